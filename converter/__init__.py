@@ -1,0 +1,72 @@
+"""Convert video metadata among Google video sitemaps, Media RSS and schema.org VideoObject."""
+
+from . import transforms
+from .api import convert, diff, dumps, loads, read, validate, write
+from .errors import InputError, LossError, LossWarning, OutputError, UsageError, VidcrossError
+from .findings.report import Example, Finding, Report
+from .model import (
+    Alternate,
+    Broadcast,
+    Caption,
+    Category,
+    Channel,
+    Chapter,
+    ContentRating,
+    Credit,
+    Cue,
+    Episode,
+    Image,
+    Location,
+    Named,
+    News,
+    Page,
+    PeerLink,
+    Price,
+    Rendition,
+    Segment,
+    Thumbnail,
+    Video,
+)
+from .version import VERSION
+
+__version__ = VERSION
+__all__ = [
+    "Alternate",
+    "Broadcast",
+    "Caption",
+    "Category",
+    "Channel",
+    "Chapter",
+    "ContentRating",
+    "Credit",
+    "Cue",
+    "Episode",
+    "Example",
+    "Finding",
+    "Image",
+    "InputError",
+    "Location",
+    "LossError",
+    "LossWarning",
+    "Named",
+    "News",
+    "OutputError",
+    "Page",
+    "PeerLink",
+    "Price",
+    "Rendition",
+    "Report",
+    "Segment",
+    "Thumbnail",
+    "UsageError",
+    "VidcrossError",
+    "Video",
+    "convert",
+    "diff",
+    "dumps",
+    "loads",
+    "read",
+    "transforms",
+    "validate",
+    "write",
+]

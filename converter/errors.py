@@ -1,0 +1,48 @@
+"""The exceptions that vidcross raises. All derive from VidcrossError."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .findings.report import Report
+
+
+class VidcrossError(Exception):
+    """Base of every error. `report` holds what was found before the run stopped, if it had begun."""
+
+    report: "Report | None" = None
+
+
+class UsageError(VidcrossError):
+    """An option, a mapping file or a join file is wrong."""
+
+
+class InputError(VidcrossError):
+    """An input could not be read, or not to its end."""
+
+
+class FormatError(InputError):
+    """An input is in none of the formats."""
+
+
+class EmptyInputError(FormatError):
+    """An input has nothing in it."""
+
+
+class CompressionError(InputError):
+    """An input's gzip data is damaged."""
+
+
+class FetchError(InputError):
+    """A URL gave no usable answer, or may not be asked."""
+
+
+class OutputError(VidcrossError):
+    """Nothing was written."""
+
+
+class LossError(VidcrossError):
+    """A strict run met a loss that was not accepted, so nothing was written."""
+
+
+class LossWarning(UserWarning):
+    """Something was lost in a call that was given no report to say so in."""

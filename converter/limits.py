@@ -1,0 +1,19 @@
+"""Sizes past which vidcross refuses or splits. docs/reading.md and docs/fetching.md state them."""
+
+MIB = 1 << 20
+
+RECORD_BYTES = 32 * MIB
+RECORD_TOO_LARGE = f"one record is larger than the limit of {RECORD_BYTES // MIB} MiB"
+# libxml2 stops at this depth, and JSON is held to the same.
+NESTING = 256
+TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels"
+GZIP_FREE_BYTES = 64 * MIB
+GZIP_RATIO = 250
+DOWNLOAD_BYTES = 256 * MIB
+
+# Large enough that handing a batch to a worker costs little, small enough to stay in the CPU's cache.
+BATCH_BYTES = 256 * 1024
+
+SITEMAP_URLS = 50_000
+SITEMAP_BYTES = 52_428_800
+SITEMAP_NEWS = 1_000

@@ -1,0 +1,181 @@
+"""Counts, measures, prices and durations."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from ..findings.notes import Notes
+from .codec import Codec, Read, Spot, Unfit, Unreadable, Write, spelled
+
+# Eighteen digits fit the integers of every XML Schema processor.
+_DIGITS = r"\d{1,18}"
+_DECIMAL = rf"{_DIGITS}(?:\.\d{{1,24}})?"
+_THOUSANDS = r"[1-9]\d{0,2}([,. '\u00a0\u202f])\d{3}(?:\1\d{3}){0,4}"
+_SECONDS_IN = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+
+
+def plain_number(text: str) -> float:
+    """An int where the number is whole, so that it is written without a fraction."""
+    return int(text) if text.isdigit() else _whole_if_possible(float(text))
+
+
+def _whole_if_possible(number: float) -> float:
+    return int(number) if number == int(number) else number
+
+
+def write_number(number: float, spot: Spot | None = None, notes: Notes | None = None) -> str:
+    text = str(number)
+    return format(Decimal(text), "f") if "e" in text or "E" in text else text
+
+
+def _as_decimal(text: str) -> str | None:
+    """A number as people type it, respelled with a point and no grouping."""
+    text = text.removeprefix("+")
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise Unreadable("its comma could mark thousands or a fraction; write it without, or with a point")
+    if found := re.fullmatch(rf"({_THOUSANDS})(?:(?!\2)[.,](\d{{1,24}}))?", text, re.ASCII):
+        return found[1].replace(found[2], "") + (f".{found[3]}" if found[3] else "")
+    if re.fullmatch(r"\d{1,9}(?:\.\d{1,24})?[eE]-?\d\d?", text, re.ASCII):
+        text = format(Decimal(text), "f")
+    text = re.sub(r"^\.(?=\d)", "0.", text.replace(",", ".")).removesuffix(".")
+    return text if re.fullmatch(_DECIMAL, text, re.ASCII) else None
+
+
+def _lenient_count(text: str, spot: Spot, notes: Notes) -> int | None:
+    if re.fullmatch(_THOUSANDS, text, re.ASCII):
+        return int(re.sub(r"\D", "", text))
+    found = re.fullmatch(rf"(?i)\+?({_DIGITS})(?:[.,]0+)?(?: ?px)?", text, re.ASCII)
+    return int(found[1]) if found else None
+
+
+def _lenient_number(text: str, spot: Spot, notes: Notes) -> float | None:
+    decimal = _as_decimal(text)
+    return None if decimal is None else plain_number(decimal)
+
+
+def _lenient_amount(text: str, spot: Spot, notes: Notes) -> Decimal | None:
+    decimal = _as_decimal(text)
+    return None if decimal is None else Decimal(decimal)
+
+
+_read_spelled_count = spelled(_DIGITS, "a whole number", int, _lenient_count)
+
+
+def read_count(raw: str, spot: Spot, notes: Notes) -> Any:
+    # The commonest value in a feed, so it skips the pattern.
+    if raw.isdigit() and raw.isascii() and len(raw) <= 18:
+        return int(raw)
+    return _read_spelled_count(raw, spot, notes)
+
+
+def _read_clock(text: str) -> float:
+    total = Decimal(0)
+    for part in text.split(":"):
+        total = total * 60 + Decimal(part)
+    return _whole_if_possible(float(total))
+
+
+def _read_units(text: str) -> float:
+    parts = re.findall(r"(\d+(?:\.\d+)?) ?([dhms])", text.lower())
+    return _whole_if_possible(float(sum(Decimal(number) * _SECONDS_IN[unit] for number, unit in parts)))
+
+
+def _lenient_duration(text: str, spot: Spot, notes: Notes) -> float | None:
+    if re.fullmatch(r"(?i)P(?:\d+Y)?0*[1-9]\d*M(?:\d+D)?(?:T.*)?", text):
+        raise Unreadable("M before T means months in ISO 8601; ten minutes are PT10M")
+    if re.fullmatch(r"\d{1,6}(?::[0-5]?\d){1,2}(?:[.,]\d{1,9})?", text, re.ASCII):
+        return _read_clock(text.replace(",", "."))
+    # Templates leave letters without numbers (PTH3M7S) and lose the P (T1M02S).
+    rest = re.sub(r"^p(?:0+y)?(?:0+m(?=.*[dt]))?", "", text.lower()).replace(",", ".")
+    amount = r"(?:\d{1,9}(?:\.\d{1,24})? ?)?"
+    units = ("d(?:ays?)?", "h(?:ours?|rs?)?", "m(?:inutes?|ins?)?", "s(?:econds?|ecs?)?")
+    pattern = "".join(f"(?:t?{amount}{unit} ?)?" for unit in units)
+    if re.fullmatch(pattern, rest, re.ASCII) and re.search(r"\d", rest):
+        return _read_units(rest)
+    return _lenient_number(text, spot, notes)
+
+
+def _write_whole_seconds(seconds: float, spot: Spot, notes: Notes) -> str:
+    if isinstance(seconds, int):
+        return str(seconds)
+    notes.add("value-approximated", spot.field, "the format takes whole seconds", seconds, spot.path)
+    return str(int(seconds + 0.5))
+
+
+def _write_iso_duration(seconds: float, spot: Spot, notes: Notes) -> str:
+    whole, point, fraction = write_number(seconds).partition(".")
+    minutes, second = divmod(int(whole), 60)
+    hour, minute = divmod(minutes, 60)
+    text = (f"{hour}H" if hour else "") + (f"{minute}M" if minute else "")
+    return "PT" + text + (f"{second}{point}{fraction}S" if second or point or not text else "")
+
+
+def _write_clock(seconds: float, spot: Spot, notes: Notes) -> str:
+    whole, point, fraction = write_number(seconds).partition(".")
+    minutes, second = divmod(int(whole), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}{point}{fraction}"
+
+
+def within(low: float, high: float, write: Write) -> Write:
+    def write_within(number: float, spot: Spot, notes: Notes) -> Any:
+        if not low <= number <= high:
+            raise Unfit(f"the format takes only {low} to {high}")
+        return write(number, spot, notes)
+
+    return write_within
+
+
+def _measure(unit: str, factors: dict[str, int | Decimal], whole: bool) -> Codec:
+    """A quantity that schema.org keeps as text, where only a unit gives the number a meaning."""
+
+    def read(raw: str, spot: Spot, notes: Notes) -> float | None:
+        if not raw.strip():
+            return None
+        found = re.fullmatch(rf"\s*({_DECIMAL}) ?([A-Za-z/]*)\s*", raw, re.ASCII)
+        if not found or found[2].lower() not in factors:
+            raise Unreadable(f"expected a number with a unit, such as 720 {unit}")
+        number = Decimal(found[1]) * factors[found[2].lower()]
+        if number >= 10**18:
+            raise Unreadable("the number is too large")
+        return round(number) if whole else _whole_if_possible(float(number))
+
+    return Codec(read, lambda number, spot, notes: f"{write_number(number)} {unit}")
+
+
+def _read_degrees(raw: str, spot: Spot, notes: Notes) -> float | None:
+    text = raw.strip()
+    if text and not (re.fullmatch(rf"[-+]?{_DECIMAL}", text, re.ASCII) and abs(float(text)) <= 180):
+        raise Unreadable("expected decimal degrees")
+    return plain_number(text) if text else None
+
+
+def _duration(form: str, expects: str, exact: Any) -> Read:
+    return spelled(form, expects, exact, _lenient_duration)
+
+
+_read_number = spelled(_DECIMAL, "a decimal number", plain_number, _lenient_number)
+_ISO = r"P(?=.*\d)(?:\d{1,6}D)?(?:T(?=\d)(?:\d{1,9}H)?(?:\d{1,9}M)?(?:\d{1,18}(?:\.\d{1,24})?S)?)?"
+_CLOCK = r"\d{1,15}(?::[0-5]\d){0,2}(?:\.\d{1,24})?"
+_BITS: dict[str, int | Decimal] = {
+    prefix + unit: factor
+    for prefix, factor in (("", Decimal("0.001")), ("k", Decimal(1)), ("m", Decimal(1000)))
+    for unit in ("bps", "bit/s", "b/s")
+}
+_BYTES: dict[str, int | Decimal] = {"b": 1, "bytes": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9}
+_BYTES |= {"kib": 2**10, "mib": 2**20, "gib": 2**30}
+
+CODECS = {
+    "count": Codec(read_count, write_number),
+    "number": Codec(_read_number, write_number),
+    "amount": Codec(spelled(_DECIMAL, "a decimal number", Decimal, _lenient_amount), write_number),
+    "degrees": Codec(_read_degrees, write_number),
+    "seconds": Codec(_duration(_DECIMAL, "seconds", plain_number), write_number),
+    "whole_seconds": Codec(_duration(_DIGITS, "whole seconds", int), _write_whole_seconds),
+    "clock": Codec(_duration(_CLOCK, "H:MM:SS or seconds", _read_clock), _write_clock),
+    "iso_duration": Codec(
+        _duration(_ISO, "an ISO 8601 duration such as PT1M54S", _read_units), _write_iso_duration
+    ),
+    "pixels": _measure("px", {"": 1, "px": 1, "pixels": 1}, whole=True),
+    "kbps": _measure("kbps", _BITS, whole=False),
+    "bytes": _measure("B", _BYTES, whole=True),
+}

@@ -1,0 +1,177 @@
+"""Text: plain, with markup to remove, cut to a limit, or as a list."""
+
+import re
+
+from ..findings.notes import Notes
+from .codec import Codec, Read, Spot, Unreadable
+
+_NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
+_ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
+_PAIRED = (
+    "a|b|i|u|s|p|em|strong|span|div|font|li|ul|ol|h[1-6]|td|table|blockquote|center|sup|sub|small|code|pre"
+)
+# A lone <div> or <video> is a title that talks about a tag. These only occur where a page's HTML leaked in.
+_MARKUP = (
+    rf"(?i)</(?:{_PAIRED}|figure|iframe|object|video|mark|cite)\s*>|<(?:br|hr)\s*/?>|\A<p>"
+    rf"|<(?:{_PAIRED}|br|img|embed|iframe)\s+[\w-]+\s*="
+)
+_BLOCKS = "p,br,div,li,tr,h1,h2,h3,h4,h5,h6,blockquote,hr,figure,figcaption,pre,dt,dd,ul,ol,table"
+
+
+def read_text(raw: str, spot: Spot, notes: Notes) -> str | None:
+    if not raw.isprintable() and not raw.replace("\n", "").isprintable() and re.search(_NOT_IN_XML, raw):
+        notes.add("value-repaired", spot.field, "control characters were removed", raw, spot.path)
+        raw = re.sub(_NOT_IN_XML, lambda found: " " if found[0].isspace() else "", raw)
+    return raw.strip() or None
+
+
+def read_word(raw: str, spot: Spot, notes: Notes) -> str | None:
+    return read_text(raw.lower(), spot, notes)
+
+
+def read_unescaped(raw: str, spot: Spot, notes: Notes) -> str | None:
+    """Text in which anything like a tag is meant literally, though entities are escaped once too often."""
+    if "&" in raw and (plain := _unescape(raw)) != raw:
+        notes.add(
+            "value-repaired", spot.field, "entities that were escaped twice were decoded", raw, spot.path
+        )
+        raw = plain
+    return read_text(raw, spot, notes)
+
+
+def read_prose(raw: str, spot: Spot, notes: Notes) -> str | None:
+    """Text that may or may not be HTML."""
+    if "<" in raw and re.search(_MARKUP, raw.lstrip()):
+        return read_html(raw, spot, notes)
+    if "&" not in raw:
+        return read_text(raw, spot, notes)
+    text = read_unescaped(raw, spot, notes)
+    return read_html(text, spot, notes) if text and "<" in text and re.search(_MARKUP, text) else text
+
+
+def read_html(raw: str, spot: Spot, notes: Notes) -> str | None:
+    if "<" not in raw or not re.search("<[A-Za-z/!]", raw):
+        return read_text(_unescape(raw), spot, notes)
+    notes.add("markup-removed", spot.field, None, raw, spot.path)
+    return read_text(_unescape(_text_of_html(raw)), spot, notes)
+
+
+def _text_of_html(markup: str) -> str:
+    # Tags are cut out, not parsed into a tree: that takes linear time however they nest, and
+    # keeps an address in angle brackets, which an HTML parser would take for a tag.
+    markup = re.sub(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)", "", markup)
+    markup = re.sub(_tag(_BLOCKS.replace(",", "|")), "\n", markup)
+    markup = re.sub(_tag("td|th"), " ", markup)
+    markup = re.sub(_tag(r"[a-z][a-z0-9]*+(?::[a-z]++)?|!doctype"), "", markup)
+    return "\n".join(filter(None, (" ".join(line.split()) for line in markup.split("\n"))))
+
+
+def _tag(names: str) -> str:
+    return rf"""(?i)</?(?:{names})(?:\s(?:[^<>=]++|=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|=)*+)?/?>"""
+
+
+def _unescape(text: str) -> str:
+    from html import unescape
+    from html.entities import html5
+
+    def decode(found: re.Match[str]) -> str:
+        # html.unescape alone would also take the start of "&copyright;" or "&region=".
+        return unescape(found[0]) if found[0][1] == "#" else html5.get(found[0][1:], found[0])
+
+    for _ in range(3):
+        text, before = re.sub(_ENTITY, decode, text), text
+        if text == before or "&" not in text:
+            break
+    return text
+
+
+def on_one_line(read: Read) -> Read:
+    def read_line(raw: str, spot: Spot, notes: Notes) -> str | None:
+        text: str | None = read(raw, spot, notes)
+        if text and "\n" in text:
+            notes.add("value-normalized", spot.field, "line breaks became spaces", text, spot.path)
+            return " ".join(text.split())
+        return text
+
+    return read_line
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut at a word if one ends near the limit, and never inside what a reader sees as one character."""
+    space = max(text.rfind(" ", 0, limit + 1), text.rfind("\n", 0, limit + 1))
+    if space >= limit * 0.7:
+        return text[:space].rstrip()
+    end = limit
+    while end > 0 and _continues_character(text, end):
+        end -= 1
+    return text[: end or limit].rstrip()
+
+
+def _continues_character(text: str, index: int) -> bool:
+    from unicodedata import category
+
+    char = text[index]
+    if "\U0001f1e6" <= char <= "\U0001f1ff":
+        # Flags are pairs of regional indicators.
+        return (index - len(re.sub("[\U0001f1e6-\U0001f1ff]+$", "", text[:index]))) % 2 == 1
+    return (
+        category(char)[0] == "M"
+        or "\u200d" in (char, text[index - 1])
+        or "\U0001f3fb" <= char <= "\U0001f3ff"  # skin tones
+        or "\U000e0020" <= char <= "\U000e007f"  # emoji tags
+        or "\u1160" <= char <= "\u11ff"  # Hangul vowels and finals
+    )
+
+
+def read_keywords(raw: str, spot: Spot, notes: Notes) -> tuple[str, ...] | None:
+    text = read_unescaped(raw, spot, notes) or ""
+    return tuple(filter(None, map(str.strip, text.split(",")))) or None
+
+
+def write_keywords(tags: tuple[str, ...], spot: Spot, notes: Notes) -> str | None:
+    if "," in "".join(tags):
+        reason = "the format cannot escape a comma in a tag, so it became a space"
+        notes.add("value-approximated", spot.field, reason, [tag for tag in tags if "," in tag], spot.path)
+        tags = tuple(filter(None, (" ".join(tag.replace(",", " ").split()) for tag in tags)))
+    return ", ".join(tags) or None
+
+
+def write_as_html(text: str, spot: Spot, notes: Notes) -> str:
+    """For an RSS description, which readers take as HTML."""
+    if "<" in text or ("&" in text and re.search(r"&#?\w", text)):
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text
+
+
+def read_language(raw: str, spot: Spot, notes: Notes) -> str | None:
+    text = raw.strip().replace("_", "-")
+    if text and not (text.isascii() and text.replace("-", "").isalnum() and text[0].isalpha()):
+        raise Unreadable("expected a language code such as en or pt-BR")
+    return text or None
+
+
+def read_currency(raw: str, spot: Spot, notes: Notes) -> str | None:
+    code = raw.strip().upper()
+    if code and not (len(code) == 3 and code.isascii() and code.isalpha()):
+        raise Unreadable("expected a three-letter currency code such as EUR")
+    if code and code != raw:
+        notes.add("value-respelled", spot.field, "three capital letters", raw, spot.path)
+    return code or None
+
+
+read_title = on_one_line(read_prose)
+
+# What a `type` attribute says of a title or description. Atom's "text" is left out: feeds put HTML under it.
+READERS_BY_MARKUP = {"plain": read_unescaped, "html": read_html, "xhtml": read_html, "text/html": read_html}
+
+CODECS = {
+    "text": Codec(read_text),
+    "word": Codec(read_word),
+    "name": Codec(read_unescaped),
+    "title": Codec(read_title),
+    "prose": Codec(read_prose),
+    "rss_html": Codec(read_prose, write_as_html),
+    "keywords": Codec(read_keywords, write_keywords),
+    "language": Codec(read_language),
+    "currency": Codec(read_currency),
+}

@@ -1,0 +1,126 @@
+"""URLs: made absolute, and encoded exactly once."""
+
+import re
+from urllib.parse import quote, urljoin, urlsplit
+
+from ..findings.notes import Notes
+from .codec import Codec, Spot, Unreadable
+
+_CHARACTERS = r"[-\w.~!$&'()*+,;=:@/?]*+"
+_ENCODED = rf"{_CHARACTERS}(?:%[0-9A-Fa-f]{{2}}{_CHARACTERS})*+"
+_is_clean = re.compile(
+    rf"https?://[A-Za-z0-9][-\w.]*+(?::\d{{1,4}})?(?:[/?]{_ENCODED})?(?:#{_ENCODED})?", re.ASCII
+).fullmatch
+
+WEB_SCHEMES = ("http://", "https://", "ftp://")
+# Not for Google, but a feed may list them, and they survive a trip to a feed.
+_STREAM_SCHEMES = r"(?i)(?:rtmp[a-z]*|rtsps?|mms[a-z]?|srt|udp|rtp)://|magnet:"
+SEEK_PLACEHOLDER = "{seek_to_second_number}"
+
+
+def read_url(raw: str, spot: Spot, notes: Notes) -> str | None:
+    if _is_clean(raw):
+        return raw
+    text = raw.strip()
+    if not text or _is_clean(text):
+        return text or None
+    try:
+        # Browsers drop tabs and line breaks too; the spaces around a break are indentation.
+        joined = "".join(line.strip() for line in re.split(r"[\t\r\n]", text))
+        if re.search("&(?:amp|#0*38);", joined):
+            joined = re.sub("&(?:amp;|#0*38;)+", "&", joined)
+        absolute = _absolute(joined, spot, notes)
+        url = encode(absolute)
+    except Unreadable:
+        raise
+    except ValueError:
+        raise Unreadable("it is not a well-formed URL") from None
+    if url != absolute or joined != text:
+        notes.add("value-respelled", spot.field, "a URL that is escaped once", text, spot.path)
+    return url
+
+
+def _absolute(text: str, spot: Spot, notes: Notes) -> str:
+    if text.lower().startswith(WEB_SCHEMES):
+        return text
+    if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:", text):
+        raise Unreadable("only http, https and ftp URLs can be used")
+    if re.match(r"(?i)www\.[\w-]+\.|https?//", text):
+        raise Unreadable("the URL does not begin with http:// or https://")
+    if re.fullmatch(r"(?i)null|undefined|none|false|n/a|#|.*\{\{.*", text):
+        raise Unreadable("it is a placeholder, not a URL")
+    # An XML element knows the xml:base that is in force for it.
+    base = urljoin(notes.base or "", getattr(notes.place, "base", None) or "")
+    if base.startswith(WEB_SCHEMES):
+        notes.add("value-respelled", spot.field, "an absolute URL", text, spot.path)
+        return urljoin(base, text)
+    site = (notes.site() or "").strip()
+    if text.startswith("/") and site.startswith(WEB_SCHEMES):
+        notes.add("url-resolved", spot.field, "the page's or feed's own link", text, spot.path)
+        return urljoin(site, text)
+    if text.startswith("//"):
+        notes.add(
+            "url-resolved", spot.field, "nothing but https, as the source names no scheme", text, spot.path
+        )
+        return "https:" + text
+    raise Unreadable("the URL is relative; pass --base-url to say what it is relative to")
+
+
+def encode(url: str) -> str:
+    """Percent-encode what RFC 3986 does not allow, leaving what is already encoded."""
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    if ":" in host:
+        host = f"[{host}]"
+    elif not host.isascii():
+        import idna
+
+        host = idna.encode(host, uts46=True).decode()
+    if not re.fullmatch(r"[\w-][\w.-]*|\[[0-9a-f:.]+\]", host) or f"{parts.scheme}://" not in WEB_SCHEMES:
+        raise ValueError(url)
+    user, at, _ = parts.netloc.rpartition("@")
+    port = "" if parts.port is None else f":{parts.port}"
+    rest, mark, fragment = url[len(parts.scheme) + 3 + len(parts.netloc) :].partition("#")
+    user = _quote(user).replace("@", "%40")
+    return f"{parts.scheme}://{user}{at}{host}{port}{_quote(rest)}{mark}{_quote(fragment)}"
+
+
+def _quote(text: str) -> str:
+    return re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", quote(text, safe="%!$&'()*+,;=:@/?"))
+
+
+def read_uri(raw: str, spot: Spot, notes: Notes) -> str | None:
+    if _is_clean(raw):
+        return raw
+    if re.match(_STREAM_SCHEMES, text := raw.strip()):
+        return _quote(text.encode(errors="ignore").decode())
+    return read_url(raw, spot, notes)
+
+
+def read_template(raw: str, spot: Spot, notes: Notes) -> str | None:
+    if raw.strip() and SEEK_PLACEHOLDER not in raw:
+        raise Unreadable(f"the URL lacks {SEEK_PLACEHOLDER}")
+    stand_in = SEEK_PLACEHOLDER.replace("{", "~").replace("}", "~")
+    url = read_url(raw.replace(SEEK_PLACEHOLDER, stand_in), spot, notes)
+    return url and url.replace(stand_in, SEEK_PLACEHOLDER)
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/"
+
+
+def host_of(url: str) -> str:
+    """Of a URL that a codec has read, and several times as fast as urlsplit."""
+    authority = url.split("/", 3)[2].partition("?")[0].partition("#")[0].rpartition("@")[2].lower()
+    return authority.rpartition("]")[0][1:] or authority.partition(":")[0]
+
+
+def extension_of(url: str) -> str:
+    """The file ending of the URL's path, in lower case, or ""."""
+    directory, _, name = url.partition("?")[0].partition("#")[0].rpartition("/")
+    _, dot, ending = name.rpartition(".")
+    return ending.lower() if dot and not directory.endswith(":/") else ""
+
+
+CODECS = {"url": Codec(read_url), "uri": Codec(read_uri), "template": Codec(read_template)}
