@@ -1,0 +1,119 @@
+"""JSON text to objects, mending the damage whose meaning is certain.
+
+Numbers stay text, for the codecs to read. A key that is repeated keeps all its values.
+"""
+
+import json
+import re
+from typing import Any
+
+from ... import limits
+from ...findings.notes import Notes
+
+
+class Undecodable(ValueError):
+    def __init__(self, why: str, line: int = 1) -> None:
+        super().__init__(why)
+        self.line = line
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) != len(pairs):
+        grouped: dict[str, list[Any]] = {}
+        for key, value in pairs:
+            grouped.setdefault(key, []).append(value)
+        members = {key: values if len(values) > 1 else values[0] for key, values in grouped.items()}
+    return members
+
+
+def _decoder(strict: bool) -> json.JSONDecoder:
+    return json.JSONDecoder(
+        object_pairs_hook=_object, parse_int=str, parse_float=str, parse_constant=str, strict=strict
+    )
+
+
+_STRICT, _LENIENT = _decoder(True), _decoder(False)
+_STRING = r'"(?:[^"\\]++|\\.)*+(?:"|\Z)'
+# The lenient JSON libraries either guess at missing text or drop repeated keys, so these few are mended here.
+# Each pattern matches strings too, in order to leave them alone.
+_REPAIRS = (
+    (
+        "a comment or CDATA wrapper",
+        r"\A\s*(?:(?://|/\*)\s*)?(?:<!--|<!\[CDATA\[)(?:\s*\*/)?|(?://|/\*)?[ \t]{0,9}(?:-->|\]\]>)(?:\s*\*/)?\s*\Z",
+        "",
+    ),
+    ("a comment", r"//[^\n]*|/\*.*?(?:\*/|\Z)", ""),
+    ("a trailing comma", r",(?=\s*+[,}\]])", ""),
+    ("a trailing semicolon", r"[;,](?=[\s;]*+\Z)", ""),
+)
+
+
+def decode(text: str, notes: Notes) -> Any:
+    """Raises Undecodable."""
+    try:
+        try:
+            return _STRICT.decode(text)
+        except json.JSONDecodeError as error:
+            first_error = error
+        try:
+            value, repairs = _decode_mended(text)
+        except json.JSONDecodeError:
+            raise Undecodable(
+                f"it is not valid JSON ({first_error.msg.removesuffix(' at')})", first_error.lineno
+            ) from None
+    except RecursionError:
+        raise Undecodable(limits.TOO_DEEP) from None
+    for what in repairs:
+        notes.place = (notes.line or 1) + first_error.lineno - 1
+        notes.add(
+            "syntax-repaired",
+            None,
+            f"{what} in JSON",
+            text[max(0, first_error.pos - 30) : first_error.pos + 30],
+        )
+    notes.place = None
+    return value
+
+
+def _decode_mended(text: str) -> tuple[Any, list[str]]:
+    repairs = []
+
+    def mend(what: str, mended: str) -> str:
+        if mended != text:
+            repairs.append(what)
+        return mended
+
+    if '"' not in text and "&" in text:
+        from html import unescape
+
+        text = mend("entities in place of quotes", unescape(text))
+    for what, damage, replacement in _REPAIRS:
+        text = mend(
+            what, re.sub(f"(?s)({_STRING})|{damage}", lambda found, new=replacement: found[1] or new, text)
+        )  # type: ignore[misc]
+    text = mend("a backslash that escapes nothing", re.sub(r"(?s)\\(.)", _mended_escape, text))
+    # A value that ends its line, with a key on the next.
+    missing_comma = rf'(?s)({_STRING}|[\]}}])((?=[ \t\r]*+\n\s*+"[\w@-]++"\s*+:))?'
+    text = mend(
+        "a missing comma", re.sub(missing_comma, lambda found: found[1] + "," * (found[2] is not None), text)
+    )
+    values = []
+    position = 0
+    while (position := _next_value(text, position)) < len(text):
+        value, position = _LENIENT.raw_decode(text, position)
+        values.append(value)
+    if len(values) > 1:
+        repairs.append("several values in a row")
+    return values, repairs or ["a raw line break or tab in a string"] * bool(values)
+
+
+def _mended_escape(found: re.Match[str]) -> str:
+    if found[1] in '"\\/bfnrtu':
+        return found[0]
+    return found[1] if found[1] in "'&" else "\\" + found[0]
+
+
+def _next_value(text: str, position: int) -> int:
+    found = re.compile(r"[\s;,]*").match(text, position)
+    return found.end() if found else position

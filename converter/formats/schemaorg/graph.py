@@ -1,0 +1,127 @@
+"""Finds the VideoObjects in decoded JSON-LD, wherever they are, and resolves @id references."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ... import limits
+from .decode import Undecodable
+
+Object = dict[str, Any]
+# Types whose `url` is that of the page that they are on.
+_PAGE_TYPES = ("page", "article", "posting", "recipe")
+
+
+class Found(NamedTuple):
+    node: Object
+    # The URL of the article, recipe or page that it is nested in.
+    around: str | None
+
+
+@lru_cache(maxsize=4096)
+def term(name: str) -> str:
+    """A property or type without padding, prefix or vocabulary: schema:name is name."""
+    name = name.strip()
+    if "schema.org/" in name:
+        return name.rpartition("/")[2]
+    prefix, colon, local = name.partition(":")
+    return local if colon and prefix in ("schema", "sdo", "s") else name
+
+
+def types_of(node: Object) -> list[str]:
+    given = node.get("@type") or node.get("type")
+    if isinstance(given, str):
+        return [term(given)]
+    return [term(name) for name in given if isinstance(name, str)] if isinstance(given, list) else []
+
+
+def is_video(node: Object) -> bool:
+    return any(name.lower() == "videoobject" for name in types_of(node))
+
+
+def id_of(node: Object) -> str | None:
+    given = node.get("@id") or node.get("id")
+    return given if isinstance(given, str) else None
+
+
+class Graph:
+    """The nodes of a document, or of all the scripts of a page."""
+
+    def __init__(self) -> None:
+        self._found: list[Found] = []
+        self._by_id: dict[str, list[Object]] = {}
+        self._merged: dict[str, Object] = {}
+
+    def add(self, value: Any, has_ids: bool = True) -> int:
+        """Returns how many videos it holds. Raises Undecodable if it is nested too deep."""
+        before = len(self._found)
+        try:
+            self._search(value, None, 0, has_ids)
+        except Undecodable:
+            del self._found[before:]
+            raise
+        return len(self._found) - before
+
+    def _search(
+        self, value: Any, around: str | None, depth: int, has_ids: bool, parent_key: str = ""
+    ) -> None:
+        if depth > limits.NESTING:
+            raise Undecodable(limits.TOO_DEEP)
+        if type(value) is list:
+            for entry in value:
+                if type(entry) is dict or type(entry) is list:
+                    self._search(entry, around, depth + 1, has_ids, parent_key)
+            return
+        if type(value) is not dict:
+            return
+        if has_ids and len(value) > 1 and (node_id := id_of(value)):
+            self._by_id.setdefault(node_id, []).append(value)
+        if is_video(value):
+            # An encoding is a file of the video around it, even if it is typed as a video.
+            if parent_key != "encoding":
+                self._found.append(Found(value, around))
+        elif "url" in value or "mainEntityOfPage" in value:
+            url = value.get("url") or value.get("mainEntityOfPage")
+            if isinstance(url, str) and any(name.lower().endswith(_PAGE_TYPES) for name in types_of(value)):
+                around = url
+        for key, entry in value.items():
+            if (type(entry) is dict or type(entry) is list) and key != "@context":
+                self._search(entry, around, depth + 1, has_ids, key if is_video(value) else "")
+
+    def videos(self) -> Iterator[Found]:
+        """Each video in document order. Nodes with one @id are one video, unless they contradict each other."""
+        seen = set()
+        for node, around in self._found:
+            whole = self.resolve(node) if self._by_id else node
+            if id(whole) not in seen:
+                seen.add(id(whole))
+                yield Found(whole, around)
+
+    def resolve(self, node: Object) -> Object:
+        """The node with all that is said under its @id."""
+        node_id = id_of(node)
+        parts = self._by_id.get(node_id or "", ())
+        if not node_id or not parts:
+            return node
+        if node_id not in self._merged:
+            self._merged[node_id] = _merge(parts)
+        merged = self._merged[node_id]
+        if merged:
+            return merged
+        return node if len(node) > 1 else parts[0]
+
+
+def _merge(parts: list[Object]) -> Object:
+    """Empty if the parts cannot be one thing: templates give every video on a page the same @id."""
+    if len(parts) == 1:
+        return parts[0]
+    for key in ("contentUrl", "embedUrl", "name"):
+        if len({part[key] for part in parts if isinstance(part.get(key), str)}) > 1:
+            return {}
+    merged: Object = {}
+    for part in parts:
+        for key, value in part.items():
+            if merged.setdefault(key, value) != value and key != "@context":
+                known = merged[key] if isinstance(merged[key], list) else [merged[key]]
+                merged[key] = known + (value if isinstance(value, list) else [value])
+    return merged

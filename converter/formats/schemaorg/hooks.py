@@ -1,0 +1,178 @@
+"""The functions that mappings/schemaorg.toml names.
+
+A reader is given the property's values: in a list if they were an array, and otherwise in a tuple.
+"""
+
+from typing import Any
+
+from ...findings.notes import Notes
+from ...model import Named, Thumbnail, Video
+from ...tables.store import unmapped
+from ...tables.tree import Hook, Node
+from ...values import CODECS
+from ...values.codec import Spot, read_or_note
+from ...values.statements import Values, restate, state_limit
+from .graph import Object, term, types_of
+
+Pieces = list[tuple[str, Any]]
+SEEK_INPUT = "required name=seek_to_second_number"
+
+
+def _member(entry: Object, keys: tuple[str, ...], path: str, notes: Notes, also: tuple[str, ...] = ()) -> Any:
+    """The first of the keys that a node has. Its other keys are reported."""
+    chosen = next((key for key in keys if key in entry), None)
+    for key, value in entry.items():
+        if key != chosen and key not in also and not key.startswith("@"):
+            unmapped(f"{path}/{key}", value, notes)
+    return entry.get(chosen or "")
+
+
+def _read(codec: str, raw: Any, field: str, node: Node, notes: Notes) -> Any:
+    if isinstance(raw, str):
+        return read_or_note(CODECS[codec].read, raw, Spot(field, node.path), notes)
+    unmapped(node.path, raw, notes)
+    return None
+
+
+def _state(values: Values, field: str, value: Any, node: Node, notes: Notes) -> None:
+    if value is not None and values.setdefault(field, value) != value:
+        restate(values, field, value, field, node.path, notes)
+
+
+def _regions(allowed: bool) -> Hook:
+    field, key = (
+        ("allowed_countries", "regionsAllowed") if allowed else ("denied_countries", "ineligibleRegion")
+    )
+
+    def read(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
+        names = [_country_of(entry, node, notes) for entry in entries]
+        codes = _read("regions", "\n".join(names), field, node, notes)
+        if codes is not None or (allowed and not entries):
+            state_limit(values, "countries", allowed, codes or (), notes)
+
+    def write(video: Video, out: Pieces, notes: Notes) -> None:
+        out.append((key, list(getattr(video, field))))
+
+    return Hook(read, write)
+
+
+def _country_of(entry: str | Object, node: Node, notes: Notes) -> str:
+    while isinstance(entry, dict):
+        member = _member(entry, ("addressCountry", "address", "identifier", "name"), node.path, notes)
+        # A place that names no country must not pass for no limit.
+        entry = member if isinstance(member, str | dict) else "(no country)"
+    return entry
+
+
+def _write_thumbnails(video: Video, out: Pieces, notes: Notes) -> None:
+    first = Thumbnail(video.thumbnail_url, video.thumbnail_width, video.thumbnail_height)
+    urls, sized = [], []
+    for thumbnail in (first, *video.extra_thumbnails):
+        sizes = {"width": thumbnail.thumbnail_width, "height": thumbnail.thumbnail_height}
+        sizes = {name: size for name, size in sizes.items() if size is not None}
+        if not thumbnail.thumbnail_url:
+            for name, size in sizes.items():
+                notes.dropped(
+                    f"thumbnail_{name}" if thumbnail is first else "extra_thumbnails", "it needs a URL", size
+                )
+            continue
+        urls.append(thumbnail.thumbnail_url)
+        if thumbnail.thumbnail_time is not None:
+            notes.dropped(
+                "extra_thumbnails", "schema.org has no place for its timing", thumbnail.thumbnail_time
+            )
+        if sizes:
+            image = {"@type": "ImageObject", "url": thumbnail.thumbnail_url}
+            sized.append(image | {name: f"{size} px" for name, size in sizes.items()})
+    out += [
+        (key, found[0] if len(found) == 1 else found)
+        for key, found in (("thumbnailUrl", urls), ("thumbnail", sized))
+        if found
+    ]
+
+
+def _read_identifiers(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
+    for entry in entries:
+        if isinstance(entry, str):
+            _state(values, "id", _read("text", entry, "id", node, notes), node, notes)
+            continue
+        label = "propertyID" if "propertyID" in entry else "name"
+        value = _read(
+            "text",
+            _member(entry, ("value",), node.path, notes, also=(label,)) or "",
+            "external_ids",
+            node,
+            notes,
+        )
+        name = _read("text", entry.get(label, ""), "external_ids", node, notes)
+        if value or name:
+            values.setdefault("external_ids", []).append(Named(value, name))
+
+
+def _write_identifiers(video: Video, out: Pieces, notes: Notes) -> None:
+    found: list[Any] = [video.id] if video.id else []
+    for entry in video.external_ids:
+        members = {"@type": "PropertyValue", "propertyID": entry.name, "value": entry.value}
+        found.append({key: value for key, value in members.items() if value})
+    out.append(("identifier", found[0] if len(found) == 1 else found))
+
+
+def _read_subscription(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
+    for entry in entries:
+        if isinstance(entry, dict):
+            # A MediaSubscription names the one that is required.
+            _member(entry, (), node.path, notes)
+        required = isinstance(entry, dict) or _read("boolean", entry, "requires_subscription", node, notes)
+        _state(values, "requires_subscription", required, node, notes)
+
+
+def _write_subscription(video: Video, out: Pieces, notes: Notes) -> None:
+    out.append(("requiresSubscription", video.requires_subscription))
+
+
+def _read_keywords(node: Node, entries: Any, values: Values, notes: Notes) -> None:
+    tags = values.setdefault("tags", [])
+    for entry in entries:
+        text = entry if isinstance(entry, str) else _member(entry, ("name",), node.path, notes)
+        if isinstance(entries, tuple):
+            tags += _read("keywords", text, "tags", node, notes) or ()
+        elif tag := _read("name", text, "tags", node, notes):
+            tags.append(tag)
+
+
+def _write_keywords(video: Video, out: Pieces, notes: Notes) -> None:
+    out.append(("keywords", video.tags))
+
+
+def _read_seek(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
+    for entry in entries:
+        if not isinstance(entry, dict) or "SeekToAction" not in types_of(entry):
+            unmapped(node.path, entry, notes)
+            continue
+        entry = {term(key): value for key, value in entry.items()}
+        target = _member(entry, ("target",), node.path, notes, also=("startOffset-input",))
+        if isinstance(target, dict):
+            target = _member(target, ("urlTemplate",), f"{node.path}/target", notes)
+        if target is None:
+            notes.add("value-invalid", "seek_template", "the SeekToAction has no target", None, node.path)
+            continue
+        if entry.get("startOffset-input") != SEEK_INPUT:
+            expected = f'"startOffset-input": "{SEEK_INPUT}"'
+            notes.add("value-respelled", "seek_template", expected, entry.get("startOffset-input"), node.path)
+        _state(values, "seek_template", _read("template", target, "seek_template", node, notes), node, notes)
+
+
+def _write_seek(video: Video, out: Pieces, notes: Notes) -> None:
+    action = {"@type": "SeekToAction", "target": video.seek_template, "startOffset-input": SEEK_INPUT}
+    out.append(("potentialAction", action))
+
+
+HOOKS = {
+    "thumbnails": Hook(write=_write_thumbnails),
+    "allowed_regions": _regions(allowed=True),
+    "denied_regions": _regions(allowed=False),
+    "identifier": Hook(_read_identifiers, _write_identifiers),
+    "subscription": Hook(_read_subscription, _write_subscription),
+    "keywords": Hook(_read_keywords, _write_keywords),
+    "seek": Hook(_read_seek, _write_seek),
+}

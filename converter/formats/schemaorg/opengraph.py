@@ -1,0 +1,55 @@
+"""Open Graph, as a stand-in for what a page's markup lacks."""
+
+from selectolax.lexbor import LexborHTMLParser
+
+from ...findings.notes import Notes
+from ...media import VIDEO_ENDINGS
+from ...values import CODECS
+from ...values.codec import Spot, read_or_note
+from ...values.statements import Values
+from ...values.urls import extension_of
+
+# field -> codec, and the properties that can give it, best first
+_PROPERTIES = {
+    "title": ("title", "og:title"),
+    "description": ("prose", "og:description"),
+    "thumbnail_url": ("url", "og:image", "og:image:secure_url", "og:image:url"),
+    "duration": ("seconds", "video:duration", "og:video:duration"),
+    "published": ("date", "video:release_date", "og:video:release_date"),
+}
+_VIDEO = ("og:video:secure_url", "og:video", "og:video:url")
+
+
+def tags_of(tree: LexborHTMLParser) -> dict[str, str]:
+    """The first of each property."""
+    tags: dict[str, str] = {}
+    for meta in tree.css('meta[property^="og:" i], meta[name^="og:" i], meta[property^="video:" i]'):
+        attributes = meta.attributes
+        if content := (attributes.get("content") or "").strip():
+            tags.setdefault((attributes.get("property") or attributes.get("name") or "").lower(), content)
+    return tags
+
+
+def has_video(tags: dict[str, str]) -> bool:
+    return any(name in tags for name in _VIDEO)
+
+
+def fill_gaps(values: Values, tags: dict[str, str], notes: Notes) -> None:
+    for field, (codec, *names) in _PROPERTIES.items():
+        if field not in values:
+            _fill(values, field, codec, names, tags, notes)
+    if all(
+        values.get(name) in (None, values.get("page_url")) for name in ("content_url", "player_url")
+    ) and has_video(tags):
+        url = next(tags[name] for name in _VIDEO if name in tags)
+        is_file = extension_of(url) in VIDEO_ENDINGS or tags.get("og:video:type", "").startswith("video/")
+        _fill(values, "content_url" if is_file else "player_url", "url", list(_VIDEO), tags, notes)
+
+
+def _fill(
+    values: Values, field: str, codec: str, names: list[str], tags: dict[str, str], notes: Notes
+) -> None:
+    name = next((name for name in names if name in tags), None)
+    if name and (value := read_or_note(CODECS[codec].read, tags[name], Spot(field, name), notes)) is not None:
+        notes.add("field-inferred", field, "taken from Open Graph", value, name)
+        values[field] = value

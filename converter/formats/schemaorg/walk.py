@@ -1,0 +1,157 @@
+"""Reads a JSON-LD node by its table: every key is looked up, and whatever the table lacks is reported."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...findings.notes import Notes
+from ...tables.store import keep_part, store, unmapped
+from ...tables.tree import Node, Slot
+from ...values.statements import Values
+from .graph import Graph, Object, id_of, is_video, term, types_of
+
+# They say what a node is, not anything about it.
+_KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id"})
+_MOST_ALIASES = 2000
+
+
+class Walker:
+    def __init__(self, types: dict[str, list[str]]) -> None:
+        self.types = types
+        self.graph = Graph()
+
+    def fill(self, source: Object, node: Node, values: Values, notes: Notes) -> None:
+        known = node.children
+        for key, value in source.items():
+            child = known.get(key)
+            if child is None and (child := self._alias(key, value, node, values, notes)) is None:
+                continue
+            if child.is_leaf and type(value) is str:
+                store(child.slot, value, values, notes)  # type: ignore[arg-type]
+            elif child.hook and child.hook.read:
+                if value is not None:
+                    entries = list(self.entries(value))
+                    child.hook.read(child, entries if type(value) is list else tuple(entries), values, notes)
+            else:
+                for entry in self.entries(value):
+                    self._visit(entry, child, values, notes)
+
+    def entries(self, value: Any) -> Iterator[str | Object]:
+        """One value or many, as text or as nodes, with references followed and @value unwrapped."""
+        if type(value) is str:
+            yield value
+        elif type(value) is list:
+            for entry in value:
+                yield from self.entries(entry)
+        elif type(value) is dict:
+            wrapped = next((value[key] for key in ("@value", "@list", "@set") if key in value), value)
+            if wrapped is value:
+                yield self.graph.resolve(value)
+            else:
+                yield from self.entries(wrapped)
+        elif value is not None:
+            yield "true" if value else "false"
+
+    def _alias(self, key: str, value: Any, parent: Node, values: Values, notes: Notes) -> Node | None:
+        if key in _KEYWORDS:
+            if key.endswith("type") and "@type" in parent.attributes:
+                store(parent.attributes["@type"], next(iter(types_of({"@type": value})), ""), values, notes)
+            return None
+        if key in parent.when:
+            return None
+        if key not in parent.aliases and len(parent.aliases) < _MOST_ALIASES:
+            spellings = {name.lower(): child for name, child in parent.children.items()}
+            parent.aliases[key] = spellings.get(term(key).lower())
+        child: Node | None = parent.aliases.get(key)
+        if child is None:
+            unmapped(f"{parent.path}/{key}".lstrip("/"), value, notes)
+        elif term(key) != child.name or key != key.strip():
+            notes.add("name-respelled", None, child.name, key)
+        return child
+
+    def _visit(self, entry: str | Object, node: Node, values: Values, notes: Notes) -> None:
+        if isinstance(entry, dict):
+            if node.is_leaf and node.slot:
+                self.store_named(entry, node.slot, values, notes)
+                return
+            node = next((variant for variant in node.variants if _is_variant(entry, variant)), node)
+            if not (node.is_mapped and self._is_expected(entry, node)):
+                # Another video is read in its own right.
+                if not is_video(entry):
+                    unmapped(node.path, entry, notes)
+                return
+        is_part = bool(node.key) or bool(node.children)
+        part: Values = {} if is_part else values
+        if isinstance(entry, str):
+            self._store_text(entry, node, part, notes)
+        elif node.children and not (entry.keys() <= _KEYWORDS and id_of(entry)):
+            self.fill(entry, node, part, notes)
+        elif slot := _url_slot(node) or node.slot:
+            self.store_named(entry, slot, part, notes)
+        else:
+            unmapped(node.path, entry, notes)
+        if node.key:
+            keep_part(node, part, values, notes)
+        elif is_part:
+            _join_part(part, node, values, notes)
+
+    def _is_expected(self, entry: Object, node: Node) -> bool:
+        expected, given = self.types.get(node.path), types_of(entry)
+        return not expected or not given or "*" in expected or not set(given).isdisjoint(expected)
+
+    def _store_text(self, text: str, node: Node, values: Values, notes: Notes) -> None:
+        """Text where a node may stand: its URL if it looks like one, or else its name."""
+        slot = (text.lstrip().startswith(("http://", "https://", "//")) and _url_slot(node)) or node.slot
+        if slot:
+            store(slot, text, values, notes)
+        else:
+            unmapped(node.path, text, notes)
+
+    def store_named(self, entry: Object, slot: Slot, values: Values, notes: Notes) -> None:
+        """A node where text may stand: the one of its keys that the text would have been."""
+        is_url = slot.field.codec in ("url", "uri")
+        keys = (
+            ("contentUrl", "url", "@id", "id")
+            if is_url
+            else ("value", "ratingValue", "alternateName", "name", "text")
+        )
+        if slot.field.codec != "language":
+            keys = tuple(key for key in keys if key != "alternateName")
+        chosen = next((key for key in keys if key in entry), None)
+        path = slot.spot.path or ""
+        if chosen is None or str(entry[chosen]).startswith(("#", "_:")):
+            unmapped(path, entry, notes)
+            return
+        for text in self.entries(entry[chosen]):
+            if isinstance(text, str):
+                # A node's @id is its page's URL with a fragment that only names the node.
+                store(slot, text.partition("#")[0] if chosen.endswith("id") else text, values, notes)
+            else:
+                unmapped(path, text, notes)
+        for key in entry:
+            if key != chosen and key not in _KEYWORDS:
+                unmapped(f"{path}/{key}", entry[key], notes)
+
+
+def _url_slot(node: Node) -> Slot | None:
+    slots = (child.slot for child in node.children.values())
+    return next((slot for slot in slots if slot and slot.field.codec in ("url", "uri")), None)
+
+
+def _is_variant(entry: Object, variant: Node) -> bool:
+    for key, wanted in variant.when.items():
+        value = entry.get(key)
+        value = value[0] if isinstance(value, list) and value else value
+        names = [*types_of(value), id_of(value) or ""] if isinstance(value, dict) else [str(value or "")]
+        if not any(term(name).lower() in wanted for name in names):
+            return False
+    return True
+
+
+def _join_part(part: Values, node: Node, values: Values, notes: Notes) -> None:
+    """Of two authors or two scores, one counts whole: their parts are not mixed."""
+    clash = next((key for key in part if key[0] != "_" and key in values and values[key] != part[key]), None)
+    if clash:
+        notes.shadowed(clash, part, node.path)
+        return
+    for key, value in part.items():
+        values[key] = [*values.get(key, ()), *value] if isinstance(value, list) else value

@@ -1,0 +1,206 @@
+"""Writes VideoObjects: as one @graph, as JSON Lines, or as script blocks."""
+
+from collections.abc import Callable
+from copy import copy
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from ...fields import shape_of
+from ...findings.notes import Notes
+from ...model import Broadcast, Category, Chapter, Credit, Cue, Video
+from ...options import Options
+from ...tables.emit import Declined, Emitter
+from ...tables.load import own_table
+from ...tables.tree import Node
+from ...values.urls import SEEK_PLACEHOLDER
+from ..prepare import combine_lists, note_missing, reject_if_barred
+from .hooks import HOOKS
+
+CONTEXT = "https://schema.org"
+REQUIRED = ("title", "thumbnail_url", "published", "content_url")
+# Google shows key moments only for a video of at least this length.
+_KEY_MOMENT_SECONDS = 30
+Piece = tuple[str, Any]
+
+
+class JsonSyntax:
+    native = frozenset({"count", "number", "seconds", "degrees", "boolean"})
+
+    def __init__(self, types: dict[str, list[str]]) -> None:
+        self.types = types
+
+    def text(self) -> Callable[[Any], Any]:
+        return lambda value: value
+
+    def attribute(self, name: str) -> Callable[[Any], Piece]:
+        return lambda value: (name, value)
+
+    def leaf(self, node: Node, depth: int) -> Callable[[Any], Piece]:
+        return self.attribute(node.name)
+
+    def branch(self, node: Node, depth: int) -> Callable[[list[Any], list[Piece], list[Piece]], Piece]:
+        start = {"@type": self.types[node.path][0]} if node.path in self.types else {}
+        start |= node.row.sets
+        return lambda texts, attributes, children: (node.name, _object(start, attributes + children))
+
+
+def _object(start: dict[str, Any], pieces: list[Piece]) -> dict[str, Any]:
+    members = start | dict(pieces)
+    if len(members) < len(start) + len(pieces):
+        grouped: dict[str, list[Any]] = {}
+        for key, value in pieces:
+            grouped.setdefault(key, []).append(value)
+        members |= {key: values for key, values in grouped.items() if len(values) > 1}
+    return members
+
+
+class LinesWriter:
+    separator = b""
+    start = {"@context": CONTEXT, "@type": "VideoObject"}  # noqa: RUF012
+
+    def __init__(self, options: Options) -> None:
+        table = own_table("schemaorg")
+        self.declined = Declined(table.declined)
+        self.rows = Emitter(table.rows["video"], HOOKS, JsonSyntax(table.types), table.declined)
+        self.roles = {row.implies["role"] for row in table.rows["video"] if "role" in row.implies}
+
+    def render(self, video: Video, notes: Notes) -> bytes:
+        video = copy(video)
+        combine_lists(video, notes)
+        reject_if_barred(video)
+        note_missing(video, REQUIRED, notes)
+        _fit(video, self.roles, notes)
+        shape = shape_of(video)
+        self.declined.report(video, shape, notes)
+        return self.spell(msgspec.json.encode(_object(self.start, self.rows.elements(video, notes, shape))))
+
+    def spell(self, compact: bytes) -> bytes:
+        # Some readers of JSON Lines would take these for the end of the line.
+        return _escaped(compact, "\u2028\u2029\x85") + b"\n"
+
+    def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
+        return b"", b""
+
+
+class GraphWriter(LinesWriter):
+    separator = b",\n"
+    start = {"@type": "VideoObject"}  # noqa: RUF012
+
+    def spell(self, compact: bytes) -> bytes:
+        return b"    " + _safe_in_script(compact).replace(b"\n", b"\n    ")
+
+    def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
+        return f'{{\n  "@context": "{CONTEXT}",\n  "@graph": [\n'.encode(), b"\n  ]\n}\n"
+
+
+class ScriptWriter(LinesWriter):
+    def spell(self, compact: bytes) -> bytes:
+        text = _safe_in_script(compact)
+        if not text.isascii():
+            # The block is pasted into pages of any encoding, and read alone it declares none.
+            text = "".join(map(_as_ascii, text.decode())).encode()
+        return b'<script type="application/ld+json">\n%b\n</script>\n' % text
+
+
+def _as_ascii(char: str) -> str:
+    if char.isascii():
+        return char
+    units = char.encode("utf-16-be").hex()
+    return "".join(f"\\u{units[start : start + 4]}" for start in range(0, len(units), 4))
+
+
+def _safe_in_script(compact: bytes) -> bytes:
+    """Indented, and with no < that could end a script block or open a comment in one."""
+    return _escaped(msgspec.json.format(compact, indent=2), "<>\u2028\u2029")
+
+
+def _escaped(text: bytes, characters: str) -> bytes:
+    for char in characters:
+        if char.encode() in text:
+            text = text.replace(char.encode(), b"\\u%04x" % ord(char))
+    return text
+
+
+def _fit(video: Video, roles: set[str], notes: Notes) -> None:
+    """What concerns more than one field, and so is not in the table."""
+    if video.uploader and not video.uploader_kind:
+        notes.add("field-inferred", "uploader_kind", "taken to be Person, as schema.org asks for a type")
+        video.uploader_kind = "Person"
+    if video.live is not None or video.broadcasts:
+        _fit_broadcasts(video, notes)
+    if video.rating is not None and video.rating_count is None:
+        notes.add("field-incomplete", "rating", "Google wants a count of ratings, and the source has none")
+    if video.categories and any(category.label for category in video.categories):
+        notes.add("value-approximated", "categories", "its label stands for its name", video.categories)
+        video.categories = tuple(
+            Category(entry.label or entry.name, entry.scheme) for entry in video.categories
+        )
+    if video.credits:
+        video.credits = tuple(_fit_credit(credit, roles, notes) for credit in video.credits)
+    if video.chapters:
+        video.chapters = tuple(
+            _fit_chapter(chapter, video.seek_template, notes) for chapter in video.chapters
+        )
+        if len({chapter.start for chapter in video.chapters}) < len(video.chapters):
+            notes.add("field-incomplete", "chapters", "Google wants each Clip to start at another time")
+    if (
+        (video.chapters or video.seek_template)
+        and video.duration is not None
+        and video.duration < _KEY_MOMENT_SECONDS
+    ):
+        name = "chapters" if video.chapters else "seek_template"
+        notes.add("field-incomplete", name, "Google wants a video of 30 seconds or more for key moments")
+    if len(video.transcript) > 1:
+        notes.add("value-approximated", "transcript", "its timed pieces were joined into one text")
+        video.transcript = (Cue("\n".join(cue.text for cue in video.transcript if cue.text) or None),)
+    if video.episode and video.episode.video_type != "full":
+        notes.dropped("episode", "schema.org can only say that a video is a whole episode", video.episode)
+        video.episode = None
+
+
+def _fit_broadcasts(video: Video, notes: Notes) -> None:
+    flags = [broadcast.live for broadcast in video.broadcasts if broadcast.live is not None]
+    if video.live is not None and (not flags or any(flags) != video.live):
+        if video.broadcasts:
+            notes.add(
+                "value-normalized", "broadcasts", "each says whether the video is live", video.broadcasts
+            )
+        video.broadcasts = tuple(
+            replace(entry, live=video.live) for entry in video.broadcasts or [Broadcast()]
+        )
+    if any(broadcast.live and not (broadcast.start and broadcast.end) for broadcast in video.broadcasts):
+        notes.add(
+            "field-incomplete", "broadcasts", "Google wants a startDate and an endDate for its LIVE badge"
+        )
+
+
+def _fit_credit(credit: Credit, roles: set[str], notes: Notes) -> Credit:
+    if credit.role not in roles:
+        notes.add(
+            "value-approximated", "credits", "its role has no property, so it became a contributor", credit
+        )
+    if not credit.kind:
+        notes.add(
+            "field-inferred", "credits", "taken to name a Person, as schema.org asks for a type", credit.name
+        )
+    return replace(
+        credit, role=credit.role if credit.role in roles else "contributor", kind=credit.kind or "Person"
+    )
+
+
+def _fit_chapter(chapter: Chapter, seek_template: str | None, notes: Notes) -> Chapter:
+    if not chapter.url and seek_template and chapter.start is not None:
+        chapter = replace(chapter, url=seek_template.replace(SEEK_PLACEHOLDER, str(int(chapter.start))))
+        notes.add("field-inferred", "chapters", "given its URL from the seek template", chapter.url)
+    if chapter.title is None or chapter.start is None or chapter.url is None:
+        notes.add(
+            "field-incomplete",
+            "chapters",
+            "Google wants a name, a startOffset and a url in each Clip",
+            chapter,
+        )
+    elif chapter.end is not None and chapter.end <= chapter.start:
+        notes.add("field-incomplete", "chapters", "Google wants a Clip to end after it starts", chapter)
+    return chapter

@@ -1,0 +1,1 @@
+"""Google video sitemaps, and their indexes."""

@@ -1,0 +1,40 @@
+"""The functions that mappings/sitemap.toml names."""
+
+from typing import Any
+
+from ...findings.notes import Notes
+from ...model import Video
+from ...tables.tree import Hook, Node
+from ...values.statements import Values
+from ..xmltools.restriction import read_restriction
+from ..xmltools.walk import text_and_attributes
+
+VIDEO_DEPTH = 3
+
+
+def _keep_video(node: Node, element: Any, values: Values, notes: Notes) -> None:
+    # Each is read later by itself, so that its findings are its own.
+    values.setdefault("_videos", []).append(element)
+
+
+def _restriction(tag: str, subject: str) -> Hook:
+    def read(node: Node, element: Any, values: Values, notes: Notes) -> None:
+        text, relationship = text_and_attributes(element, ("relationship",), notes)
+        read_restriction(subject, relationship, text, tag, values, notes)
+
+    def write(video: Video, out: list[str], notes: Notes) -> None:
+        allowed = getattr(video, f"allowed_{subject}")
+        if entries := allowed or getattr(video, f"denied_{subject}"):
+            relationship = "allow" if allowed else "deny"
+            out.append(
+                f'{"  " * VIDEO_DEPTH}<{tag} relationship="{relationship}">{" ".join(entries)}</{tag}>\n'
+            )
+
+    return Hook(read, write)
+
+
+HOOKS = {
+    "video": Hook(read=_keep_video),
+    "countries": _restriction("video:restriction", "countries"),
+    "platforms": _restriction("video:platform", "platforms"),
+}

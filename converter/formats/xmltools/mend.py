@@ -1,0 +1,98 @@
+"""Mends the XML damage whose meaning is certain, and leaves every other byte and every line number alone.
+
+lxml's `recover` is no substitute: it turns ?x=1&y=2 into ?x=1=2 and then drops every later &amp;.
+"""
+
+import re
+from html.entities import html5
+
+from .scan import Root
+
+Repair = tuple[int, str]  # the offset of the damage, and what it was
+
+LEADING_SPACE = "whitespace before the XML declaration"
+_CONTROLS = rb"[\x00-\x08\x0b\x0c\x0e-\x1f]+|\xef\xbf[\xbe\xbf]"
+_REFERENCE = rb"&#(?:[0-9]{1,8}|[xX][0-9a-fA-F]{1,8});"
+_DAMAGE = re.compile(
+    rb"(?s)<(?:(?P<literal>!\[CDATA\[.*?(?:\]\]>|\Z)|!--.*?(?:-->|\Z)|\?.*?(?:\?>|\Z))|(?P<less>(?=[\s0-9=])))"
+    rb"|&(?!(?:amp|lt|gt|quot|apos);)(?:(?P<name>[A-Za-z_][\w.:-]{0,40});|(?P<references>%b(?:%b)*))?"
+    rb"|%b" % (_REFERENCE[1:], _REFERENCE, _CONTROLS)
+)
+_PADDED_NAMESPACE = rb"""(xmlns(?::[\w.-]+)?=["'])(?:\s+([^\s"']+)\s*|([^\s"']+)\s+)(["'])"""
+
+
+def mend(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, list[Repair]]:
+    repairs: list[Repair] = []
+
+    def replace(found: re.Match[bytes]) -> bytes:
+        mended, what = _mended(found, declared_entities)
+        if mended != found[0]:
+            repairs.append((found.start(), what))
+        return mended
+
+    def trim(found: re.Match[bytes]) -> bytes:
+        repairs.append((found.start(), "spaces around a namespace"))
+        return found[1] + (found[2] or found[3]) + found[4] + b"\n" * found[0].count(b"\n")
+
+    mended = _DAMAGE.sub(replace, data)
+    if re.search(_PADDED_NAMESPACE, data):
+        mended = re.sub(_PADDED_NAMESPACE, trim, mended)
+    return mended, sorted(repairs)
+
+
+def _mended(found: re.Match[bytes], declared_entities: frozenset[bytes]) -> tuple[bytes, str]:
+    text = found[0]
+    if found["less"] is not None:
+        return b"&lt;", "a bare <"
+    if name := found["name"]:
+        if name in declared_entities:
+            return text, ""
+        if characters := html5.get(name.decode() + ";"):
+            return _as_references(characters), "an HTML entity"
+        return b"&amp;" + text[1:], "a bare &"
+    if found["references"]:
+        return _mended_references(text), "a character reference that XML forbids"
+    if text == b"&":
+        return b"&amp;", "a bare &"
+    return re.sub(_CONTROLS, _without_controls, text), "a control character"
+
+
+def _without_controls(found: re.Match[bytes]) -> bytes:
+    # A vertical tab or a form feed parts two words.
+    return b" " if b"\x0b" in found[0] or b"\x0c" in found[0] else b""
+
+
+def _mended_references(text: bytes) -> bytes:
+    spelled = re.findall(rb"#([xX]?)(\w+)", text)
+    numbers = [int(digits, 16 if mark else 10) for mark, digits in spelled]
+    if all(map(_is_xml_character, numbers)) and b"X" not in text:
+        return text
+    units = "".join(" " if n in (11, 12) else chr(n) for n in numbers if n <= 0x10FFFF)
+    paired = units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return _as_references("".join(char for char in paired if _is_xml_character(ord(char))))
+
+
+def _is_xml_character(number: int) -> bool:
+    return (
+        number in (9, 10, 13)
+        or 0x20 <= number < 0xD800
+        or 0xE000 <= number < 0xFFFE
+        or 0xFFFF < number <= 0x10FFFF
+    )
+
+
+def _as_references(characters: str) -> bytes:
+    return b"".join(b"&#%d;" % ord(char) for char in characters)
+
+
+def declaration_first(head: bytes) -> bytes:
+    """Move whitespace from before the XML declaration to after it."""
+    return re.sub(rb"\A(\xef\xbb\xbf)?((?:\s|\xef\xbb\xbf)+)(<\?xml\s[^>]*>)", _swap, head)
+
+
+def _swap(found: re.Match[bytes]) -> bytes:
+    return (found[1] or b"") + found[3] + b"\n" * found[2].count(b"\n")
+
+
+def declare(head: bytes, root: Root, prefix: str, namespace: str) -> bytes:
+    return head[: root.name_end] + f' xmlns:{prefix}="{namespace}"'.encode() + head[root.name_end :]

@@ -1,0 +1,96 @@
+"""XML names: from a table's prefixes to what lxml reports, and back from the spellings met in the wild."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ...tables.tree import Node
+
+XML = "http://www.w3.org/XML/1998/namespace"
+_MOST_ALIASES = 2000
+
+
+class Alias(NamedTuple):
+    node: Node | None
+    # The finding that this spelling earns, as code and detail.
+    finding: tuple[str, str] | None = None
+
+
+class Names:
+    def __init__(self, namespaces: dict[str, list[str]], own_prefixes: Iterable[str]) -> None:
+        # Only the format's own elements are recognised without their namespace, not a vendor's.
+        self._own = {namespaces[prefix][0] for prefix in own_prefixes}
+        self.standard = {prefix: spellings[0] for prefix, spellings in namespaces.items()} | {"xml": XML}
+        self._by_spelling: dict[str, str] = {}
+        for spellings in namespaces.values():
+            for spelling in spellings:
+                self._by_spelling.setdefault(_loosely(spelling), spellings[0])
+        # RSS and the vendors have several versions, and the namespace of any of them is no fault.
+        self._exact = {
+            spelling
+            for spellings in namespaces.values()
+            if spellings[0] not in self._own or not spellings[0]
+            for spelling in spellings
+        }
+
+    def qualify(self, step: str) -> str:
+        """A step of a table's path as lxml spells it."""
+        prefix, _, local = step.removeprefix("@").rpartition(":")
+        namespace = self.standard[prefix] if prefix or not step.startswith("@") else ""
+        return f"{{{namespace}}}{local}" if namespace else local
+
+    def namespace_for(self, prefix: str) -> str:
+        """What an undeclared prefix is taken to mean."""
+        return self.standard.get(prefix.lower()) or f"urn:undeclared:{prefix}"
+
+    def alias(self, parent: Node, tag: str) -> Alias:
+        """The child that a tag stands for, although it is not spelled as the table spells it."""
+        found: Alias | None = parent.aliases.get(tag)
+        if found is None:
+            found = self._find(parent, tag)
+            if len(parent.aliases) < _MOST_ALIASES:
+                parent.aliases[tag] = found
+        return found
+
+    def _find(self, parent: Node, tag: str) -> Alias:
+        written, local = split(tag)
+        namespace = self._by_spelling.get(_loosely(written), written)
+        named = [
+            (split(key), node)
+            for key, node in parent.children.items()
+            if split(key)[1].lower() == local.lower()
+        ]
+        # With no namespace of its own, an element of the format's core comes first, then any extension's.
+        loose = namespace in ("", self.standard[""])
+        for (wanted, spelling), node in sorted(named, key=lambda entry: entry[0][0] != namespace):
+            if wanted == namespace or (loose and wanted in self._own):
+                if spelling != local:
+                    return Alias(node, ("name-respelled", node.name))
+                is_fine = wanted == namespace and written in self._exact
+                return Alias(node, None if is_fine else ("namespace-respelled", wanted))
+        return Alias(None)
+
+
+def split(tag: str) -> tuple[str, str]:
+    namespace, _, local = tag.rpartition("}")
+    return namespace[1:], local
+
+
+def local_name(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2].lower()
+
+
+def as_written(element: Any, name: str | None = None) -> str:
+    """An element's name, or that of one of its attributes, with the prefix that the input gave it."""
+    if name is None:
+        local = element.tag.rpartition("}")[2]
+        return f"{element.prefix}:{local}" if element.prefix else str(local)
+    namespace, local = split(name)
+    prefix = namespace and next(
+        (key for key, uri in element.nsmap.items() if key and uri == namespace), "xml"
+    )
+    return f"{as_written(element)}/@{prefix}{':' * bool(prefix)}{local}"
+
+
+def _loosely(namespace: str) -> str:
+    return re.sub(r"^(?:https?:)?//(?:www\.)?", "", namespace.strip().lower()).rstrip("/#")

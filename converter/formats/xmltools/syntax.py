@@ -1,0 +1,66 @@
+"""Spells XML. Values have been through their codecs, so escaping is all that they still need."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...tables.tree import Node
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+
+def escape(text: str) -> str:
+    if "&" in text:
+        text = text.replace("&", "&amp;")
+    if "<" in text or ">" in text or "\r" in text:
+        # A parser would turn a raw carriage return into a line feed.
+        text = text.replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
+    return text
+
+
+def escape_attribute(text: str) -> str:
+    text = escape(text)
+    if '"' in text or "\n" in text or "\t" in text:
+        text = text.replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
+    return text
+
+
+def element(name: str, depth: int, text: str | None = None, /, **attributes: str | None) -> str:
+    """One line, for a hook."""
+    start = "  " * depth + "<" + name + _constants(attributes)
+    return f"{start}/>\n" if text is None else f"{start}>{escape(text)}</{name}>\n"
+
+
+def _constants(attributes: dict[str, Any]) -> str:
+    return "".join(
+        f' {name}="{escape_attribute(value)}"' for name, value in attributes.items() if value is not None
+    )
+
+
+class XmlSyntax:
+    native: frozenset[str] = frozenset()
+
+    def text(self) -> Callable[[str], str]:
+        return escape
+
+    def attribute(self, name: str) -> Callable[[str], str]:
+        start = f' {name.removeprefix("@")}="'
+        return lambda text: f'{start}{escape_attribute(text)}"'
+
+    def leaf(self, node: Node, depth: int) -> Callable[[str], str]:
+        start, end = f"{'  ' * depth}<{node.name}{_constants(node.row.sets)}>", f"</{node.name}>\n"
+        return lambda text: f"{start}{escape(text)}{end}"
+
+    def branch(self, node: Node, depth: int) -> Callable[[list[str], list[str], list[str]], str]:
+        indent = "  " * depth
+        start, end = f"{indent}<{node.name}{_constants(node.row.sets)}", f"</{node.name}>\n"
+
+        def assemble(texts: list[str], attributes: list[str], children: list[str]) -> str:
+            if children:
+                return f"{start}{''.join(attributes)}>\n{''.join(children)}{indent}{end}"
+            return (
+                f"{start}{''.join(attributes)}>{texts[0]}{end}"
+                if texts
+                else f"{start}{''.join(attributes)}/>\n"
+            )
+
+        return assemble
