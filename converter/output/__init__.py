@@ -1,0 +1,1 @@
+"""Puts rendered videos into files: grouped, split, indexed, and never half written."""

@@ -1,0 +1,114 @@
+"""Splits a sitemap or a feed at Google's limits, and writes the index of its parts."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote, urljoin
+
+from .. import limits
+from ..errors import OutputError
+from ..findings.notes import Notes
+from ..formats.xmltools.syntax import DECLARATION, escape
+from ..sources.streams import open_stream
+from ..tables.load import own_table
+from ..values.urls import origin_of
+from .staging import Destination, Staged, Staging, is_renamable
+
+
+def split_name(path: Path) -> tuple[str, str]:
+    """sitemap.xml.gz is sitemap and .xml.gz."""
+    ending = "".join(path.suffixes[-2 if path.suffix.lower() == ".gz" else -1 :])
+    return path.name.removesuffix(ending), ending
+
+
+def is_part_of(index: Path, name: str) -> bool:
+    stem, ending = split_name(index)
+    return bool(re.fullmatch(rf"{re.escape(stem)}-\d+-[0-9a-f]{{12}}{re.escape(ending)}", name))
+
+
+def listed_parts(index: Path) -> list[Path]:
+    """The files that an earlier run wrote beside this index, and that it lists."""
+    from urllib.parse import unquote
+
+    with index.open("rb") as file:
+        stream = open_stream(file, None)
+        text = stream.read(limits.SITEMAP_BYTES) if b"<sitemapindex" in stream.peek(1000) else b""
+    names = (unquote(name.decode(errors="replace")) for name in re.findall(rb"/([^/<]+)</loc>", text))
+    return [index.with_name(name) for name in names if is_part_of(index, name)]
+
+
+class Parts:
+    def __init__(self, destination: Destination, staging: Staging, envelope: tuple[bytes, bytes]) -> None:
+        self.destination = destination
+        self.staging = staging
+        self.head, self.foot = envelope
+        self.room = limits.SITEMAP_BYTES - len(self.head) - len(self.foot)
+        self.files: list[Staged] = []
+        self._bytes_left = self._entries_left = self._news_left = 0
+
+    def add(self, entry: bytes, is_news: bool = False) -> None:
+        """One <url> or <item>."""
+        if len(entry) > self._bytes_left or not self._entries_left or (is_news and not self._news_left):
+            self._begin_part(len(entry))
+        self._bytes_left -= len(entry)
+        self._entries_left -= 1
+        self._news_left -= is_news
+        self._write(entry)
+
+    def _begin_part(self, needed: int) -> None:
+        if needed > self.room:
+            raise OutputError(
+                f"one entry is larger than the {limits.SITEMAP_BYTES:,} bytes that a file may have"
+            )
+        if self.files:
+            if not is_renamable(self.destination):
+                raise OutputError(
+                    "the output is more than one file may hold; name a file with -o, and it is split"
+                )
+            self._end_part()
+        self.files.append(self.staging.begin(self.destination))
+        self._write = self.files[-1].write
+        self._write(self.head)
+        self._bytes_left, self._entries_left, self._news_left = (
+            self.room,
+            limits.SITEMAP_URLS,
+            limits.SITEMAP_NEWS,
+        )
+
+    def _end_part(self) -> None:
+        self._write(self.foot)
+        self.files[-1].close()
+
+    def finish(self, first_url: str | None, index_url: str | None, notes: Notes) -> None:
+        if not self.files:
+            self._begin_part(0)
+        self._end_part()
+        if not isinstance(self.destination, Path):
+            return
+        if self.destination.is_file():
+            self.staging.outdated += listed_parts(self.destination)
+        if len(self.files) > 1:
+            self._write_index(self.destination, index_url or _inferred_url(first_url, notes))
+
+    def _write_index(self, path: Path, index_url: str) -> None:
+        stem, ending = split_name(path)
+        names = [
+            file.name_by_content(path, f"{stem}-{number}", ending).name
+            for number, file in enumerate(self.files, 1)
+        ]
+        entries = (
+            f"  <sitemap><loc>{escape(urljoin(index_url, './' + quote(name)))}</loc></sitemap>\n"
+            for name in names
+        )
+        namespace = own_table("sitemap").namespaces[""][0]
+        text = f'{DECLARATION}<sitemapindex xmlns="{namespace}">\n{"".join(entries)}</sitemapindex>\n'
+        self.staging.begin(path).write(text.encode())
+
+
+def _inferred_url(first_url: str | None, notes: Notes) -> str:
+    if not first_url:
+        raise OutputError(
+            "the output needs an index, and no page says where that will be; pass --sitemap-url"
+        )
+    notes.add("index-url-inferred", None, None, origin_of(first_url))
+    notes.flush()
+    return origin_of(first_url)

@@ -1,0 +1,1 @@
+"""The three jobs, convert, validate and diff, and what they share."""

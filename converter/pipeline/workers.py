@@ -1,0 +1,119 @@
+"""Runs a task over batches, here or in worker processes. The results come in input order either way."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Protocol
+
+from msgspec import Struct
+
+from .. import limits
+from ..errors import VidcrossError
+from ..findings.notes import Event
+from ..findings.report import Report
+from ..formats.base import Batch, Origin
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+# Starting workers costs about as much as converting this many bundles.
+_BUNDLES_BEFORE_WORKERS = 4
+# What a small file costs beyond its bytes.
+_BATCH_OVERHEAD = 1000
+
+
+class Result(Struct):
+    """What a task made of a bundle of batches."""
+
+    report: Report
+    events: list[Event] | None
+    used: set[Any]
+    outcomes: list[tuple[Origin, Any]]
+
+
+class Task(Protocol):
+    def __call__(self, bundle: list[Batch]) -> Result: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_task(task: Task, batches: Iterable[Batch], jobs: int) -> Iterator[Result]:
+    bundles = _bundles(batches)
+    if jobs > 1:
+        first = list(islice(bundles, _BUNDLES_BEFORE_WORKERS))
+        if len(first) == _BUNDLES_BEFORE_WORKERS:
+            # Done before the fork, so that each worker inherits the imports and the compiled tables.
+            yield task(first[0])
+            yield from _in_workers(task, chain(first[1:], bundles), jobs)
+            return
+        bundles = iter(first)
+    yield from map(task, bundles)
+
+
+def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
+    bundle: list[Batch] = []
+    size = 0
+    for batch in batches:
+        bundle.append(batch)
+        size += len(batch.data) + _BATCH_OVERHEAD * max(1, len(batch.records))
+        if size >= limits.BATCH_BYTES * 0.9:
+            yield bundle
+            bundle, size = [], 0
+    if bundle:
+        yield bundle
+
+
+def _in_workers(task: Task, bundles: Iterator[list[Batch]], jobs: int) -> Iterator[Result]:
+    import multiprocessing
+    import threading
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    # Forking is quickest, but only safe on Linux and with no other thread about.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start_worker, (task,))
+    running: deque[Future[Result]] = deque()
+    try:
+        for bundle in bundles:
+            running.append(pool.submit(_work, bundle))
+            if len(running) > 3 * jobs:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BrokenProcessPool:
+        raise VidcrossError("a worker process died, perhaps for want of memory; try --jobs 1") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_task: Task
+
+
+def _start_worker(task: Task) -> None:
+    import gc
+    import signal
+    import threading
+
+    global _task
+    _task = task
+    # The parent hears Ctrl-C and cleans up.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def _exit_with_parent() -> None:
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(bundle: list[Batch]) -> Result:
+    return _task(bundle)

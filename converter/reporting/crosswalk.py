@@ -1,0 +1,84 @@
+"""Where each field of the model lives in each format, straight from the tables."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..fields import fields_of
+from ..formats import FORMATS
+from ..model import Video
+from ..tables.load import own_table, reading_table
+from ..tables.rows import Row
+
+
+class Place(NamedTuple):
+    written: list[str]
+    also_read: list[str]
+    # Why the format cannot hold the field, or parts of it.
+    declined: list[str]
+    notes: list[str]
+
+
+def place_of(field: str, table_name: str) -> Place:
+    rows = [
+        (scope, row)
+        for scope, scope_rows in reading_table(table_name).rows.items()
+        for row in scope_rows
+        if field in {name.partition(".")[0] for name in (row.field, row.repeat, *row.also)}
+    ]
+    written = _outermost(_path(scope, row) for scope, row in rows if not row.read_only)
+    read = _outermost([*written, *(_path(scope, row) for scope, row in rows)])
+    declined = own_table(table_name).declined
+    reasons = [
+        why if name == field else f"not {name}: {why}"
+        for name, why in declined.items()
+        if name.partition(".")[0] == field
+    ]
+    notes = [row.note for _, row in rows if row.note and row.field.partition(".")[0] == field] + [
+        limit for _, row in rows if not row.read_only and (limit := _limit_of(row))
+    ]
+    return Place(written, [path for path in read if path not in written], reasons, list(dict.fromkeys(notes)))
+
+
+def crosswalk(table_names: Iterable[str]) -> dict[str, list[Place]]:
+    names = list(table_names)
+    return {field: [place_of(field, name) for name in names] for field in fields_of(Video)}
+
+
+def _path(scope: str, row: Row) -> str:
+    if scope == "channel":
+        return "channel"
+    return f"media:content/{row.path}" if row.path.startswith("@") and scope == "content" else row.path
+
+
+def _outermost(paths: Iterable[str]) -> list[str]:
+    unique = list(dict.fromkeys(paths))
+    return [path for path in unique if not any(path.startswith(other + "/") for other in unique)]
+
+
+def _limit_of(row: Row) -> str:
+    if row.max_length:
+        return f"Cut to {row.max_length} characters."
+    if row.max_count:
+        return f"At most {row.max_count} of {row.path}."
+    return f"Only {row.range[0]} to {row.range[1]}." if row.range and "." not in row.field else ""
+
+
+def fields_text(source: str | None, target: str | None) -> str:
+    """For `vidcross fields`: a block for each field, with a line for each format."""
+    names = [name for name in (source, target) if name] or ["sitemap", "mrss", "jsonld"]
+    lines = []
+    for field, places in crosswalk(FORMATS[name].table for name in names).items():
+        if source and not (places[0].written or places[0].also_read):
+            continue
+        lines.append(field)
+        for index, (name, place) in enumerate(zip(names, places, strict=True)):
+            if source and not index:
+                text = ", ".join(place.written + place.also_read)
+            elif place.written:
+                text = "  ".join(
+                    [", ".join(place.written), *place.notes, *(f"({why})" for why in place.declined)]
+                )
+            else:
+                text = f"lost: {place.declined[0]}"
+            lines.append(f"  {name:8} {text}")
+    return "\n".join(lines)
