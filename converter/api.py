@@ -124,23 +124,15 @@ def _read(source: Source, options: Any, report: Report | None) -> Iterator[Video
 
 
 def write(
-    videos: Videos,
-    dest: FilePath | IO[Any],
-    *,
-    report: FilePath | None = None,
-    **options: Unpack[WriteOptions],
+    videos: Videos, dest: FilePath | IO[Any], *, report: FilePath | None = None, **options: Unpack[WriteOptions]
 ) -> Report:
     """Write videos, or mappings of field names to values. Every value is checked as if it had been read."""
     return convert(videos, dest, report=report, **options)
 
 
-def loads(
-    document: str | bytes, *, report: Report | None = None, **options: Unpack[ReadOptions]
-) -> list[Video]:
+def loads(document: str | bytes, *, report: Report | None = None, **options: Unpack[ReadOptions]) -> list[Video]:
     """The videos of a document that is held in memory."""
-    return list(
-        read(io.StringIO(document) if isinstance(document, str) else document, report=report, **options)
-    )
+    return list(read(io.StringIO(document) if isinstance(document, str) else document, report=report, **options))
 
 
 def dumps(videos: Videos, *, report: Report | None = None, **options: Unpack[WriteOptions]) -> str:
@@ -162,9 +154,7 @@ def validate(
     """Judge files as they are written. `Report.ok` is false after an error, or with `strict` a warning."""
     from .pipeline.validate import run_validate
 
-    result = run_validate(
-        source, options_from({**options, "online": online, "sitemap_url": sitemap_url}), report
-    )
+    result = run_validate(source, options_from({**options, "online": online, "sitemap_url": sitemap_url}), report)
     result.strict = strict
     return result
 

@@ -35,33 +35,23 @@ def _option(flag: str, metavar: str | None, text: str, *aliases: str) -> Any:
 
 _FORMATS = ", ".join(FORMATS)
 Inputs = Annotated[
-    list[str],
-    typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input."),
+    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
 ]
 From = Annotated[str | None, _option("--from", "FORMAT", "The input's format, if its content does not tell.")]
 ReportPath = Annotated[
     str | None,
-    _option(
-        "--report",
-        "PATH",
-        "Write the full report: .html or .json, or .jsonl or .csv with every single finding.",
-    ),
+    _option("--report", "PATH", "Write the full report: .html or .json, or .jsonl or .csv with every single finding."),
 ]
 Jobs = Annotated[int | None, _option("--jobs", "N", "Worker processes. Default: one for each core.")]
 BaseUrl = Annotated[
-    str | None,
-    _option("--base-url", "URL", "What relative URLs, and the paths of pages in a folder, are relative to."),
+    str | None, _option("--base-url", "URL", "What relative URLs, and the paths of pages in a folder, are relative to.")
 ]
 Timezone = Annotated[
     str | None, _option("--timezone", "ZONE", "The zone of times that have none, such as Europe/Berlin.")
 ]
 DateOrder = Annotated[str | None, _option("--date-order", "dmy|mdy", "How to read dates such as 03/12/2022.")]
-Encoding = Annotated[
-    str | None, _option("--encoding", "NAME", "The input's real encoding, such as windows-1252.")
-]
-Mapping = Annotated[
-    list[str] | None, _option("--mapping", "FILE", "A TOML table with rows of your own. Repeats.")
-]
+Encoding = Annotated[str | None, _option("--encoding", "NAME", "The input's real encoding, such as windows-1252.")]
+Mapping = Annotated[list[str] | None, _option("--mapping", "FILE", "A TOML table with rows of your own. Repeats.")]
 Rewrite = Annotated[
     list[str] | None,
     _option(
@@ -70,21 +60,15 @@ Rewrite = Annotated[
         "Move URLs by prefix: all, or those of page, content, player or thumbnail. Repeats.",
     ),
 ]
-SitemapUrl = Annotated[
-    str | None, _option("--sitemap-url", "URL", "Where the sitemap or its index is published.")
-]
-Crawl = Annotated[
-    bool, _option("--crawl", None, "Fetch and read the pages that a sitemap or a text file lists.")
-]
+SitemapUrl = Annotated[str | None, _option("--sitemap-url", "URL", "Where the sitemap or its index is published.")]
+Crawl = Annotated[bool, _option("--crawl", None, "Fetch and read the pages that a sitemap or a text file lists.")]
 AllowHost = Annotated[
     list[str] | None, _option("--allow-host", "HOST", "Also fetch from this non-public host. Repeats.")
 ]
 Header = Annotated[
     list[str] | None, _option("--header", "NAME:VALUE", "Send a header to the hosts that you named. Repeats.")
 ]
-Timeout = Annotated[
-    float | None, _option("--timeout", "SECONDS", "How long a server may keep silent. Default: 15.")
-]
+Timeout = Annotated[float | None, _option("--timeout", "SECONDS", "How long a server may keep silent. Default: 15.")]
 Quiet = Annotated[bool, _option("--quiet", None, "Print no summary.", "-q")]
 
 
@@ -97,8 +81,7 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def _root(
     version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
     pass
@@ -109,31 +92,20 @@ def convert(
     source: Inputs,
     dest: Annotated[
         str,
-        _option(
-            "--output",
-            "PATH",
-            "A file, or DIR/ for one file an input or a page. Default: standard output.",
-            "-o",
-        ),
+        _option("--output", "PATH", "A file, or DIR/ for one file an input or a page. Default: standard output.", "-o"),
     ] = "-",
-    to: Annotated[
-        str | None, _option("--to", "FORMAT", f"{_FORMATS}. Default: what -o ends in, else sitemap.")
-    ] = None,
+    to: Annotated[str | None, _option("--to", "FORMAT", f"{_FORMATS}. Default: what -o ends in, else sitemap.")] = None,
     from_format: From = None,
     report: ReportPath = None,
     strict: Annotated[bool, _option("--strict", None, "Write nothing if anything would be lost.")] = False,
     accept: Annotated[
         list[str] | None, _option("--accept", "CODE[:FIELD]", "A loss that --strict allows. Repeats.")
     ] = None,
-    force: Annotated[
-        bool, _option("--force", None, "Replace an output even by an empty or partial result.")
-    ] = False,
+    force: Annotated[bool, _option("--force", None, "Replace an output even by an empty or partial result.")] = False,
     page_url: Annotated[
         str | None,
         _option(
-            "--page-url",
-            "TEMPLATE",
-            "Make missing pages from fields, as in https://example.com/v/{id} or {slug}.",
+            "--page-url", "TEMPLATE", "Make missing pages from fields, as in https://example.com/v/{id} or {slug}."
         ),
     ] = None,
     join: Annotated[
@@ -286,10 +258,7 @@ def _run(job: Callable[..., Report], given: dict[str, Any]) -> None:
 
 def _tell(report: Report, written: bool, quiet: bool, has_report: bool) -> None:
     if not quiet:
-        print(
-            summary(report, written, colour=sys.stderr.isatty() and "NO_COLOR" not in os.environ),
-            file=sys.stderr,
-        )
+        print(summary(report, written, colour=sys.stderr.isatty() and "NO_COLOR" not in os.environ), file=sys.stderr)
         if not has_report and (report.losses or not report.ok):
             print("For every finding with examples, add --report report.html", file=sys.stderr)
 

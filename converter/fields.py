@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import compress
 from operator import is_not
-from typing import Any, get_args, get_origin
+from typing import Any, get_args
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -64,7 +64,7 @@ def fields_of(owner: type[Record]) -> dict[str, Field]:
         if metadata := getattr(annotation, "__metadata__", None):
             found[name] = Field(name, metadata[0], metadata[1:], many=default == ())
         else:
-            found[name] = Field(name, record=get_args(annotation)[0], many=get_origin(annotation) is tuple)
+            found[name] = Field(name, record=get_args(annotation)[0], many=default == ())
     return found
 
 

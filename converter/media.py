@@ -70,16 +70,12 @@ def is_player(url: str, mime_type: str | None = None) -> bool:
         return False
     if ending in _PLAYER_ENDINGS or (mime_type or "").lower().startswith(PLAYER_TYPES):
         return True
-    return is_on_platform(url) or (
-        not ending and bool(re.search(r"\w/(?:embed[/?]|player\?|iframe[/?])", url))
-    )
+    return is_on_platform(url) or (not ending and bool(re.search(r"\w/(?:embed[/?]|player\?|iframe[/?])", url)))
 
 
 def is_fetchable(url: str, mime_type: str | None = None) -> bool:
     """Whether Google could fetch the video from it: not a torrent, and not RTMP or the like."""
-    return (
-        url.startswith(WEB_SCHEMES) and "torrent" not in (mime_type or "") and extension_of(url) != "torrent"
-    )
+    return url.startswith(WEB_SCHEMES) and "torrent" not in (mime_type or "") and extension_of(url) != "torrent"
 
 
 def file_rank(file: dict[str, Any], is_default: bool = False) -> tuple[Any, ...]:
@@ -101,9 +97,7 @@ def file_rank(file: dict[str, Any], is_default: bool = False) -> tuple[Any, ...]
 
 def same_place(one: str, other: str) -> bool:
     """Whether two URLs differ at most in their scheme, their fragment or a last slash."""
-    return one.partition("#")[0].partition(":")[2].rstrip("/") == other.partition("#")[0].partition(":")[
-        2
-    ].rstrip("/")
+    return one.partition("#")[0].partition(":")[2].rstrip("/") == other.partition("#")[0].partition(":")[2].rstrip("/")
 
 
 def settle_locations(video: Video, notes: Notes) -> None:
@@ -177,16 +171,12 @@ def _settle_files(video: Video, notes: Notes) -> list[Rendition]:
         best = min(usable, key=lambda file: file_rank(asdict(file)), default=None)
     if best is not main and (best or main.content_url):
         if best:
-            notes.add(
-                "field-inferred", "content_url", "chosen from the video's other files", best.content_url
-            )
+            notes.add("field-inferred", "content_url", "chosen from the video's other files", best.content_url)
         elif files and files[0] is main:
             notes.add("location-corrected", "content_url", IS_NO_MAIN_FILE, main.content_url)
         # What is true of the work outlives the file that stated it.
         kept = {name: getattr(main, name) for name in ("duration", "language")}
-        kept = {
-            name: value for name, value in kept.items() if value is not None and main.expression != "sample"
-        }
+        kept = {name: value for name, value in kept.items() if value is not None and main.expression != "sample"}
         chosen = asdict(best or Rendition())
         _assign(video, chosen | {name: value for name, value in kept.items() if chosen[name] is None})
     video.renditions = tuple(file for file in files if file is not best)

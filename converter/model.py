@@ -36,7 +36,7 @@ class Record(Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
     """Base of the model's classes: slotted, comparable and picklable."""
 
 
-class Rendition(Record):
+class Rendition(Record, frozen=True):
     """Another file of the same video. Its fields are named as those of the main file in Video."""
 
     content_url: Uri = None
@@ -53,7 +53,7 @@ class Rendition(Record):
     expression: Expression = None
 
 
-class Thumbnail(Record):
+class Thumbnail(Record, frozen=True):
     """A further thumbnail. Its fields are named as those of the first in Video."""
 
     thumbnail_url: Url = None
@@ -62,20 +62,20 @@ class Thumbnail(Record):
     thumbnail_time: Seconds = None
 
 
-class Category(Record):
+class Category(Record, frozen=True):
     name: Text = None
     scheme: Text = None
     label: Text = None
 
 
-class ContentRating(Record):
+class ContentRating(Record, frozen=True):
     """An audience rating such as PG, not a score."""
 
     value: Text = None
     scheme: Text = None
 
 
-class Price(Record):
+class Price(Record, frozen=True):
     amount: Annotated[Decimal | None, "amount"] = None
     currency: Annotated[str | None, "currency"] = None
     kind: Annotated[str | None, "choice", "purchase", "rent", "package", "subscription"] = None
@@ -83,14 +83,14 @@ class Price(Record):
     info_url: Url = None
 
 
-class Broadcast(Record):
+class Broadcast(Record, frozen=True):
     start: Moment = None
     end: Moment = None
     live: Flag = None
     name: Text = None
 
 
-class Credit(Record):
+class Credit(Record, frozen=True):
     name: Text = None
     role: Word = None
     scheme: Text = None
@@ -98,14 +98,14 @@ class Credit(Record):
     url: Url = None
 
 
-class Caption(Record):
+class Caption(Record, frozen=True):
     url: Url = None
     mime_type: Text = None
     language: Language = None
     label: Text = None
 
 
-class Cue(Record):
+class Cue(Record, frozen=True):
     """A transcript, or one timed piece of it."""
 
     text: Prose = None
@@ -114,7 +114,7 @@ class Cue(Record):
     end: Seconds = None
 
 
-class Chapter(Record):
+class Chapter(Record, frozen=True):
     title: Title = None
     description: Prose = None
     start: Seconds = None
@@ -122,25 +122,23 @@ class Chapter(Record):
     url: Url = None
 
 
-class Segment(Record):
+class Segment(Record, frozen=True):
     """One of several consecutive files that make up the video."""
 
     url: Url = None
     duration: Seconds = None
 
 
-class Episode(Record):
+class Episode(Record, frozen=True):
     show_title: Text = None
-    video_type: Annotated[str | None, "choice", "full", "preview", "clip", "interview", "news", "other"] = (
-        None
-    )
+    video_type: Annotated[str | None, "choice", "full", "preview", "clip", "interview", "news", "other"] = None
     title: Text = None
     season: Count = None
     number: Count = None
     premiered: Moment = None
 
 
-class Location(Record):
+class Location(Record, frozen=True):
     name: Text = None
     latitude: Annotated[float | None, "degrees"] = None
     longitude: Annotated[float | None, "degrees"] = None
@@ -148,24 +146,24 @@ class Location(Record):
     end: Seconds = None
 
 
-class Named(Record):
+class Named(Record, frozen=True):
     """A value under a name: a hash and its algorithm, an id and its catalogue, a player parameter."""
 
     value: Text = None
     name: Text = None
 
 
-class PeerLink(Record):
+class PeerLink(Record, frozen=True):
     url: Uri = None
     mime_type: Text = None
 
 
-class Alternate(Record):
+class Alternate(Record, frozen=True):
     url: Url = None
     language: Language = None
 
 
-class Image(Record):
+class Image(Record, frozen=True):
     url: Url = None
     caption: Text = None
     geo_location: Text = None
@@ -173,7 +171,7 @@ class Image(Record):
     license_url: Url = None
 
 
-class News(Record):
+class News(Record, frozen=True):
     publication: Text = None
     language: Word = None
     access: Annotated[str | None, "choice", "Subscription", "Registration"] = None
@@ -189,9 +187,9 @@ class Page(Record):
 
     page_url: Url = None
     lastmod: Moment = None
-    changefreq: Annotated[
-        str | None, "choice", "always", "hourly", "daily", "weekly", "monthly", "yearly", "never"
-    ] = None
+    changefreq: Annotated[str | None, "choice", "always", "hourly", "daily", "weekly", "monthly", "yearly", "never"] = (
+        None
+    )
     priority: Number = None
     alternates: tuple[Alternate, ...] = ()
     images: tuple[Image, ...] = ()

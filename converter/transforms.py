@@ -13,9 +13,7 @@ def join(videos: Videos, path: FilePath, *, report: Report | None = None) -> Ite
     return read(videos, join=path, report=report)
 
 
-def fill_defaults(
-    videos: Videos, defaults: Mapping[str, object], *, report: Report | None = None
-) -> Iterator[Video]:
+def fill_defaults(videos: Videos, defaults: Mapping[str, object], *, report: Report | None = None) -> Iterator[Video]:
     """Fill gaps, as --default does."""
     return read(videos, default=defaults, report=report)
 

@@ -25,9 +25,7 @@ CODES = {
     "namespace-respelled": Code("normalized", "info", "A missing or unusual namespace was read as {detail}."),
     "video-merged": Code("normalized", "info", "A video that was listed more than once was written once."),
     "markup-repeated": Code("normalized", "info", "A video marked up twice on its page was read once."),
-    "input-repeated": Code(
-        "normalized", "info", "A sitemap or feed page that was named again was read once."
-    ),
+    "input-repeated": Code("normalized", "info", "A sitemap or feed page that was named again was read once."),
     "syntax-repaired": Code("repaired", "info", "Damaged syntax was mended: {detail}. Fix it at the source."),
     "value-repaired": Code("repaired", "info", "{field} was mended: {detail}."),
     "field-inferred": Code("inferred", "info", "{field} was {detail}."),
@@ -36,9 +34,7 @@ CODES = {
     ),
     "location-corrected": Code("inferred", "info", "{field} {detail}."),
     "url-resolved": Code(
-        "inferred",
-        "warning",
-        "{field} was relative and was completed from {detail}. --base-url overrides that.",
+        "inferred", "warning", "{field} was relative and was completed from {detail}. --base-url overrides that."
     ),
     "open-graph-only": Code(
         "inferred", "info", "The page has no VideoObject, so its video was read from Open Graph tags."
@@ -50,17 +46,11 @@ CODES = {
         "The index places its parts at the root of the first page's site. If they will be elsewhere, "
         "pass --sitemap-url.",
     ),
-    "field-missing": Code(
-        "incomplete", "warning", "Written without {field}, which Google requires. {detail}"
-    ),
+    "field-missing": Code("incomplete", "warning", "Written without {field}, which Google requires. {detail}"),
     "field-incomplete": Code("incomplete", "info", "{field} was written, but {detail}."),
-    "node-unmapped": Code(
-        "unmapped", "info", "{detail} has no place in the model. --mapping can give it one."
-    ),
+    "node-unmapped": Code("unmapped", "info", "{detail} has no place in the model. --mapping can give it one."),
     "value-shadowed": Code(
-        "unmapped",
-        "info",
-        "The source gives {field} more than once, differently. The values shown were not used.",
+        "unmapped", "info", "The source gives {field} more than once, differently. The values shown were not used."
     ),
     "limit-shadowed": Code(
         "unmapped",
@@ -83,9 +73,7 @@ CODES = {
     "rewrite-unused": Code("unmapped", "warning", "--rewrite {detail} matched no URL. Check its prefix."),
     "field-dropped": Code("dropped", "info", "{field} was left out: {detail}."),
     "limit-dropped": Code(
-        "dropped",
-        "warning",
-        "{field} was left out: {detail}. Readers of the output will not know of this limit.",
+        "dropped", "warning", "{field} was left out: {detail}. Readers of the output will not know of this limit."
     ),
     "value-unfit": Code("dropped", "warning", "{field} was left out: {detail}."),
     "deprecated-dropped": Code("dropped", "info", "{field} was left out, as --drop-deprecated asks."),
@@ -98,9 +86,7 @@ CODES = {
     "list-shortened": Code("approximated", "warning", "{field} was cut to its first {detail} entries."),
     "markup-removed": Code("approximated", "info", "HTML in {field} was turned into plain text."),
     "time-without-zone": Code(
-        "approximated",
-        "warning",
-        "{field} has a time but no zone, so only its date was kept. Pass --timezone.",
+        "approximated", "warning", "{field} has a time but no zone, so only its date was kept. Pass --timezone."
     ),
     "value-approximated": Code("approximated", "info", "{field} is less exact than in the source: {detail}."),
     "value-invalid": Code("invalid", "warning", "{field} could not be read: {detail}."),
@@ -109,22 +95,14 @@ CODES = {
     ),
     "video-incomplete": Code("rejected", "error", "Left out for want of {field}. {detail}"),
     "video-barred": Code("rejected", "error", "Left out, because {detail}."),
-    "page-noindex": Code(
-        "rejected", "warning", "Left out of the sitemap, because its page is marked noindex."
-    ),
-    "page-unusable": Code(
-        "rejected", "error", "A page without videos was left out: its URL is missing or unfit."
-    ),
-    "record-unreadable": Code(
-        "rejected", "error", "A damaged record was left out: {detail}. Mend it at its line."
-    ),
+    "page-noindex": Code("rejected", "warning", "Left out of the sitemap, because its page is marked noindex."),
+    "page-unusable": Code("rejected", "error", "A page without videos was left out: its URL is missing or unfit."),
+    "record-unreadable": Code("rejected", "error", "A damaged record was left out: {detail}. Mend it at its line."),
     "page-unfetched": Code("rejected", "error", "A page was not fetched: {detail}."),
     "input-unreadable": Code("rejected", "error", "An input could not be read: {detail}."),
     "input-unfinished": Code("rejected", "error", "An input could not be read to its end: {detail}."),
     "output-kept": Code(
-        "rejected",
-        "error",
-        "An existing output was left as it was, as its input broke off. --force replaces it.",
+        "rejected", "error", "An existing output was left as it was, as its input broke off. --force replaces it."
     ),
     "video-added": Code("added", "warning", "A video is in NEW only."),
     "video-removed": Code("removed", "error", "A video is in OLD only."),

@@ -19,8 +19,7 @@ FAULTS = {
     "compression-error": _error("{detail}. Compress the file again with gzip.", "Compression error"),
     "empty-sitemap": _error("The file lists nothing. Add entries or withdraw it.", "Empty sitemap"),
     "file-too-large": _error(
-        "The file is over 52,428,800 bytes uncompressed. `vidcross convert` splits it.",
-        "Sitemap file size error",
+        "The file is over 52,428,800 bytes uncompressed. `vidcross convert` splits it.", "Sitemap file size error"
     ),
     "too-many-urls": _error("The file has over {detail}. `vidcross convert` splits it.", "Too many URLs"),
     "too-many-sitemaps": _error("The index lists over 50,000 sitemaps. Split it.", "Too many sitemaps"),
@@ -30,9 +29,7 @@ FAULTS = {
         "Invalid URL in sitemap index file: incomplete URL",
     ),
     "parsing-error": _error("{detail}. Mend the syntax at this line.", "Parsing error"),
-    "leading-whitespace": _warning(
-        "There is whitespace before the XML declaration. Remove it.", "Leading whitespace"
-    ),
+    "leading-whitespace": _warning("There is whitespace before the XML declaration. Remove it.", "Leading whitespace"),
     "incorrect-namespace": _error("The namespace must be exactly {detail}.", "Incorrect namespace"),
     "unsupported-format": _error("{detail}.", "Unsupported format"),
     "not-utf-8": _error("A sitemap must be in UTF-8. Save it again in that encoding."),
@@ -42,9 +39,7 @@ FAULTS = {
     "missing-title": _missing("The video has no title. Add one.", "Missing video title"),
     "missing-property": _missing("{detail} is required. Add it.", "Missing field"),
     "repeated-tag": _error("{detail}. Remove the extra ones.", "Invalid XML: too many tags"),
-    "unknown-tag": _warning(
-        "{detail} is not part of the format. Remove it or check its spelling.", "Invalid XML tag"
-    ),
+    "unknown-tag": _warning("{detail} is not part of the format. Remove it or check its spelling.", "Invalid XML tag"),
     "misspelled-name": _error("Names are case-sensitive and take no padding. Write {detail}."),
     "invalid-tag-value": _error("{field}: {detail}.", "Invalid tag value"),
     "invalid-attribute-value": _error("{field}: {detail}.", "Invalid attribute value"),
@@ -64,9 +59,7 @@ FAULTS = {
         "{field} is a web page or a Flash player. Give the media file, or an embed URL as the player.",
         "Video location URL appears to be a play page URL",
     ),
-    "url-not-allowed": _error(
-        "{detail}. Move the file, or prove that you own both places.", "URL not allowed"
-    ),
+    "url-not-allowed": _error("{detail}. Move the file, or prove that you own both places.", "URL not allowed"),
     "invalid-feature": _error("{field}: {detail}."),
     "doubtful-value": _warning("{field}: {detail}."),
     "video-expired": _warning("The video has expired, so Google drops it. Remove it or move the date."),

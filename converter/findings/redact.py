@@ -9,9 +9,7 @@ from ..model import Record
 SHOWN_CHARACTERS = 200
 
 _USER_INFO = r"(?<=//)[^/\s]*@"
-_SECRET_PARAMETER = (
-    r"(?i)([?&;][\w.-]*(?:token|key|secret|passw|pwd|sig|auth|credential|session)[\w.-]*=)[^&#\s]+"
-)
+_SECRET_PARAMETER = r"(?i)([?&;][\w.-]*(?:token|key|secret|passw|pwd|sig|auth|credential|session)[\w.-]*=)[^&#\s]+"
 
 
 def redact(text: str) -> str:

@@ -20,15 +20,9 @@ class Format(NamedTuple):
 
 FORMATS = {
     "sitemap": Format(
-        "sitemap",
-        (".xml",),
-        "xmltools.cut:cut",
-        "sitemap.reader:SitemapReader",
-        "sitemap.writer:SitemapWriter",
+        "sitemap", (".xml",), "xmltools.cut:cut", "sitemap.reader:SitemapReader", "sitemap.writer:SitemapWriter"
     ),
-    "mrss": Format(
-        "mrss", (".rss", ".mrss"), "xmltools.cut:cut", "mrss.reader:FeedReader", "mrss.writer:FeedWriter"
-    ),
+    "mrss": Format("mrss", (".rss", ".mrss"), "xmltools.cut:cut", "mrss.reader:FeedReader", "mrss.writer:FeedWriter"),
     "jsonld": Format(
         "schemaorg",
         (".jsonld", ".json"),

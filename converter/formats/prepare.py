@@ -17,11 +17,7 @@ HINTS = {
 
 def missing(video: Video, names: tuple[str, ...]) -> list[str]:
     """Those of the named fields that the video lacks. A player stands in for content_url."""
-    return [
-        name
-        for name in names
-        if getattr(video, name) is None and not (name == "content_url" and video.player_url)
-    ]
+    return [name for name in names if getattr(video, name) is None and not (name == "content_url" and video.player_url)]
 
 
 def note_missing(video: Video, names: tuple[str, ...], notes: Notes) -> None:
@@ -49,9 +45,7 @@ def combine_lists(video: Video, notes: Notes) -> None:
 
 
 def reject_if_on_no_platform(video: Video) -> None:
-    if video.allowed_platforms == () or (
-        video.denied_platforms and len(video.denied_platforms) == len(PLATFORMS)
-    ):
+    if video.allowed_platforms == () or (video.denied_platforms and len(video.denied_platforms) == len(PLATFORMS)):
         raise Rejected("video-barred", "allowed_platforms", _NOWHERE.format("on no platform"))
 
 

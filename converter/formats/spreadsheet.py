@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -53,14 +54,9 @@ def find_header(lines: Sequence[str], columns: dict[str, str]) -> Header | None:
         candidates = []
         for separator in _SEPARATORS:
             labels = next(
-                csv.reader(
-                    [re.sub(r"[\r\n\0]", "", line)[:100_000]], delimiter=separator, skipinitialspace=True
-                ),
-                [],
+                csv.reader([re.sub(r"[\r\n\0]", "", line)[:100_000]], delimiter=separator, skipinitialspace=True), []
             )
-            candidates.append(
-                Header(separator, [columns.get(_key(label)) for label in labels], labels, number)
-            )
+            candidates.append(Header(separator, [columns.get(_key(label)) for label in labels], labels, number))
         best = max(candidates, key=lambda header: sum(map(bool, header.fields)))
         if sum(map(bool, best.fields)) > 1:
             return best
@@ -97,11 +93,7 @@ def _text_of(data: bytes, notes: Notes) -> str:
 
     decoded = UnicodeDammit(data, known_definite_encodings=["utf-8", "windows-1252"])
     if decoded.original_encoding != "utf-8" and data:
-        notes.add(
-            "encoding-assumed",
-            None,
-            f"The CSV file is not UTF-8, and was read as {decoded.original_encoding}",
-        )
+        notes.add("encoding-assumed", None, f"The CSV file is not UTF-8, and was read as {decoded.original_encoding}")
     return decoded.unicode_markup or ""
 
 
@@ -116,12 +108,7 @@ def read_rows(batch: Batch, columns: dict[str, str], notes: Notes) -> Iterator[d
     skipped = header.lines if batch.first else 0
     for notes.line, title in enumerate(lines[: max(0, skipped - 1)], 1):
         if title.strip(_SEPARATORS + ' "\r\n') and not title.lower().startswith("sep="):
-            notes.add(
-                "value-normalized",
-                "The file",
-                "the text above its header was taken for a title",
-                title.strip(),
-            )
+            notes.add("value-normalized", "The file", "the text above its header was taken for a title", title.strip())
             notes.flush()
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
     rows = csv.reader(lines[skipped:], delimiter=header.separator, skipinitialspace=True, strict=True)
@@ -139,10 +126,7 @@ def read_rows(batch: Batch, columns: dict[str, str], notes: Notes) -> Iterator[d
             return
         if "".join(row[len(header.fields) :]).strip():
             notes.add(
-                "record-unreadable",
-                None,
-                "it has more cells than the header; quote those that hold a separator",
-                row,
+                "record-unreadable", None, "it has more cells than the header; quote those that hold a separator", row
             )
             yield Damaged()
         elif "".join(row).strip() and row != header.labels:
@@ -174,7 +158,7 @@ class CsvReader:
             if isinstance(cells, Damaged):
                 yield cells
                 continue
-            notes.site = lambda: cells.get("page_url")  # type: ignore[union-attr]  # noqa: B023
+            notes.site = partial(cells.get, "page_url")
             values: Values = {}
             for name, cell in cells.items():
                 put(values, name, cell, notes)

@@ -43,9 +43,7 @@ class Target:
 
     def _format_by_ending(self) -> FormatName:
         name = self.destination.name.lower().removesuffix(".gz") if isinstance(self.destination, Path) else ""
-        found = (
-            known for known, format in FORMATS.items() if not self.is_folder and name.endswith(format.endings)
-        )
+        found = (known for known, format in FORMATS.items() if not self.is_folder and name.endswith(format.endings))
         return cast(FormatName, next(found, "sitemap"))
 
     def holds(self, real_path: str, input_folders: set[Path]) -> bool:
@@ -54,9 +52,7 @@ class Target:
         if real is None:
             return False
         if self.is_folder:
-            return path.is_relative_to(real) and not any(
-                folder.is_relative_to(real) for folder in input_folders
-            )
+            return path.is_relative_to(real) and not any(folder.is_relative_to(real) for folder in input_folders)
         return path == real or (path.parent == real.parent and is_part_of(real, path.name))
 
 
@@ -103,9 +99,7 @@ class Outputs:
     def _path_for(self, origin: Origin) -> Path:
         folder = self.target.destination
         assert isinstance(folder, Path)
-        steps = [
-            step for step in PurePosixPath(origin.relative_path.replace("\\", "/")).parts if step.strip("./")
-        ]
+        steps = [step for step in PurePosixPath(origin.relative_path.replace("\\", "/")).parts if step.strip("./")]
         *parents, name = steps or ["videos"]
         stem = "/".join([*parents, split_name(Path(name))[0]])
         ending = FORMATS[self.target.format].endings[0]

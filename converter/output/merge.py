@@ -50,9 +50,7 @@ def _merge(spool: Spool, earlier_seq: int, later_seq: int, writer: SitemapWriter
 
 def _combined(earlier: Entry, later: Entry, writer: SitemapWriter, notes: Notes) -> tuple[bytes, bytes]:
     old, new = (msgspec.json.decode(entry.video or b"{}") for entry in (earlier, later))
-    kept = {
-        name: value for name, value in old.items() if new.keys().isdisjoint(COMPANIONS.get(name, (name,)))
-    }
+    kept = {name: value for name, value in old.items() if new.keys().isdisjoint(COMPANIONS.get(name, (name,)))}
     for name, value in old.items():
         if name not in kept and name not in writer.declined.reasons and not _agrees(value, new.get(name)):
             notes.add("merge-conflict", name, None, value)
@@ -66,11 +64,7 @@ def _combined(earlier: Entry, later: Entry, writer: SitemapWriter, notes: Notes)
 def _agrees(old: Any, new: Any) -> bool:
     # A text that an earlier run cut to the limit is no other text.
     return old == new or (
-        isinstance(old, str)
-        and isinstance(new, str)
-        and len(old) >= 70
-        and " " in old
-        and new.startswith(old)
+        isinstance(old, str) and isinstance(new, str) and len(old) >= 70 and " " in old and new.startswith(old)
     )
 
 

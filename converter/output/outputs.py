@@ -63,18 +63,14 @@ class FeedOutput:
         for body, channel in entries:
             self.parts.add(body)
             if channel and channel != self.first.channel:
-                self.notes.add(
-                    "field-dropped", "channel", "a feed has one channel, that of its first video", channel
-                )
+                self.notes.add("field-dropped", "channel", "a feed has one channel, that of its first video", channel)
         self.notes.flush()
 
     def finish(self) -> None:
         if self.first is None:
             self._begin(Video())
         assert self.first
-        url = (
-            self.first.page_url or (self.first.channel and self.first.channel.link) or self.first.content_url
-        )
+        url = self.first.page_url or (self.first.channel and self.first.channel.link) or self.first.content_url
         self.parts.finish(url, self.notes.options.sitemap_url, self.notes)
 
 

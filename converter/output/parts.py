@@ -56,23 +56,15 @@ class Parts:
 
     def _begin_part(self, needed: int) -> None:
         if needed > self.room:
-            raise OutputError(
-                f"one entry is larger than the {limits.SITEMAP_BYTES:,} bytes that a file may have"
-            )
+            raise OutputError(f"one entry is larger than the {limits.SITEMAP_BYTES:,} bytes that a file may have")
         if self.files:
             if not is_renamable(self.destination):
-                raise OutputError(
-                    "the output is more than one file may hold; name a file with -o, and it is split"
-                )
+                raise OutputError("the output is more than one file may hold; name a file with -o, and it is split")
             self._end_part()
         self.files.append(self.staging.begin(self.destination))
         self._write = self.files[-1].write
         self._write(self.head)
-        self._bytes_left, self._entries_left, self._news_left = (
-            self.room,
-            limits.SITEMAP_URLS,
-            limits.SITEMAP_NEWS,
-        )
+        self._bytes_left, self._entries_left, self._news_left = (self.room, limits.SITEMAP_URLS, limits.SITEMAP_NEWS)
 
     def _end_part(self) -> None:
         self._write(self.foot)
@@ -92,12 +84,10 @@ class Parts:
     def _write_index(self, path: Path, index_url: str) -> None:
         stem, ending = split_name(path)
         names = [
-            file.name_by_content(path, f"{stem}-{number}", ending).name
-            for number, file in enumerate(self.files, 1)
+            file.name_by_content(path, f"{stem}-{number}", ending).name for number, file in enumerate(self.files, 1)
         ]
         entries = (
-            f"  <sitemap><loc>{escape(urljoin(index_url, './' + quote(name)))}</loc></sitemap>\n"
-            for name in names
+            f"  <sitemap><loc>{escape(urljoin(index_url, './' + quote(name)))}</loc></sitemap>\n" for name in names
         )
         namespace = own_table("sitemap").namespaces[""][0]
         text = f'{DECLARATION}<sitemapindex xmlns="{namespace}">\n{"".join(entries)}</sitemapindex>\n'
@@ -106,9 +96,7 @@ class Parts:
 
 def _inferred_url(first_url: str | None, notes: Notes) -> str:
     if not first_url:
-        raise OutputError(
-            "the output needs an index, and no page says where that will be; pass --sitemap-url"
-        )
+        raise OutputError("the output needs an index, and no page says where that will be; pass --sitemap-url")
     notes.add("index-url-inferred", None, None, origin_of(first_url))
     notes.flush()
     return origin_of(first_url)

@@ -15,9 +15,7 @@ _EXTENSIONS = ("xhtml", "image", "news")
 
 
 class SitemapOutput:
-    def __init__(
-        self, destination: Destination, writer: SitemapWriter, staging: Staging, notes: Notes
-    ) -> None:
+    def __init__(self, destination: Destination, writer: SitemapWriter, staging: Staging, notes: Notes) -> None:
         self.destination, self.writer, self.staging, self.notes = destination, writer, staging, notes
         self.spool = Spool()
         self.prefixes: set[str] = set()
@@ -37,11 +35,7 @@ class SitemapOutput:
         first_url = None
         for page, head, body, is_shared in spool.pages():
             for entry in (
-                self._entries_of(page, parts.room)
-                if is_shared
-                else (head + (body or b"") + URL_END,)
-                if head
-                else ()
+                self._entries_of(page, parts.room) if is_shared else (head + (body or b"") + URL_END,) if head else ()
             ):
                 first_url = first_url or page
                 parts.add(entry, has_news and b"<news:news>" in entry)
@@ -59,8 +53,8 @@ class SitemapOutput:
         entry = bytearray(head)
         for body in self.spool.column_of(url, "body"):
             if len(entry) + len(body) + len(URL_END) > room and len(entry) > len(head):
-                yield entry + URL_END
+                yield bytes(entry + URL_END)
                 entry = bytearray(head)
             entry += body
         if len(entry) > len(head) or states or next(self.spool.column_of(url, "head"), None):
-            yield entry + URL_END
+            yield bytes(entry + URL_END)

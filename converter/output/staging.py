@@ -36,7 +36,7 @@ class Staged:
             import gzip
 
             # No name and no time in the header, so that a second run gives the same bytes.
-            self._file = io.BufferedWriter(gzip.GzipFile("", "wb", 6, self._raw, mtime=0), _BUFFER)  # type: ignore[type-var]
+            self._file = io.BufferedWriter(gzip.GzipFile("", "wb", 6, self._raw, mtime=0), _BUFFER)
         self.write = self._file.write
 
     def close(self) -> None:
@@ -94,11 +94,7 @@ class Staged:
 
 def is_renamable(destination: Destination) -> bool:
     """False for a stream, a pipe or a device, which can only be written to."""
-    if (
-        not isinstance(destination, Path)
-        or (destination.parts[:2] == ("/", "dev")
-        and "shm" not in destination.parts)
-    ):
+    if not isinstance(destination, Path) or (destination.parts[:2] == ("/", "dev") and "shm" not in destination.parts):
         return False
     return destination.is_file() or not destination.exists()
 

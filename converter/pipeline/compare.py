@@ -24,9 +24,7 @@ from .run import BatchTask, Run
 
 # From the format that holds least to the one that holds most, each with the writer that stands for it.
 _WRITERS = {"sitemap": "sitemap", "mrss": "mrss", "schemaorg": "jsonl", "csv": "csv"}
-_UNORDERED = frozenset(
-    {"tags", "credits", "categories", "external_ids", "prices", "renditions", "content_ratings"}
-)
+_UNORDERED = frozenset({"tags", "credits", "categories", "external_ids", "prices", "renditions", "content_ratings"})
 _encode = msgspec.json.Encoder().encode
 
 
@@ -57,9 +55,7 @@ class _Formats:
         if table == "sitemap":
             body = (
                 writer.render_page(
-                    STAND_INS["page_url"] if any(r[1] == "page_url" for r in reasons) else video.page_url,
-                    None,
-                    notes,
+                    STAND_INS["page_url"] if any(r[1] == "page_url" for r in reasons) else video.page_url, None, notes
                 )
                 + body
                 + b"</url>"
@@ -67,11 +63,9 @@ class _Formats:
         head, foot = writer.envelope(video, notes)
         if (table,) not in self._made:
             self._made[table,] = reader_for(name)
-        read = settle(
-            next(self._made[table,].read(Batch(Origin(None, name), head + body + foot), notes)), notes
-        )
+        read = settle(next(self._made[table,].read(Batch(Origin(None, name), head + body + foot), notes)), notes)
         # What a format rejects, it does not ignore: a missing title or a bar is still compared.
-        restored = {field: getattr(video, field) for _, field, _ in reasons}
+        restored = {field: getattr(video, field) for _, field, _ in reasons if field}
         if read.description == STAND_INS["title"]:
             restored["description"] = None
         return replace(read, channel=None, **restored)
@@ -105,29 +99,13 @@ class KeyTask(BatchTask):
         state = fingerprint = _encode(video)
         if len(self.tables) > 1 and table in self.tables:
             # Videos that the narrower format spells alike are alike. Only the others get a close look.
-            body, reasons = render_regardless(
-                self.formats.writer(self.narrowest), replace(video, **self.blanks), notes
-            )
+            body, reasons = render_regardless(self.formats.writer(self.narrowest), replace(video, **self.blanks), notes)
             fingerprint = f"{video.page_url} {reasons}".encode() + body
         named = f"{video.page_url} {short_title(video.title)}"
         is_identified = video.page_url and video.title and (video.content_url or video.player_url)
         exact = f"{named} {video.content_url} {video.player_url}".encode() if is_identified else state
-        keys = (
-            video.id,
-            video.content_url,
-            video.player_url,
-            named if video.page_url or video.title else None,
-        )
-        return (
-            _digest(exact),
-            _digest(fingerprint),
-            *keys,
-            label_of(video),
-            state,
-            table,
-            notes.input,
-            notes.line,
-        )
+        keys = (video.id, video.content_url, video.player_url, named if video.page_url or video.title else None)
+        return (_digest(exact), _digest(fingerprint), *keys, label_of(video), state, table, notes.input, notes.line)
 
 
 class _OnlyFailures(Notes):
@@ -140,9 +118,7 @@ class _OnlyFailures(Notes):
         super().flush(video)
 
 
-_FAILURES = {code for code, entry in CODES.items() if entry.kind in ("rejected", "invalid")} | {
-    "next-page-unread"
-}
+_FAILURES = {code for code, entry in CODES.items() if entry.kind in ("rejected", "invalid")} | {"next-page-unread"}
 
 
 def _digest(data: bytes) -> bytes:
@@ -170,16 +146,11 @@ class CompareTask(BatchTask):
             for field, (before, after) in changes.items():
                 what = "was added" if before is None else "was removed" if after is None else "changed"
                 notes.add(
-                    "field-changed",
-                    field,
-                    what,
-                    f"{show(before, 90) or '(none)'} → {show(after, 90) or '(none)'}",
+                    "field-changed", field, what, f"{show(before, 90) or '(none)'} → {show(after, 90) or '(none)'}"
                 )
             notes.report.videos["changed" if changes else "same"] += 1
             if self.counts_fields:
-                fates = {
-                    field: "lost" if after is None else "changed" for field, (_, after) in changes.items()
-                }
+                fates = {field: "lost" if after is None else "changed" for field, (_, after) in changes.items()}
                 notes.report.fields.update((dict.fromkeys(stated(old), "kept") | fates).items())
             notes.flush(label)
 
@@ -187,9 +158,7 @@ class CompareTask(BatchTask):
 def _changes(old: Video, new: Video) -> dict[str, tuple[Any, Any]]:
     before, after = stated(old), stated(new)
     pairs = {name: (before.get(name), after.get(name)) for name in before | after}
-    return {
-        name: pair for name, pair in pairs.items() if pair[0] != pair[1] and not _is_reordered(name, *pair)
-    }
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1] and not _is_reordered(name, *pair)}
 
 
 def _is_reordered(name: str, before: Any, after: Any) -> bool:

@@ -19,9 +19,7 @@ from .render import RenderTask
 from .run import Run, first_failure
 
 
-def run_convert(
-    source: Source, dest: FilePath | IO[Any], options: Options, report_path: FilePath | None
-) -> Report:
+def run_convert(source: Source, dest: FilePath | IO[Any], options: Options, report_path: FilePath | None) -> Report:
     target = Target(dest, options.to)
     options = replace(options, to=target.format)
     if isinstance(target.destination, Path):
@@ -124,9 +122,7 @@ def _refuse_losses(report: Report, options: Options) -> None:
 def _protect_inputs(staging: Staging, inputs: Inputs, target: Target) -> None:
     for path in staging.paths():
         if inputs.files.get(os.path.realpath(path), target.format) != target.format:
-            raise OutputError(
-                f"{path} is an input in another format, and was left as it was (--force replaces it)"
-            )
+            raise OutputError(f"{path} is an input in another format, and was left as it was (--force replaces it)")
 
 
 def _protect_old_outputs(report: Report, staging: Staging, outputs: Outputs, broken: set[int]) -> None:
@@ -136,12 +132,12 @@ def _protect_old_outputs(report: Report, staging: Staging, outputs: Outputs, bro
         raise OutputError(f"{old} was left as it was (--force replaces it), because of {failure}")
     for number in sorted(broken & outputs.files_of.keys(), reverse=True):
         files = staging.files[outputs.files_of[number]]
-        old = files[-1].destination
-        if isinstance(old, Path) and old.is_file():
+        kept = files[-1].destination
+        if isinstance(kept, Path) and kept.is_file():
             for file in files:
                 file.discard()
             del staging.files[outputs.files_of[number]]
-            staging.outdated = [path for path in staging.outdated if path not in listed_parts(old)]
+            staging.outdated = list(set(staging.outdated).difference(listed_parts(kept)))
             outputs.notes.start(None)
-            outputs.notes.add("output-kept", None, None, old)
+            outputs.notes.add("output-kept", None, None, kept)
             outputs.notes.flush()

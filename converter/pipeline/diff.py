@@ -48,9 +48,7 @@ def _load(run: Run, database: sqlite3.Connection, old: Source, new: Source) -> N
         for _, rows in run.outcomes(task, batches):
             database.executemany(f"INSERT INTO {side} VALUES (NULL{', ?' * len(_COLUMNS)})", rows)
         task.intake.report_unused(run.used, run.notes)
-        if not database.execute(f"SELECT 1 FROM {side}").fetchone() and (
-            failure := first_failure(run.report)
-        ):
+        if not database.execute(f"SELECT 1 FROM {side}").fetchone() and (failure := first_failure(run.report)):
             raise failure
 
 
@@ -99,7 +97,9 @@ def _match(database: sqlite3.Connection) -> None:
 def _report(run: Run, database: sqlite3.Connection) -> None:
     counts, notes = run.report.videos, run.notes
     for side, name in zip(_SIDES, ("removed", "added"), strict=True):
-        query = f"SELECT label, coalesce(file, player), input, line FROM {side}_rest JOIN {side} USING (seq) ORDER BY seq"
+        query = (
+            f"SELECT label, coalesce(file, player), input, line FROM {side}_rest JOIN {side} USING (seq) ORDER BY seq"
+        )
         for label, url, notes.input, notes.line in database.execute(query):
             counts[name] += 1
             notes.add(f"video-{name}", None, None, url)
@@ -108,9 +108,7 @@ def _report(run: Run, database: sqlite3.Connection) -> None:
     task = CompareTask(run)
     counts["same"] += database.execute("SELECT count(*) FROM pairs WHERE alike").fetchone()[0]
     if task.counts_fields:
-        for (state,) in database.execute(
-            "SELECT state FROM pairs JOIN new ON seq = new_seq WHERE alike ORDER BY seq"
-        ):
+        for (state,) in database.execute("SELECT state FROM pairs JOIN new ON seq = new_seq WHERE alike ORDER BY seq"):
             run.report.fields.update((field, "kept") for field in msgspec.json.decode(state))
     pairs = database.execute(
         "SELECT old.state, old.format, new.state, new.format, new.input, new.line"
@@ -118,8 +116,7 @@ def _report(run: Run, database: sqlite3.Connection) -> None:
         " CROSS JOIN old ON old.seq = old_seq CROSS JOIN new ON new.seq = new_seq"
     )
     for _ in run.outcomes(
-        task,
-        (Batch(Origin(None), records=rows) for rows in iter(lambda: pairs.fetchmany(_PAIRS_A_BATCH), [])),
+        task, (Batch(Origin(None), records=rows) for rows in iter(lambda: pairs.fetchmany(_PAIRS_A_BATCH), []))
     ):
         pass
     counts["read"] = sum(counts[name] for name in ("same", "changed", "added", "removed"))

@@ -45,13 +45,9 @@ class Judge(Notes):
 
     def flush(self, video: str | None = None) -> None:
         if self.pending:
-            judged = [
-                (fault_for(note[0], note[1], not note[2], self.syntax), *note[1:]) for note in self.pending
-            ]
+            judged = [(fault_for(note[0], note[1], not note[2], self.syntax), *note[1:]) for note in self.pending]
             self.pending[:] = [note for note in judged if note[0]]  # type: ignore[misc]
-            self.errors += any(
-                key[0] in FAULTS and FAULTS[key[0]].severity == "error" for key, *_ in self.pending
-            )
+            self.errors += any(key[0] in FAULTS and FAULTS[key[0]].severity == "error" for key, *_ in self.pending)
         super().flush(video)
 
 
@@ -116,18 +112,12 @@ def _missing(field: str, detail: str, syntax: str) -> Key | None:
     if field == "thumbnail_url" and syntax != "schemaorg":
         return "missing-thumbnail", field, None
     if syntax in ("sitemap", "index", "csv"):
-        return (
-            ("missing-title", field, None)
-            if field == "title"
-            else ("missing-tag", field, _SITEMAP_TAGS[field])
-        )
+        return ("missing-title", field, None) if field == "title" else ("missing-tag", field, _SITEMAP_TAGS[field])
     # The readers of these formats check the rest themselves, before anything stands in.
     return ("missing-tag", field, _FEED_TAGS[field]) if syntax == "mrss" and field in _FEED_TAGS else None
 
 
-def _value_fault(
-    code: str, field: str, detail: str, path: str | None, is_empty: bool, syntax: str
-) -> Key | None:
+def _value_fault(code: str, field: str, detail: str, path: str | None, is_empty: bool, syntax: str) -> Key | None:
     advice = {
         "value-respelled": f"expected {detail}",
         "url-resolved": "expected an absolute URL",
@@ -135,11 +125,7 @@ def _value_fault(
     }.get(code, detail.partition("; pass --")[0])
     is_attribute = "@" in (path or "")
     if advice.startswith("it needs "):
-        return (
-            "missing-attribute" if "@" in advice else "missing-tag",
-            field,
-            advice.removeprefix("it needs "),
-        )
+        return ("missing-attribute" if "@" in advice else "missing-tag", field, advice.removeprefix("it needs "))
     if is_attribute and is_empty and code == "value-invalid":
         return "missing-attribute", field, path
     codec = leaf_of(field_chain(field)[-1]).codec

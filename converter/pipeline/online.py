@@ -23,18 +23,8 @@ _SMALLEST = (60, 30)
 _FITTING = {
     "page_url": ("html",),
     "player_url": ("html", "shockwave-flash"),
-    "content_url": (
-        "video/",
-        "mpegurl",
-        "dash+xml",
-        "octet-stream",
-        "application/mp4",
-        "application/ogg",
-        "realmedia",
-    ),
-    "thumbnail_url": tuple(
-        f"image/{kind}" for kind in ("bmp", "gif", "jpeg", "jpg", "png", "webp", "svg", "avif")
-    ),
+    "content_url": ("video/", "mpegurl", "dash+xml", "octet-stream", "application/mp4", "application/ogg", "realmedia"),
+    "thumbnail_url": tuple(f"image/{kind}" for kind in ("bmp", "gif", "jpeg", "jpg", "png", "webp", "svg", "avif")),
 }
 
 
@@ -68,11 +58,7 @@ def _check(field: str, url: str, fetcher: Fetcher) -> Fault | None:
                 return "url-blocked", None
             if not any(kind in response.mime_type for kind in _FITTING[field]):
                 return "wrong-content-type", response.mime_type[:60] or "no type at all"
-            return (
-                _check_size(response)
-                if field == "thumbnail_url" and "svg" not in response.mime_type
-                else None
-            )
+            return _check_size(response) if field == "thumbnail_url" and "svg" not in response.mime_type else None
     except FetchError as error:
         return "url-unreachable", str(error)
 

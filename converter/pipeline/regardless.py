@@ -8,12 +8,7 @@ from ..formats.base import Rejected, Writer
 from ..model import Video
 
 _NOWHERE = "https://stand-in.invalid/"
-STAND_INS = {
-    "page_url": _NOWHERE,
-    "thumbnail_url": _NOWHERE + "t",
-    "content_url": _NOWHERE + "c",
-    "title": _NOWHERE,
-}
+STAND_INS = {"page_url": _NOWHERE, "thumbnail_url": _NOWHERE + "t", "content_url": _NOWHERE + "c", "title": _NOWHERE}
 
 
 def render_regardless(writer: Writer, video: Video, notes: Notes) -> tuple[bytes, list[Key]]:

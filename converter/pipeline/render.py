@@ -82,9 +82,7 @@ class RenderTask(BatchTask):
                 pages += len(kept)
                 notes.flush(record.page_url)
         notes.report.videos["written"] += written
-        return Rendered(
-            entries, first, rejects, pages, failures == sum(each.count for each in notes.report.unfinished)
-        )
+        return Rendered(entries, first, rejects, pages, failures == sum(each.count for each in notes.report.unfinished))
 
     def _entry(self, video: Video, notes: Notes) -> Any:
         if self.per_page and not video.page_url:
@@ -116,7 +114,7 @@ class RenderTask(BatchTask):
         # The videos of one <url> share its details, which only the first need carry.
         page = None if video.page is self._last_page else video.page
         self._last_page = video.page
-        return self.writer.render_page(video.page_url, page, notes), page and _encode(page)
+        return self.writer.render_page(video.page_url, page, notes), _encode(page) if page else None
 
     def _what_remains(self, video: Video, code: str, batch: Batch, notes: Notes) -> list[tuple[Any, ...]]:
         """A rejected video's page stays in its own sitemap, and a bar on it reaches its earlier repeats."""
@@ -166,9 +164,7 @@ class RenderTask(BatchTask):
             keys = [key for key, *_ in notes.pending if CODES[key[0]].kind in ("rejected", "invalid")]
             place = ":".join(str(part) for part in (notes.input, notes.line) if part)
             reason = " ".join(Finding(*key).message for key in keys) + (f" ({place})" if place else "")
-            rows.append(
-                safe_cell(reason).encode() + b"," + self.rejects_writer.render(video, Notes(self.options))
-            )
+            rows.append(safe_cell(reason).encode() + b"," + self.rejects_writer.render(video, Notes(self.options)))
         notes.flush(label_of(video))
         return rows
 

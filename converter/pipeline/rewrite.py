@@ -72,9 +72,7 @@ class Rewrite:
             setattr(record, name, value)
         if isinstance(record, Video) and record.id:
             # An id that is a URL on the old site would be written out as one.
-            record.id = (
-                record.page_url if is_permalink else self._moved(record.id, None, "id", "url", used, notes)
-            )
+            record.id = record.page_url if is_permalink else self._moved(record.id, None, "id", "url", used, notes)
 
     def _changes(self, record: Record, role: str | None, used: set[Any], notes: Notes) -> dict[str, Any]:
         changes: dict[str, Any] = {}
@@ -90,16 +88,11 @@ class Rewrite:
                 )
             else:
                 if self._last.get(field.name, (None,))[0] is not value:
-                    self._last[field.name] = (
-                        value,
-                        replace(value, **self._changes(value, own_role, used, notes)),
-                    )
+                    self._last[field.name] = (value, replace(value, **self._changes(value, own_role, used, notes)))
                 changes[field.name] = self._last[field.name][1]
         return changes
 
-    def _moved(
-        self, url: str, role: str | None, name: str, codec: str, used: set[Any], notes: Notes
-    ) -> str | None:
+    def _moved(self, url: str, role: str | None, name: str, codec: str, used: set[Any], notes: Notes) -> str | None:
         for rule in self.rules:
             if rule.role in (None, role) and url.startswith(rule.old):
                 rest = url[len(rule.old) :]
@@ -107,11 +100,7 @@ class Rewrite:
                 if rule.old.count("/") == 2 and not rule.old.endswith("/") and rest[:1] not in "/?#":
                     continue
                 used.add(rule)
-                new = (
-                    rule.new.removesuffix("/")
-                    if rest.startswith("/") and not rule.old.endswith("/")
-                    else rule.new
-                )
+                new = rule.new.removesuffix("/") if rest.startswith("/") and not rule.old.endswith("/") else rule.new
                 if rule.old.endswith("/") and new.count("/") == 2:
                     new += "/"
                 return read_or_note(CODECS[codec].read, new + rest, Spot(name), notes)  # type: ignore[no-any-return]

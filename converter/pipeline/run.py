@@ -26,15 +26,11 @@ class Run:
         self.used: set[Any] = set()
         self.inputs: list[Inputs] = []
         self.report_file = None
-        self.own_files = {
-            os.path.realpath(path) for path in (report_path, options.rejects, options.join) if path
-        }
+        self.own_files = {os.path.realpath(path) for path in (report_path, options.rejects, options.join) if path}
         sources = each_source(source)
         given = sources if isinstance(sources, list | tuple) else ()
         self.named_paths = {
-            os.path.realpath(each)
-            for each in given
-            if isinstance(each, str | os.PathLike) and "\0" not in str(each)
+            os.path.realpath(each) for each in given if isinstance(each, str | os.PathLike) and "\0" not in str(each)
         }
         if report_path:
             from ..reporting.files import ReportFile
@@ -60,9 +56,7 @@ class Run:
                 self.write_events()
                 self.report_file.add(result.events or [])
             if self.options.progress:
-                self.options.progress(
-                    sum(each.done for each in self.inputs), sum(each.total for each in self.inputs)
-                )
+                self.options.progress(sum(each.done for each in self.inputs), sum(each.total for each in self.inputs))
             yield from result.outcomes
 
     def write_events(self) -> None:
@@ -107,9 +101,7 @@ def first_failure(report: Report) -> InputError | None:
     example = failures[0].examples[0]
     others = sum(finding.count for finding in failures) - 1
     place = f"{example.input}: " if example.input else ""
-    return InputError(
-        f"{place}{failures[0].detail}" + (f" (and {others} more could not be read)" if others else "")
-    )
+    return InputError(f"{place}{failures[0].detail}" + (f" (and {others} more could not be read)" if others else ""))
 
 
 class BatchTask:

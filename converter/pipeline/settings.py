@@ -57,9 +57,7 @@ def _check_choices(options: Options) -> None:
         raise UsageError("--jobs and --timeout must be greater than 0")
     for accepted in options.accept:
         if accepted.partition(":")[0] not in ALL_CODES:
-            raise UsageError(
-                f"--accept {accepted}: no finding has that code; the summary and the report show them"
-            )
+            raise UsageError(f"--accept {accepted}: no finding has that code; the summary and the report show them")
     for header in options.header:
         # The header is not quoted, as it may hold a password.
         if not re.fullmatch(r"\s*[\w!#$%&'*+.^`|~-]+\s*:[\t -~]*", header, re.ASCII):
@@ -78,6 +76,4 @@ def _check_names(options: Options) -> None:
         if options.encoding is not None:
             "".encode(codecs.lookup(options.encoding).name)
     except LookupError:
-        raise UsageError(
-            f"--encoding {options.encoding}: no such encoding; try utf-8 or windows-1252"
-        ) from None
+        raise UsageError(f"--encoding {options.encoding}: no such encoding; try utf-8 or windows-1252") from None

@@ -69,10 +69,7 @@ class Join:
             if key in self.rows:
                 notes.place = self.rows[key][0]
                 notes.add(
-                    "join-row-unused",
-                    None,
-                    f"it is a duplicate, and the later row with its {self.key} wins",
-                    key,
+                    "join-row-unused", None, f"it is a duplicate, and the later row with its {self.key} wins", key
                 )
             self.rows[key] = (notes.line, cells)
         notes.flush()
@@ -136,9 +133,7 @@ class PageUrl:
             raise UsageError(f"--page-url: {error}") from None
         for _, name, spec, conversion in parsed:
             if name is not None and (spec or conversion or name not in (*simple, "slug")):
-                problem = (
-                    "a name takes no format" if spec or conversion else unknown_field(name, (*simple, "slug"))
-                )
+                problem = "a name takes no format" if spec or conversion else unknown_field(name, (*simple, "slug"))
                 raise UsageError(f"--page-url: {problem}")
         self.pieces = [(text, name) for text, name, _, _ in parsed]
         absolute_url("--page-url", "".join(text + "x" * bool(name) for text, name in self.pieces))

@@ -24,7 +24,9 @@ from .render import label_of
 from .run import BatchTask, Run, first_failure
 
 URL_FIELDS = ("page_url", "content_url", "player_url", "thumbnail_url")
-_SIGNED = r"(?i)[?&~](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdnts|hdnea|policy|key-pair-id)=|[?&]e=\d{10}"
+_SIGNED = (
+    r"(?i)[?&~](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdnts|hdnea|policy|key-pair-id)=|[?&]e=\d{10}"
+)
 _UNSUPPORTED_IMAGES = IMAGE_ENDINGS - {"bmp", "gif", "jpg", "jpeg", "png", "webp", "svg", "avif"}
 # Which writer knows the rules for a format. A spreadsheet's rows are judged by what a sitemap needs.
 _WRITERS = {"sitemap": "sitemap", "mrss": "mrss", "schemaorg": "jsonl", "csv": "sitemap"}
@@ -60,11 +62,7 @@ def run_validate(source: Source, options: Options, report_path: FilePath | None)
             for _ in links:
                 pass
         report = run.report
-        if (
-            (failure := first_failure(report))
-            and not report.read
-            and len(report.unfinished) == len(report.by_key)
-        ):
+        if (failure := first_failure(report)) and not report.read and len(report.unfinished) == len(report.by_key):
             raise failure
     return report
 
@@ -77,20 +75,13 @@ def _judge_files(run: Run, outcomes: Iterator[tuple[Origin, Judged]]) -> Iterato
         hosts: set[str] = set()
         has_errors = False
         for _, judged in batches:
-            entries, news, has_errors = (
-                entries + judged.entries,
-                news + judged.news,
-                has_errors or judged.has_errors,
-            )
+            entries, news, has_errors = (entries + judged.entries, news + judged.news, has_errors or judged.has_errors)
             hosts |= judged.hosts if len(hosts) < 2 else set()
             yield from judged.links
         notes.start(origin.name)
         if entries > limits.SITEMAP_URLS:
             notes.add(
-                "too-many-sitemaps" if origin.listing == "index" else "too-many-urls",
-                None,
-                "50,000 URLs",
-                entries,
+                "too-many-sitemaps" if origin.listing == "index" else "too-many-urls", None, "50,000 URLs", entries
             )
         if news > limits.SITEMAP_NEWS:
             notes.add("too-many-urls", None, "1,000 news entries", news)
@@ -98,10 +89,7 @@ def _judge_files(run: Run, outcomes: Iterator[tuple[Origin, Judged]]) -> Iterato
             notes.add("empty-sitemap")
         if len(hosts) > 1 and origin.format == "sitemap":
             notes.add(
-                "doubtful-value",
-                "page_url",
-                "the file lists several hosts, each of which you must own",
-                sorted(hosts),
+                "doubtful-value", "page_url", "the file lists several hosts, each of which you must own", sorted(hosts)
             )
         notes.flush()
 
@@ -171,9 +159,7 @@ class JudgeTask(BatchTask):
                 notes.add(*reason)
         if video.noindex:
             notes.add("video-unavailable", "noindex", "its page is marked noindex")
-        if notes.syntax == "mrss" and (
-            video.allowed_countries == () or video.status in ("blocked", "deleted")
-        ):
+        if notes.syntax == "mrss" and (video.allowed_countries == () or video.status in ("blocked", "deleted")):
             notes.add("video-unavailable", None, "it is barred everywhere or withdrawn")
         if video.expires and _has_passed(video.expires, self.now):
             notes.add("video-expired", "expires", None, video.expires)
@@ -195,9 +181,7 @@ class JudgeTask(BatchTask):
 
 def _judge_page(page: Page, notes: Notes) -> None:
     if page.page_url and not is_fit_page(page.page_url):
-        notes.add(
-            "invalid-url", "page_url", "a sitemap takes http(s) URLs of 12 to 2047 characters", page.page_url
-        )
+        notes.add("invalid-url", "page_url", "a sitemap takes http(s) URLs of 12 to 2047 characters", page.page_url)
     elif not page.page_url and not any(key[:2] == ("value-invalid", "page_url") for key, *_ in notes.pending):
         notes.add("missing-tag", "page_url", "loc")
 

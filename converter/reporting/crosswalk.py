@@ -75,9 +75,7 @@ def fields_text(source: str | None, target: str | None) -> str:
             if source and not index:
                 text = ", ".join(place.written + place.also_read)
             elif place.written:
-                text = "  ".join(
-                    [", ".join(place.written), *place.notes, *(f"({why})" for why in place.declined)]
-                )
+                text = "  ".join([", ".join(place.written), *place.notes, *(f"({why})" for why in place.declined)])
             else:
                 text = f"lost: {place.declined[0]}"
             lines.append(f"  {name:8} {text}")

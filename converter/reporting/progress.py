@@ -36,11 +36,7 @@ def _start() -> Any:
 
     # No thread of its own, which would rule out forking the workers.
     bar = Bar(
-        console=Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
+        console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
     )
     bar.add_task("Reading")
     bar.start()

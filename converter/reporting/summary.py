@@ -9,17 +9,18 @@ _MOST_NAMES = 8
 _COLOURS = {"error": 31, "warning": 33, "info": 2}
 
 
-def headline(report: Report) -> str:
+def headline(report: Report, written: bool) -> str:
     counts = report.counts()
     total = counts.pop("read")
     verb = "compared" if report.command == "diff" else "read"
     main = next(iter(counts))
     parts = [f"{count:,} {name}" for name, count in counts.items() if count or name == main]
-    return f"{total:,} video{'s' * (total != 1)} {verb}: {', '.join(parts)}"
+    text = f"{total:,} video{'s' * (total != 1)} {verb}: {', '.join(parts)}"
+    return text if written else text.replace(" written", " fit to write")
 
 
 def summary(report: Report, written: bool = True, colour: bool = False) -> str:
-    top = headline(report) if written else headline(report).replace(" written", " could be written")
+    top = headline(report, written)
     if report.outputs:
         more = len(report.outputs) - 1
         top += f" -> {report.outputs[-1]}" + (f" and {more:,} more file{'s' * (more != 1)}" if more else "")
@@ -28,9 +29,7 @@ def summary(report: Report, written: bool = True, colour: bool = False) -> str:
     lines = [top]
     most = _MOST_IN_FULL * (1 if report.command == "convert" else 3)
     for finding in serious[:most]:
-        lines.append(
-            f"{_tag(finding.severity, colour)} {finding.count:,}x {finding.message} [{finding.code}]"
-        )
+        lines.append(f"{_tag(finding.severity, colour)} {finding.count:,}x {finding.message} [{finding.code}]")
         examples = finding.examples[: 1 if report.command == "convert" else None]
         lines += [f"        {place}" for example in examples if (place := place_of(example))]
     if len(serious) > most:

@@ -99,9 +99,7 @@ class Fetcher:
             self._secure_only.discard(url.host)
         headers = self._named.setdefault(url.host, dict(self._headers))
         if url.userinfo:
-            headers["Authorization"] = (
-                "Basic " + b64encode(f"{url.username}:{url.password}".encode()).decode()
-            )
+            headers["Authorization"] = "Basic " + b64encode(f"{url.username}:{url.password}".encode()).decode()
 
     def close(self) -> None:
         self._closed.set()
@@ -150,9 +148,7 @@ class Fetcher:
     def _read_robots(self, url: str) -> Protego | FetchError:
         try:
             with self.get(url, _ROBOTS_BYTES, partial=True).body as body:
-                return Protego.parse(
-                    open_stream(body, None).read(_ROBOTS_BYTES).decode("utf-8-sig", "replace")
-                )
+                return Protego.parse(open_stream(body, None).read(_ROBOTS_BYTES).decode("utf-8-sig", "replace"))
         except _Status as error:
             return Protego.parse("") if error.status < 500 and error.status != 429 else error
         except InputError as error:
@@ -168,9 +164,7 @@ class Fetcher:
                 if key not in self._sites:
                     # A client for each site, so that a connection verified for one name never serves another.
                     no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
-                    client = httpx.Client(
-                        verify=self._tls, timeout=self._timeout, trust_env=False, cookies=no_cookies
-                    )
+                    client = httpx.Client(verify=self._tls, timeout=self._timeout, trust_env=False, cookies=no_cookies)
                     self._slots.setdefault(url.host, threading.Semaphore(PER_HOST))
                     self._sites[key] = _Site(client, addresses)
         return self._sites[key]
@@ -205,9 +199,7 @@ class Fetcher:
 
     def _request(self, url: httpx.URL, site: _Site, limit: int, partial: bool) -> Response | str:
         """The response, or where it redirects to."""
-        headers = httpx.Headers(
-            {"Host": url.netloc.decode(), "User-Agent": USER_AGENT, "Accept-Encoding": "gzip"}
-        )
+        headers = httpx.Headers({"Host": url.netloc.decode(), "User-Agent": USER_AGENT, "Accept-Encoding": "gzip"})
         if url.scheme == "https" or url.host not in self._secure_only:
             headers.update(self._named.get(url.host, {}))
         if partial and url.path != "/robots.txt":
@@ -219,9 +211,7 @@ class Fetcher:
             if not answer.is_success:
                 self._honour_retry_after(answer, site)
                 raise _Status(answer.status_code)
-            return Response(
-                str(url), answer.headers, answer.charset_encoding, self._body_of(answer, limit, partial)
-            )
+            return Response(str(url), answer.headers, answer.charset_encoding, self._body_of(answer, limit, partial))
         finally:
             answer.close()
 
@@ -247,9 +237,7 @@ class Fetcher:
         except (ValueError, OverflowError):
             return
         if wait > LONGEST_WAIT:
-            raise FetchError(
-                f"the server answered {answer.status_code}, and asks to wait over {LONGEST_WAIT:g} s"
-            )
+            raise FetchError(f"the server answered {answer.status_code}, and asks to wait over {LONGEST_WAIT:g} s")
         site.not_before = max(site.not_before, time.monotonic() + wait)
 
     def _body_of(self, answer: httpx.Response, limit: int, partial: bool) -> IO[bytes]:

@@ -40,9 +40,7 @@ def files_of(given: str, is_output: Callable[[str], bool]) -> list[File]:
         from itertools import takewhile
 
         root = Path(*takewhile(lambda part: not glob.has_magic(part), Path(given).parts))
-        matches = sorted(
-            filter(os.path.isfile, glob.glob(given, recursive=True)), key=lambda path: path.split(os.sep)
-        )
+        matches = sorted(filter(os.path.isfile, glob.glob(given, recursive=True)), key=lambda path: path.split(os.sep))
         if matches := [path for path in matches if not is_output(path)]:
             return [File(path, Path(os.path.relpath(path, root)).as_posix()) for path in matches]
     return [File(given, os.path.basename(given))]

@@ -46,9 +46,7 @@ def each_source(source: Source) -> Iterable[Any]:
     if isinstance(source, str | bytes | bytearray | os.PathLike | Video | Mapping) or hasattr(source, "read"):
         return [source]
     if not isinstance(source, Iterable):
-        raise UsageError(
-            f"a source is a path, a URL, bytes, a file object or videos, not {type(source).__name__}"
-        )
+        raise UsageError(f"a source is a path, a URL, bytes, a file object or videos, not {type(source).__name__}")
     return source
 
 
@@ -113,23 +111,15 @@ class Inputs:
             yield from self._remote(given, self._origin(given, name), depth=0)
         elif isinstance(given, str) and given == "-":
             yield from self._open(sys.stdin.buffer, self._origin("(standard input)", "stdin"))
-        elif (
-            isinstance(given, str)
-            and given.lstrip().startswith(("<", "{"))
-            and not os.path.exists(given[:4000])
-        ):
+        elif isinstance(given, str) and given.lstrip().startswith(("<", "{")) and not os.path.exists(given[:4000]):
             raise UsageError("a string is taken as a path; give a document as bytes, or to vidcross.loads")
         elif isinstance(given, str | os.PathLike):
             files = files_of(os.fspath(given), self.is_output)
             self.total += sum(
-                os.path.getsize(file.path)
-                for file in files
-                if self.options.progress and os.path.isfile(file.path)
+                os.path.getsize(file.path) for file in files if self.options.progress and os.path.isfile(file.path)
             )
             if not files:
-                yield self._failure(
-                    self._origin(os.fspath(given), ""), InputError("the folder holds no file to read")
-                )
+                yield self._failure(self._origin(os.fspath(given), ""), InputError("the folder holds no file to read"))
             for file in files:
                 if not (file.found and os.path.realpath(file.path) in self.files):
                     yield from self._file(file, self._origin(file.path, file.relative_path), depth=0)
@@ -139,9 +129,7 @@ class Inputs:
             name = given.name if isinstance(getattr(given, "name", None), str) else "(stream)"
             yield from self._open(given, self._origin(name, os.path.basename(name)))
         else:
-            raise UsageError(
-                f"a source is a path, a URL, bytes, a file object or videos, not {type(given).__name__}"
-            )
+            raise UsageError(f"a source is a path, a URL, bytes, a file object or videos, not {type(given).__name__}")
 
     def _file(self, file: File, origin: Origin, depth: int) -> Iterator[Batch]:
         try:
@@ -151,9 +139,7 @@ class Inputs:
             return
         with opened:
             before = self.done
-            for batch in self._open(
-                opened, replace(origin, keeps_pages=not file.in_site), file=file, depth=depth
-            ):
+            for batch in self._open(opened, replace(origin, keeps_pages=not file.in_site), file=file, depth=depth):
                 if self.options.progress and not self.options.crawl and opened.seekable():
                     self.done = before + opened.tell()
                 yield batch
@@ -212,9 +198,7 @@ class Inputs:
             if (
                 file
                 and file.found
-                and (
-                    isinstance(error, ForeignFormat) or (isinstance(error, FormatError) and not file.is_meant)
-                )
+                and (isinstance(error, ForeignFormat) or (isinstance(error, FormatError) and not file.is_meant))
             ):
                 yield Batch(origin, problem=("file-skipped", "it is in none of the formats being read", None))
             else:
@@ -229,7 +213,7 @@ class Inputs:
 
         # A label means what browsers take it to: ISO-8859-1 is Windows-1252.
         known = lookup(response.charset or "")
-        encoding = self.options.encoding or (known and known.codec_info.name)
+        encoding = self.options.encoding or (known.codec_info.name if known else None)
         return open_stream(opened, encoding, limit, "replace" if "html" in response.mime_type else "strict")
 
     def _format_of(self, stream: ByteStream, origin: Origin, file: File | None) -> str:
@@ -240,19 +224,11 @@ class Inputs:
             if not forced or isinstance(error, EmptyInputError) or (file and file.found):
                 raise
             return forced
-        if (
-            file
-            and file.found
-            and (kind == URL_LIST or (forced and forced != ("sitemap" if kind == INDEX else kind)))
-        ):
+        if file and file.found and (kind == URL_LIST or (forced and forced != ("sitemap" if kind == INDEX else kind))):
             raise ForeignFormat
         if kind == URL_LIST and not self.options.crawl:
             raise FormatError("it is a list of URLs; pass --crawl to fetch them")
-        return (
-            kind
-            if not forced or kind in (INDEX, URL_LIST) or (forced, kind) == ("jsonld", "jsonl")
-            else forced
-        )
+        return kind if not forced or kind in (INDEX, URL_LIST) or (forced, kind) == ("jsonld", "jsonl") else forced
 
     def _described(
         self, origin: Origin, kind: str, stream: ByteStream, file: File | None, response: "Response | None"
@@ -283,32 +259,23 @@ class Inputs:
             yield batch
         for url in children:
             path = child_beside(file.path, url) if file else None
-            child = Origin(
-                show(path or url, _NAME_LENGTH), relative_path=origin.relative_path, number=origin.number
-            )
+            child = Origin(show(path or url, _NAME_LENGTH), relative_path=origin.relative_path, number=origin.number)
             if url in self._urls or (path and os.path.realpath(path) in self.files):
                 if not (file and file.found):
                     is_self = url == origin.url or bool(file and path and os.path.samefile(path, file.path))
                     yield Batch(
-                        origin,
-                        problem=("nested-index" if self.judging and is_self else "input-repeated", None, url),
+                        origin, problem=("nested-index" if self.judging and is_self else "input-repeated", None, url)
                     )
             elif file and path:
                 # `validate` judges a child's URLs by where its index says that it is.
                 child = replace(child, url=url if self.judging and self.options.sitemap_url else None)
-                yield from self._file(
-                    File(path, origin.relative_path, in_site=file.in_site), child, depth + 1
-                )
+                yield from self._file(File(path, origin.relative_path, in_site=file.in_site), child, depth + 1)
             elif origin.fetched or self.options.crawl:
                 yield from self._remote(url, child, depth + 1)
             else:
                 why = "a sitemap that its index lists is not beside the index; put it there, or give the index's URL"
                 code = (
-                    "not-checked"
-                    if self.judging
-                    else "file-skipped"
-                    if file and file.in_site
-                    else "input-unfinished"
+                    "not-checked" if self.judging else "file-skipped" if file and file.in_site else "input-unfinished"
                 )
                 yield Batch(origin, problem=(code, why, url))
 

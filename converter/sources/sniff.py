@@ -28,18 +28,12 @@ def sniff(head: bytes, name: str, user_tables: Sequence[TableFile] = ()) -> str:
         raise EmptyInputError("it is empty")
     if re.match(rb'(?://[^\n]*\n\s*|/\*[^\n]*\*/\s*)*(?:\{|\[\s*[{\[\]"])', text):
         is_lines = re.match(rb"\{[^\n]*\}[ \t\r]*\n\s*\{|\{[^\n]+\n\{[^\n]+\}[ \t\r]*\n", text)
-        return (
-            "jsonl"
-            if is_lines or (name.endswith((".jsonl", ".ndjson")) and text[1:2] not in b"\r\n")
-            else "jsonld"
-        )
+        return "jsonl" if is_lines or (name.endswith((".jsonl", ".ndjson")) and text[1:2] not in b"\r\n") else "jsonld"
     if text.startswith(b"<"):
         root = find_root(text)
         if root and root.local_name in _BY_ROOT:
             return _BY_ROOT[root.local_name]
-        is_foreign = (
-            root and root.local_name != b"html" and (text.startswith(b"<?xml") or root.local_name == b"svg")
-        )
+        is_foreign = root and root.local_name != b"html" and (text.startswith(b"<?xml") or root.local_name == b"svg")
         if not is_foreign and (re.search(_HTML, text) or name.endswith((".html", ".htm"))):
             return "html"
         if root:

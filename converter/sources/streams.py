@@ -55,9 +55,7 @@ class ByteStream:
         return data
 
 
-def open_stream(
-    file: IO[Any], encoding: str | None, limit: int | None = None, errors: str = "strict"
-) -> ByteStream:
+def open_stream(file: IO[Any], encoding: str | None, limit: int | None = None, errors: str = "strict") -> ByteStream:
     if isinstance(file.read(0), str):
         stream = ByteStream(lambda size: _read_text(file, size))
         stream.encoding = "utf-8"

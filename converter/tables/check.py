@@ -87,9 +87,7 @@ def _check_place(row: Row, rows: list[Row], scope: str, format_name: str) -> Non
     names = [field.name for field in field_chain(row.field)]
     own = SCOPE_RECORDS.get(scope)
     if (names[0] if names[0] in SCOPE_RECORDS.values() else None) != own or names == [own]:
-        raise KeyError(
-            f"fields in [[{scope}]] rows " + (f"begin with {own}." if own else "are those of a video")
-        )
+        raise KeyError(f"fields in [[{scope}]] rows " + (f"begin with {own}." if own else "are those of a video"))
     parent = row.field.rpartition(".")[0]
     inside = any(other.field == parent and f"{row.path}/".startswith(f"{other.path}/") for other in rows)
     if parent and parent != own and (not inside or format_name == "csv"):
@@ -102,9 +100,7 @@ def _check_field(row: Row, trusted: bool) -> None:
     if trusted:
         return
     allowed = (field.codec, *ALTERNATIVES.get(field.codec, ()))
-    if row.codec and (
-        row.codec not in allowed or field.choices or (row.codec == "keywords" and not field.many)
-    ):
+    if row.codec and (row.codec not in allowed or field.choices or (row.codec == "keywords" and not field.many)):
         raise KeyError(f"the codec {row.codec!r} does not suit {row.field}; use one of: {', '.join(allowed)}")
     for value in row.values.values():
         typed(field, value)

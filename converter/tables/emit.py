@@ -156,9 +156,7 @@ class Emitter:
         name, many, row = node.record.name, node.record.many, node.row
         spot = Spot(public_name(row.field), node.path)
         prefix = row.field + "."
-        lost = [
-            (key.removeprefix(prefix), why) for key, why in self._declined.items() if key.startswith(prefix)
-        ]
+        lost = [(key.removeprefix(prefix), why) for key, why in self._declined.items() if key.startswith(prefix)]
         lost = [(part, why) for part, why in lost if "." not in part]
 
         def write(owner: Any, out: list[Any], notes: Notes) -> None:
@@ -181,9 +179,7 @@ class Emitter:
 
     def _slot_unit(self, slot: Slot, spell: Callable[[Any], Any]) -> Unit:
         name, spot, row = slot.field.name, slot.spot, slot.row
-        convert = _within_limits(
-            None if slot.codec in self._syntax.native and not row.values else slot.write, row
-        )
+        convert = _within_limits(None if slot.codec in self._syntax.native and not row.values else slot.write, row)
         required, longest = row.required, row.max_length
         drops_parent = required or row.binding
 
@@ -249,9 +245,7 @@ def _at_most(limit: int, values: Any, spot: Spot, notes: Notes) -> Any:
 def _dropping_whole(unit: Unit, node: Node) -> Unit:
     """An element that lacks a required part is left out, with a finding for each field it would have held."""
     names = {each.record.name for each in node.descendants() if each.record}
-    names |= {
-        slot.field.name for slot in node.slots() if slot.key == slot.row.field or slot.key == slot.spot.field
-    }
+    names |= {slot.field.name for slot in node.slots() if slot.key == slot.row.field or slot.key == slot.spot.field}
 
     def write(record: Any, out: list[Any], notes: Notes) -> None:
         try:

@@ -71,8 +71,7 @@ def reading_table(format_name: str, user_tables: Sequence[TableFile] = ()) -> Ta
             renamed[prefix] = name
         for scope, added in _rows_of(file).items():
             rows[scope] += [
-                replace(row, path=_rename(row.path, renamed), rank=row.rank or rank, read_only=True)
-                for row in added
+                replace(row, path=_rename(row.path, renamed), rank=row.rank or rank, read_only=True) for row in added
             ]
     return Table(rows, namespaces, own.declined, own.types)
 

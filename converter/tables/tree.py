@@ -84,9 +84,7 @@ class Node:
             yield from node.descendants()
 
     def slots(self) -> list[Slot]:
-        return [
-            slot for node in self.descendants() for slot in (node.slot, *node.attributes.values()) if slot
-        ]
+        return [slot for node in self.descendants() for slot in (node.slot, *node.attributes.values()) if slot]
 
     @property
     def is_mapped(self) -> bool:
@@ -100,10 +98,7 @@ def public_name(field: str) -> str:
 
 
 def build_tree(
-    rows: Iterable[Row],
-    hooks: Mapping[str, Hook],
-    qualify: Callable[[str], str] = str,
-    writing: bool = False,
+    rows: Iterable[Row], hooks: Mapping[str, Hook], qualify: Callable[[str], str] = str, writing: bool = False
 ) -> Node:
     """`qualify` turns a name as tables spell it into the name that the parser will see."""
     root = Node()
@@ -116,7 +111,7 @@ def build_tree(
         node = root
         for depth, step in enumerate(steps):
             # A hook writes its element whole, beside any that other rows write under the same name.
-            key = f"{step} {row.hook}" if writing and hook else qualify(step)
+            key = f"{step} {row.hook}" if writing and hook and depth == len(steps) - 1 else qualify(step)
             if key not in node.children:
                 node.children[key] = Node(step, "/".join(steps[: depth + 1]))
             node = node.children[key]

@@ -6,9 +6,7 @@ from typing import Any
 from ..findings.notes import Notes
 from .codec import Codec, Spot, Unfit, Unreadable
 
-_FLAGS = dict.fromkeys(("yes", "true", "1", "y", "on"), True) | dict.fromkeys(
-    ("no", "false", "0", "n", "off"), False
-)
+_FLAGS = dict.fromkeys(("yes", "true", "1", "y", "on"), True) | dict.fromkeys(("no", "false", "0", "n", "off"), False)
 
 
 def choice(standard: Mapping[str, Any], tolerated: Mapping[str, Any] | None = None) -> Codec:
@@ -27,7 +25,7 @@ def choice(standard: Mapping[str, Any], tolerated: Mapping[str, Any] | None = No
         notes.add("value-respelled", spot.field, expects, raw, spot.path)
         return lenient[fold(raw)]
 
-    def write(value: Any, spot: Spot, notes: Notes) -> str:
+    def write(value: Any, spot: Spot, notes: Notes) -> Any:
         if value not in spellings:
             raise Unfit(f"the format can only say {expects}")
         return spellings[value]

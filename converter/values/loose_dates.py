@@ -10,29 +10,40 @@ from .dates import MONTHS, RFC822_ZONES, with_plain_offset
 # Abbreviations in common use for one offset. IST (India, Ireland, Israel) is left out for that reason.
 _ZONE_HOURS: dict[str, float] = {
     **RFC822_ZONES,
-
-        "UTC": 0,
-        "WET": 0,
-        "WEST": 1,
-        "BST": 1,
-        "CET": 1,
-        "MEZ": 1,
-        "CEST": 2,
-        "MESZ": 2,
-        "EET": 2,
-        "EEST": 3
-    ,
-    "SAST": 2, "MSK": 3, "HKT": 8, "SGT": 8, "AWST": 8, "JST": 9, "KST": 9, "ACST": 9.5, "ACDT": 10.5,
-    "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "HST": -10, "AKST": -9, "AKDT": -8, "BRT": -3,
+    "UTC": 0,
+    "WET": 0,
+    "WEST": 1,
+    "BST": 1,
+    "CET": 1,
+    "MEZ": 1,
+    "CEST": 2,
+    "MESZ": 2,
+    "EET": 2,
+    "EEST": 3,
+    "SAST": 2,
+    "MSK": 3,
+    "HKT": 8,
+    "SGT": 8,
+    "AWST": 8,
+    "JST": 9,
+    "KST": 9,
+    "ACST": 9.5,
+    "ACDT": 10.5,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
+    "HST": -10,
+    "AKST": -9,
+    "AKDT": -8,
+    "BRT": -3,
 }
 _CLOCK = re.compile(
     r"(?<![\d:+])(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|(?= ?[ap]\.?m))"
     r" ?(?:(?P<half>[ap])\.?m\b\.?)?",
     re.ASCII | re.IGNORECASE,
 )
-_ZONE = re.compile(
-    r"([A-Z]{1,5})? ?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: [A-Z]{3,5})?(?: ?\(.*\))?( \d{4})?", re.ASCII
-)
+_ZONE = re.compile(r"([A-Z]{1,5})? ?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: [A-Z]{3,5})?(?: ?\(.*\))?( \d{4})?", re.ASCII)
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})", re.ASCII)
 _DAY_MONTH_YEAR = re.compile(r"(?:[A-Za-z]{3,9},? )?(\d\d?)[ -]([A-Za-z]{3})[ -](\d{4})", re.ASCII)
 _MONTH_DAY_YEAR = re.compile(r"(?:[A-Za-z]{3,9},? )?([A-Za-z]{3,9})\.? (\d\d?),? (\d{4})", re.ASCII)
@@ -58,9 +69,7 @@ def _read(text: str, spot: Spot, notes: Notes) -> date:
     if re.fullmatch(r"\d{8}(?:T\d{6}(?:Z|[+-]\d{4})?)?", text, re.ASCII):
         return with_plain_offset(datetime.fromisoformat(text)) if "T" in text else date.fromisoformat(text)
     if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d(?<!-1[3-9]:\d\d)(?<!-2\d:\d\d))", text):
-        notes.add(
-            "value-approximated", spot.field, "a date without a time has no use for a zone", text, spot.path
-        )
+        notes.add("value-approximated", spot.field, "a date without a time has no use for a zone", text, spot.path)
         return date.fromisoformat(found[1])
     clock = _CLOCK.search(text)
     if not clock:
@@ -69,9 +78,7 @@ def _read(text: str, spot: Spot, notes: Notes) -> date:
     if not zone:
         raise ValueError(text)
     # ctime and Twitter put the year last.
-    day_text = re.sub(r"(?i)(?:(?<=\d)(?:T|GMT|UTC)| at|)[ ,-]*$", "", text[: clock.start()], count=1) + (
-        zone[5] or ""
-    )
+    day_text = re.sub(r"(?i)(?:(?<=\d)(?:T|GMT|UTC)| at|)[ ,-]*$", "", text[: clock.start()], count=1) + (zone[5] or "")
     day = _read_day(day_text, notes)
     hour = int(clock["hour"])
     if clock["half"]:
@@ -111,9 +118,7 @@ def _read_day(text: str, notes: Notes) -> date:
     from dateutil.parser import parse
 
     # dateutil fills what is missing from its default, so two defaults show whether it had to.
-    first, second = (
-        parse(text, default=datetime(year, month, month), ignoretz=True) for year, month in _DEFAULTS
-    )
+    first, second = (parse(text, default=datetime(year, month, month), ignoretz=True) for year, month in _DEFAULTS)
     if first != second:
         raise Unreadable("it lacks a day, a month or a year")
     return first.date()
@@ -131,9 +136,7 @@ def _read_numeric_day(first: str, middle: int, last: str, notes: Notes) -> date:
     elif len(last) == 4:
         year = int(last)
     else:
-        raise Unreadable(
-            "with a two-digit year, the order of its parts is ambiguous; pass --date-order dmy or mdy"
-        )
+        raise Unreadable("with a two-digit year, the order of its parts is ambiguous; pass --date-order dmy or mdy")
     lead = int(first)
     if lead <= 12 and middle <= 12 and lead != middle and not order:
         raise Unreadable("day and month could be either way round; pass --date-order dmy or mdy")

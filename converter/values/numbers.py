@@ -172,9 +172,7 @@ CODECS = {
     "seconds": Codec(_duration(_DECIMAL, "seconds", plain_number), write_number),
     "whole_seconds": Codec(_duration(_DIGITS, "whole seconds", int), _write_whole_seconds),
     "clock": Codec(_duration(_CLOCK, "H:MM:SS or seconds", _read_clock), _write_clock),
-    "iso_duration": Codec(
-        _duration(_ISO, "an ISO 8601 duration such as PT1M54S", _read_units), _write_iso_duration
-    ),
+    "iso_duration": Codec(_duration(_ISO, "an ISO 8601 duration such as PT1M54S", _read_units), _write_iso_duration),
     "pixels": _measure("px", {"": 1, "px": 1, "pixels": 1}, whole=True),
     "kbps": _measure("kbps", _BITS, whole=False),
     "bytes": _measure("B", _BYTES, whole=True),

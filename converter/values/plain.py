@@ -57,13 +57,7 @@ def _coercer(field: Field) -> Coerce:
     def many(raw: Any, spot: Spot, notes: Notes) -> Any:
         if isinstance(raw, str):
             raw = _from_json(raw, "[") or raw.split(",")
-        entries = (
-            sorted(raw)
-            if isinstance(raw, set | frozenset)
-            else raw
-            if isinstance(raw, list | tuple)
-            else [raw]
-        )
+        entries = sorted(raw) if isinstance(raw, set | frozenset) else raw if isinstance(raw, list | tuple) else [raw]
         values = [one(entry, spot, notes) for entry in entries if entry is not None]
         return tuple([value for value in values if value is not None]) or None
 
@@ -90,11 +84,7 @@ def _record_coercer(owner: type[Record]) -> Coerce:
                 return None
             raw = _from_json(raw, "{") or raw
         given = (
-            stated(raw)
-            if isinstance(raw, Record)
-            else raw
-            if isinstance(raw, Mapping)
-            else {next(iter(parts)): raw}
+            stated(raw) if isinstance(raw, Record) else raw if isinstance(raw, Mapping) else {next(iter(parts)): raw}
         )
         values = {}
         for name, part in given.items():
@@ -146,4 +136,4 @@ def cell_of(field: Field, value: Any) -> str:
 
 def _sole_name(record: Record) -> str:
     first = getattr(record, record.__struct_fields__[0])
-    return first if isinstance(first, str) and record == type(record)(first) else ""  # type: ignore[call-arg]
+    return first if isinstance(first, str) and record == type(record)(first) else ""

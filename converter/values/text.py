@@ -7,9 +7,7 @@ from .codec import Codec, Read, Spot, Unreadable
 
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
-_PAIRED = (
-    "a|b|i|u|s|p|em|strong|span|div|font|li|ul|ol|h[1-6]|td|table|blockquote|center|sup|sub|small|code|pre"
-)
+_PAIRED = "a|b|i|u|s|p|em|strong|span|div|font|li|ul|ol|h[1-6]|td|table|blockquote|center|sup|sub|small|code|pre"
 # A lone <div> or <video> is a title that talks about a tag. These only occur where a page's HTML leaked in.
 _MARKUP = (
     rf"(?i)</(?:{_PAIRED}|figure|iframe|object|video|mark|cite)\s*>|<(?:br|hr)\s*/?>|\A<p>"
@@ -32,9 +30,7 @@ def read_word(raw: str, spot: Spot, notes: Notes) -> str | None:
 def read_unescaped(raw: str, spot: Spot, notes: Notes) -> str | None:
     """Text in which anything like a tag is meant literally, though entities are escaped once too often."""
     if "&" in raw and (plain := _unescape(raw)) != raw:
-        notes.add(
-            "value-repaired", spot.field, "entities that were escaped twice were decoded", raw, spot.path
-        )
+        notes.add("value-repaired", spot.field, "entities that were escaped twice were decoded", raw, spot.path)
         raw = plain
     return read_text(raw, spot, notes)
 
@@ -162,7 +158,12 @@ def read_currency(raw: str, spot: Spot, notes: Notes) -> str | None:
 read_title = on_one_line(read_prose)
 
 # What a `type` attribute says of a title or description. Atom's "text" is left out: feeds put HTML under it.
-READERS_BY_MARKUP = {"plain": read_unescaped, "html": read_html, "xhtml": read_html, "text/html": read_html}
+READERS_BY_MARKUP: dict[str, Read] = {
+    "plain": read_unescaped,
+    "html": read_html,
+    "xhtml": read_html,
+    "text/html": read_html,
+}
 
 CODECS = {
     "text": Codec(read_text),

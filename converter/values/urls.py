@@ -59,9 +59,7 @@ def _absolute(text: str, spot: Spot, notes: Notes) -> str:
         notes.add("url-resolved", spot.field, "the page's or feed's own link", text, spot.path)
         return urljoin(site, text)
     if text.startswith("//"):
-        notes.add(
-            "url-resolved", spot.field, "nothing but https, as the source names no scheme", text, spot.path
-        )
+        notes.add("url-resolved", spot.field, "nothing but https, as the source names no scheme", text, spot.path)
         return "https:" + text
     raise Unreadable("the URL is relative; pass --base-url to say what it is relative to")
 

@@ -62,9 +62,7 @@ def _rank(file: Values) -> tuple[object, ...]:
 def _of_the_work(file: Values) -> Values:
     """What a rendition says that is true of the whole video."""
     return {
-        name: value
-        for name, value in file.items()
-        if not (name in FILE_FIELDS or name in LIMITS or name == "hashes")
+        name: value for name, value in file.items() if not (name in FILE_FIELDS or name in LIMITS or name == "hashes")
     }
 
 
@@ -80,9 +78,7 @@ def _inherit(values: Values, outer: Values, added: frozenset[str], notes: Notes)
         if name not in overlap:
             values[name] = value
         elif name in added:
-            values[name] = (
-                [*values[name], *value] if name[0] == "_" else list(dict.fromkeys((*values[name], *value)))
-            )
+            values[name] = [*values[name], *value] if name[0] == "_" else list(dict.fromkeys((*values[name], *value)))
         elif name == "content_ratings":
             schemes = {rating.scheme for rating in values[name]}
             values[name] = [*values[name], *(rating for rating in value if rating.scheme not in schemes)]
@@ -104,9 +100,7 @@ def _place_inherited(values: Values, notes: Notes) -> None:
 def _use_images(values: Values, images: list[Values], notes: Notes) -> None:
     if "thumbnail_url" not in values:
         values["thumbnail_url"] = images[0]["thumbnail_url"]
-        notes.add(
-            "field-inferred", "thumbnail_url", "taken from an image in the same item", values["thumbnail_url"]
-        )
+        notes.add("field-inferred", "thumbnail_url", "taken from an image in the same item", values["thumbnail_url"])
     for image in images:
         if image["thumbnail_url"] != values["thumbnail_url"]:
             notes.add("media-unused", None, "it is not a video", image["thumbnail_url"])
@@ -120,9 +114,7 @@ def _place_player(values: Values, notes: Notes) -> None:
     if len(players) > 1:
         page = values.get("page_url", "")
         players = sorted(players, key=itemgetter(RANK))
-        players.sort(
-            key=lambda player: ("player_url" not in player, same_place(player.get("player_url", ""), page))
-        )
+        players.sort(key=lambda player: ("player_url" not in player, same_place(player.get("player_url", ""), page)))
     chosen = players[0]
     for player in players:
         url = player.get("player_url")
@@ -148,19 +140,12 @@ def _add_renditions(values: Values, files: list[Values], notes: Notes) -> None:
             if name in file and file[name] != values.get(name):
                 notes.shadowed(name, file[name])
         if own_limits:
-            notes.add(
-                "media-unused",
-                "renditions",
-                "it has a limit that the main file lacks",
-                file.get("content_url"),
-            )
+            notes.add("media-unused", "renditions", "it has a limit that the main file lacks", file.get("content_url"))
         elif "content_url" in file:
             renditions.append(Rendition(*map(file.get, FILE_FIELDS)))
     values["renditions"] = renditions
     if "duration" not in values:
-        durations = (
-            file["duration"] for file in files if "duration" in file and file.get("expression") != "sample"
-        )
+        durations = (file["duration"] for file in files if "duration" in file and file.get("expression") != "sample")
         if (duration := next(durations, None)) is not None:
             notes.add("field-inferred", "duration", "taken from another file of the video", duration)
             values["duration"] = duration

@@ -55,9 +55,7 @@ def _write_enclosure(video: Video, out: list[str], notes: Notes) -> None:
     # RSS demands a type and an http URL; a length of 0 means that it is unknown.
     if video.mime_type and (video.content_url or "").startswith("http"):
         length = str(video.file_size or 0)
-        out.append(
-            element("enclosure", ITEM_DEPTH, url=video.content_url, length=length, type=video.mime_type)
-        )
+        out.append(element("enclosure", ITEM_DEPTH, url=video.content_url, length=length, type=video.mime_type))
 
 
 def _read_restriction(node: Node, restriction: Any, values: Values, notes: Notes) -> None:
@@ -73,13 +71,7 @@ def _read_restriction(node: Node, restriction: Any, values: Values, notes: Notes
         read_restriction(subject, relationship, text, node.path, values, notes)
     else:
         # There is no telling whom it bars.
-        notes.add(
-            "value-invalid",
-            "allowed_countries",
-            "expected country, uri or sharing",
-            kind,
-            f"{node.path}/@type",
-        )
+        notes.add("value-invalid", "allowed_countries", "expected country, uri or sharing", kind, f"{node.path}/@type")
         state_limit(values, "countries", True, (), notes)
 
 
@@ -109,9 +101,7 @@ def _read_period(node: Node, period: Any, values: Values, notes: Notes) -> None:
         name, equals, raw = part.partition("=")
         name = name.strip().lower()
         if equals and (spot := _BOUNDS.get(name)):
-            _state(
-                values, spot.field, read_or_note(CODECS["w3c_date"].read, raw, spot, notes), node.path, notes
-            )
+            _state(values, spot.field, read_or_note(CODECS["w3c_date"].read, raw, spot, notes), node.path, notes)
         elif name and not equals:
             notes.add("value-invalid", "expires", "expected start=DATE; end=DATE", part, node.path)
         elif name and (name, raw.strip().upper()) != ("scheme", "W3C-DTF"):
@@ -163,9 +153,7 @@ def _read_audience(node: Node, rating: Any, values: Values, notes: Notes) -> Non
         _state(values, "family_friendly", friendly, node.path, notes)
     else:
         if not scheme:
-            notes.add(
-                "value-respelled", "content_ratings", "adult or nonadult, or with its scheme", text, node.path
-            )
+            notes.add("value-respelled", "content_ratings", "adult or nonadult, or with its scheme", text, node.path)
         known = scheme if scheme and scheme != _UNKNOWN_SCHEME else None
         values.setdefault("content_ratings", []).append(ContentRating(text, known))
 
@@ -176,9 +164,7 @@ def _write_audience(video: Video, out: list[str], notes: Notes) -> None:
         out.append(element("media:rating", ITEM_DEPTH, word, scheme="urn:simple"))
     for rating in video.content_ratings:
         if rating.value and rating.scheme != "urn:simple":
-            out.append(
-                element("media:rating", ITEM_DEPTH, rating.value, scheme=rating.scheme or _UNKNOWN_SCHEME)
-            )
+            out.append(element("media:rating", ITEM_DEPTH, rating.value, scheme=rating.scheme or _UNKNOWN_SCHEME))
         else:
             notes.dropped("content_ratings", "it needs a value, in a scheme other than urn:simple", rating)
 
@@ -188,15 +174,9 @@ def _write_embed(video: Video, out: list[str], notes: Notes) -> None:
     if not video.player_url:
         notes.dropped("player_params", "they need a player", video.player_params)
         return
-    sizes = {
-        name: str(size)
-        for name in ("width", "height")
-        if (size := getattr(video, f"player_{name}")) is not None
-    }
+    sizes = {name: str(size) for name in ("width", "height") if (size := getattr(video, f"player_{name}")) is not None}
     out.append(element("media:embed", ITEM_DEPTH, url=video.player_url, **sizes).replace("/>\n", ">\n"))
-    out += (
-        element("media:param", ITEM_DEPTH + 1, param.value, name=param.name) for param in video.player_params
-    )
+    out += (element("media:param", ITEM_DEPTH + 1, param.value, name=param.name) for param in video.player_params)
     out.append("  " * ITEM_DEPTH + "</media:embed>\n")
 
 

@@ -40,9 +40,7 @@ class FeedReader:
             self.channel.children.setdefault(tag, self.item.children[tag])
         # A group and a content may hold whatever an item may.
         content, group = (self.item.children[qualify(name)] for name in ("media:content", "media:group"))
-        attributes = build_tree(
-            [row for row in rows["content"] if row.path.startswith("@")], HOOKS, qualify
-        ).attributes
+        attributes = build_tree([row for row in rows["content"] if row.path.startswith("@")], HOOKS, qualify).attributes
         content.attributes = attributes | content.attributes
         content.children = self.item.children | content.children
         group.children = self.item.children | group.children
@@ -55,11 +53,7 @@ class FeedReader:
                 continue
             for parts in self._channels(document, batch, notes):
                 inherited = self._read_channel(parts, document, batch, notes)
-                if (
-                    (next_page := inherited.pop("_next", None))
-                    and document.opens_input
-                    and not batch.origin.fetched
-                ):
+                if (next_page := inherited.pop("_next", None)) and document.opens_input and not batch.origin.fetched:
                     notes.add("next-page-unread", None, None, next_page)
                 details = take_prefixed(inherited, "channel.")
                 channel = build(Channel, details) if details else None
@@ -98,9 +92,7 @@ class FeedReader:
 
     def _read_channel(self, parts: Outline, document: Document, batch: Batch, notes: Notes) -> Values:
         values: Values = {}
-        links = (
-            element.get("href") or element.text for element in parts.early if local_name(element) == "link"
-        )
+        links = (element.get("href") or element.text for element in parts.early if local_name(element) == "link")
         site = next((link for link in links if link and link.lstrip().startswith("http")), None)
         notes.site = lambda: site
         notes.line = 1
@@ -130,9 +122,7 @@ class FeedReader:
             if name != "_next" and value != values.get(name):
                 notes.add("node-unmapped", None, f"{name.lstrip('_')}, placed after the items,", value)
 
-    def _read_item(
-        self, element: Any, inherited: Values, channel: Channel | None, notes: Notes
-    ) -> Iterator[Video]:
+    def _read_item(self, element: Any, inherited: Values, channel: Channel | None, notes: Notes) -> Iterator[Video]:
         notes.site = lambda: (channel and channel.link) or element.findtext("{*}link")
         item = self.walker.record(element, self.item, notes)
         if notes.judging:

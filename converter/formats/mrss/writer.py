@@ -63,9 +63,7 @@ class FeedWriter:
             pieces += self.group_prices.elements(video, notes, shape)
             pieces.append(f"{_INDENT}</media:group>\n")
         else:
-            pieces.append(
-                self._content(video, "", self.content.elements(video, notes, shape), _INDENT, notes)
-            )
+            pieces.append(self._content(video, "", self.content.elements(video, notes, shape), _INDENT, notes))
         pieces += self.media.elements(video, notes, shape)
         pieces.append("    </item>\n")
         return "".join(pieces).encode()
@@ -75,9 +73,7 @@ class FeedWriter:
         return f"{start}>\n{''.join(nested)}{indent}</media:content>\n" if nested else f"{start}/>\n"
 
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
-        declarations = "".join(
-            f'\n     xmlns:{prefix}="{self.namespaces[prefix][0]}"' for prefix in _PREFIXES
-        )
+        declarations = "".join(f'\n     xmlns:{prefix}="{self.namespaces[prefix][0]}"' for prefix in _PREFIXES)
         elements = "".join(self.channel.elements(_complete_channel(first, notes), notes))
         return (
             f'{DECLARATION}<rss version="2.0"{declarations}>\n  <channel>\n{elements}'.encode(),
@@ -103,10 +99,7 @@ def _complete_channel(first: Video, notes: Notes) -> Channel:
             notes.add("field-missing", "channel.link", "Supply it with --base-url.")
         else:
             notes.add(
-                "field-inferred",
-                f"channel.{name}",
-                "taken from the first video's site, as RSS requires one",
-                stand_in,
+                "field-inferred", f"channel.{name}", "taken from the first video's site, as RSS requires one", stand_in
             )
         setattr(channel, name, stand_in or "")
     return channel
@@ -116,9 +109,7 @@ def _fit_prices(video: Video, notes: Notes) -> None:
     prices = []
     for price in video.prices:
         if price.amount == 0:
-            notes.add(
-                "field-dropped", "prices", "in Media RSS any price means that the video is not free", price
-            )
+            notes.add("field-dropped", "prices", "in Media RSS any price means that the video is not free", price)
             continue
         if price.kind is None:
             notes.add("field-inferred", "prices", "taken to be for a purchase, as it has no type", price)

@@ -67,9 +67,7 @@ def rdfa(tree: LexborHTMLParser, base: str | None) -> list[Object]:
 
     return [
         {
-            term(key): sorted(map(_unbased, values), key=position)
-            if isinstance(values, list)
-            else _unbased(values)
+            term(key): sorted(map(_unbased, values), key=position) if isinstance(values, list) else _unbased(values)
             for key, values in sorted(node.items())
         }
         for node in sorted(nodes, key=position)
@@ -78,10 +76,7 @@ def rdfa(tree: LexborHTMLParser, base: str | None) -> list[Object]:
 
 def _unbased(value: Any) -> Any:
     if isinstance(value, dict):
-        return {
-            key: str(part).lower() if isinstance(part, bool) else _unbased(part)
-            for key, part in value.items()
-        }
+        return {key: str(part).lower() if isinstance(part, bool) else _unbased(part) for key, part in value.items()}
     if isinstance(value, int | float):
         return str(value)
     if isinstance(value, str):

@@ -10,7 +10,9 @@ from ...errors import InputError
 from ..base import Batch, Origin, Stream
 
 # Everything up to the list of nodes, where that is the document or its @graph.
-_LIST_START = rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*(?:"@context"\s*:\s*(?:"[^"]*"|\{[^{}]*\}|\[[^\[\]]*\])\s*,\s*)?"@graph"\s*:\s*)?\['
+_LIST_START = (
+    rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*(?:"@context"\s*:\s*(?:"[^"]*"|\{[^{}]*\}|\[[^\[\]]*\])\s*,\s*)?"@graph"\s*:\s*)?\['
+)
 _TRIES = 200
 
 

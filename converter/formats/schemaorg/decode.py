@@ -37,16 +37,14 @@ _STRICT, _LENIENT = _decoder(True), _decoder(False)
 _STRING = r'"(?:[^"\\]++|\\.)*+(?:"|\Z)'
 # The lenient JSON libraries either guess at missing text or drop repeated keys, so these few are mended here.
 # Each pattern matches strings too, in order to leave them alone.
-_REPAIRS = (
-    (
-        "a comment or CDATA wrapper",
-        r"\A\s*(?:(?://|/\*)\s*)?(?:<!--|<!\[CDATA\[)(?:\s*\*/)?|(?://|/\*)?[ \t]{0,9}(?:-->|\]\]>)(?:\s*\*/)?\s*\Z",
-        "",
+_REMOVALS = {
+    "a comment or CDATA wrapper": (
+        r"\A\s*(?:(?://|/\*)\s*)?(?:<!--|<!\[CDATA\[)(?:\s*\*/)?|(?://|/\*)?[ \t]{0,9}(?:-->|\]\]>)(?:\s*\*/)?\s*\Z"
     ),
-    ("a comment", r"//[^\n]*|/\*.*?(?:\*/|\Z)", ""),
-    ("a trailing comma", r",(?=\s*+[,}\]])", ""),
-    ("a trailing semicolon", r"[;,](?=[\s;]*+\Z)", ""),
-)
+    "a comment": r"//[^\n]*|/\*.*?(?:\*/|\Z)",
+    "a trailing comma": r",(?=\s*+[,}\]])",
+    "a trailing semicolon": r"[;,](?=[\s;]{0,999}+\Z)",
+}
 
 
 def decode(text: str, notes: Notes) -> Any:
@@ -66,12 +64,7 @@ def decode(text: str, notes: Notes) -> Any:
         raise Undecodable(limits.TOO_DEEP) from None
     for what in repairs:
         notes.place = (notes.line or 1) + first_error.lineno - 1
-        notes.add(
-            "syntax-repaired",
-            None,
-            f"{what} in JSON",
-            text[max(0, first_error.pos - 30) : first_error.pos + 30],
-        )
+        notes.add("syntax-repaired", None, f"{what} in JSON", text[max(0, first_error.pos - 30) : first_error.pos + 30])
     notes.place = None
     return value
 
@@ -88,16 +81,12 @@ def _decode_mended(text: str) -> tuple[Any, list[str]]:
         from html import unescape
 
         text = mend("entities in place of quotes", unescape(text))
-    for what, damage, replacement in _REPAIRS:
-        text = mend(
-            what, re.sub(f"(?s)({_STRING})|{damage}", lambda found, new=replacement: found[1] or new, text)
-        )  # type: ignore[misc]
+    for what, damage in _REMOVALS.items():
+        text = mend(what, re.sub(f"(?s)({_STRING})|{damage}", r"\1", text))
     text = mend("a backslash that escapes nothing", re.sub(r"(?s)\\(.)", _mended_escape, text))
     # A value that ends its line, with a key on the next.
     missing_comma = rf'(?s)({_STRING}|[\]}}])((?=[ \t\r]*+\n\s*+"[\w@-]++"\s*+:))?'
-    text = mend(
-        "a missing comma", re.sub(missing_comma, lambda found: found[1] + "," * (found[2] is not None), text)
-    )
+    text = mend("a missing comma", re.sub(missing_comma, lambda found: found[1] + "," * (found[2] is not None), text))
     values = []
     position = 0
     while (position := _next_value(text, position)) < len(text):

@@ -62,9 +62,7 @@ class Graph:
             raise
         return len(self._found) - before
 
-    def _search(
-        self, value: Any, around: str | None, depth: int, has_ids: bool, parent_key: str = ""
-    ) -> None:
+    def _search(self, value: Any, around: str | None, depth: int, has_ids: bool, parent_key: str = "") -> None:
         if depth > limits.NESTING:
             raise Undecodable(limits.TOO_DEEP)
         if type(value) is list:

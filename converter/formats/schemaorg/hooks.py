@@ -40,9 +40,7 @@ def _state(values: Values, field: str, value: Any, node: Node, notes: Notes) -> 
 
 
 def _regions(allowed: bool) -> Hook:
-    field, key = (
-        ("allowed_countries", "regionsAllowed") if allowed else ("denied_countries", "ineligibleRegion")
-    )
+    field, key = ("allowed_countries", "regionsAllowed") if allowed else ("denied_countries", "ineligibleRegion")
 
     def read(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
         names = [_country_of(entry, node, notes) for entry in entries]
@@ -72,15 +70,11 @@ def _write_thumbnails(video: Video, out: Pieces, notes: Notes) -> None:
         sizes = {name: size for name, size in sizes.items() if size is not None}
         if not thumbnail.thumbnail_url:
             for name, size in sizes.items():
-                notes.dropped(
-                    f"thumbnail_{name}" if thumbnail is first else "extra_thumbnails", "it needs a URL", size
-                )
+                notes.dropped(f"thumbnail_{name}" if thumbnail is first else "extra_thumbnails", "it needs a URL", size)
             continue
         urls.append(thumbnail.thumbnail_url)
         if thumbnail.thumbnail_time is not None:
-            notes.dropped(
-                "extra_thumbnails", "schema.org has no place for its timing", thumbnail.thumbnail_time
-            )
+            notes.dropped("extra_thumbnails", "schema.org has no place for its timing", thumbnail.thumbnail_time)
         if sizes:
             image = {"@type": "ImageObject", "url": thumbnail.thumbnail_url}
             sized.append(image | {name: f"{size} px" for name, size in sizes.items()})
@@ -98,11 +92,7 @@ def _read_identifiers(node: Node, entries: list[Any], values: Values, notes: Not
             continue
         label = "propertyID" if "propertyID" in entry else "name"
         value = _read(
-            "text",
-            _member(entry, ("value",), node.path, notes, also=(label,)) or "",
-            "external_ids",
-            node,
-            notes,
+            "text", _member(entry, ("value",), node.path, notes, also=(label,)) or "", "external_ids", node, notes
         )
         name = _read("text", entry.get(label, ""), "external_ids", node, notes)
         if value or name:

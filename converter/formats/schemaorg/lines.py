@@ -28,16 +28,12 @@ class LineFinder:
         for index, (key, path, value, place) in enumerate(notes.pending if notes.judging else ()):
             if place is None:
                 needles = [value[:60]] if isinstance(value, str) and len(value) > 2 else []
-                line = next(
-                    filter(None, map(self._line_of, [*needles, f'"{(path or "?").partition("/")[0]}"'])), None
-                )
+                line = next(filter(None, map(self._line_of, [*needles, f'"{(path or "?").partition("/")[0]}"'])), None)
                 notes.pending[index] = (key, path, value, line)
 
     def _line_of(self, needle: str) -> int | None:
         if (found := self.text.find(needle, self._position, self._position + _REACH)) >= 0:
             return self._line + self.text.count("\n", self._position, found)
-        if (
-            found := self.text.rfind(needle, max(self._previous, self._position - _REACH), self._position)
-        ) >= 0:
+        if (found := self.text.rfind(needle, max(self._previous, self._position - _REACH), self._position)) >= 0:
             return self._line - self.text.count("\n", found, self._position)
         return None

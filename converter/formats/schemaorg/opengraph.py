@@ -38,17 +38,15 @@ def fill_gaps(values: Values, tags: dict[str, str], notes: Notes) -> None:
     for field, (codec, *names) in _PROPERTIES.items():
         if field not in values:
             _fill(values, field, codec, names, tags, notes)
-    if all(
-        values.get(name) in (None, values.get("page_url")) for name in ("content_url", "player_url")
-    ) and has_video(tags):
+    if all(values.get(name) in (None, values.get("page_url")) for name in ("content_url", "player_url")) and has_video(
+        tags
+    ):
         url = next(tags[name] for name in _VIDEO if name in tags)
         is_file = extension_of(url) in VIDEO_ENDINGS or tags.get("og:video:type", "").startswith("video/")
         _fill(values, "content_url" if is_file else "player_url", "url", list(_VIDEO), tags, notes)
 
 
-def _fill(
-    values: Values, field: str, codec: str, names: list[str], tags: dict[str, str], notes: Notes
-) -> None:
+def _fill(values: Values, field: str, codec: str, names: list[str], tags: dict[str, str], notes: Notes) -> None:
     name = next((name for name in names if name in tags), None)
     if name and (value := read_or_note(CODECS[codec].read, tags[name], Spot(field, name), notes)) is not None:
         notes.add("field-inferred", field, "taken from Open Graph", value, name)

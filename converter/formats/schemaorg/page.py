@@ -24,9 +24,7 @@ from .repeats import Distinct, absorb
 
 _NO_MARKUP = "it has no VideoObject or og:video"
 _MAYBE_SCRIPTED = f"{_NO_MARKUP}. If JavaScript adds the markup, save the rendered HTML and convert that"
-_SIGNS_OF_SCRIPTED_VIDEO = (
-    r'video, iframe[src*="player"], iframe[src*="embed"], #root, #app, #__next, #__nuxt'
-)
+_SIGNS_OF_SCRIPTED_VIDEO = r'video, iframe[src*="player"], iframe[src*="embed"], #root, #app, #__next, #__nuxt'
 
 
 class PageReader(NodeReader):
@@ -53,13 +51,7 @@ class PageReader(NodeReader):
             yield build(Video, values | {"noindex": noindex or None})
         if not videos:
             scripted = b"VideoObject" in batch.data or tree.css_first(_SIGNS_OF_SCRIPTED_VIDEO)
-            reason = (
-                "its video markup could not be read"
-                if damaged
-                else _MAYBE_SCRIPTED
-                if scripted
-                else _NO_MARKUP
-            )
+            reason = "its video markup could not be read" if damaged else _MAYBE_SCRIPTED if scripted else _NO_MARKUP
             notes.line = None
             notes.add("page-without-video", None, reason, page_url)
             notes.flush()
@@ -109,9 +101,7 @@ def _locate(tree: LexborHTMLParser, tags: dict[str, str], origin: Origin, notes:
         try:
             notes.base = urljoin(notes.base or "", (base.attributes["href"] or "").strip())
         except ValueError:
-            notes.add(
-                "value-invalid", "page_url", "it is not a well-formed URL", base.attributes["href"], "base"
-            )
+            notes.add("value-invalid", "page_url", "it is not a well-formed URL", base.attributes["href"], "base")
     for url, path in ((canonical, "link rel=canonical"), (origin.url, None), (tags.get("og:url"), "og:url")):
         if url and (found := read_or_note(read_url, url, Spot("page_url", path), notes)):
             if notes.judging:
@@ -168,12 +158,8 @@ def _is_noindex(tree: LexborHTMLParser, origin: Origin) -> bool:
     metas = tree.css('meta[name="robots" i], meta[name="googlebot" i]')
     # A header line that names another crawler is not for Google.
     headers = [
-        line
-        for line in origin.robots.split("\n")
-        if not re.match(r"(?i)\s*(?!googlebot|max-|unavail)[\w-]+\s*:", line)
+        line for line in origin.robots.split("\n") if not re.match(r"(?i)\s*(?!googlebot|max-|unavail)[\w-]+\s*:", line)
     ]
     rules = [meta.attributes.get("content") or "" for meta in metas] + headers
-    words = re.split(
-        r"[\s,;]+", re.sub(r"max-[\w-]+\s*:\s*[\w-]+|googlebot\s*:", "", ",".join(rules).lower())
-    )
+    words = re.split(r"[\s,;]+", re.sub(r"max-[\w-]+\s*:\s*[\w-]+|googlebot\s*:", "", ",".join(rules).lower()))
     return "noindex" in words or "none" in words

@@ -32,11 +32,7 @@ def _is_same(one: Values, other: Values) -> bool:
             # Two files behind one generic player.
             return "title" in agreeing and len(agreeing) > 2
         return bool(agreeing) or len(shared) > 1 or "title" not in one or "title" not in other
-    if (
-        any(name in one and name in other for name in ("content_url", "player_url"))
-        and _places(one)
-        and _places(other)
-    ):
+    if any(name in one and name in other for name in ("content_url", "player_url")) and _places(one) and _places(other):
         return False
     return "title" in agreeing and len(agreeing) > 1
 
@@ -61,9 +57,7 @@ class Distinct:
 def absorb(kept: Values, repeat: Values, notes: Notes) -> None:
     """The repeat fills the gaps."""
     notes.add("markup-repeated")
-    taken = {
-        name for name in repeat if not any(companion in kept for companion in COMPANIONS.get(name, (name,)))
-    }
+    taken = {name for name in repeat if not any(companion in kept for companion in COMPANIONS.get(name, (name,)))}
     for name, value in repeat.items():
         if name in taken or (name not in kept and name.startswith(("allowed_", "denied_"))):
             kept[name] = value

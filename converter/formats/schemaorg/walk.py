@@ -11,6 +11,9 @@ from .graph import Graph, Object, id_of, is_video, term, types_of
 
 # They say what a node is, not anything about it.
 _KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id"})
+# For a kind of value, the keys that can give it when a whole node stands in its place.
+_URL_KEYS = ("contentUrl", "url", "@id", "id")
+_STANDING_FOR = {"url": _URL_KEYS, "uri": _URL_KEYS, "language": ("alternateName", "name")}
 _MOST_ALIASES = 2000
 
 
@@ -108,14 +111,7 @@ class Walker:
 
     def store_named(self, entry: Object, slot: Slot, values: Values, notes: Notes) -> None:
         """A node where text may stand: the one of its keys that the text would have been."""
-        is_url = slot.field.codec in ("url", "uri")
-        keys = (
-            ("contentUrl", "url", "@id", "id")
-            if is_url
-            else ("value", "ratingValue", "alternateName", "name", "text")
-        )
-        if slot.field.codec != "language":
-            keys = tuple(key for key in keys if key != "alternateName")
+        keys = _STANDING_FOR.get(slot.field.codec, ("value", "ratingValue", "name", "text"))
         chosen = next((key for key in keys if key in entry), None)
         path = slot.spot.path or ""
         if chosen is None or str(entry[chosen]).startswith(("#", "_:")):

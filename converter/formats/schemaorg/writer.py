@@ -134,22 +134,14 @@ def _fit(video: Video, roles: set[str], notes: Notes) -> None:
         notes.add("field-incomplete", "rating", "Google wants a count of ratings, and the source has none")
     if video.categories and any(category.label for category in video.categories):
         notes.add("value-approximated", "categories", "its label stands for its name", video.categories)
-        video.categories = tuple(
-            Category(entry.label or entry.name, entry.scheme) for entry in video.categories
-        )
+        video.categories = tuple(Category(entry.label or entry.name, entry.scheme) for entry in video.categories)
     if video.credits:
         video.credits = tuple(_fit_credit(credit, roles, notes) for credit in video.credits)
     if video.chapters:
-        video.chapters = tuple(
-            _fit_chapter(chapter, video.seek_template, notes) for chapter in video.chapters
-        )
+        video.chapters = tuple(_fit_chapter(chapter, video.seek_template, notes) for chapter in video.chapters)
         if len({chapter.start for chapter in video.chapters}) < len(video.chapters):
             notes.add("field-incomplete", "chapters", "Google wants each Clip to start at another time")
-    if (
-        (video.chapters or video.seek_template)
-        and video.duration is not None
-        and video.duration < _KEY_MOMENT_SECONDS
-    ):
+    if (video.chapters or video.seek_template) and video.duration is not None and video.duration < _KEY_MOMENT_SECONDS:
         name = "chapters" if video.chapters else "seek_template"
         notes.add("field-incomplete", name, "Google wants a video of 30 seconds or more for key moments")
     if len(video.transcript) > 1:
@@ -164,30 +156,18 @@ def _fit_broadcasts(video: Video, notes: Notes) -> None:
     flags = [broadcast.live for broadcast in video.broadcasts if broadcast.live is not None]
     if video.live is not None and (not flags or any(flags) != video.live):
         if video.broadcasts:
-            notes.add(
-                "value-normalized", "broadcasts", "each says whether the video is live", video.broadcasts
-            )
-        video.broadcasts = tuple(
-            replace(entry, live=video.live) for entry in video.broadcasts or [Broadcast()]
-        )
+            notes.add("value-normalized", "broadcasts", "each says whether the video is live", video.broadcasts)
+        video.broadcasts = tuple(replace(entry, live=video.live) for entry in video.broadcasts or [Broadcast()])
     if any(broadcast.live and not (broadcast.start and broadcast.end) for broadcast in video.broadcasts):
-        notes.add(
-            "field-incomplete", "broadcasts", "Google wants a startDate and an endDate for its LIVE badge"
-        )
+        notes.add("field-incomplete", "broadcasts", "Google wants a startDate and an endDate for its LIVE badge")
 
 
 def _fit_credit(credit: Credit, roles: set[str], notes: Notes) -> Credit:
     if credit.role not in roles:
-        notes.add(
-            "value-approximated", "credits", "its role has no property, so it became a contributor", credit
-        )
+        notes.add("value-approximated", "credits", "its role has no property, so it became a contributor", credit)
     if not credit.kind:
-        notes.add(
-            "field-inferred", "credits", "taken to name a Person, as schema.org asks for a type", credit.name
-        )
-    return replace(
-        credit, role=credit.role if credit.role in roles else "contributor", kind=credit.kind or "Person"
-    )
+        notes.add("field-inferred", "credits", "taken to name a Person, as schema.org asks for a type", credit.name)
+    return replace(credit, role=credit.role if credit.role in roles else "contributor", kind=credit.kind or "Person")
 
 
 def _fit_chapter(chapter: Chapter, seek_template: str | None, notes: Notes) -> Chapter:
@@ -195,12 +175,7 @@ def _fit_chapter(chapter: Chapter, seek_template: str | None, notes: Notes) -> C
         chapter = replace(chapter, url=seek_template.replace(SEEK_PLACEHOLDER, str(int(chapter.start))))
         notes.add("field-inferred", "chapters", "given its URL from the seek template", chapter.url)
     if chapter.title is None or chapter.start is None or chapter.url is None:
-        notes.add(
-            "field-incomplete",
-            "chapters",
-            "Google wants a name, a startOffset and a url in each Clip",
-            chapter,
-        )
+        notes.add("field-incomplete", "chapters", "Google wants a name, a startOffset and a url in each Clip", chapter)
     elif chapter.end is not None and chapter.end <= chapter.start:
         notes.add("field-incomplete", "chapters", "Google wants a Clip to end after it starts", chapter)
     return chapter

@@ -26,9 +26,7 @@ def _restriction(tag: str, subject: str) -> Hook:
         allowed = getattr(video, f"allowed_{subject}")
         if entries := allowed or getattr(video, f"denied_{subject}"):
             relationship = "allow" if allowed else "deny"
-            out.append(
-                f'{"  " * VIDEO_DEPTH}<{tag} relationship="{relationship}">{" ".join(entries)}</{tag}>\n'
-            )
+            out.append(f'{"  " * VIDEO_DEPTH}<{tag} relationship="{relationship}">{" ".join(entries)}</{tag}>\n')
 
     return Hook(read, write)
 

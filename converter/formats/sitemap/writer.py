@@ -37,17 +37,13 @@ class SitemapWriter:
         reject_if_barred(video)
         if video.noindex:
             raise Rejected("page-noindex", "noindex", None)
-        if not (
-            video.page_url and video.thumbnail_url and video.title and (video.content_url or video.player_url)
-        ):
+        if not (video.page_url and video.thumbnail_url and video.title and (video.content_url or video.player_url)):
             first, *others = missing(video, REQUIRED)
             for name in others:
                 notes.add("video-incomplete", name, HINTS[name])
             raise Rejected("video-incomplete", first, HINTS[first])
         if not is_fit_page(video.page_url):
-            raise Rejected(
-                "video-incomplete", "page_url", "A sitemap takes http(s) URLs of 12 to 2047 characters."
-            )
+            raise Rejected("video-incomplete", "page_url", "A sitemap takes http(s) URLs of 12 to 2047 characters.")
         describe_by_title(video, notes)
         _fit(video, video.page_url, notes)
         shape = shape_of(video)
@@ -98,12 +94,7 @@ def _fit(video: Video, page_url: str, notes: Notes) -> None:
     if video.prices:
         video.prices = tuple(price for price in video.prices if _is_whole_price(price, notes))
     if video.uploader_url and not _same_domain(video.uploader_url, page_url):
-        notes.add(
-            "field-dropped",
-            "uploader_url",
-            "in a sitemap it must be on the page's domain",
-            video.uploader_url,
-        )
+        notes.add("field-dropped", "uploader_url", "in a sitemap it must be on the page's domain", video.uploader_url)
         video.uploader_url = None
     if video.segments and not video.player_url:
         notes.dropped("segments", "a sitemap takes them only beside a player", video.segments)
@@ -132,17 +123,15 @@ def _fit_ids(video: Video, notes: Notes) -> None:
         video.external_ids = tuple(entry for entry in video.external_ids if entry not in foreign)
 
 
-_ID_TYPES = next(
-    row.pattern for row in own_table("sitemap").rows["video"] if row.field == "external_ids.name"
-).split("|")
+_ID_TYPES = next(row.pattern for row in own_table("sitemap").rows["video"] if row.field == "external_ids.name").split(
+    "|"
+)
 
 
 def _is_whole_price(price: Price, notes: Notes) -> bool:
     if price.currency if price.amount is not None else price.kind:
         return True
-    notes.dropped(
-        "prices", "a sitemap's price needs an amount with a currency, or else a type", price, "video:price"
-    )
+    notes.dropped("prices", "a sitemap's price needs an amount with a currency, or else a type", price, "video:price")
     return False
 
 

@@ -18,9 +18,7 @@ def cut(stream: Stream, origin: Origin) -> Iterator[Batch]:
     if root and root.local_name in (b"item", b"entry"):
         data, ending = _with_feed_around(data, root)
         root = find_root(data)
-        yield Batch(
-            origin, last=False, problem=("syntax-repaired", "the items had no feed around them", None)
-        )
+        yield Batch(origin, last=False, problem=("syntax-repaired", "the items had no feed around them", None))
     line, first = 1, True
     while not stream.at_end:
         overfull = len(data) > limits.RECORD_BYTES
@@ -49,9 +47,7 @@ def _with_feed_around(data: bytes, root: Root) -> tuple[bytes, bytes]:
 
 
 def _first_record(data: bytes, root: Root, complete: bool) -> int:
-    starts = (
-        start for start, _, change in record_tags(data, root, complete) if start > root.start and change >= 0
-    )
+    starts = (start for start, _, change in record_tags(data, root, complete) if start > root.start and change >= 0)
     return next(starts, 0)
 
 

@@ -73,12 +73,7 @@ def _mended_references(text: bytes) -> bytes:
 
 
 def _is_xml_character(number: int) -> bool:
-    return (
-        number in (9, 10, 13)
-        or 0x20 <= number < 0xD800
-        or 0xE000 <= number < 0xFFFE
-        or 0xFFFF < number <= 0x10FFFF
-    )
+    return number in (9, 10, 13) or 0x20 <= number < 0xD800 or 0xE000 <= number < 0xFFFE or 0xFFFF < number <= 0x10FFFF
 
 
 def _as_references(characters: str) -> bytes:

@@ -55,11 +55,7 @@ class Names:
     def _find(self, parent: Node, tag: str) -> Alias:
         written, local = split(tag)
         namespace = self._by_spelling.get(_loosely(written), written)
-        named = [
-            (split(key), node)
-            for key, node in parent.children.items()
-            if split(key)[1].lower() == local.lower()
-        ]
+        named = [(split(key), node) for key, node in parent.children.items() if split(key)[1].lower() == local.lower()]
         # With no namespace of its own, an element of the format's core comes first, then any extension's.
         loose = namespace in ("", self.standard[""])
         for (wanted, spelling), node in sorted(named, key=lambda entry: entry[0][0] != namespace):
@@ -71,8 +67,8 @@ class Names:
         return Alias(None)
 
 
-def split(tag: str) -> tuple[str, str]:
-    namespace, _, local = tag.rpartition("}")
+def split(tag: object) -> tuple[str, str]:
+    namespace, _, local = str(tag).rpartition("}")
     return namespace[1:], local
 
 
@@ -86,9 +82,7 @@ def as_written(element: Any, name: str | None = None) -> str:
         local = element.tag.rpartition("}")[2]
         return f"{element.prefix}:{local}" if element.prefix else str(local)
     namespace, local = split(name)
-    prefix = namespace and next(
-        (key for key, uri in element.nsmap.items() if key and uri == namespace), "xml"
-    )
+    prefix = namespace and next((key for key, uri in element.nsmap.items() if key and uri == namespace), "xml")
     return f"{as_written(element)}/@{prefix}{':' * bool(prefix)}{local}"
 
 

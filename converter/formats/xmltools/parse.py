@@ -100,9 +100,7 @@ def _check_encoding(root: Element, batch: Batch, notes: Notes) -> None:
         text = batch.data.decode(errors="replace")
         if "\ufffd" not in text:
             notes.add(
-                "encoding-assumed",
-                None,
-                f"The file was read as {declared}, as it declares, but looks like UTF-8",
+                "encoding-assumed", None, f"The file was read as {declared}, as it declares, but looks like UTF-8"
             )
             notes.flush()
 
@@ -173,12 +171,9 @@ class _Salvage:
             except _Malformed as malformed:
                 root = find_root(whole)
                 found = [
-                    (re.match(r"Namespace prefix ([\w.-]+) ", e.message, re.ASCII), e.line)
-                    for e in malformed.errors
+                    (re.match(r"Namespace prefix ([\w.-]+) ", e.message, re.ASCII), e.line) for e in malformed.errors
                 ]
-                prefixes = {
-                    match[1]: at for match, at in reversed(found) if match and match[1] not in undeclared
-                }
+                prefixes = {match[1]: at for match, at in reversed(found) if match and match[1] not in undeclared}
                 if not (root and prefixes) or len(undeclared) > _MOST_UNDECLARED_PREFIXES:
                     raise
                 undeclared |= prefixes
@@ -202,9 +197,7 @@ class _Salvage:
             if (
                 not bare
                 or bare == self.head
-                or re.search(
-                    rb"(?i)<[\w:]*(?:restriction|rating|adult|explicit|status|valid|price)", self.head
-                )
+                or re.search(rb"(?i)<[\w:]*(?:restriction|rating|adult|explicit|status|valid|price)", self.head)
             ):
                 raise InputError(f"at line {line}, {why}") from None
             self.head = bare
@@ -252,10 +245,7 @@ class _Salvage:
             at, why = self._describe(malformed) if first.closed is not False else (line, "it is never closed")
             self.notes.line = line
             self._note(
-                "record-unreadable",
-                why,
-                at,
-                self.data[first.start : first.start + 200].decode(errors="replace"),
+                "record-unreadable", why, at, self.data[first.start : first.start + 200].decode(errors="replace")
             )
             if first.closed is None:
                 self.notes.flush()
@@ -277,18 +267,11 @@ class _Salvage:
             raise InputError(f"at line {at}, {why}") from None
         if re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", after).strip():
             at = line + count_lines(before)
-            self._note(
-                "syntax-repaired",
-                "text after the end of the document",
-                at,
-                after[:60].decode(errors="replace"),
-            )
+            self._note("syntax-repaired", "text after the end of the document", at, after[:60].decode(errors="replace"))
             self.notes.flush()
 
     def _describe(self, malformed: _Malformed) -> tuple[int, str]:
-        error = next(
-            (e for e in malformed.errors if not e.message.startswith("Namespace prefix")), malformed.errors[0]
-        )
+        error = next((e for e in malformed.errors if not e.message.startswith("Namespace prefix")), malformed.errors[0])
         if "Excessive depth" in error.message:
             why = limits.TOO_DEEP
         elif error.type_name == "ERR_RESOURCE_LIMIT":

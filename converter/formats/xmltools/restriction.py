@@ -6,16 +6,12 @@ from ...values.codec import Spot
 from ...values.statements import Values, state_limit
 
 
-def read_restriction(
-    subject: str, relationship: str, text: str, path: str, values: Values, notes: Notes
-) -> None:
+def read_restriction(subject: str, relationship: str, text: str, path: str, values: Values, notes: Notes) -> None:
     word = relationship.strip().lower()
     spot = Spot(f"{'denied' if word == 'deny' else 'allowed'}_{subject}", path)
     if word not in ("allow", "deny"):
         # Either reading could open the video where it is barred.
-        notes.add(
-            "value-invalid", spot.field, "expected allow or deny", relationship, f"{path}/@relationship"
-        )
+        notes.add("value-invalid", spot.field, "expected allow or deny", relationship, f"{path}/@relationship")
         state_limit(values, subject, True, (), notes)
         return
     if word != relationship:

@@ -92,9 +92,7 @@ def record_spans(data: bytes, root: Root) -> list[Span]:
             spans.append(Span(begin, end, True))
     spans = sorted(spans + [Span(start, start, False) for start in opened])
     ends = [span.start for span in spans[1:]] + [len(data)]
-    return [
-        span if span.closed else Span(span.start, end, False) for span, end in zip(spans, ends, strict=False)
-    ]
+    return [span if span.closed else Span(span.start, end, False) for span, end in zip(spans, ends, strict=False)]
 
 
 def open_tags(head: bytes, root: Root) -> list[re.Match[bytes]]:
@@ -103,7 +101,7 @@ def open_tags(head: bytes, root: Root) -> list[re.Match[bytes]]:
         rb"(?is)<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<(/?)(%b|channel|items)(?:\s(?:%b|[^<>])*+)?>"
         % (re.escape(root.name), _QUOTED)
     )
-    opened = []
+    opened: list[re.Match[bytes]] = []
     for tag in tags.finditer(head, root.start):
         if tag[1]:
             opened = opened[:-1]

@@ -31,9 +31,7 @@ def element(name: str, depth: int, text: str | None = None, /, **attributes: str
 
 
 def _constants(attributes: dict[str, Any]) -> str:
-    return "".join(
-        f' {name}="{escape_attribute(value)}"' for name, value in attributes.items() if value is not None
-    )
+    return "".join(f' {name}="{escape_attribute(value)}"' for name, value in attributes.items() if value is not None)
 
 
 class XmlSyntax:
@@ -57,10 +55,6 @@ class XmlSyntax:
         def assemble(texts: list[str], attributes: list[str], children: list[str]) -> str:
             if children:
                 return f"{start}{''.join(attributes)}>\n{''.join(children)}{indent}{end}"
-            return (
-                f"{start}{''.join(attributes)}>{texts[0]}{end}"
-                if texts
-                else f"{start}{''.join(attributes)}/>\n"
-            )
+            return f"{start}{''.join(attributes)}>{texts[0]}{end}" if texts else f"{start}{''.join(attributes)}/>\n"
 
         return assemble

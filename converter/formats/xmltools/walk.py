@@ -1,6 +1,6 @@
 """Reads an element by its table: every node is looked up, and whatever the table lacks is reported."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lxml import etree
@@ -8,11 +8,12 @@ from lxml import etree
 from ...findings.notes import Notes
 from ...tables.store import keep_part, store, unmapped
 from ...tables.tree import Node
+from ...values.codec import Read
 from ...values.statements import Values
-from ...values.text import READERS_BY_MARKUP, on_one_line, read_html
+from ...values.text import READERS_BY_MARKUP, on_one_line
 from .names import XML, Names, as_written
 
-_PROSE = {
+_PROSE: dict[str, Mapping[str, Read]] = {
     "prose": READERS_BY_MARKUP,
     "rss_html": READERS_BY_MARKUP,
     "title": {markup: on_one_line(read) for markup, read in READERS_BY_MARKUP.items()},
@@ -85,12 +86,7 @@ class Walker:
         for name, raw in attributes:
             if name in known:
                 store(known[name], raw, values, notes)
-            elif (
-                name == "type"
-                and slot
-                and slot.codec in _PROSE
-                and raw.lower() in ("text", *READERS_BY_MARKUP)
-            ):
+            elif name == "type" and slot and slot.codec in _PROSE and raw.lower() in ("text", *READERS_BY_MARKUP):
                 read = _PROSE[slot.codec].get(raw.lower())
             elif name not in node.when:
                 self.other_attribute(element, name, node, values, notes)
@@ -99,7 +95,7 @@ class Walker:
             if slot and slot.codec in _PROSE:
                 # HTML that was put in as elements, not escaped.
                 inner = etree.tostring(element, encoding="unicode", with_tail=False).partition(">")[2]
-                read, text = _PROSE[slot.codec].get("html", read_html), inner.rpartition("<")[0]
+                read, text = _PROSE[slot.codec]["html"], inner.rpartition("<")[0]
             else:
                 self.children(element, node, values, notes)
                 notes.place = element
@@ -109,7 +105,7 @@ class Walker:
             else:
                 unmapped(f"text in {as_written(element)}", text, notes)
         elif not attributes and not len(element):
-            notes.add("value-empty", slot and slot.spot.field, None, None, node.path)
+            notes.add("value-empty", slot.spot.field if slot else None, None, None, node.path)
 
     def other_attribute(self, element: Any, name: str, node: Node, values: Values, notes: Notes) -> None:
         raw = element.get(name)
@@ -130,9 +126,7 @@ def text_and_attributes(element: Any, names: tuple[str, ...], notes: Notes) -> t
     attributes = dict(element.items())
     wanted = []
     for name in names:
-        if name not in attributes and (
-            other := next((key for key in attributes if key.lower() == name.lower()), None)
-        ):
+        if name not in attributes and (other := next((key for key in attributes if key.lower() == name.lower()), None)):
             notes.add("name-respelled", None, f"{as_written(element)}/@{name}", other)
             attributes[name] = attributes.pop(other)
         wanted.append(attributes.pop(name, ""))
@@ -145,6 +139,4 @@ def text_and_attributes(element: Any, names: tuple[str, ...], notes: Notes) -> t
 
 def _content_of(element: Any) -> object:
     text = element.text
-    return (
-        text if text and not text.isspace() else dict(element.items()) or " ".join(element.itertext()).strip()
-    )
+    return text if text and not text.isspace() else dict(element.items()) or " ".join(element.itertext()).strip()
