@@ -94,7 +94,9 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "one item in 100 beyond mending": lambda n: item(n, text="<b>" if n % 100 == 0 else ""),
     "odd dates": odd_date,
     "all on one page": lambda n: item(n, page="https://www.example.com/all-videos"),
-    "a warning on every video": lambda n: item(n, text=words(22)).replace("<media:title>", f"<media:title>{words(20)} "),
+    "a warning on every video": lambda n: item(n, text=words(22)).replace(
+        "<media:title>", f"<media:title>{words(20)} "
+    ),
 }
 
 

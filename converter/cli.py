@@ -1,5 +1,6 @@
 """The command line: options in, a summary and an exit code out. The work is the library's."""
 
+import gc
 import os
 import signal
 import sys
@@ -264,6 +265,9 @@ def _tell(report: Report, written: bool, quiet: bool, has_report: bool) -> None:
 
 
 def main() -> None:
+    # The records hold no cycles, so frequent collections would only cost time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     # Ending by exception lets the staged files be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
@@ -271,3 +275,5 @@ def main() -> None:
     except VidcrossError as error:
         print(f"vidcross: {show(str(error), 1000)}", file=sys.stderr)
         sys.exit(1 if isinstance(error, LossError) else 2)
+    finally:
+        gc.freeze()  # Spares the collection at exit.

@@ -12,7 +12,7 @@ from .values.urls import WEB_SCHEMES, extension_of
 
 # The file types that Google Search lists as supported.
 GOOGLE_ENDINGS = frozenset(
-    "3gp 3g2 asf avi divx m2v m3u m3u8 m4v mkv mov mp4 mpeg mpg ogv qvt ram rm vob webm wmv xap".split()  # noqa: SIM905
+    "3gp 3g2 asf avi divx m2v m3u m3u8 m4v mkv mov mp4 mpeg mpg ogv qvt ram rm vob webm wmv xap".split()
 )
 VIDEO_ENDINGS = GOOGLE_ENDINGS | {"flv", "f4v", "f4m", "mpd", "ts", "m2ts", "mts", "mxf", "qt", "asx"}
 IMAGE_ENDINGS = frozenset({"jpg", "jpeg", "png", "gif", "webp", "avif", "bmp", "svg", "tif", "tiff", "ico"})

@@ -32,11 +32,19 @@ Expression = Annotated[str | None, "choice", "full", "sample", "nonstop"]
 Agent = Annotated[str | None, "choice", "Person", "Organization"]
 
 
-class Record(Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
-    """Base of the model's classes: slotted, comparable and picklable."""
+# Any of the model's classes. All are slotted, comparable and picklable.
+Record = Struct
 
 
-class Rendition(Record, frozen=True):
+class Part(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """A record within a video. It cannot change, since videos share what they inherit."""
+
+
+class Whole(Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """A video, or the page or channel around it."""
+
+
+class Rendition(Part, frozen=True):
     """Another file of the same video. Its fields are named as those of the main file in Video."""
 
     content_url: Uri = None
@@ -53,7 +61,7 @@ class Rendition(Record, frozen=True):
     expression: Expression = None
 
 
-class Thumbnail(Record, frozen=True):
+class Thumbnail(Part, frozen=True):
     """A further thumbnail. Its fields are named as those of the first in Video."""
 
     thumbnail_url: Url = None
@@ -62,20 +70,20 @@ class Thumbnail(Record, frozen=True):
     thumbnail_time: Seconds = None
 
 
-class Category(Record, frozen=True):
+class Category(Part, frozen=True):
     name: Text = None
     scheme: Text = None
     label: Text = None
 
 
-class ContentRating(Record, frozen=True):
+class ContentRating(Part, frozen=True):
     """An audience rating such as PG, not a score."""
 
     value: Text = None
     scheme: Text = None
 
 
-class Price(Record, frozen=True):
+class Price(Part, frozen=True):
     amount: Annotated[Decimal | None, "amount"] = None
     currency: Annotated[str | None, "currency"] = None
     kind: Annotated[str | None, "choice", "purchase", "rent", "package", "subscription"] = None
@@ -83,14 +91,14 @@ class Price(Record, frozen=True):
     info_url: Url = None
 
 
-class Broadcast(Record, frozen=True):
+class Broadcast(Part, frozen=True):
     start: Moment = None
     end: Moment = None
     live: Flag = None
     name: Text = None
 
 
-class Credit(Record, frozen=True):
+class Credit(Part, frozen=True):
     name: Text = None
     role: Word = None
     scheme: Text = None
@@ -98,14 +106,14 @@ class Credit(Record, frozen=True):
     url: Url = None
 
 
-class Caption(Record, frozen=True):
+class Caption(Part, frozen=True):
     url: Url = None
     mime_type: Text = None
     language: Language = None
     label: Text = None
 
 
-class Cue(Record, frozen=True):
+class Cue(Part, frozen=True):
     """A transcript, or one timed piece of it."""
 
     text: Prose = None
@@ -114,7 +122,7 @@ class Cue(Record, frozen=True):
     end: Seconds = None
 
 
-class Chapter(Record, frozen=True):
+class Chapter(Part, frozen=True):
     title: Title = None
     description: Prose = None
     start: Seconds = None
@@ -122,14 +130,14 @@ class Chapter(Record, frozen=True):
     url: Url = None
 
 
-class Segment(Record, frozen=True):
+class Segment(Part, frozen=True):
     """One of several consecutive files that make up the video."""
 
     url: Url = None
     duration: Seconds = None
 
 
-class Episode(Record, frozen=True):
+class Episode(Part, frozen=True):
     show_title: Text = None
     video_type: Annotated[str | None, "choice", "full", "preview", "clip", "interview", "news", "other"] = None
     title: Text = None
@@ -138,7 +146,7 @@ class Episode(Record, frozen=True):
     premiered: Moment = None
 
 
-class Location(Record, frozen=True):
+class Location(Part, frozen=True):
     name: Text = None
     latitude: Annotated[float | None, "degrees"] = None
     longitude: Annotated[float | None, "degrees"] = None
@@ -146,24 +154,24 @@ class Location(Record, frozen=True):
     end: Seconds = None
 
 
-class Named(Record, frozen=True):
+class Named(Part, frozen=True):
     """A value under a name: a hash and its algorithm, an id and its catalogue, a player parameter."""
 
     value: Text = None
     name: Text = None
 
 
-class PeerLink(Record, frozen=True):
+class PeerLink(Part, frozen=True):
     url: Uri = None
     mime_type: Text = None
 
 
-class Alternate(Record, frozen=True):
+class Alternate(Part, frozen=True):
     url: Url = None
     language: Language = None
 
 
-class Image(Record, frozen=True):
+class Image(Part, frozen=True):
     url: Url = None
     caption: Text = None
     geo_location: Text = None
@@ -171,7 +179,7 @@ class Image(Record, frozen=True):
     license_url: Url = None
 
 
-class News(Record, frozen=True):
+class News(Part, frozen=True):
     publication: Text = None
     language: Word = None
     access: Annotated[str | None, "choice", "Subscription", "Registration"] = None
@@ -182,7 +190,7 @@ class News(Record, frozen=True):
     stock_tickers: Text = None
 
 
-class Page(Record):
+class Page(Whole):
     """What a sitemap says about a page apart from its videos. `page_url` is set only if it has none."""
 
     page_url: Url = None
@@ -196,7 +204,7 @@ class Page(Record):
     news: News | None = None
 
 
-class Channel(Record):
+class Channel(Whole):
     """What a feed says about itself."""
 
     title: Title = None
@@ -219,7 +227,7 @@ class Channel(Record):
     image_height: Count = None
 
 
-class Video(Record, kw_only=True):
+class Video(Whole, kw_only=True):
     """One video on one page. docs/crosswalk.md shows where each field lives in each format."""
 
     id: Text = None

@@ -2,7 +2,7 @@
 
 from .findings.notes import Notes
 from .media import settle_locations
-from .model import Video
+from .model import Broadcast, Video
 
 
 def settle(video: Video, notes: Notes) -> Video:
@@ -11,9 +11,18 @@ def settle(video: Video, notes: Notes) -> Video:
         # Google defines dcterms:valid's start and datePublished as the date of publication.
         notes.add("value-normalized", "available_from", "it is the publication date", video.available_from)
         video.published, video.available_from = video.published or video.available_from, None
+    if video.broadcasts:
+        _settle_live(video)
     if video.rating is not None:
         _settle_rating(video, video.rating, notes)
     return video
+
+
+def _settle_live(video: Video) -> None:
+    if video.live is None and (flags := [each.live for each in video.broadcasts if each.live is not None]):
+        video.live = any(flags)
+    if video.broadcasts == (Broadcast(live=video.live),):
+        video.broadcasts = ()  # It says no more than the flag does.
 
 
 def _settle_rating(video: Video, rating: float, notes: Notes) -> None:

@@ -71,12 +71,14 @@ def _match(database: sqlite3.Connection) -> None:
         run(f"INSERT INTO {side}_left SELECT exact, max(seq), fingerprint FROM {side} GROUP BY exact")
     run("CREATE TABLE pairs (old_seq, new_seq, alike)")
     run(
-        "INSERT INTO pairs SELECT o.seq, n.seq, o.fingerprint = n.fingerprint FROM old_left o JOIN new_left n USING (exact)"
+        "INSERT INTO pairs SELECT o.seq, n.seq, o.fingerprint = n.fingerprint"
+        " FROM old_left o JOIN new_left n USING (exact)"
     )
     for side, other in (_SIDES, _SIDES[::-1]):
         run(f"CREATE TABLE {side}_rest (seq INTEGER PRIMARY KEY)")
         run(
-            f"INSERT INTO {side}_rest SELECT seq FROM {side}_left WHERE exact NOT IN (SELECT exact FROM {other}_left) ORDER BY 1"
+            f"INSERT INTO {side}_rest SELECT seq FROM {side}_left"
+            f" WHERE exact NOT IN (SELECT exact FROM {other}_left) ORDER BY 1"
         )
     for key in _KEYS:
         # An id or a URL that several videos share does not say which is which.
@@ -85,7 +87,8 @@ def _match(database: sqlite3.Connection) -> None:
             run(f"CREATE TABLE {side}_{key} (key, turn, seq, PRIMARY KEY (key, turn)) WITHOUT ROWID")
             run(
                 f"INSERT INTO {side}_{key} SELECT key, turn, seq FROM (SELECT {key} AS key, seq,"
-                f" row_number() OVER (PARTITION BY {key} ORDER BY seq) AS turn, count(*) OVER (PARTITION BY {key}) AS sharing"
+                f" row_number() OVER (PARTITION BY {key} ORDER BY seq) AS turn,"
+                f" count(*) OVER (PARTITION BY {key}) AS sharing"
                 f" FROM {side}_rest JOIN {side} USING (seq) WHERE {key} IS NOT NULL) {unique}"
             )
         matched = f"FROM old_{key} AS old JOIN new_{key} AS new USING (key, turn)"

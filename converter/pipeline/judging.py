@@ -20,7 +20,7 @@ _LOCATIONS = {
 }
 # Of a VideoObject, Google reads only these. A flaw elsewhere does not cost the video its place.
 _GOOGLE_PROPERTIES = frozenset(
-    "name description thumbnailUrl uploadDate contentUrl embedUrl duration expires hasPart interactionStatistic "  # noqa: SIM905
+    "name description thumbnailUrl uploadDate contentUrl embedUrl duration expires hasPart interactionStatistic "
     "publication regionsAllowed ineligibleRegion potentialAction".split()
 )
 _FEATURES = ("chapters", "broadcasts", "seek_template")

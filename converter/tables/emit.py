@@ -166,6 +166,7 @@ class Emitter:
             for part, wanted in row.implies.items():
                 records = [record for record in records if getattr(record, part) == wanted]
             for record in _at_most(row.max_count, records, spot, notes):
+                said = len(out) + len(notes.pending)
                 try:
                     unit(record, out, notes)
                 except Unfit as error:
@@ -174,6 +175,8 @@ class Emitter:
                     if (unwritten := getattr(record, part)) is not None:
                         code = "deprecated-dropped" if why == DEPRECATED else "field-dropped"
                         notes.add(code, spot.field, why, unwritten, prefix + part)
+                if said == len(out) + len(notes.pending):
+                    notes.dropped(spot.field, "it says too little to be written", record, spot.path)
 
         return write
 

@@ -93,7 +93,7 @@ class Node:
 
 def public_name(field: str) -> str:
     """The name by which findings know a row's field: prices for prices.amount, but page.lastmod."""
-    parts = field.split(".")
+    parts = ["renditions"] if field in FILE_MARKS else field.split(".")
     return ".".join(parts[: 2 if parts[0] in SCOPE_RECORDS.values() else 1])
 
 

@@ -10,7 +10,7 @@ from .codec import Codec, Read, Spot, Unfit, Unreadable, Write, spelled
 # Eighteen digits fit the integers of every XML Schema processor.
 _DIGITS = r"\d{1,18}"
 _DECIMAL = rf"{_DIGITS}(?:\.\d{{1,24}})?"
-_THOUSANDS = r"[1-9]\d{0,2}([,. '\u00a0\u202f])\d{3}(?:\1\d{3}){0,4}"
+_THOUSANDS = r"[1-9]\d{0,2}(?P<mark>[,. '\u00a0\u202f])\d{3}(?:(?P=mark)\d{3}){0,4}"
 _SECONDS_IN = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 
 
@@ -33,8 +33,8 @@ def _as_decimal(text: str) -> str | None:
     text = text.removeprefix("+")
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         raise Unreadable("its comma could mark thousands or a fraction; write it without, or with a point")
-    if found := re.fullmatch(rf"({_THOUSANDS})(?:(?!\2)[.,](\d{{1,24}}))?", text, re.ASCII):
-        return found[1].replace(found[2], "") + (f".{found[3]}" if found[3] else "")
+    if found := re.fullmatch(rf"({_THOUSANDS})(?:(?!(?P=mark))[.,](\d{{1,24}}))?", text, re.ASCII):
+        return found[1].replace(found["mark"], "") + (f".{found[3]}" if found[3] else "")
     if re.fullmatch(r"\d{1,9}(?:\.\d{1,24})?[eE]-?\d\d?", text, re.ASCII):
         text = format(Decimal(text), "f")
     text = re.sub(r"^\.(?=\d)", "0.", text.replace(",", ".")).removesuffix(".")

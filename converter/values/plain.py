@@ -113,7 +113,7 @@ def _spell(value: Any) -> str:
         return write_number(value)  # type: ignore[arg-type]
     if isinstance(value, list | tuple | set | frozenset):
         entries = sorted(value) if isinstance(value, set | frozenset) else value
-        return ", ".join(map(str, entries)) or "none"
+        return "\n".join(map(str, entries)) or "none"
     return str(value.total_seconds() if hasattr(value, "total_seconds") else value)
 
 

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
+
+import msgspec
 
 from ..findings.notes import Notes
 from .codec import Codec, Spot
@@ -19,19 +22,29 @@ _COUNTRY_ALIASES = {"UK": "GB", "EL": "GR", "XK": "XK", "EU": _EU, "RUSSIA": "RU
 _ALL_WORDS = {"all", "worldwide", "world", "ww", "global", "*"}
 
 
-@lru_cache(maxsize=4096)
-def _countries_named(name: str) -> tuple[str, ...] | None:
-    import pycountry
+@cache
+def _iso_codes() -> dict[str, str]:
+    """Each code and name of a country, in capitals -> its two-letter code."""
+    from importlib.util import find_spec
 
-    if name in _COUNTRY_ALIASES:
-        return tuple(_COUNTRY_ALIASES[name].split())
-    if re.fullmatch("AA|Q[M-Z]|X[A-Z]|ZZ", name):
-        return ()  # ISO leaves these to private use, so they bar nobody.
-    try:
-        return None if name.isdigit() else (pycountry.countries.lookup(name).alpha_2,)
-    except LookupError:
-        # Old lists still name AN or YU.
-        return (name,) if pycountry.historic_countries.get(alpha_2=name) else None
+    # pycountry's data is read without importing it, which would add a fifth to the time for a small feed.
+    spec = find_spec("pycountry")
+    assert spec and spec.origin
+    current, former = (
+        msgspec.json.decode(Path(spec.origin).with_name("databases").joinpath(f"iso{part}.json").read_bytes())[part]
+        for part in ("3166-1", "3166-3")
+    )
+    spellings = ("alpha_2", "alpha_3", "name", "official_name", "common_name")
+    codes = {country[key].upper(): country["alpha_2"] for country in current for key in spellings if key in country}
+    # Old lists still name AN or YU.
+    return {country["alpha_2"]: country["alpha_2"] for country in former} | codes | _COUNTRY_ALIASES
+
+
+def _countries_named(name: str) -> tuple[str, ...] | None:
+    if name in _iso_codes():
+        return tuple(_iso_codes()[name].split())
+    # ISO leaves these to private use, so they bar nobody.
+    return () if re.fullmatch("AA|Q[M-Z]|X[A-Z]|ZZ", name) else None
 
 
 def _platforms_named(name: str) -> tuple[str, ...] | None:

@@ -6,8 +6,9 @@ from urllib.parse import quote, urljoin, urlsplit
 from ..findings.notes import Notes
 from .codec import Codec, Spot, Unreadable
 
-_CHARACTERS = r"[-\w.~!$&'()*+,;=:@/?]*+"
-_ENCODED = rf"{_CHARACTERS}(?:%[0-9A-Fa-f]{{2}}{_CHARACTERS})*+"
+_CHARACTERS = r"[-\w.~!$'()*+,;=:@/?]*+"
+_ESCAPED_AMPERSAND = "amp;|#0*38;"
+_ENCODED = rf"{_CHARACTERS}(?:(?:%[0-9A-Fa-f]{{2}}|&(?!{_ESCAPED_AMPERSAND})){_CHARACTERS})*+"
 _is_clean = re.compile(
     rf"https?://[A-Za-z0-9][-\w.]*+(?::\d{{1,4}})?(?:[/?]{_ENCODED})?(?:#{_ENCODED})?", re.ASCII
 ).fullmatch
@@ -27,8 +28,7 @@ def read_url(raw: str, spot: Spot, notes: Notes) -> str | None:
     try:
         # Browsers drop tabs and line breaks too; the spaces around a break are indentation.
         joined = "".join(line.strip() for line in re.split(r"[\t\r\n]", text))
-        if re.search("&(?:amp|#0*38);", joined):
-            joined = re.sub("&(?:amp;|#0*38;)+", "&", joined)
+        joined = re.sub(f"&(?:{_ESCAPED_AMPERSAND})+", "&", joined)
         absolute = _absolute(joined, spot, notes)
         url = encode(absolute)
     except Unreadable:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...findings.notes import Notes
 from ...media import IMAGE_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS, is_on_platform
-from ...tables.store import RANK, RANKED
+from ...tables.store import RANK, RANKED, unmapped
 from ...values.statements import Values, restate
 from ...values.urls import extension_of
 
@@ -20,7 +20,7 @@ _STREAM_TYPES = (
 # These say nothing about what is inside.
 _VAGUE_TYPES = ("application/octet-stream", "binary/", "unknown", "text/plain", "application/ogg")
 _OTHER_ENDINGS = frozenset(
-    "mp3 m4a m4b aac wav wma oga ogg opus flac aiff pdf doc docx txt zip exe srt vtt xml torrent".split()  # noqa: SIM905
+    "mp3 m4a m4b aac wav wma oga ogg opus flac aiff pdf doc docx txt zip exe srt vtt xml torrent".split()
 )
 _SIGNS_OF_VIDEO = ("duration", "framerate", "bitrate", "_players")
 
@@ -39,7 +39,7 @@ def works_in(item: Values, notes: Notes) -> list[Work]:
     for group in _take(item, "_groups"):
         has_player = "_players" in group or "_players" in item
         given = _take(group, "_files") + _take(group, "_enclosures")
-        files = _videos_among(given, has_player, others)
+        files = _videos_among(given, has_player, others, notes)
         if files or (not given and "_players" in group):
             works.append(Work(files, group))
         elif not given:
@@ -47,10 +47,10 @@ def works_in(item: Values, notes: Notes) -> list[Work]:
             item.setdefault("_outer", []).append(group)
         else:
             others += [("group", group)] * (len(group) > 1)
-    if loose := _videos_among(_take(item, "_files"), "_players" in item, others):
+    if loose := _videos_among(_take(item, "_files"), "_players" in item, others, notes):
         _add_loose(loose, works, notes)
     if "_enclosures" in item:
-        _add_enclosures(_videos_among(_take(item, "_enclosures"), False, others, enclosed=True), works, notes)
+        _add_enclosures(_videos_among(_take(item, "_enclosures"), False, others, notes, enclosed=True), works, notes)
     if not works and _has_own_video(item) and all(kind == "image" for kind, _ in others):
         works.append(Work([], {}))
     for kind, file in others if works else ():
@@ -77,12 +77,14 @@ def _has_own_video(item: Values) -> bool:
 
 
 def _videos_among(
-    files: list[Values], has_player: bool, others: list[tuple[str, Values]], enclosed: bool = False
+    files: list[Values], has_player: bool, others: list[tuple[str, Values]], notes: Notes, enclosed: bool = False
 ) -> list[Values]:
     videos = []
     for file in files:
         kind = file.get("_medium")
         if kind not in ("video", "image", "audio"):
+            if kind not in (None, "document", "executable"):
+                unmapped("media:content/@medium", kind, notes)
             kind = _kind_of(file, has_player, enclosed)
         if kind == "video":
             videos.append(file)

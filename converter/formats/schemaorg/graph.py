@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ... import limits
 from .decode import Undecodable
 
+CONTEXT = "https://schema.org"
 Object = dict[str, Any]
 # Types whose `url` is that of the page that they are on.
 _PAGE_TYPES = ("page", "article", "posting", "recipe")

@@ -16,10 +16,10 @@ from ...values.urls import read_url
 from ..base import Batch, Damaged, Origin
 from . import opengraph
 from .attributes import microdata, rdfa
-from .decode import Undecodable, decode
+from .decode import Undecodable
 from .graph import Graph, Object
 from .lines import LineFinder
-from .reader import NodeReader, drop_own_page_as_gallery
+from .reader import NodeReader, add_document, drop_own_page_as_gallery
 from .repeats import Distinct, absorb
 
 _NO_MARKUP = "it has no VideoObject or og:video"
@@ -123,7 +123,7 @@ def _add_scripts(tree: LexborHTMLParser, data: bytes, graph: Graph, notes: Notes
             notes.line += data.count(b"\n", position, start.start())
             position = start.start()
         try:
-            graph.add(decode(text, notes) if text.strip() else None)
+            add_document(graph, text if text.strip() else "null", notes)
         except Undecodable as error:
             if "videoobject" in text.lower():
                 damaged.append((notes.line + error.line - 1, str(error)))

@@ -1,11 +1,12 @@
 """Reads VideoObjects from JSON-LD documents and JSON Lines."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ...errors import InputError
 from ...findings.notes import Notes
 from ...media import same_place
-from ...model import Broadcast, Video
+from ...model import Video
 from ...tables.load import reading_table
 from ...tables.rows import TableFile
 from ...tables.store import build, use_ranked
@@ -16,7 +17,7 @@ from ...values.urls import read_url
 from ..base import Batch, Damaged
 from ..thumbnails import place_thumbnails
 from .decode import Undecodable, decode
-from .graph import Found, Graph, Object, term
+from .graph import CONTEXT, Found, Graph, Object, term
 from .hooks import HOOKS
 from .lines import LineFinder
 from .walk import Walker
@@ -59,11 +60,6 @@ def _check_required(node: Object, notes: Notes) -> None:
 
 def _interpret(values: Values, notes: Notes) -> None:
     """What one property implies of another."""
-    if broadcasts := values.get("broadcasts"):
-        if flags := [broadcast.live for broadcast in broadcasts if broadcast.live is not None]:
-            values["live"] = any(flags)
-        if broadcasts == [Broadcast(live=values.get("live"))]:
-            del values["broadcasts"]
     if "uploader" not in values:
         for name in ("uploader_kind", "uploader_url"):
             if name in values:
@@ -152,5 +148,22 @@ def _text_of(data: bytes) -> str:
 
 def _graph_of(text: str, notes: Notes) -> Graph:
     graph = Graph()
-    graph.add(decode(text, notes), has_ids='id"' in text)
+    add_document(graph, text, notes)
     return graph
+
+
+def add_document(graph: Graph, text: str, notes: Notes) -> None:
+    """Raises Undecodable."""
+    document = decode(text, notes)
+    if not graph.add(document, has_ids='id"' in text):
+        return
+    for node in document if isinstance(document, list) else (document,):
+        if isinstance(node, dict) and not _has_vocabulary(node):
+            notes.add("namespace-respelled", None, CONTEXT, node.get("@context"), "@context")
+            return
+
+
+def _has_vocabulary(node: Object) -> bool:
+    """Without schema.org as its context, a node means nothing to Google. The context is never loaded."""
+    context = node.get("@context") or node.get("@type")
+    return context == CONTEXT or bool(re.search(r"(?i)//(?:www\.)?schema\.org\b", str(context)))

@@ -60,6 +60,9 @@ class Walker:
                 store(parent.attributes["@type"], next(iter(types_of({"@type": value})), ""), values, notes)
             return None
         if key in parent.when:
+            for name, part in value.items() if isinstance(value, dict) else ():
+                if name not in _KEYWORDS:
+                    unmapped(f"{parent.path}/{key}/{name}", part, notes)
             return None
         if key not in parent.aliases and len(parent.aliases) < _MOST_ALIASES:
             spellings = {name.lower(): child for name, child in parent.children.items()}
@@ -77,7 +80,7 @@ class Walker:
                 self.store_named(entry, node.slot, values, notes)
                 return
             node = next((variant for variant in node.variants if _is_variant(entry, variant)), node)
-            if not (node.is_mapped and self._is_expected(entry, node)):
+            if not (node.is_mapped and self._is_expected(entry, node, notes)):
                 # Another video is read in its own right.
                 if not is_video(entry):
                     unmapped(node.path, entry, notes)
@@ -97,9 +100,13 @@ class Walker:
         elif is_part:
             _join_part(part, node, values, notes)
 
-    def _is_expected(self, entry: Object, node: Node) -> bool:
+    def _is_expected(self, entry: Object, node: Node, notes: Notes) -> bool:
         expected, given = self.types.get(node.path), types_of(entry)
-        return not expected or not given or "*" in expected or not set(given).isdisjoint(expected)
+        if not expected or not given or not set(given).isdisjoint(expected):
+            return True
+        if "*" in expected:
+            unmapped(f"{node.path}/@type", given, notes)
+        return "*" in expected
 
     def _store_text(self, text: str, node: Node, values: Values, notes: Notes) -> None:
         """Text where a node may stand: its URL if it looks like one, or else its name."""

@@ -16,9 +16,9 @@ from ...tables.load import own_table
 from ...tables.tree import Node
 from ...values.urls import SEEK_PLACEHOLDER
 from ..prepare import combine_lists, note_missing, reject_if_barred
+from .graph import CONTEXT
 from .hooks import HOOKS
 
-CONTEXT = "https://schema.org"
 REQUIRED = ("title", "thumbnail_url", "published", "content_url")
 # Google shows key moments only for a video of at least this length.
 _KEY_MOMENT_SECONDS = 30

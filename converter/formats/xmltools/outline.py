@@ -10,8 +10,8 @@ from .names import as_written, local_name
 from .parse import CUT
 from .scan import find_root
 
-# They describe the XML itself, or name the version of the format that the root element implies.
-_ROOT_ATTRIBUTES = ("version", "base", "schemaLocation", "lang", "about")
+# They describe the XML itself, or name a version of the format.
+_SYNTAX = r"(?s)(?:\{.*\})?(?:base|schemaLocation)=.*|version=(?:2\.0|0\.9\d|0\.3)"
 
 
 class Outline(NamedTuple):
@@ -51,6 +51,6 @@ def note_envelope(batch: Batch, containers: list[Any], notes: Notes) -> None:
         unmapped("xml-stylesheet", found.decode(errors="replace").strip(), notes)
     for notes.place in containers:
         for name, raw in notes.place.items():
-            if name.rpartition("}")[2] not in _ROOT_ATTRIBUTES:
+            if not re.fullmatch(_SYNTAX, f"{name}={raw}"):
                 unmapped(as_written(notes.place, name), raw, notes)
     notes.place = None

@@ -1,0 +1,40 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from servers import Site
+
+pytest.register_assert_rewrite("support", "validity")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("thorough", settings.get_profile("seeded"), derandomize=False, max_examples=5000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("VIDCROSS_NO_SKIPS"):
+        print(f"\n{len(skipped)} tests were skipped, and VIDCROSS_NO_SKIPS forbids that.")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def site():
+    with Site("127.0.0.1") as running:
+        yield running
+
+
+@pytest.fixture
+def other_site():
+    """A host that the user has not named."""
+    with Site("127.0.0.2") as running:
+        yield running

@@ -1,0 +1,68 @@
+"""Every real file in ../shared/corpus."""
+
+import html
+
+import pytest
+import vidcross
+from support import CORPUS, FORMATS, codes, convert, corpus_rows, needs_shared, read
+from validity import assert_valid
+
+pytestmark = needs_shared
+ROWS = [row for row in corpus_rows() if "/index-" not in row["file"]]
+each_file = pytest.mark.parametrize("row", ROWS, ids=[row["file"] for row in ROWS])
+# Where index.tsv leaves the count open, the reading that docs/reading.md's rules give.
+DOUBTFUL = {
+    "feedkit-all-media-elements": 1,  # Two loose files that no title tells apart.
+    "feedsmith-rdf-all-namespaces": 2,  # A group, and a loose file with another title.
+    "firetv-starterkit-not-really-mrss": 0,  # Its own tags, for which --mapping is needed.
+    "vodo-promoted-torrents": 0,
+    "willnorris-video-atom": 3,
+    "scootergrisen-danish": 4,  # Four files, and a shared title proves nothing.
+    "simplemvcsitemap-two-videos-one-page": 2,  # Read as two, and merged in a sitemap.
+    "mexicanmademeatless-itemlist": 2,  # They share neither title, thumbnail nor URL.
+}
+
+
+@each_file
+def test_count_and_title(row):
+    videos, report = read(CORPUS / row["file"])
+    if "open-graph-only" in codes(report):
+        assert (row["videos"], len(videos)) == ("0", 1)
+        return
+    name = (CORPUS / row["file"]).stem
+    assert len(videos) == (DOUBTFUL[name] if name in DOUBTFUL else int(row["videos"].rstrip("?")))
+    assert not report.rejected and not report.unfinished
+    if row["first_title"]:
+        assert videos[0].title == html.unescape(row["first_title"])
+
+
+@each_file
+def test_all_output_is_valid(row):
+    for to in FORMATS:
+        output, report = convert(CORPUS / row["file"], to, base_url="https://example.com/")
+        assert bool(output) >= bool(report.written)
+        if output:
+            assert_valid(output, to)
+        if output and to == "sitemap":
+            judged = vidcross.validate(output.encode())
+            assert [finding.message for finding in judged.findings if finding.severity == "error"] == []
+
+
+@each_file
+@pytest.mark.parametrize("to", ["sitemap", "mrss", "jsonld"])
+def test_diff_shows_only_what_the_conversion_reported(row, to):
+    output, report = convert(CORPUS / row["file"], to)
+    if not report.written:
+        assert not output or to == "sitemap"
+        return
+    differences = vidcross.diff(CORPUS / row["file"], output.encode())
+    assert differences.videos["added"] == 0
+    assert differences.videos["removed"] <= report.rejected + report.merged
+    reported = {finding.field for finding in report.findings if finding.kind != "normalized"}
+    assert {finding.field for finding in differences.findings if finding.code == "field-changed"} <= reported
+
+
+@pytest.mark.parametrize("name", ["index-click5-uptin.xml", "index-jetpack-billhop.xml", "index-wim.xml"])
+def test_an_index_without_its_children_says_so(name):
+    with pytest.raises(vidcross.InputError, match="not beside the index"):
+        read(CORPUS / "sitemap" / name)

@@ -1,0 +1,223 @@
+"""Damaged and resaved files."""
+
+import gzip
+import random
+import re
+
+import pytest
+import vidcross
+from lxml import etree
+from support import (
+    FORMATS,
+    PAGE,
+    SAMPLES,
+    codes,
+    convert,
+    feed,
+    found,
+    item,
+    needs_shared,
+    numbered_item,
+    read,
+    read_one,
+    titles,
+)
+from validity import assert_valid, xsd_errors
+
+# Several batches' worth.
+MANY = 3000
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("R&D", "R&D"),
+        ("caf&eacute;&nbsp;&hellip;", "café\xa0…"),
+        ("a\x00b\x1bc", "abc"),
+        ("a&#1;b", "ab"),
+        ("&#55357;&#56832; &#xD83D;&#xDE00;", "😀 😀"),
+        ("1 < 2", "1 < 2"),
+        ("& <![CDATA[x & y]]> &amp; z", "& x & y & z"),
+    ],
+)
+def test_mending(written, meant):
+    video, report = read_one(feed(item(title=written)))
+    assert video.title == meant
+    assert {finding.examples[0].line for finding in report.findings if finding.kind == "repaired"} == {3}
+
+
+def test_a_bare_ampersand_keeps_its_meaning_and_later_ones_survive():
+    videos, _ = read(feed(item(link=f"{PAGE}?a=1&copy=2"), item(link=f"{PAGE}?b=1&amp;c=2", title="A &amp; B")))
+    assert [each.page_url for each in videos] == [f"{PAGE}?a=1&copy=2", f"{PAGE}?b=1&c=2"]
+    assert videos[1].title == "A & B"
+
+
+def test_leading_whitespace_and_undeclared_prefixes():
+    video, report = read_one("\n\n " + feed(item("<itunes:duration>1:00</itunes:duration><acme:x>1</acme:x>")))
+    assert video.duration == 60 and found(report, "node-unmapped").examples[0].line == 5
+    assert sum(finding.kind == "repaired" for finding in report.findings) == 3
+
+
+@pytest.mark.parametrize("count", [3, MANY])
+@pytest.mark.parametrize("damage", ["<b>unclosed", "</i>", '<media:player url="a>', "<a b=c/>"])
+def test_an_item_beyond_mending_costs_no_other(damage, count):
+    bad = count - 2
+    videos, report = read(feed(*(numbered_item(n, damage * (n == bad)) for n in range(count))))
+    assert [each.title for each in videos] == [f"Title {n}" for n in range(count) if n != bad]
+    assert (report.rejected, found(report, "record-unreadable").examples[0].line) == (1, 3 + bad)
+
+
+def test_an_item_that_is_never_closed():
+    assert titles(feed(numbered_item(1), numbered_item(2).replace("</item>", ""), numbered_item(3))) == [
+        "Title 1",
+        "Title 3",
+    ]
+
+
+@pytest.mark.parametrize("count", [3, MANY])
+@pytest.mark.parametrize("cut", [len("</channel></rss>\n"), 60])
+def test_a_truncated_file_gives_its_whole_items_and_is_no_success(count, cut):
+    document = feed(*map(numbered_item, range(count)))[:-cut]
+    _, report = convert(document)
+    assert report.written == document.count("</item>") and not report.ok
+    assert "breaks off" in found(report, "input-unfinished").message
+    with pytest.raises(vidcross.InputError, match="breaks off"):
+        vidcross.loads(document)
+
+
+def test_truncated_gzip_is_no_success():
+    packed = gzip.compress(feed(*map(numbered_item, range(MANY))).encode())
+    _, report = convert(packed[: len(packed) // 2])
+    assert 0 < report.written < MANY and not report.ok
+    assert any("gzip" in finding.message for finding in report.unfinished)
+
+
+@pytest.mark.parametrize("to", ["jsonld", "jsonl"])
+def test_truncated_json_is_no_success(to):
+    whole, _ = convert(feed(*map(numbered_item, range(3))), to)
+    with pytest.raises(vidcross.InputError, match="line"):
+        vidcross.loads(whole[:-40])
+
+
+def test_bytes_that_contradict_the_declaration():
+    document = feed(item(), item(title="Café")).encode("cp1252")
+    with pytest.raises(vidcross.InputError, match=r"line 4 .*--encoding"):
+        read(document)
+    assert read(document, encoding="windows-1252")[0][1].title == "Café"
+
+
+def redeclared(text, encoding):
+    return text.replace("UTF-8", encoding).encode(encoding)
+
+
+RESAVED = {
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: redeclared(text, "UTF-16"),
+    "UTF-16 that still declares UTF-8": lambda text: text.encode("utf-16"),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "blank lines at both ends": lambda text: f"\n\n{text}\n\n",
+}
+XML_RESAVED = {
+    "Latin-1": lambda text: redeclared(text, "ISO-8859-1"),
+    "capital tags": lambda text: re.sub(r"(</?(?:\w+:)?)(\w+)(?=[\s/>])", lambda m: m[1] + m[2].upper(), text),
+    "another date spelling": lambda text: text.replace("Tue, 25 Mar 2025 09:30:00 +0100", "March 25, 2025 9:30 am CET"),
+    "one line": lambda text: re.sub(r">\s+<", "><", text),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "way"),
+    [(name, way) for name in ("feed.xml", "sitemap.xml", "video.jsonld", "videos.csv") for way in RESAVED]
+    + [(name, way) for name in ("feed.xml", "sitemap.xml") for way in XML_RESAVED],
+)
+def test_a_resaved_sample_gives_the_same_result(name, way):
+    text = (SAMPLES / name).read_text("utf-8")
+    assert convert((RESAVED | XML_RESAVED)[way](text))[0] == convert(text)[0] != ""
+
+
+INSERTS = [
+    b"&",
+    b"<",
+    b">",
+    b'"',
+    b"\0",
+    b"\xff",
+    b"]]>",
+    b"<!--",
+    b"<![CDATA[",
+    b"{",
+    b"]",
+    b",",
+    b"\\",
+    b"-",
+    b" ",
+    b"%",
+]
+INSERTS += [b"9" * 30, b"&#xD800;", b"\\ud800", b"\n", b"[", b"null", b"x" * 300, b":", b"0"]
+
+
+def mutants(name, count):
+    data = (SAMPLES / name).read_bytes()
+    chance = random.Random(name)
+    # Most changes go where a value is, or few would get past the syntax.
+    values = [match.span(match.lastindex) for match in re.finditer(rb'>([^<\n]+)<|[=:] ?"([^"]+)"|,([^,\n]+)', data)]
+    for _ in range(count):
+        lines = data.splitlines(keepends=True)
+        start, end = chance.choice(values)
+        at, other = chance.randrange(len(data)), chance.randrange(len(lines))
+        line = lines.pop(chance.randrange(len(lines)))
+        yield chance.choice(
+            [
+                data[:at] + chance.choice(INSERTS) + data[at:],
+                data[:at] + data[at + chance.randrange(1, 40) :],
+                data[:start] + chance.choice(INSERTS) + data[end:],
+                data[:start] + data[slice(*chance.choice(values))] + data[end:],
+                data[: (start + end) // 2] + chance.choice(INSERTS) + data[(start + end) // 2 :],
+                data[:start] + data[start:end].swapcase() + data[end:],
+                data[:start] + data[end:],
+                data.replace(line, line * 2),
+                b"".join([*lines[:other], line, *lines[other:]]),
+                b"".join(lines),
+            ]
+        )
+
+
+MUTATED = ["feed.xml", "legacy-feed.xml", "all-media-elements.xml", "sitemap.xml", "video.jsonld", "videos.csv"]
+MUTATED += ["site/videos/sourdough/index.html", "site/videos/knife-skills/index.html"]
+
+
+@needs_shared
+@pytest.mark.parametrize("name", MUTATED)
+def test_no_mutant_gives_a_traceback_or_invalid_output(name, count=150):
+    written = 0
+    for number, mutant in enumerate(mutants(name, count)):
+        for to in ("sitemap", FORMATS[1 + number % 5]):
+            try:
+                output, _ = convert(mutant, to, base_url="https://www.example.com/")
+            except vidcross.InputError:
+                continue
+            if output:
+                assert_valid(output, to)
+                written += 1
+    assert written > count / 2
+
+
+@needs_shared
+def test_whatever_the_xsd_rejects_gets_at_least_a_warning(count=1000):
+    clean = codes(vidcross.validate(SAMPLES / "sitemap.xml"))
+    rejected = 0
+    for mutant in mutants("sitemap.xml", count):
+        try:
+            errors = xsd_errors(etree.fromstring(mutant))
+        except etree.XMLSyntaxError as error:
+            errors = [error]
+        if errors:
+            rejected += 1
+            try:
+                report = vidcross.validate(mutant)
+            except vidcross.InputError:
+                continue
+            assert {each.code for each in report.findings if each.severity != "info"} - clean, (errors, mutant)
+    assert rejected > count / 4

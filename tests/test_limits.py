@@ -1,0 +1,93 @@
+"""Past a limit vidcross refuses, within a cap on memory and processor time. It never loads what a file points at."""
+
+import gzip
+import json
+import resource
+
+import pytest
+from support import cli, convert, feed, item, node, page, read, save, titles
+
+MIB = 1 << 20
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_AS, (700 * MIB, 700 * MIB))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+def with_entities(declarations, text):
+    return feed(item(title=text)).replace("<rss", f"<!DOCTYPE rss [{declarations}]><rss")
+
+
+def gzip_bomb(head, filler):
+    return gzip.compress(head) + gzip.compress(filler * (MIB // len(filler))) * 2000
+
+
+LAUGHS = '<!ENTITY a0 "ha">' + "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(10))
+PAST_A_LIMIT = {
+    "XML record": (lambda: feed(item("<a>b</a>" * 5 * MIB)), "32 MiB"),
+    "XML text": (lambda: feed(item(title="a" * 11 * MIB)), "10,000,000 bytes"),
+    "XML nesting": (lambda: feed(item("<a>" * 100_000 + "</a>" * 100_000)), "256 levels"),
+    "nested entities": (lambda: with_entities(LAUGHS, "&a10;"), "entities expand"),
+    "a repeated entity": (lambda: with_entities(f'<!ENTITY a "{"a" * 100_000}">', "&a;" * 50_000), "entities expand"),
+    "JSON record": (lambda: json.dumps(node(name="a" * 33 * MIB)), "JSON Lines"),
+    "JSON line": (
+        lambda: f"{json.dumps(node(name=None, contentUrl=None))}\n" * 2 + '{"a": "' + "a" * 33 * MIB,
+        "32 MiB",
+    ),
+    "JSON nesting": (lambda: '{"a":' * 100_000 + "1" + "}" * 100_000, "256 levels"),
+    "modest JSON nesting": (lambda: "[" * 300 + json.dumps(node()) + "]" * 300, "256 levels"),
+    "page": (lambda: page(body="a" * 33 * MIB), "32 MiB"),
+    "CSV row": (lambda: 'title,page_url\n"' + "a" * 33 * MIB, "32 MiB"),
+    "gzip of XML": (lambda: gzip_bomb(b"<rss><channel>", b"<item>" + b" " * 1000 + b"</item>"), "250 times"),
+    "gzip of JSON": (lambda: gzip_bomb(b"{}\n{}\n", b" " * 1023 + b"\n"), "250 times"),
+}
+
+
+@pytest.mark.parametrize("case", PAST_A_LIMIT)
+def test_a_refusal_names_its_limit(case, tmp_path):
+    make, limit = PAST_A_LIMIT[case]
+    result = cli("convert", save(tmp_path / "input", make()), "--jobs", 1, preexec_fn=capped)
+    assert result.returncode == 2 and limit in result.stderr and result.stdout == ""
+
+
+AWKWARD = {
+    "open tags in text": lambda: feed(item(title="&lt;p>" + "&lt;a href=" * 100_000)),
+    "ampersands": lambda: feed(item(title="& " * 200_000)),
+    "unclosed comments": lambda: feed(item(), item("<!--" * 100_000)),
+    "unclosed items": lambda: feed(item(), "<item>" * 10_000),
+    "spaces in a date": lambda: feed(item(f"<pubDate>1{' ' * MIB}2</pubDate>")),
+    "files in one item": lambda: feed(
+        item("".join(f'<media:content url="http://a.example/{n}.mp4"/>' for n in range(30_000)))
+    ),
+    "unknown elements": lambda: feed(item("".join(f"<a{n}/>" for n in range(100_000)))),
+    "flags in a title": lambda: feed(item(title="🇩🇪" * 200_000)),
+    "quotes in a script": lambda: page(node(), "VideoObject" + '\\"' * 200_000),
+    "videos on one page": lambda: page([node(contentUrl=f"http://a.example/{n}.mp4") for n in range(10_000)]),
+    "parts of one id": lambda: page([node(keywords=str(n), **{"@id": "#v"}) for n in range(10_000)]),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_awkward_input_below_the_limits_is_converted(case, tmp_path):
+    result = cli("convert", save(tmp_path / "input", AWKWARD[case]()), "--to", "mrss", preexec_fn=capped)
+    assert result.returncode in (0, 1) and "<item>" in result.stdout
+
+
+def test_internal_entities_are_text():
+    assert titles(with_entities('<!ENTITY site "Harbour">', "At &site;")) == ["At Harbour"]
+
+
+def test_no_external_entity_is_loaded(tmp_path, site):
+    secret = save(tmp_path / "private.txt", "private words")
+    for place in (secret.as_uri(), site.serve("/entity", "private words")):
+        output, report = convert(with_entities(f'<!ENTITY a SYSTEM "{place}">', "&a;"), "csv")
+        assert output == "" and "external entity" in report.findings[0].message
+    assert site.requests == []
+
+
+def test_no_dtd_or_context_is_loaded(site):
+    assert titles(feed(item()).replace("<rss", f'<!DOCTYPE rss SYSTEM "{site.url}/rss.dtd"><rss')) == ["Title"]
+    assert titles(node(**{"@context": f"{site.url}/context"})) == ["Title"]
+    read(page(body=f'<div vocab="{site.url}/vocab#" typeof="VideoObject"><b property="name">Title</b></div>'))
+    assert site.requests == []

@@ -1,0 +1,183 @@
+"""VideoObjects in pages and in JSON-LD documents."""
+
+import html
+import json
+
+import pytest
+from support import FILE, PAGE, PLAYER, THUMBNAIL, codes, convert, found, node, page, read, read_one, save, titles
+
+SCHEMA = {"@context": "https://schema.org"}
+BARE = node(**{"@context": None})
+TEXT = json.dumps(node())
+CANONICAL = f'<link rel="canonical" href="{PAGE}">'
+
+
+@pytest.mark.parametrize("wrap", [page, json.dumps], ids=["page", "document"])
+@pytest.mark.parametrize(
+    "document",
+    [
+        node(),
+        [node()],
+        SCHEMA | {"@graph": [{"@type": "WebSite"}, BARE]},
+        SCHEMA | {"@graph": BARE},
+        SCHEMA | {"@graph": {"0": {"@type": "WebSite"}, "1": BARE}},
+        SCHEMA | {"@type": "NewsArticle", "video": {"@list": [BARE]}},
+        SCHEMA | {"@type": "ItemList", "itemListElement": [{"@type": "ListItem", "item": BARE}]},
+        SCHEMA | {"@type": "Product", "subjectOf": [BARE]},
+        node(**{"@type": ["VideoObject", "LearningResource"]}),
+        node(**{"@type": "schema:VideoObject"}),
+        node(**{"@type": "http://schema.org/VideoObject", "@context": None}),
+        node(**{"@type": None, "type": "VideoObject"}),
+        node(contentUrl=None, contentURL=FILE, thumbnailUrl=None, **{"thumbnailUrl ": THUMBNAIL}),
+        node(name=[{"@value": "Title", "@language": "en"}], contentUrl=[FILE]),
+        node(thumbnailUrl={"@type": "ImageObject", "url": THUMBNAIL}),
+        node(thumbnailUrl=None, thumbnail={"@type": "ImageObject", "contentUrl": THUMBNAIL}),
+    ],
+)
+def test_a_video_is_found_wherever_it_is(document, wrap):
+    video, _ = read_one(wrap(document))
+    assert (video.title, video.content_url, video.thumbnail_url) == ("Title", FILE, THUMBNAIL)
+
+
+def test_references_across_scripts_and_in_cycles():
+    article = SCHEMA | {"@type": "Article", "@id": "#article", "video": {"@id": "#video"}}
+    video = node(thumbnailUrl=None, thumbnail={"@id": "#image"}, subjectOf={"@id": "#article"}, **{"@id": "#video"})
+    image = SCHEMA | {"@type": "ImageObject", "@id": "#image", "url": THUMBNAIL, "thumbnail": {"@id": "#image"}}
+    assert read_one(page(article, video, image))[0].thumbnail_url == THUMBNAIL
+
+
+@pytest.mark.parametrize("key", ["regionsAllowed", "author", "hasPart", "encoding", "contentLocation", "identifier"])
+@pytest.mark.parametrize("inner", ["address", "name", "url", "value"])
+def test_a_node_that_refers_to_itself(key, inner):
+    assert titles(node(**{key: {"@id": "#loop", inner: {"@id": "#loop"}}})) == ["Title"]
+
+
+MICRODATA = (
+    '<div itemscope itemtype="https://schema.org/VideoObject"><h2 itemprop="name">Title</h2>'
+    f'<img itemprop="thumbnailUrl" src="{THUMBNAIL}"><meta itemprop="duration" content="PT2M">'
+    f'<link itemprop="contentUrl" href="{FILE}"></div>'
+)
+RDFA = (
+    '<div vocab="https://schema.org/" typeof="VideoObject"><h2 property="name">Title</h2>'
+    f'<img property="thumbnailUrl" src="{THUMBNAIL}"><meta property="duration" content="PT2M">'
+    f'<link property="contentUrl" href="{FILE}"></div>'
+)
+
+
+@pytest.mark.parametrize("markup", [MICRODATA, RDFA], ids=["microdata", "RDFa"])
+@pytest.mark.parametrize("scripts", [(), (node(),)], ids=["alone", "beside JSON-LD"])
+def test_markup_in_attributes(markup, scripts):
+    video, _ = read_one(page(*scripts, body=markup))
+    assert (video.title, video.content_url, video.thumbnail_url, video.duration) == ("Title", FILE, THUMBNAIL, 120)
+
+
+def test_what_is_no_video():
+    state = f"<script>window.state = {TEXT}</script><!-- {TEXT} -->"
+    stub = '<div itemscope itemtype="https://schema.org/VideoObject"><meta itemprop="name" content=""></div>'
+    videos, report = read(page(SCHEMA | {"@type": "VideoObject", "name": ""}, body=state + stub))
+    assert videos == [] and "rendered HTML" in found(report, "page-without-video").message
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        TEXT.replace("Text", "Two\nlines"),
+        TEXT.replace("}", ",}"),
+        TEXT + ";",
+        f"<!-- {TEXT} -->",
+        f"//<![CDATA[\n{TEXT}\n//]]>",
+        f"/* made by a plug-in */ {TEXT}",
+        html.escape(TEXT),
+        '{"@context": "https://schema.org", "@type": "WebSite"}\n' + TEXT,
+    ],
+)
+def test_scripts_are_mended(script):
+    video, report = read_one(page(script))
+    assert video.content_url == FILE and found(report, "syntax-repaired").kind == "repaired"
+
+
+def test_a_broken_script_costs_no_other():
+    videos, report = read(page('{"@type": "Article", "name": "a "quote" here"}', TEXT[:-30], node(name="Whole")))
+    assert [each.title for each in videos] == ["Whole"] and report.rejected == 1
+    assert [found(report, code).examples[0].line for code in ("script-unreadable", "record-unreadable")] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("other", "count"),
+    [
+        (node(description="Said otherwise"), 1),
+        (node(contentUrl=FILE + "?other", description="Other", thumbnailUrl=THUMBNAIL + "?other", uploadDate=None), 2),
+        (node(name="Other", description="Other", thumbnailUrl=THUMBNAIL + "?other", uploadDate=None), 2),
+    ],
+    ids=["the same", "only the title shared", "only the URL shared"],
+)
+def test_repeats(other, count):
+    assert len(titles(page(node(), other))) == count
+
+
+OG_URL = '<meta property="og:url" content="https://example.com/og">'
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "base", "expected"),
+    [
+        ("a/index.html", CANONICAL + OG_URL, "https://base.example/", PAGE),
+        ("a/index.html", OG_URL, "https://base.example/", "https://base.example/a/"),
+        ("a/my page.html", "", "https://base.example/blog", "https://base.example/blog/a/my%20page.html"),
+        ("a/index.html", '<link rel="canonical" href="/b">', "https://base.example/", "https://base.example/b"),
+        ("a/index.html", OG_URL, None, "https://example.com/og"),
+    ],
+)
+def test_the_pages_url(tmp_path, name, head, base, expected):
+    save(tmp_path / name, page(node(url="https://example.com/own"), head=head))
+    assert read_one(tmp_path, base_url=base)[0].page_url == expected
+
+
+def test_relative_urls_resolve_as_in_a_browser():
+    video, _ = read_one(
+        page(node(contentUrl="v.mp4", thumbnailUrl="//img.example/t.jpg"), head=CANONICAL + '<base href="/m/">')
+    )
+    assert (video.content_url, video.thumbnail_url) == ("https://example.com/m/v.mp4", "https://img.example/t.jpg")
+
+
+@pytest.mark.parametrize(("rules", "written"), [("NOINDEX, follow", 0), ("none", 0), ("max-image-preview:none", 1)])
+def test_noindex(rules, written):
+    document = page(node(), head=f'{CANONICAL}<meta name="robots" content="{rules}">')
+    _, report = convert(document)
+    assert report.written == written and ("page-noindex" in codes(report)) == (not written)
+    assert convert(document, "jsonl")[1].written == 1
+
+
+OPEN_GRAPH = f'<meta property="og:title" content="Shared"><meta property="og:image" content="{THUMBNAIL}">'
+
+
+def test_open_graph_fills_gaps_only_for_a_single_video():
+    video, report = read_one(page(node(thumbnailUrl=None), head=OPEN_GRAPH))
+    assert (video.title, video.thumbnail_url) == ("Title", THUMBNAIL)
+    assert found(report, "field-inferred", "thumbnail_url")
+    two = page(node(thumbnailUrl=None), node(name="Two", thumbnailUrl=None, contentUrl=FILE + "?2"), head=OPEN_GRAPH)
+    assert [each.thumbnail_url for each in read(two)[0]] == [None, None]
+
+
+def test_a_page_with_only_open_graph():
+    video, report = read_one(page(head=f'{OPEN_GRAPH}<meta property="og:video" content="{PLAYER}">'))
+    assert (video.title, video.player_url) == ("Shared", PLAYER) and "open-graph-only" in codes(report)
+
+
+@pytest.mark.parametrize("script", [True, False], ids=["JSON-LD", "microdata"])
+@pytest.mark.parametrize("encoding", ["utf-8", "windows-1251", "utf-16"])
+def test_a_pages_own_encoding(encoding, script):
+    document = page(TEXT) if script else page(body=MICRODATA)
+    assert titles(document.replace("Title", "Щи").replace("utf-8", encoding).encode(encoding)) == ["Щи"]
+
+
+@pytest.mark.parametrize("count", [3, 3000])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_graph_is_read_whole_whatever_its_strings_hold(count, indent):
+    nodes = [node(name=f'{n} }}, {{"a": ["', hasPart=[{"name": "a"}, {"name": "b"}]) for n in range(count)]
+    assert titles(json.dumps(SCHEMA | {"@graph": nodes}, indent=indent)) == [each["name"] for each in nodes]
+
+
+def test_a_damaged_line_costs_no_other():
+    videos, report = read(f"{TEXT}\n{TEXT[:50]}\n\n{TEXT}\n", from_format="jsonl")
+    assert (len(videos), report.rejected, found(report, "record-unreadable").examples[0].line) == (2, 1, 2)
