@@ -8,7 +8,7 @@ from typing import IO, Any, TypedDict, Unpack
 from .errors import LossWarning
 from .findings.report import Report
 from .model import Video
-from .options import DateOrder, FilePath, FormatName, Hook, Progress
+from .options import DateOrder, FilePath, FormatName, Hook, Options, Progress
 from .pipeline.run import first_failure
 from .pipeline.settings import options_from
 from .sources.inputs import Source
@@ -110,7 +110,7 @@ def read(source: Source, *, report: Report | None = None, **options: Unpack[Read
     return _read(source, options_from(options), report)
 
 
-def _read(source: Source, options: Any, report: Report | None) -> Iterator[Video]:
+def _read(source: Source, options: Options, report: Report | None, stacklevel: int = 3) -> Iterator[Video]:
     from .pipeline.read import read_videos
 
     own = Report()
@@ -120,7 +120,7 @@ def _read(source: Source, options: Any, report: Report | None) -> Iterator[Video
             failure.report = own
             raise failure
     finally:
-        _hand_over(own, report, warn=not own.unfinished)
+        _hand_over(own, report, warn=not own.unfinished, stacklevel=stacklevel)
 
 
 def write(
@@ -132,7 +132,8 @@ def write(
 
 def loads(document: str | bytes, *, report: Report | None = None, **options: Unpack[ReadOptions]) -> list[Video]:
     """The videos of a document that is held in memory."""
-    return list(read(io.StringIO(document) if isinstance(document, str) else document, report=report, **options))
+    source = io.StringIO(document) if isinstance(document, str) else document
+    return list(_read(source, options_from(options), report, stacklevel=4))
 
 
 def dumps(videos: Videos, *, report: Report | None = None, **options: Unpack[WriteOptions]) -> str:
@@ -174,10 +175,10 @@ def diff(
     return run_diff(old, new, options_from({**options, "rewrite": rewrite, "timezone": timezone}), report)
 
 
-def _hand_over(own: Report, report: Report | None, warn: bool = True) -> None:
+def _hand_over(own: Report, report: Report | None, warn: bool = True, stacklevel: int = 3) -> None:
     if report is not None:
         report.absorb(own)
     elif warn and (losses := own.losses):
         others = f" ({len(losses) - 1} more kinds of loss.)" if len(losses) > 1 else ""
         message = f"{losses[0].message}{others} Pass report=vidcross.Report() to see every finding."
-        warnings.warn(message, LossWarning, stacklevel=3)
+        warnings.warn(message, LossWarning, stacklevel=stacklevel)

@@ -364,7 +364,8 @@ def test_the_nearest_level_wins_and_limits_are_inherited_by_type():
         '<media:rating scheme="urn:v-chip">tv-ma</media:rating><media:keywords>channel</media:keywords>'
     )
     content = (
-        f'<media:group><media:keywords>group</media:keywords><media:title>Group</media:title><media:content url="{FILE}">'
+        f"<media:group><media:keywords>group</media:keywords><media:title>Group</media:title>"
+        f'<media:content url="{FILE}">'
         "<media:title>Content</media:title></media:content></media:group>"
     )
     extra = '<media:rating scheme="urn:mpaa">pg</media:rating><media:restriction relationship="deny" type="sharing"/>'

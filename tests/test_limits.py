@@ -86,6 +86,13 @@ def test_no_external_entity_is_loaded(tmp_path, site):
     assert site.requests == []
 
 
+def test_no_local_dtd_is_loaded(folder):
+    dtd = save(folder / "rss.dtd", '<!ENTITY a "private words">')
+    for place in (dtd.as_uri(), dtd.name):
+        document = feed(item(title="Caf&eacute; &a;")).replace("<rss", f'<!DOCTYPE rss SYSTEM "{place}"><rss')
+        assert titles(document) == ["Café &a;"]
+
+
 def test_no_dtd_or_context_is_loaded(site):
     assert titles(feed(item()).replace("<rss", f'<!DOCTYPE rss SYSTEM "{site.url}/rss.dtd"><rss')) == ["Title"]
     assert titles(node(**{"@context": f"{site.url}/context"})) == ["Title"]

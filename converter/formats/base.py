@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
+from ..errors import InputError
 from ..findings.notes import Notes
 from ..model import Page, Video
 
@@ -61,6 +62,10 @@ class Stream(Protocol):
 
     @property
     def at_end(self) -> bool: ...
+
+    @property
+    def error(self) -> InputError | None:
+        """What ended it early."""
 
 
 class Reader(Protocol):

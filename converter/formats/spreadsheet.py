@@ -76,7 +76,9 @@ def cut(stream: Stream, origin: Origin) -> Iterator[Batch]:
         elif len(data) > limits.RECORD_BYTES:
             raise InputError(f"at line {line}, {limits.RECORD_TOO_LARGE}")
         data += stream.read(max(limits.BATCH_BYTES, min(len(data), limits.RECORD_BYTES + 1 - len(data))))
-    yield Batch(origin, data, line, head, first=not head)
+    # A row that the stream's error cut short could pass for a whole one.
+    if data := data[: _end_of_rows(data)] if stream.error else data:
+        yield Batch(origin, data, line, head, first=not head)
 
 
 def _end_of_rows(data: bytes) -> int:

@@ -61,10 +61,10 @@ def _convert(run: Run, source: Source, target: Target, staging: Staging, rejects
         pages += rendered.pages
     outputs.finish()
     task.intake.report_unused(run.used, run.notes)
-    # A file of rejects that was fed back must outlive a failure to read it.
-    if not (report.unfinished and os.path.realpath(options.rejects or "") in inputs.files):
+    # Rejects that were fed back hold an editor's work, and give way only once that is in the output.
+    is_fed_back = os.path.realpath(options.rejects or "") in inputs.files
+    if not is_fed_back:
         rejects.commit()
-
     if not report.written and (report.read or not pages):
         _handle_empty_result(run, target, outputs, staging)
     if options.strict:
@@ -73,6 +73,8 @@ def _convert(run: Run, source: Source, target: Target, staging: Staging, rejects
         _protect_inputs(staging, inputs, target)
         _protect_old_outputs(report, staging, outputs, broken)
     staging.commit()
+    if is_fed_back and not report.unfinished:
+        rejects.commit()
     report.outputs = [str(path) for path in staging.paths()]
 
 
@@ -81,7 +83,12 @@ def _begin_rejects(run: Run, rejects: Staging) -> Staged | None:
         return None
     from ..formats.spreadsheet import REASON
 
-    file = rejects.begin(Path(run.options.rejects))
+    path, real = Path(run.options.rejects), os.path.realpath(run.options.rejects)
+    if real in {*run.named_paths, os.path.realpath(run.options.join or "")} and path.is_file():
+        with path.open("rb") as given:
+            if REASON.encode() not in given.readline(1000).lower():
+                raise UsageError(f"--rejects {path} would overwrite an input that is not a file of rejects")
+    file = rejects.begin(path)
     writer: Any = writer_for("csv", run.options)
     file.write(writer.envelope(Video(), run.notes, before=(REASON,))[0])
     return file

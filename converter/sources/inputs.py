@@ -303,12 +303,12 @@ class Inputs:
                 if response.mime_type and "html" not in response.mime_type:
                     return Batch(origin, problem=("page-without-video", "it is not HTML", response.mime_type))
                 stream = self._stream(response.body, response, limits.RECORD_BYTES)
-                (batch,) = cutter_for("html")(stream, self._described(origin, "html", stream, None, response))
+                batches = list(cutter_for("html")(stream, self._described(origin, "html", stream, None, response)))
             if stream.error:
                 raise stream.error
         except InputError as error:
             return Batch(origin, problem=("page-unfetched", str(error), None))
-        return batch
+        return batches[0]
 
     def _failure(self, origin: Origin, error: InputError, begun: bool = False) -> Batch:
         code = "input-unfinished" if begun else "input-unreadable"

@@ -33,6 +33,9 @@ def sniff(head: bytes, name: str, user_tables: Sequence[TableFile] = ()) -> str:
         root = find_root(text)
         if root and root.local_name in _BY_ROOT:
             return _BY_ROOT[root.local_name]
+        # A DOCTYPE names the root, however far its declarations push that back.
+        if not root and (doctype := re.search(rb"<!DOCTYPE\s+(?:\w+:)?(\w+)", text)) and doctype[1].lower() in _BY_ROOT:
+            return _BY_ROOT[doctype[1].lower()]
         is_foreign = root and root.local_name != b"html" and (text.startswith(b"<?xml") or root.local_name == b"svg")
         if not is_foreign and (re.search(_HTML, text) or name.endswith((".html", ".htm"))):
             return "html"

@@ -247,8 +247,9 @@ def _at_most(limit: int, values: Any, spot: Spot, notes: Notes) -> Any:
 
 def _dropping_whole(unit: Unit, node: Node) -> Unit:
     """An element that lacks a required part is left out, with a finding for each field it would have held."""
-    names = {each.record.name for each in node.descendants() if each.record}
-    names |= {slot.field.name for slot in node.slots() if slot.key == slot.row.field or slot.key == slot.spot.field}
+    # The record's attribute -> the name by which findings know it
+    names = {each.record.name: public_name(each.row.field) for each in node.descendants() if each.record}
+    names |= {slot.field.name: slot.spot.field for slot in node.slots() if slot.key == slot.spot.field}
 
     def write(record: Any, out: list[Any], notes: Notes) -> None:
         try:
@@ -256,7 +257,7 @@ def _dropping_whole(unit: Unit, node: Node) -> Unit:
         except Unfit as error:
             for name in sorted(names):
                 if (value := getattr(record, name, None)) not in (None, ()):
-                    _note_unfit(Spot(name, node.path), error, value, notes)
+                    _note_unfit(Spot(names[name], node.path), error, value, notes)
 
     return write
 

@@ -24,6 +24,7 @@ ITEM_DEPTH = 3
 _UNKNOWN_SCHEME = "https://schema.org/contentRating"
 _SIMPLE = choice({"nonadult": True, "adult": False}, {"non-adult": True})
 _SHARING = choice({"allow": True, "deny": False})
+_PERMALINK = Spot("page_url", "guid/@isPermaLink")
 
 
 def _state(values: Values, field: str, value: Any, path: str, notes: Notes) -> None:
@@ -36,13 +37,10 @@ def _state(values: Values, field: str, value: Any, path: str, notes: Notes) -> N
 
 
 def _read_guid(node: Node, guid: Any, values: Values, notes: Notes) -> None:
-    text, is_permalink = text_and_attributes(guid, ("isPermaLink",), notes)
+    text, claim = text_and_attributes(guid, ("isPermaLink",), notes)
     _state(values, "id", text.strip() or None, "guid", notes)
-    spot = Spot("page_url", "guid/@isPermaLink")
-    if (
-        text.lstrip().startswith(WEB_SCHEMES)
-        and read_or_note(CODECS["boolean"].read, is_permalink, spot, notes) is not False
-    ):
+    is_permalink = read_or_note(CODECS["boolean"].read, claim, _PERMALINK, notes) if claim else None
+    if is_permalink is not False and text.lstrip().startswith(WEB_SCHEMES):
         values["_permalink"] = text
 
 

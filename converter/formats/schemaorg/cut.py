@@ -20,7 +20,8 @@ def cut_page(stream: Stream, origin: Origin) -> Iterator[Batch]:
     data = stream.read(limits.RECORD_BYTES)
     if not stream.at_end:
         raise InputError(f"the page is larger than the limit of {limits.RECORD_BYTES // limits.MIB} MiB")
-    yield Batch(origin, data)
+    if not stream.error:
+        yield Batch(origin, data)
 
 
 def cut_lines(stream: Stream, origin: Origin) -> Iterator[Batch]:
@@ -29,7 +30,7 @@ def cut_lines(stream: Stream, origin: Origin) -> Iterator[Batch]:
         if len(data) > limits.RECORD_BYTES:
             raise InputError(f"at line {line}, {limits.RECORD_TOO_LARGE}")
         data += stream.read(max(limits.BATCH_BYTES, min(len(data), limits.RECORD_BYTES + 1 - len(data))))
-        if end := len(data) if stream.at_end else data.rfind(b"\n") + 1:
+        if end := len(data) if stream.at_end and not stream.error else data.rfind(b"\n") + 1:
             yield Batch(origin, data[:end], line, first=line == 1, last=stream.at_end)
             line += data.count(b"\n", 0, end)
             data = data[end:]
@@ -39,7 +40,7 @@ def cut_document(stream: Stream, origin: Origin) -> Iterator[Batch]:
     """A document is read whole if it fits and its nodes may refer to one another. Otherwise its list streams."""
     data = stream.read(limits.RECORD_BYTES)
     start = re.match(_LIST_START, data)
-    if stream.at_end and (not start or len(data) <= limits.BATCH_BYTES or b'"@id"' in data):
+    if stream.at_end and not stream.error and (not start or len(data) <= limits.BATCH_BYTES or b'"@id"' in data):
         yield Batch(origin, data)
         return
     position, line, first = start.end() if start else 0, 1, True
@@ -63,7 +64,8 @@ def cut_document(stream: Stream, origin: Origin) -> Iterator[Batch]:
             f"from line {line}, it is neither a list of nodes nor within the limit of "
             f"{limits.RECORD_BYTES // limits.MIB} MiB; write one VideoObject a line (JSON Lines)"
         )
-    yield Batch(origin, data[position:], line, head, foot, first)
+    if not stream.error:
+        yield Batch(origin, data[position:], line, head, foot, first)
 
 
 def _end_of_nodes(data: bytes, start: int, end: int) -> int:

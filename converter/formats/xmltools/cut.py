@@ -36,7 +36,11 @@ def cut(stream: Stream, origin: Origin) -> Iterator[Batch]:
         # Every batch is parsed with the head, so a long head gets long batches; a long record doubles them.
         wanted = max(limits.BATCH_BYTES, len(data), 4 * len(head))
         data += stream.read(max(1, min(wanted, limits.RECORD_BYTES + 1 - len(data))))
-    yield Batch(origin, data + ending, line, head, foot, first)
+    if stream.error and root and (end := _end_of_last_record(data, root, complete=False)):
+        # The stream's error says why the rest is missing, which is of more use than where.
+        yield Batch(origin, data[:end], line, head, foot or closing_tags(data[:end], root), first, last=False)
+    elif not stream.error:
+        yield Batch(origin, data + ending, line, head, foot, first)
 
 
 def _with_feed_around(data: bytes, root: Root) -> tuple[bytes, bytes]:

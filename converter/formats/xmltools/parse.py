@@ -46,6 +46,7 @@ def documents(batch: Batch, names: Names, notes: Notes) -> Iterator[Document | D
 
 
 def _parse(data: bytes, batch: Batch, notes: Notes) -> Element:
+    # collect_ids=False must not be added: libxml2 takes it as a wish to load the DTD.
     parser = etree.XMLParser(
         encoding=batch.origin.encoding and "utf-8",
         resolve_entities="internal",
@@ -53,7 +54,6 @@ def _parse(data: bytes, batch: Batch, notes: Notes) -> Element:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     try:
         root = etree.fromstring(data, parser)

@@ -1,0 +1,135 @@
+"""The files that are made from the code: two pages of docs/, and the results expected of each sample.
+
+`make docs` runs this to rewrite them, and test_generated.py fails when one is stale.
+"""
+
+import io
+import json
+from contextlib import chdir
+from pathlib import Path
+
+import vidcross
+from vidcross.findings.codes import CODES, LOSS_KINDS
+from vidcross.findings.faults import FAULTS
+from vidcross.reporting.crosswalk import crosswalk
+
+ROOT = Path(__file__).parent.parent
+NOTICE = "<!-- Generated from the code by `make docs`. Do not edit. -->\n"
+
+# sample -> the formats to convert it to, and the options that it needs
+SAMPLES = {
+    "feed.xml": (("sitemap", "jsonld", "csv"), {}),
+    "legacy-feed.xml": (("sitemap",), {"mapping": "acme.toml"}),
+    "all-media-elements.xml": (("mrss", "sitemap", "jsonld"), {}),
+    "sitemap.xml": (("sitemap", "mrss", "jsonld"), {}),
+    "video.jsonld": (("sitemap", "mrss", "html"), {}),
+    "videos.csv": (("sitemap",), {}),
+    "site": (("sitemap",), {"base_url": "https://www.example.com/"}),
+}
+ENDINGS = {"sitemap": "sitemap.xml", "mrss": "mrss.xml"}
+
+KINDS = {
+    "normalized": "The same fact in another spelling",
+    "repaired": "Damaged input whose meaning is certain",
+    "inferred": "Taken from another field, the page or an option",
+    "incomplete": "Written, but Google wants more in this format",
+    "unmapped": "A part of the source that has no place in the model",
+    "dropped": "A value that has no place in the target",
+    "approximated": "Shortened, capped, rescaled or less exact",
+    "invalid": "A value that could not be read, or is out of range",
+    "rejected": "A whole video or input was left out",
+}
+
+
+def table(header, rows):
+    def line(cells):
+        return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
+
+    return line(header) + "|---" * len(header) + "|\n" + "".join(map(line, rows))
+
+
+def message(code):
+    return code.message.format(field="*field*", detail="*…*")
+
+
+def findings_page():
+    kinds = table(
+        ("Kind", "Meaning", "A loss?"),
+        ((kind, text, "yes" if kind in LOSS_KINDS else "no") for kind, text in KINDS.items()),
+    )
+
+    def codes(of_convert):
+        rows = [(name, code) for name, code in CODES.items() if (code.kind in KINDS) == of_convert]
+        header = ("Code", "Kind", "Severity", "Message")
+        return table(header, ((f"`{name}`", code.kind, code.severity, message(code)) for name, code in rows))
+
+    faults = table(
+        ("Code", "Severity", "In Search Console", "Message"),
+        ((f"`{name}`", code.severity, code.console, message(code)) for name, code in FAULTS.items()),
+    )
+    return f"""{NOTICE}
+# Findings
+
+Everything that vidcross has to say about a run is a finding. Its code is stable, so scripts and `--accept` can rely
+on it. Its wording may change.
+
+{kinds}
+## convert
+
+{codes(True)}
+## validate
+
+An input that cannot be read or fetched has the same code as in `convert`.
+
+{faults}
+## diff
+
+It also reports the `invalid` and `rejected` findings of reading, since they may hide a difference.
+
+{codes(False)}"""
+
+
+def place(where):
+    parts = [", ".join(f"`{path}`" for path in where.written), *where.notes]
+    parts += [f"*Lost: {why}.*" for why in where.declined]
+    if where.also_read:
+        parts.append("Also read from " + ", ".join(f"`{path}`" for path in where.also_read) + ".")
+    return "<br>".join(part.replace("<", "&lt;") for part in parts if part)
+
+
+def crosswalk_page():
+    rows = (
+        (f"`{field}`", *map(place, places)) for field, places in crosswalk(("sitemap", "mrss", "schemaorg")).items()
+    )
+    return f"""{NOTICE}
+# Crosswalk
+
+Where each field of the model lives in each format. A field that is marked lost gets a finding whenever a video has it.
+In CSV, each field is a column of its own name. `vidcross fields --from mrss --to sitemap` shows one pair of formats.
+
+{table(("Field", "Video sitemap", "Media RSS", "schema.org"), rows)}"""
+
+
+def expected_results():
+    results = {}
+    with chdir(ROOT / "samples"):
+        for sample, (formats, options) in SAMPLES.items():
+            for to in formats:
+                output = io.BytesIO()
+                report = vidcross.convert(sample, output, to, **options)
+                stem = f"samples/expected/{sample.partition('.')[0]}"
+                results[f"{stem}.{ENDINGS.get(to, to)}"] = output.getvalue()
+                text = json.dumps(report.to_dict(), indent=1, ensure_ascii=False)
+                results[f"{stem}.{to}.report.json"] = f"{text}\n".encode()
+    return results
+
+
+def generated_files():
+    pages = {"docs/findings.md": findings_page(), "docs/crosswalk.md": crosswalk_page()}
+    return {name: text.encode() for name, text in pages.items()} | expected_results()
+
+
+if __name__ == "__main__":
+    for name, content in generated_files().items():
+        (ROOT / name).parent.mkdir(exist_ok=True)
+        (ROOT / name).write_bytes(content)

@@ -1,0 +1,176 @@
+import csv
+import gzip
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+import vidcross
+from support import COMMAND, FILE, PAGE, SAMPLES, cli, feed, item, node, numbered_item, save, titles
+
+WITH_BITRATE = feed(item(content=f'<media:content url="{FILE}" medium="video" bitrate="800"/>'))
+ONE_REJECTED = feed(numbered_item(1), item(title="No page", link=""))
+
+
+def test_version():
+    assert cli("--version").stdout == f"vidcross {vidcross.__version__}\n"
+
+
+@pytest.mark.parametrize("command", ["convert", "validate", "diff", "fields"])
+def test_help_has_examples(command):
+    assert f"vidcross {command} " in cli(command, "--help").stdout.partition("Example")[2]
+
+
+def test_data_goes_to_standard_output_and_the_summary_to_standard_error():
+    result = cli("convert", "-", input=feed(item()))
+    assert result.returncode == 0 and titles(result.stdout) == ["Title"]
+    assert result.stderr.startswith("1 video read: 1 written")
+    assert cli("convert", "-", "-q", input=feed(item())).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.xml", "<urlset"), ("a.rss", "<rss"), ("a.jsonld", "@graph"), ("a.html", "<script"), ("a.CSV", "id,page_url")],
+)
+def test_the_ending_names_the_format(folder, name, start):
+    cli("convert", SAMPLES / "feed.xml", "-o", name)
+    assert start in (folder / name).read_text("utf-8")[:200]
+
+
+def test_gzip_in_and_out(folder):
+    save(folder / "feed.gz", gzip.compress(feed(item()).encode()))
+    assert cli("convert", "feed.gz", "-o", "a.rss.gz").returncode == 0
+    assert b"<title>Title</title>" in gzip.decompress((folder / "a.rss.gz").read_bytes())
+    assert b"<video:title>Title<" in cli("convert", "-", input=(folder / "feed.gz").read_bytes()).stdout
+
+
+@pytest.mark.parametrize("to", ["mrss", "sitemap", "jsonl", "jsonld", "csv", "html"])
+def test_a_gzip_file_that_is_cut_off_gives_only_whole_videos(folder, to):
+    whole = cli("convert", "-", "--to", to, input=feed(*map(numbered_item, range(300))).encode()).stdout
+    packed = gzip.compress(whole)
+    result = cli("convert", save(folder / "cut.gz", packed[: len(packed) // 2]), "--to", "jsonl")
+    assert result.returncode and "gzip data is damaged or cut off" in result.stderr
+    assert "breaks off" not in result.stderr and "not valid JSON" not in result.stderr
+    for number, line in enumerate(result.stdout.splitlines()):
+        assert json.loads(line)["contentUrl"] == f"https://cdn.example.com/{number}.mp4"
+
+
+def test_a_closed_pipe_is_no_error_to_speak_of(folder):
+    source = save(folder / "feed.xml", feed(*map(numbered_item, range(2000))))
+    with subprocess.Popen([*COMMAND, "convert", source], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "no such file"), ("", "empty"), ("Dear reader", "format is unknown"), ("<svg/>", "root element is <svg>")],
+)
+def test_an_unreadable_input_gets_one_line_and_leaves_the_output(folder, content, cause):
+    if content is not None:
+        save(folder / "input", content)
+    old = save(folder / "out.xml", "old")
+    result = cli("convert", "input", "-o", old)
+    assert result.returncode == 2 and cause in result.stderr and result.stderr.count("\n") == 1
+    assert old.read_text() == "old" and not list(folder.glob(".*"))
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "--to=pdf",
+        "--timezone=Mars/Olympus",
+        "--date-order=ymd",
+        "--encoding=klingon",
+        "--base-url=example.com",
+        "--accept=anything",
+        "--report=report.pdf",
+        "--default=title",
+        "--default=titel=x",
+        "--default=duration=long",
+        "--page-url=https://example.com/{name}",
+        "--page-url=https://example.com/{title.__class__}",
+        "--rewrite=old=new",
+        "--join=absent.csv",
+        "--header=secret",
+        "--jobs=0",
+    ],
+)
+def test_a_wrong_option_is_named(folder, wrong):
+    result = cli("convert", SAMPLES / "feed.xml", wrong)
+    assert result.returncode == 2 and result.stdout == ""
+    assert wrong.partition("=")[0] in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_a_rejected_video_gives_exit_1_and_says_what_to_do(folder):
+    result = cli("convert", save(folder / "feed.xml", ONE_REJECTED).name)
+    first, second, third, *_ = result.stderr.splitlines()
+    assert result.returncode == 1 and titles(result.stdout) == ["Title 1"]
+    assert first == "2 videos read: 1 written, 1 rejected"
+    assert second.startswith("error") and "--page-url" in second
+    assert third.split() == ["feed.xml:4", '"No', 'page"']
+
+
+def test_a_lost_limit_is_shown_before_other_warnings():
+    document = node(url=PAGE, name="Long title " * 20, contentRating="PG-13")
+    assert "content_ratings" in cli("convert", "-", input=json.dumps(document)).stderr.splitlines()[1]
+
+
+def test_strict_writes_nothing_until_each_loss_is_accepted(folder):
+    arguments = ("convert", save(folder / "feed.xml", WITH_BITRATE), "-o", "out.xml", "--strict", "--report", "r.json")
+    refused = cli(*arguments, "--accept", "field-dropped:channel")
+    assert refused.returncode == 1 and "--accept field-dropped" in refused.stderr
+    assert not (folder / "out.xml").exists() and (folder / "r.json").exists()
+    assert cli(*arguments, "--accept", "field-dropped:channel", "--accept", "field-dropped:bitrate").returncode == 0
+    assert titles(folder / "out.xml") == ["Title"]
+
+
+def test_the_json_report_keeps_examples_and_the_others_every_finding(folder):
+    save(folder / "feed.xml", feed(numbered_item(0), *[item(title="=No page", link="")] * 10))
+    for ending in ("json", "jsonl", "csv"):
+        cli("convert", "feed.xml", "--report", f"report.{ending}")
+    summed = json.loads((folder / "report.json").read_bytes())
+    assert summed["videos"] == {"read": 11, "written": 1, "merged": 0, "rejected": 10, "filtered": 0}
+    worst = summed["findings"][0]
+    assert (worst["kind"], worst["severity"], worst["field"], worst["count"]) == ("rejected", "error", "page_url", 10)
+    assert [(each["input"], each["line"]) for each in worst["examples"]] == [("feed.xml", n) for n in (4, 5, 6)]
+    lines = [json.loads(line) for line in (folder / "report.jsonl").read_bytes().splitlines()]
+    rows = list(csv.DictReader((folder / "report.csv").read_text("utf-8-sig").splitlines()))
+    assert len(lines) == len(rows) == sum(finding["count"] for finding in summed["findings"])
+    assert [line["line"] for line in lines if line["kind"] == "rejected"] == list(range(4, 14))
+    assert {row["video"] for row in rows if row["kind"] == "rejected"} == {"'=No page"}
+
+
+def test_no_file_of_a_run_overwrites_another(folder):
+    source = save(folder / "videos.csv", (SAMPLES / "videos.csv").read_bytes())
+    before = source.read_bytes()
+    for clash in (["--report", source], ["--rejects", source], ["-o", source, "--to", "sitemap"]):
+        assert cli("convert", source, *clash).returncode == 2
+    assert cli("convert", source, "-o", "a.csv", "--rejects", "a.csv").returncode == 2
+    assert source.read_bytes() == before
+
+
+def test_a_title_cannot_steer_the_terminal():
+    result = cli("convert", "-", input=json.dumps(node(name="\x9b2J\u202eTitle")))
+    assert "Title" in result.stderr and result.stderr.replace("\n", "").isprintable()
+
+
+def test_fields_says_what_a_conversion_loses():
+    blocks = cli("fields", "--from", "mrss", "--to", "sitemap").stdout
+    assert "expires\n  mrss     dcterms:valid\n  sitemap  video:expiration_date" in blocks
+    assert "bitrate\n  mrss     media:content/@bitrate\n  sitemap  lost: " in blocks
+
+
+def test_only_a_terminal_gets_a_progress_bar(site):
+    def slowly(handler):
+        site.closing.wait(1)
+        handler.answer(feed(item()), "text/xml")
+
+    address = site.route("/feed", slowly)
+    assert "\x1b" not in cli("convert", address).stderr
+    ours, theirs = pty.openpty()
+    subprocess.run([*COMMAND, "convert", address], stdout=subprocess.DEVNULL, stderr=theirs, check=True)
+    assert b"Reading" in os.read(ours, 100_000)
+    os.close(ours)
+    os.close(theirs)

@@ -1,0 +1,114 @@
+"""Whatever happens, the old output or the new one is there, whole."""
+
+import json
+import resource
+import signal
+import subprocess
+import sys
+import time
+from itertools import count
+
+import pytest
+import vidcross
+from support import COMMAND, cli, contents, feed, found, item, numbered_item, save, titles, video
+
+# Writes five videos, two to a file, and signals itself just before its nth step on the disk.
+INTERRUPTED_RUN = """
+import os, sys
+import vidcross, vidcross.limits, vidcross.cli
+vidcross.limits.SITEMAP_URLS = 2
+steps_left, number = int(sys.argv.pop(1)), int(sys.argv.pop(1))
+def count_step(event, arguments):
+    global steps_left
+    if event in ("os.rename", "os.remove") or (event == "open" and ".vidcross-" in str(arguments[0])):
+        steps_left -= 1
+        if steps_left == 0:
+            os.kill(os.getpid(), number)
+sys.addaudithook(count_step)
+vidcross.cli.main()
+"""
+
+
+def titles_on_disk(folder, to):
+    if to == "sitemap":
+        videos = vidcross.read(folder / "sitemap.xml")
+    else:
+        videos = vidcross.read([folder / name for name in json.loads((folder / "index.json").read_bytes()).values()])
+    return [each.title for each in videos]
+
+
+@pytest.mark.parametrize(("to", "number"), [("sitemap", "SIGKILL"), ("sitemap", "SIGINT"), ("jsonld", "SIGKILL")])
+def test_a_kill_at_each_step_leaves_one_set_whole(tmp_path, monkeypatch, to, number):
+    monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", 2)
+    source = save(tmp_path / "feed.xml", feed(*map(numbered_item, range(3))))
+    old, new = [f"Title-{n}" for n in range(5)], [f"Title {n}" for n in range(3)]
+    outcomes = []
+    for step in count(1):
+        folder = tmp_path / str(step)
+        folder.mkdir()
+        out = folder / "sitemap.xml" if to == "sitemap" else folder
+        vidcross.write(map(video, range(5)), out, to=to)
+        arguments = (step, int(signal.Signals[number]), "convert", source, "-o", out, "--to", to)
+        result = subprocess.run([sys.executable, "-c", INTERRUPTED_RUN, *map(str, arguments)], capture_output=True)
+        outcomes.append(titles_on_disk(folder, to))
+        assert outcomes[-1] in (old, new) and b"Traceback" not in result.stderr
+        assert number == "SIGKILL" or not list(folder.glob(".*"))
+        if result.returncode == 0:
+            break
+    assert outcomes.count(old) > 5 and outcomes.count(new) > 2
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_a_run_with_workers_leaves_nothing_behind(folder, number):
+    save(folder / "out.jsonl", "old")
+    with subprocess.Popen(
+        [*COMMAND, "convert", "-", "-o", "out.jsonl", "--jobs", "2"], stdin=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdin.write(feed(*map(numbered_item, range(20_000))).encode()[:-100])
+        while not list(folder.glob(".vidcross-*")):
+            time.sleep(0.01)
+        process.send_signal(number)
+        # The workers hold the pipe too, so it ends only when they have.
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 128 + number and contents(folder) == {"out.jsonl": b"old"}
+
+
+@pytest.mark.parametrize("name", ["out.xml", "out.rss", "out.csv", "out.jsonl.gz"])
+def test_a_write_that_fails_leaves_the_old_output(tmp_path, name):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    source = save(tmp_path / "feed.xml", feed(*map(numbered_item, range(1000))))
+    out = save(tmp_path / "out" / name, "old")
+    result = cli("convert", source, "-o", out, preexec_fn=fill_disk)
+    assert result.returncode == 2 and "could not be written" in result.stderr.splitlines()[-1]
+    assert contents(out.parent) == {name: b"old"}
+
+
+@pytest.mark.parametrize("document", [feed(), feed(item(link="")), feed(item(), item())[:-50]])
+def test_an_empty_or_partial_result_replaces_an_output_only_by_force(folder, document):
+    save(folder / "feed.xml", document)
+    out = save(folder / "out.xml", "old")
+    refused = cli("convert", "feed.xml", "-o", out)
+    assert refused.returncode == 2 and "--force" in refused.stderr and out.read_text() == "old"
+    cli("convert", "feed.xml", "-o", out, "--force")
+    # A sitemap without a URL is invalid, so the empty result is no file.
+    assert titles(out) == ["Title"] if "</rss>" not in document else not out.exists()
+
+
+def test_in_a_folder_only_the_output_of_a_broken_input_is_held_back(folder):
+    save(folder / "in/a.xml", feed(item(), item())[:-50])
+    save(folder / "in/b.xml", feed(item()))
+    for name in ("a.xml", "b.xml"):
+        save(folder / "out" / name, "old")
+    report = vidcross.convert("in", "out/")
+    assert (folder / "out/a.xml").read_text() == "old" and titles(folder / "out/b.xml") == ["Title"]
+    assert found(report, "output-kept") and not report.ok
+
+
+def test_a_replaced_output_keeps_its_mode_and_its_link(folder):
+    real = save(folder / "real.xml", "old")
+    real.chmod(0o640)
+    (folder / "link.xml").symlink_to(real)
+    vidcross.write([video()], "link.xml")
+    assert (folder / "link.xml").is_symlink() and titles(real) == ["Title"] and real.stat().st_mode & 0o777 == 0o640

@@ -1,0 +1,100 @@
+"""`--report report.html`, in a real browser."""
+
+import os
+import shutil
+
+import pytest
+import vidcross
+from playwright.sync_api import sync_playwright
+from support import SAMPLES, video
+
+HOSTILE = [
+    "</script><script>window.hit=1</script>",
+    '"><img src=x onerror="window.hit=1">',
+    "{{ 7 * 7 }}<!--",
+    "W" * 199,
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, chromium_sandbox=os.geteuid() != 0)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens the report of a job, and afterwards checks that it asked for nothing and raised no error."""
+    path, trouble = tmp_path / "report.html", []
+
+    def opened(job, *arguments, **settings):
+        job(*arguments, report=path)
+        tab = browser.new_page(offline=True, **settings)
+        tab.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
+        tab.on("pageerror", lambda error: trouble.append(error))
+        tab.on("console", lambda message: trouble.append(message.text))
+        tab.goto(path.as_uri())
+        return tab
+
+    yield opened
+    assert trouble == []
+
+
+def shown(tab):
+    return tab.locator(".finding:visible .meta code").all_inner_texts()
+
+
+def some_videos():
+    return [video(1, bitrate=800), video(2, title="Long " * 30), video(3, page_url=None, title="Herring")]
+
+
+def test_counts_chart_and_findings(show, tmp_path):
+    tab = show(vidcross.write, some_videos(), tmp_path / "out.xml")
+    assert tab.locator(".counts dd").all_inner_texts() == ["3", "2", "0", "1", "0"]
+    assert shown(tab) == ["video-incomplete", "text-shortened", "field-dropped"]
+    for field, counts in {"title": ["1", "1", "–"], "bitrate": ["–", "–", "1"]}.items():
+        assert tab.locator(f"tr:has(th:text-is('{field}')) td:not(.bar)").all_inner_texts() == counts
+
+
+def test_search_and_filters_work_by_keyboard(show, tmp_path):
+    tab = show(vidcross.write, some_videos(), tmp_path / "out.xml")
+    tab.keyboard.press("Tab")
+    tab.keyboard.type("HERRING")
+    assert shown(tab) == ["video-incomplete"]
+    for key in ("Control+a", "Backspace", "Tab", "Space"):
+        tab.keyboard.press(key)
+    assert shown(tab) == ["text-shortened", "field-dropped"]
+    for key in ("Tab", "Tab", "Tab", "d", "Tab", "Enter"):
+        tab.keyboard.press(key)
+    assert shown(tab) == ["field-dropped"] and tab.get_by_text("Title-1").is_visible()
+
+
+@pytest.mark.parametrize("title", HOSTILE)
+def test_input_stays_text_and_fits_a_phone(show, title):
+    videos = [video(title=title, thumbnail_url=None, duration=title)]
+    for job, arguments in ((vidcross.validate, [videos]), (vidcross.diff, [videos, [video(2)]])):
+        tab = show(job, *arguments, viewport={"width": 360, "height": 700})
+        assert title in tab.inner_text("main") and tab.evaluate("window.hit") is None
+        assert tab.locator("img").count() == 0 and tab.locator("script").count() == 1
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_dark_mode(show):
+    def brightness(scheme, part):
+        tab = show(vidcross.validate, SAMPLES / "sitemap.xml", color_scheme=scheme)
+        return int(tab.evaluate(f"getComputedStyle(document.body).{part}")[4:].partition(",")[0])
+
+    assert brightness("dark", "backgroundColor") < 50 < 200 < brightness("dark", "color")
+    assert brightness("light", "color") < 50 < 200 < brightness("light", "backgroundColor")
+
+
+def test_its_size_does_not_follow_the_input(tmp_path):
+    def size(count):
+        videos = (video(n, bitrate=800, duration="long") for n in range(count))
+        vidcross.write(videos, tmp_path / "out.xml", report=tmp_path / "report.html")
+        return (tmp_path / "report.html").stat().st_size
+
+    assert size(10_000) - size(10) < 200
