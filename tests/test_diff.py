@@ -87,4 +87,8 @@ def test_a_sitemap_against_the_pages_of_its_site(folder):
 
 
 def test_a_side_that_breaks_off_is_never_the_same():
-    assert not diff(feed(item()).encode(), feed(item()).encode()[:-20])[1].ok
+    whole = feed(item()).encode()
+    counts, report = diff(whole, whole.removesuffix(b"</channel></rss>\n"))
+    assert counts == {"same": 1} and not report.ok
+    with pytest.raises(vidcross.InputError, match="breaks off"):
+        diff(whole, whole[:-30])

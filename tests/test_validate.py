@@ -148,7 +148,7 @@ RULES = [
     ("invalid-attribute-value", restriction(attribute=' relationship="block"'), restriction()),
     ("invalid-attribute-value", google_feed(content=f'url="{FILE}" medium="video" duration="1:30"'), google_feed()),
     (
-        "invalid-attribute-value",
+        "invalid-url",
         sitemap('<video:uploader info="https://other.example/a">A</video:uploader>'),
         sitemap('<video:uploader info="https://example.com/a">A</video:uploader>'),
     ),

@@ -79,6 +79,8 @@ def fault_for(key: Key, path: str | None, is_empty: bool, syntax: str) -> Key | 
             return "invalid-url", field, "Google cannot fetch the video from a stream, a torrent or a sample"
         case "field-inferred" if field == "player_url" and syntax != "schemaorg":
             return _missing("content_url", "", syntax)
+        case "field-inferred" if field == "prices" and syntax == "mrss":
+            return "doubtful-value", field, "Google wants a type with each"
         case "video-barred":
             return "video-unavailable", field, text
         case "list-shortened":

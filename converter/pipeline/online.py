@@ -20,6 +20,8 @@ _FIRST_BYTES = 1024
 # Enough for the size of a JPEG that begins with a colour profile and a preview.
 _IMAGE_BYTES = 512 * 1024
 _SMALLEST = (60, 30)
+# These crawlers answer to two names. Of the groups in robots.txt that match, protego takes the longest name's.
+_CRAWLERS = {"content_url": "Googlebot-Video Googlebot", "thumbnail_url": "Googlebot-Image Googlebot"}
 _FITTING = {
     "page_url": ("html",),
     "player_url": ("html", "shockwave-flash"),
@@ -54,7 +56,7 @@ def _check(field: str, url: str, fetcher: Fetcher) -> Fault | None:
     try:
         response = fetcher.get(url, _IMAGE_BYTES if field == "thumbnail_url" else _FIRST_BYTES, partial=True)
         with response.body:
-            if not all(fetcher.allows(each, "Googlebot") for each in {url, response.url}):
+            if not all(fetcher.allows(each, _CRAWLERS.get(field, "Googlebot")) for each in {url, response.url}):
                 return "url-blocked", None
             if not any(kind in response.mime_type for kind in _FITTING[field]):
                 return "wrong-content-type", response.mime_type[:60] or "no type at all"
