@@ -48,6 +48,11 @@ _TOGETHER = (
 COMPANIONS = {name: group for group in _TOGETHER for name in group}
 
 
+def gap_fillers(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """The earlier values of which, and of whose companions, the later say nothing."""
+    return {name: value for name, value in earlier.items() if later.keys().isdisjoint(COMPANIONS.get(name, (name,)))}
+
+
 class Field(Struct, frozen=True):
     name: str
     codec: str = ""

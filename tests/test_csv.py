@@ -3,8 +3,10 @@ import io
 from datetime import date
 
 import pytest
-from support import FILE, PAGE, codes, convert, found, read, read_one, titles, video
+from support import FILE, PAGE, codes, convert, found, read, read_one, titles, url, urlset, video
 from validity import assert_valid
+from vidcross.formats.spreadsheet import columns_of, find_header
+from vidcross.tables.load import own_table
 
 ROWS = [
     ["page_url", "title", "description", "content_url", "published"],
@@ -72,3 +74,13 @@ def test_a_row_with_too_many_cells_is_rejected_with_its_line():
 def test_a_quote_that_never_closes_is_no_success():
     videos, report = read(f'title,page_url\nOne,{PAGE}\n"Two,{PAGE}\nThree,{PAGE}\n')
     assert titles(videos) == ["One"] and "input-unfinished" in codes(report)
+
+
+def test_no_header_can_mean_two_fields():
+    for row in own_table("csv").rows["column"]:
+        assert find_header([row.path], columns_of()).fields == [row.field]
+
+
+def test_a_page_keeps_its_details_in_a_spreadsheet():
+    sheet = convert(urlset(url(before="<lastmod>2024-03-25</lastmod>")), "csv")[0]
+    assert read_one(sheet)[0].page.lastmod == date(2024, 3, 25)

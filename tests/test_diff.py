@@ -92,3 +92,20 @@ def test_a_side_that_breaks_off_is_never_the_same():
     assert counts == {"same": 1} and not report.ok
     with pytest.raises(vidcross.InputError, match="breaks off"):
         diff(whole, whole[:-30])
+
+
+@pytest.mark.parametrize("page_url", [PAGE, None])
+def test_repeats_count_once_with_all_that_they_say(page_url):
+    old = [video(page_url=page_url, duration=60), video(page_url=page_url, tags="a")]
+    counts, report = diff(old, as_format("sitemap", video(duration=60, tags="a")))
+    assert (counts, changes(report).keys()) == (({"same": 1}, set()) if page_url else ({"changed": 1}, {"page_url"}))
+
+
+def test_one_video_on_two_pages_is_followed_to_two_new_ones():
+    old, new = ([video(page_url=f"{PAGE}/{n}") for n in numbers] for numbers in ((1, 2), (3, 4)))
+    assert diff(old, new)[0] == {"changed": 2}
+
+
+def test_a_title_makes_no_pair_of_videos_without_a_page():
+    old, new = ([video(n, page_url=None, title="Same")] for n in (1, 2))
+    assert diff(old, new)[0] == {"added": 1, "removed": 1}

@@ -46,6 +46,13 @@ FORMATS = {
     ),
     "csv": Format("csv", (".csv",), "spreadsheet:cut", "spreadsheet:CsvReader", "spreadsheet:CsvWriter"),
 }
+# For each table, the format that stands for it in `validate` and `diff`: from the one that holds least to most.
+FORMAT_OF_TABLE = {"sitemap": "sitemap", "mrss": "mrss", "schemaorg": "jsonl", "csv": "csv"}
+
+
+def table_of(origin: Origin) -> str:
+    """Videos from a library call can hold as much as a CSV file."""
+    return FORMATS[origin.format].table if origin.format in FORMATS else "csv"
 
 
 def _load(place: str) -> Any:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from ..fields import COMPANIONS
+from ..fields import gap_fillers
 from ..findings.notes import Notes
 from ..formats.sitemap.writer import SitemapWriter
 from ..model import Page
@@ -50,7 +50,7 @@ def _merge(spool: Spool, earlier_seq: int, later_seq: int, writer: SitemapWriter
 
 def _combined(earlier: Entry, later: Entry, writer: SitemapWriter, notes: Notes) -> tuple[bytes, bytes]:
     old, new = (msgspec.json.decode(entry.video or b"{}") for entry in (earlier, later))
-    kept = {name: value for name, value in old.items() if new.keys().isdisjoint(COMPANIONS.get(name, (name,)))}
+    kept = gap_fillers(old, new)
     for name, value in old.items():
         if name not in kept and name not in writer.declined.reasons and not _agrees(value, new.get(name)):
             notes.add("merge-conflict", name, None, value)

@@ -11,7 +11,7 @@ from ..fields import fields_of, stated
 from ..findings.codes import CODES
 from ..findings.notes import Notes
 from ..findings.redact import show
-from ..formats import FORMATS, reader_for, writer_for
+from ..formats import FORMAT_OF_TABLE, reader_for, table_of, writer_for
 from ..formats.base import Batch, Origin
 from ..model import Video
 from ..options import Options
@@ -22,15 +22,8 @@ from .regardless import STAND_INS, render_regardless
 from .render import label_of, short_title
 from .run import BatchTask, Run
 
-# From the format that holds least to the one that holds most, each with the writer that stands for it.
-_WRITERS = {"sitemap": "sitemap", "mrss": "mrss", "schemaorg": "jsonl", "csv": "csv"}
 _UNORDERED = frozenset({"tags", "credits", "categories", "external_ids", "prices", "renditions", "content_ratings"})
 _encode = msgspec.json.Encoder().encode
-
-
-def table_of(origin: Origin) -> str:
-    """Videos from a library call can hold as much as a CSV file."""
-    return FORMATS[origin.format].table if origin.format in FORMATS else "csv"
 
 
 class _Formats:
@@ -45,12 +38,12 @@ class _Formats:
 
     def writer(self, table: str) -> Any:
         if table not in self._made:
-            self._made[table] = writer_for(_WRITERS[table], self.options)
+            self._made[table] = writer_for(FORMAT_OF_TABLE[table], self.options)
         return self._made[table]
 
     def through(self, table: str, video: Video) -> Video:
         """The video as it is after being written to a format and read back."""
-        notes, writer, name = Notes(self.options), self.writer(table), _WRITERS[table]
+        notes, writer, name = Notes(self.options), self.writer(table), FORMAT_OF_TABLE[table]
         body, reasons = render_regardless(writer, video, notes)
         if table == "sitemap":
             body = (
@@ -78,7 +71,7 @@ class KeyTask(BatchTask):
         super().__init__(run, options)
         self.formats = _Formats(self.options)
         self.tables = set(tables)
-        self.narrowest = min(tables, key=list(_WRITERS).index)
+        self.narrowest = min(tables, key=list(FORMAT_OF_TABLE).index)
         declined = {name for table in tables if table != self.narrowest for name in own_table(table).declined}
         self.blanks = {name: getattr(Video(), name) for name in declined if name in fields_of(Video)}
 
@@ -102,9 +95,9 @@ class KeyTask(BatchTask):
             body, reasons = render_regardless(self.formats.writer(self.narrowest), replace(video, **self.blanks), notes)
             fingerprint = f"{video.page_url} {reasons}".encode() + body
         named = f"{video.page_url} {short_title(video.title)}"
-        is_identified = video.page_url and video.title and (video.content_url or video.player_url)
+        is_identified = video.title and (video.content_url or video.player_url)
         exact = f"{named} {video.content_url} {video.player_url}".encode() if is_identified else state
-        keys = (video.id, video.content_url, video.player_url, named if video.page_url or video.title else None)
+        keys = (video.id, video.content_url, video.player_url, named if video.page_url and video.title else None)
         return (_digest(exact), _digest(fingerprint), *keys, label_of(video), state, table, notes.input, notes.line)
 
 

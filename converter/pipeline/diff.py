@@ -7,17 +7,20 @@ from itertools import chain
 import msgspec
 from msgspec.structs import replace
 
+from ..fields import gap_fillers
 from ..findings.report import Report
+from ..formats import table_of
 from ..formats.base import Batch, Origin
 from ..options import FilePath, Options
 from ..output.spool import scratch_database
 from ..sources.inputs import Source, each_source
-from .compare import CompareTask, KeyTask, table_of
+from .compare import CompareTask, KeyTask
 from .run import Run, first_failure
 
 _SIDES = ("old", "new")
-_KEYS = ("id", "file", "player", "named")
-_COLUMNS = ("exact", "fingerprint", *_KEYS, "label", "state", "format", "input", "line")
+# What pairs two videos, best first. An id or a URL that several videos share does not say which is which.
+_KEYS = {"id": True, "file": True, "player": True, "named": False, "label || ' ' || coalesce(file, player)": False}
+_COLUMNS = ("exact", "fingerprint", "id", "file", "player", "named", "label", "state", "format", "input", "line")
 _PAIRS_A_BATCH = 250
 
 
@@ -66,9 +69,12 @@ def _match(database: sqlite3.Connection) -> None:
     """Fills `pairs`, and leaves in `old_rest` and `new_rest` the videos that have no match."""
     run = database.execute
     for side in _SIDES:
-        # The repeats of a video count once, as they do in a sitemap.
-        run(f"CREATE TABLE {side}_left (exact PRIMARY KEY, seq, fingerprint) WITHOUT ROWID")
-        run(f"INSERT INTO {side}_left SELECT exact, max(seq), fingerprint FROM {side} GROUP BY exact")
+        run(f"CREATE TABLE {side}_left (exact PRIMARY KEY, seq, fingerprint, repeats) WITHOUT ROWID")
+        run(
+            f"INSERT INTO {side}_left SELECT exact, max(seq), fingerprint, iif(count(*) > 1, group_concat(seq), NULL)"
+            f" FROM {side} GROUP BY exact"
+        )
+        _merge_repeats(database, side)
     run("CREATE TABLE pairs (old_seq, new_seq, alike)")
     run(
         "INSERT INTO pairs SELECT o.seq, n.seq, o.fingerprint = n.fingerprint"
@@ -80,21 +86,36 @@ def _match(database: sqlite3.Connection) -> None:
             f"INSERT INTO {side}_rest SELECT seq FROM {side}_left"
             f" WHERE exact NOT IN (SELECT exact FROM {other}_left) ORDER BY 1"
         )
-    for key in _KEYS:
-        # An id or a URL that several videos share does not say which is which.
-        unique = "" if key == "named" else "WHERE sharing = 1"
+    for number, (key, must_be_unique) in enumerate(_KEYS.items()):
         for side in _SIDES:
-            run(f"CREATE TABLE {side}_{key} (key, turn, seq, PRIMARY KEY (key, turn)) WITHOUT ROWID")
+            run(f"CREATE TABLE {side}_{number} (key, turn, seq, PRIMARY KEY (key, turn)) WITHOUT ROWID")
             run(
-                f"INSERT INTO {side}_{key} SELECT key, turn, seq FROM (SELECT {key} AS key, seq,"
+                f"INSERT INTO {side}_{number} SELECT key, turn, seq FROM (SELECT {key} AS key, seq,"
                 f" row_number() OVER (PARTITION BY {key} ORDER BY seq) AS turn,"
                 f" count(*) OVER (PARTITION BY {key}) AS sharing"
-                f" FROM {side}_rest JOIN {side} USING (seq) WHERE {key} IS NOT NULL) {unique}"
+                f" FROM {side}_rest JOIN {side} USING (seq) WHERE {key} IS NOT NULL)"
+                + " WHERE sharing = 1"
+                * must_be_unique
             )
-        matched = f"FROM old_{key} AS old JOIN new_{key} AS new USING (key, turn)"
+        matched = f"FROM old_{number} AS old JOIN new_{number} AS new USING (key, turn)"
         run(f"INSERT INTO pairs SELECT old.seq, new.seq, 0 {matched}")
         for side in _SIDES:
             run(f"DELETE FROM {side}_rest WHERE seq IN (SELECT {side}.seq {matched})")
+
+
+def _merge_repeats(database: sqlite3.Connection, side: str) -> None:
+    """The repeats of a video count once and fill each other's gaps, as they do in a sitemap."""
+    run = database.execute
+    for exact, last, repeats in run(f"SELECT exact, seq, repeats FROM {side}_left WHERE repeats IS NOT NULL"):
+        merged: dict[str, object] = {}
+        state = b""
+        for seq in sorted(map(int, repeats.split(","))):
+            (state,) = run(f"SELECT state FROM {side} WHERE seq = ?", (seq,)).fetchone()
+            later = msgspec.json.decode(state)
+            merged = gap_fillers(merged, later) | later
+        if merged != msgspec.json.decode(state):
+            run(f"UPDATE {side} SET state = ? WHERE seq = ?", (msgspec.json.encode(merged), last))
+            run(f"UPDATE {side}_left SET fingerprint = ? WHERE exact = ?", (side, exact))  # Equal to no other.
 
 
 def _report(run: Run, database: sqlite3.Connection) -> None:

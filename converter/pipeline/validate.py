@@ -10,7 +10,7 @@ from .. import limits
 from ..fields import names_in, shape_of
 from ..findings.notes import Notes
 from ..findings.report import ALL_CODES, Report
-from ..formats import FORMATS, writer_for
+from ..formats import FORMAT_OF_TABLE, table_of, writer_for
 from ..formats.base import Batch, Origin
 from ..formats.sitemap.writer import is_fit_page
 from ..media import IMAGE_ENDINGS
@@ -28,8 +28,6 @@ _SIGNED = (
     r"(?i)[?&~](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdnts|hdnea|policy|key-pair-id)=|[?&]e=\d{10}"
 )
 _UNSUPPORTED_IMAGES = IMAGE_ENDINGS - {"bmp", "gif", "jpg", "jpeg", "png", "webp", "svg", "avif"}
-# Which writer knows the rules for a format. A spreadsheet's rows are judged by what a sitemap needs.
-_WRITERS = {"sitemap": "sitemap", "mrss": "mrss", "schemaorg": "jsonl", "csv": "sitemap"}
 
 
 class Links(NamedTuple):
@@ -109,7 +107,7 @@ class JudgeTask(BatchTask):
     def handle(self, batch: Batch, notes: Notes) -> Judged:
         assert isinstance(notes, Judge)
         origin = batch.origin
-        table = FORMATS[origin.format].table if origin.format in FORMATS else "csv"
+        table = table_of(origin)
         notes.begin(
             ""
             if batch.problem and batch.problem[0] == "input-unreadable"
@@ -118,7 +116,8 @@ class JudgeTask(BatchTask):
             else table
         )
         if table not in self._writers:
-            self._writers[table] = writer_for(_WRITERS[table], self.options)
+            # A spreadsheet's rows are judged by what a sitemap needs.
+            self._writers[table] = writer_for("sitemap" if table == "csv" else FORMAT_OF_TABLE[table], self.options)
         writer = self._writers[table]
         scope = _scope_of(origin, self.options) if table in ("sitemap", "mrss") else None
         hosts, links = set(), []
