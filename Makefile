@@ -7,7 +7,7 @@ demo: .venv/.installed
 	$(BIN)/vidcross convert samples/feed.xml
 
 test: .venv/.installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

@@ -69,7 +69,7 @@ def test_stopping_a_run_with_workers_leaves_nothing_behind(folder, number):
             time.sleep(0.01)
         process.send_signal(number)
         # The workers hold the pipe too, so it ends only when they have.
-        assert b"Traceback" not in process.stderr.read()
+        assert b"Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 128 + number and contents(folder) == {"out.jsonl": b"old"}
 
 

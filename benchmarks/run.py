@@ -1,0 +1,165 @@
+"""The figures of docs/performance.md. `make bench` runs every part, and `make bench ONLY=pages` one."""
+
+import compileall
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from itertools import cycle
+from pathlib import Path
+
+from inputs import SHAPES, item, write_feed
+from measure import VIDCROSS, Command, once, show, side_by_side
+from slow_site import PAGES, slow_site
+
+ROOT = Path(__file__).resolve().parent.parent
+PEERS = ROOT / "benchmarks" / "peers"
+WORK = ROOT / "benchmarks" / "work"
+REAL_PAGES = ROOT.parent / "shared" / "corpus" / "html"
+NODE_PEERS = ("feedsmith@3.1.0", "sitemap@9.0.1")
+VIDEOS = 40_000
+OUT = WORK / "out"
+RATIO = "Times the first row's"
+
+
+def feed(name: str = "feed", numbers: Iterable[int] = range(VIDEOS), record: Callable[[int], str] = item) -> Path:
+    path = WORK / "inputs" / f"{name.replace(' ', '-')}.xml"
+    return path if path.exists() else write_feed(path, numbers, record)
+
+
+def feed_as(ending: str) -> Path:
+    path = WORK / "inputs" / f"converted.{ending}"
+    if not path.exists():
+        once([VIDCROSS, "convert", feed(), "-o", path])
+    return path
+
+
+def convert(source: str | Path, *options: str, ending: str = "xml") -> Command:
+    return [VIDCROSS, "convert", source, "-o", OUT / f"output.{ending}", *options]
+
+
+def python(script: str, *arguments: str | Path) -> Command:
+    return [sys.executable, *((PEERS / script,) if script.endswith(".py") else ("-c", script)), *arguments]
+
+
+def node(script: str, source: Path) -> Command:
+    if not (WORK / "node_modules").is_dir():
+        subprocess.run(["npm", "install", "--silent", "--prefix", WORK, *NODE_PEERS], check=True)
+    return ["node", shutil.copy(PEERS / script, WORK), source, OUT / "peer.xml"]
+
+
+def peers() -> None:
+    commands = {
+        "vidcross": convert(feed()),
+        "vidcross `--jobs 1`": convert(feed(), "--jobs", "1"),
+        "feedsmith + sitemap.js": node("feedsmith.mjs", feed()),
+        "feedparser + dateutil + lxml": python("feedparser_script.py", feed(), OUT / "peer.xml"),
+        "feedparser-rs, part of the job": python("feedparser_rs_script.py", feed(), OUT / "peer.xml"),
+    }
+    show(f"Media RSS to a sitemap, {VIDEOS:,} videos", side_by_side(commands), RATIO)
+
+
+def sitemaps() -> None:
+    commands = {"vidcross": convert(feed_as("xml")), "sitemap.js streams": node("sitemapjs.mjs", feed_as("xml"))}
+    show(f"Sitemap to sitemap, {VIDEOS:,} videos", side_by_side(commands, 5), RATIO)
+
+
+def pages() -> None:
+    if not REAL_PAGES.is_dir():
+        print("\nThe real pages are absent, so that part is left out.")
+        return
+    folder = WORK / "inputs" / "pages"
+    if not folder.exists():
+        folder.mkdir()
+        for number, page in zip(range(1000), cycle(sorted(REAL_PAGES.iterdir()))):
+            shutil.copy(page, folder / f"{number:04}.html")
+    commands = {
+        "vidcross": convert(folder, "--base-url", "https://example.com/"),
+        "extruct, which only extracts": python("extruct_script.py", folder),
+    }
+    show("1,000 real pages to a sitemap", side_by_side(commands), RATIO)
+
+
+def directions() -> None:
+    names = {"xml": "sitemap", "rss": "mRSS", "jsonld": "JSON-LD", "jsonl": "JSON Lines", "csv": "CSV", "html": "HTML"}
+    sources = {ending: feed() if ending == "rss" else feed_as(ending) for ending in names if ending != "html"}
+    pairs = "rss>xml rss>jsonld xml>rss xml>jsonld jsonld>xml jsonld>rss jsonl>xml rss>html rss>csv csv>xml".split()
+    commands = {
+        f"{names[source]} to {names[target]}": convert(sources[source], ending=target)
+        for source, target in (pair.split(">") for pair in pairs)
+    }
+    commands |= {f"`validate` {names[end]}": [VIDCROSS, "validate", sources[end]] for end in ("xml", "rss", "jsonld")}
+    diffs = {f"`diff` mRSS, {names[end]}": [VIDCROSS, "diff", feed(), sources[end]] for end in ("xml", "jsonld")}
+    timings = side_by_side(commands | diffs)
+    show(f"Each direction and command, {VIDEOS:,} videos", timings, "For each video read", dict.fromkeys(diffs, 2))
+
+
+def shapes() -> None:
+    commands = {"plain": convert(feed())}
+    commands |= {name: convert(feed(name, record=record)) for name, record in SHAPES.items()}
+    commands["the same, each in a `.jsonl` report"] = [*list(commands.values())[-1], "--report", OUT / "report.jsonl"]
+    if not (folder := WORK / "inputs" / "tiny").exists():
+        folder.mkdir()
+        for number in range(0, VIDEOS, 8):
+            write_feed(folder / f"{number}.xml", range(number, number + 8))
+    commands["in 5,000 files"] = convert(folder)
+    commands["every video twice"] = convert(feed("twice", [*range(VIDEOS // 2)] * 2))
+    show(f"Other feeds to a sitemap, {VIDEOS:,} videos", side_by_side(commands), RATIO)
+
+
+def library() -> None:
+    def call(code: str, source: Path) -> Command:
+        start = "import sys, vidcross as v; source, out = sys.argv[1:]; report = v.Report(); "
+        return python(start + code, source, OUT / "output.xml")
+
+    row = (
+        "dict(page_url=f'{out}/{n}', title=f'Video {n}', content_url=f'{out}/{n}.mp4', thumbnail_url=f'{out}/{n}.jpg')"
+    )
+    rows = f"({row.replace('{out}', 'https://example.com')} for n in range({VIDEOS}))"
+    commands = {
+        "`convert`": call("v.convert(source, out)", feed()),
+        "`convert`, `jobs=2`": call("v.convert(source, out, jobs=2)", feed()),
+        "`read`": call("sum(1 for _ in v.read(source, report=report))", feed()),
+        "`write(read(...))`": call("v.write(v.read(source, report=report), out)", feed()),
+        "`write`, rows of four fields": call(f"v.write({rows}, out)", feed()),
+        "`dumps(to='html')`, a call a video": call(f"[v.dumps(r, to='html', report=report) for r in {rows}]", feed()),
+    }
+    show(f"The library, {VIDEOS:,} videos", side_by_side(commands), RATIO)
+
+
+def scale() -> None:
+    small, large = (feed(str(count), range(count)) for count in (100_000, 1_000_000))
+    for title, command in (("to split sitemaps", convert), ("a side in `diff`", lambda f: [VIDCROSS, "diff", f, f])):
+        timings = side_by_side({"100,000": command(small), "1,000,000": command(large)}, rounds=1)
+        show(f"Videos {title}", timings, RATIO)
+
+
+def start() -> None:
+    commands = {
+        '`python -c "import lxml.etree, typer"`': python("import lxml.etree, typer"),
+        "`vidcross convert samples/feed.xml`": convert(ROOT / "samples" / "feed.xml"),
+    }
+    show("One small feed", side_by_side(commands, 31), RATIO)
+
+
+def crawl() -> None:
+    with slow_site() as sitemap:
+        timings = side_by_side({"vidcross": convert(sitemap, "--crawl")})
+    assert (OUT / "output.xml").read_text().count("<video:video>") == PAGES
+    show(f"A crawl of {PAGES:,} pages that take 50 ms each", timings, RATIO)
+
+
+PARTS = {part.__name__: part for part in (peers, sitemaps, pages, start, directions, shapes, library, crawl, scale)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]).difference(PARTS):
+        sys.exit(f"No part is named {unknown.pop()}. They are: {', '.join(PARTS)}")
+    for made in (WORK / "inputs", OUT):
+        made.mkdir(parents=True, exist_ok=True)
+    # pip compiles an installed package, but not an editable one.
+    compileall.compile_dir(ROOT / "converter", quiet=1)
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()
