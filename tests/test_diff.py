@@ -109,3 +109,8 @@ def test_one_video_on_two_pages_is_followed_to_two_new_ones():
 def test_a_title_makes_no_pair_of_videos_without_a_page():
     old, new = ([video(n, page_url=None, title="Same")] for n in (1, 2))
     assert diff(old, new)[0] == {"added": 1, "removed": 1}
+
+
+def test_videos_without_any_url_are_paired_by_title():
+    old, new = ([{"title": "Same", "duration": seconds}] for seconds in (60, 61))
+    assert diff(old, new)[0] == {"changed": 1}

@@ -19,7 +19,14 @@ from .run import Run, first_failure
 
 _SIDES = ("old", "new")
 # What pairs two videos, best first. An id or a URL that several videos share does not say which is which.
-_KEYS = {"id": True, "file": True, "player": True, "named": False, "label || ' ' || coalesce(file, player)": False}
+_KEYS = {
+    "id": True,
+    "file": True,
+    "player": True,
+    "named": False,
+    # A title with the file or player, or alone for videos that have no URL at all.
+    "label || ' ' || coalesce(file, player, iif(named IS NULL, '', NULL))": False,
+}
 _COLUMNS = ("exact", "fingerprint", "id", "file", "player", "named", "label", "state", "format", "input", "line")
 _PAIRS_A_BATCH = 250
 
