@@ -267,7 +267,7 @@ def _tell(report: Report, written: bool, quiet: bool, has_report: bool) -> None:
 def main() -> None:
     # The records hold no cycles, so frequent collections would only cost time.
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(5000)
     # Ending by exception lets the staged files be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:

@@ -71,6 +71,18 @@ def test_markup_in_attributes(markup, scripts):
     assert (video.title, video.content_url, video.thumbnail_url, video.duration) == ("Title", FILE, THUMBNAIL, 120)
 
 
+def test_rdfa_that_is_spread_over_the_page():
+    body = (
+        '<main prefix="s: https://schema.org/"><p property="s:name">Of the page</p>'
+        '<div typeof="s:VideoObject" resource="#clip"><h2 property="s:name">Title</h2>'
+        '<a property="s:author" href="#ann">by</a></div>'
+        '<p about="#clip" property="s:description">Said elsewhere</p>'
+        '<p resource="#ann" typeof="s:Person"><b property="s:name">Ann</b></p></main>'
+    )
+    video, _ = read_one(page(body=body), base_url=PAGE)
+    assert (video.title, video.description, video.uploader) == ("Title", "Said elsewhere", "Ann")
+
+
 def test_what_is_no_video():
     state = f"<script>window.state = {TEXT}</script><!-- {TEXT} -->"
     stub = '<div itemscope itemtype="https://schema.org/VideoObject"><meta itemprop="name" content=""></div>'

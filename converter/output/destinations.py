@@ -48,9 +48,10 @@ class Target:
 
     def holds(self, real_path: str, input_folders: set[Path]) -> bool:
         """Whether a file that was found in a folder is this run's own earlier output."""
-        path, real = Path(real_path), self._real
-        if real is None:
+        real = self._real
+        if real is None or not real_path.startswith(str(real.parent)):
             return False
+        path = Path(real_path)
         if self.is_folder:
             return path.is_relative_to(real) and not any(folder.is_relative_to(real) for folder in input_folders)
         return path == real or (path.parent == real.parent and is_part_of(real, path.name))

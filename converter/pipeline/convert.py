@@ -40,8 +40,7 @@ def _convert(run: Run, source: Source, target: Target, staging: Staging, rejects
     options, report = run.options, run.report
     folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
 
-    def is_output(path: str) -> bool:
-        real = os.path.realpath(path)
+    def is_output(real: str) -> bool:
         return real in run.own_files or target.holds(real, folders)
 
     task = RenderTask(run, target.is_per_page)

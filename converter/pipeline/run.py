@@ -44,7 +44,7 @@ class Run:
         self.notes = Notes(options, self.report, self.keeps_events)
 
     def open_inputs(self, options: Options | None = None, **more: Any) -> Inputs:
-        more.setdefault("is_output", lambda path: os.path.realpath(path) in self.own_files)
+        more.setdefault("is_output", self.own_files.__contains__)
         self.inputs.append(Inputs(options or self.options, self.user_tables, **more))
         return self.inputs[-1]
 

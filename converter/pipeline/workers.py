@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _BUNDLES_BEFORE_WORKERS = 4
 # What a small file costs beyond its bytes.
 _BATCH_OVERHEAD = 1000
+# How far the others may run ahead of a slow bundle, whose result must come first.
+_BYTES_AHEAD = 16 * limits.MIB
 
 
 class Result(Struct):
@@ -54,12 +56,16 @@ def run_task(task: Task, batches: Iterable[Batch], jobs: int) -> Iterator[Result
     yield from map(task, bundles)
 
 
+def _size_of(batch: Batch) -> int:
+    return len(batch.data) + _BATCH_OVERHEAD * max(1, len(batch.records))
+
+
 def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
     bundle: list[Batch] = []
     size = 0
     for batch in batches:
         bundle.append(batch)
-        size += len(batch.data) + _BATCH_OVERHEAD * max(1, len(batch.records))
+        size += _size_of(batch)
         if size >= limits.BATCH_BYTES * 0.9:
             yield bundle
             bundle, size = [], 0
@@ -75,14 +81,17 @@ def _in_workers(task: Task, bundles: Iterator[list[Batch]], jobs: int) -> Iterat
     # Forking is quickest, but only safe on Linux and with no other thread about.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start_worker, (task,))
-    running: deque[Future[Result]] = deque()
+    running: deque[tuple[Future[Result], int]] = deque()
+    ahead = 0
     try:
         for bundle in bundles:
-            running.append(pool.submit(_work, bundle))
-            if len(running) > 3 * jobs:
-                yield running.popleft().result()
+            running.append((pool.submit(_work, bundle), size := sum(map(_size_of, bundle))))
+            ahead += size
+            while running and (running[0][0].done() or (len(running) > 2 * jobs and ahead > _BYTES_AHEAD)):
+                ahead -= running[0][1]
+                yield running.popleft()[0].result()
         while running:
-            yield running.popleft().result()
+            yield running.popleft()[0].result()
     except BrokenProcessPool:
         raise VidcrossError("a worker process died, perhaps for want of memory; try --jobs 1") from None
     finally:
@@ -104,7 +113,7 @@ def _start_worker(task: Task) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(5000)
 
 
 def _exit_with_parent() -> None:

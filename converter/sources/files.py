@@ -18,6 +18,7 @@ _MEANT = (".xml", ".rss", ".mrss", ".atom", ".rdf", ".jsonld", ".jsonl", ".ndjso
 class File(NamedTuple):
     path: str
     relative_path: str
+    real_path: str
     # Found in a folder, rather than named.
     found: bool = False
     in_site: bool = False
@@ -27,38 +28,48 @@ class File(NamedTuple):
         return not self.found or self.path.lower().removesuffix(".gz").endswith(_MEANT)
 
 
+def file_at(path: str, relative_path: str, in_site: bool = False) -> File:
+    return File(path, relative_path, path if "\0" in path else os.path.realpath(path), in_site=in_site)
+
+
 def files_of(given: str, is_output: Callable[[str], bool]) -> list[File]:
-    """In sorted order. A path that names nothing is returned as it is, to fail when it is opened."""
+    """In sorted order. A path that names nothing is returned as it is, to fail when it is opened.
+
+    `is_output` is asked about real paths.
+    """
     if os.path.isdir(given):
-        paths = sorted(_walk(given), key=lambda path: path.split(os.sep))
-        paths = [path for path in paths if not is_output(path)]
-        in_site = any(path.lower().endswith(_PAGES) for path in paths)
+        paths = sorted(_walk(given, os.path.realpath(given)), key=lambda pair: pair[0].split(os.sep))
+        paths = [(path, real) for path, real in paths if not is_output(real)]
+        in_site = any(path.lower().endswith(_PAGES) for path, _ in paths)
         start = len(os.path.join(given, ""))
-        return [File(path, path[start:].replace(os.sep, "/"), True, in_site) for path in paths]
+        return [File(path, path[start:].replace(os.sep, "/"), real, True, in_site) for path, real in paths]
     if not os.path.lexists(given) and any(char in given for char in "*?["):
         import glob
         from itertools import takewhile
 
         root = Path(*takewhile(lambda part: not glob.has_magic(part), Path(given).parts))
         matches = sorted(filter(os.path.isfile, glob.glob(given, recursive=True)), key=lambda path: path.split(os.sep))
-        if matches := [path for path in matches if not is_output(path)]:
-            return [File(path, Path(os.path.relpath(path, root)).as_posix()) for path in matches]
-    return [File(given, os.path.basename(given))]
+        files = [file_at(path, Path(os.path.relpath(path, root)).as_posix()) for path in matches]
+        if files := [file for file in files if not is_output(file.real_path)]:
+            return files
+    return [file_at(given, os.path.basename(given))]
 
 
-def _walk(folder: str) -> Iterator[str]:
+def _walk(folder: str, real_folder: str) -> Iterator[tuple[str, str]]:
+    """Each file's path and its real path."""
     try:
         entries = list(os.scandir(folder))
     except OSError:
-        yield folder  # Opening it gives the reason.
+        yield folder, real_folder  # Opening it gives the reason.
         return
     for entry in entries:
         if entry.name.startswith("."):
             continue
+        real = os.path.realpath(entry.path) if entry.is_symlink() else os.path.join(real_folder, entry.name)
         if entry.is_dir(follow_symlinks=False):
-            yield from _walk(entry.path)
+            yield from _walk(entry.path, real)
         elif entry.is_file() and entry.name.rpartition(".")[2].lower() not in _ASSETS:
-            yield entry.path
+            yield entry.path, real
 
 
 def url_under(base_url: str, relative_path: str) -> str:

@@ -16,7 +16,7 @@ from ..formats.base import Batch, Origin
 from ..model import Video
 from ..options import FilePath, Options
 from ..tables.rows import TableFile
-from .files import File, child_beside, files_of, url_under
+from .files import File, child_beside, file_at, files_of, url_under
 from .listings import listed_urls, next_page_of
 from .sniff import INDEX, SNIFF_BYTES, URL_LIST, ForeignFormat, sniff
 from .streams import ByteStream, open_stream
@@ -121,7 +121,7 @@ class Inputs:
             if not files:
                 yield self._failure(self._origin(os.fspath(given), ""), InputError("the folder holds no file to read"))
             for file in files:
-                if not (file.found and os.path.realpath(file.path) in self.files):
+                if not (file.found and file.real_path in self.files):
                     yield from self._file(file, self._origin(file.path, file.relative_path), depth=0)
         elif isinstance(given, bytes | bytearray):
             yield from self._open(io.BytesIO(given), self._origin("(bytes)", "input"))
@@ -182,7 +182,7 @@ class Inputs:
         try:
             kind = self._format_of(stream, origin, file)
             if file:
-                self.files[os.path.realpath(file.path)] = "sitemap" if kind == INDEX else kind
+                self.files[file.real_path] = "sitemap" if kind == INDEX else kind
             origin = self._described(origin, kind, stream, file, response)
             if kind == INDEX:
                 yield from self._index(stream, origin, file, depth)
@@ -269,7 +269,7 @@ class Inputs:
             elif file and path:
                 # `validate` judges a child's URLs by where its index says that it is.
                 child = replace(child, url=url if self.judging and self.options.sitemap_url else None)
-                yield from self._file(File(path, origin.relative_path, in_site=file.in_site), child, depth + 1)
+                yield from self._file(file_at(path, origin.relative_path, file.in_site), child, depth + 1)
             elif origin.fetched or self.options.crawl:
                 yield from self._remote(url, child, depth + 1)
             else:

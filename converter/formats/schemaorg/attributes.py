@@ -1,6 +1,9 @@
 """Microdata and RDFa, through extruct, as the JSON-LD that they stand for."""
 
+from collections.abc import Iterator
+from html import escape
 from typing import Any
+from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -8,10 +11,10 @@ from .graph import Object, term
 
 # RDFa resolves URLs as it reads. This base marks those that had nothing to be resolved against.
 _NO_BASE = "http://no-base.invalid/-/"
+_NAMING = ("about", "resource", "href", "src")
 
 
-def microdata(tree: LexborHTMLParser) -> list[Object]:
-    scopes = tree.css('[itemscope][itemtype*="VideoObject" i]')
+def microdata(scopes: list[LexborNode], tree: LexborHTMLParser) -> list[Object]:
     if not scopes:
         return []
     # extruct takes 0.3 s to import and is slow on a whole page, so it gets only the videos' own elements.
@@ -20,17 +23,21 @@ def microdata(tree: LexborHTMLParser) -> list[Object]:
     if any(scope.css_first("[itemref]") for scope in scopes):
         fragments = [tree.html or ""]
     else:
-        inside = {scope.mem_id for scope in scopes}
-        fragments = [scope.html or "" for scope in scopes if not _has_ancestor_in(scope, inside)]
+        fragments = [scope.html or "" for scope in _outermost(scopes)]
     extractor = MicrodataExtractor()
     return [_from_item(item) for html in fragments for item in extractor.extract(html.encode(), base_url="")]
 
 
-def _has_ancestor_in(node: LexborNode, candidates: set[int]) -> bool:
+def _ancestors(node: LexborNode) -> Iterator[LexborNode]:
     parent = node.parent
-    while parent is not None and parent.mem_id not in candidates:
+    while parent is not None and parent.is_element_node:
+        yield parent
         parent = parent.parent
-    return parent is not None
+
+
+def _outermost(nodes: list[LexborNode]) -> list[LexborNode]:
+    ids = {node.mem_id for node in nodes}
+    return [node for node in nodes if not any(parent.mem_id in ids for parent in _ancestors(node))]
 
 
 def _from_item(item: Any) -> Any:
@@ -47,17 +54,16 @@ def _from_item(item: Any) -> Any:
     return {f"@{key}": item[key] for key in ("type", "id") if key in item} | node
 
 
-def rdfa(tree: LexborHTMLParser, base: str | None) -> list[Object]:
-    if not tree.css_first('[typeof*="VideoObject" i]'):
+def rdfa(scopes: list[LexborNode], tree: LexborHTMLParser, base: str | None) -> list[Object]:
+    if not scopes:
         return []
     from extruct.rdfa import RDFaExtractor
 
     # An RDF graph has no order, and its blank nodes get random names. Number them as they stand in the page.
-    typed = tree.css("[typeof]")
-    for number, node in enumerate(typed):
-        if not {"about", "resource", "href", "src"} & node.attributes.keys():
+    for number, node in enumerate(tree.css("[typeof]")):
+        if node.attributes.keys().isdisjoint(_NAMING):
             node.attrs["resource"] = f"#rdfa-{number}"
-    html = tree.html or ""
+    html = _parts_about(scopes, tree, base or _NO_BASE)
     nodes = RDFaExtractor().extract(html.encode(), base_url=base or _NO_BASE)
 
     def position(value: Any) -> tuple[int, str]:
@@ -72,6 +78,53 @@ def rdfa(tree: LexborHTMLParser, base: str | None) -> list[Object]:
         }
         for node in sorted(nodes, key=position)
     ]
+
+
+def _parts_about(scopes: list[LexborNode], tree: LexborHTMLParser, base: str) -> str:
+    """The videos' elements and those that describe what they name: RDFa is very slow on a whole page."""
+
+    def names_of(node: LexborNode, attributes: tuple[str, ...]) -> set[str]:
+        values = (value or "" for name, value in node.attributes.items() if name in attributes)
+        return {_resolved(base, value) for value in values}
+
+    page = _resolved(base, "")
+    if any(page in names_of(scope, _NAMING[:2]) for scope in scopes):
+        return tree.html or ""  # The page is the video, so any of its properties may be the video's.
+    describing: dict[str, list[LexborNode]] = {}
+    subjects = tree.css("[about], [resource], [typeof]")
+    for node in subjects:
+        for name in names_of(node, _NAMING) - {page}:
+            describing.setdefault(name, []).append(node)
+    kept = list(scopes)
+    for part in kept:
+        for node in part.css("[typeof], [property], [rel]"):
+            for name in names_of(node, _NAMING):
+                kept += describing.pop(name, ())
+    ids = {node.mem_id for node in kept}
+    in_order = {node.mem_id: node for node in subjects if node.mem_id in ids}
+    parts = _outermost(list(in_order.values()))
+    if any(part.tag in ("html", "body") for part in parts):
+        return tree.html or ""
+    return f"<html><body>{''.join(map(_in_context, parts))}</body></html>"
+
+
+def _resolved(base: str, name: str) -> str:
+    try:
+        return name if name.startswith("http") else urljoin(base, name.strip())
+    except ValueError:
+        return name
+
+
+def _in_context(node: LexborNode) -> str:
+    """An element, inside the vocabulary and the prefixes that its ancestors declare."""
+    html = node.html or ""
+    for parent in _ancestors(node):
+        pairs = [
+            pair for pair in parent.attributes.items() if pair[0].partition(":")[0] in ("vocab", "prefix", "xmlns")
+        ]
+        if declarations := "".join(f' {name}="{escape(value or "")}"' for name, value in pairs):
+            html = f"<div{declarations}>{html}</div>"
+    return html
 
 
 def _unbased(value: Any) -> Any:

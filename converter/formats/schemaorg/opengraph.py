@@ -1,7 +1,5 @@
 """Open Graph, as a stand-in for what a page's markup lacks."""
 
-from selectolax.lexbor import LexborHTMLParser
-
 from ...findings.notes import Notes
 from ...media import VIDEO_ENDINGS
 from ...values import CODECS
@@ -20,14 +18,9 @@ _PROPERTIES = {
 _VIDEO = ("og:video:secure_url", "og:video", "og:video:url")
 
 
-def tags_of(tree: LexborHTMLParser) -> dict[str, str]:
+def tags_of(metas: list[tuple[str, str]]) -> dict[str, str]:
     """The first of each property."""
-    tags: dict[str, str] = {}
-    for meta in tree.css('meta[property^="og:" i], meta[name^="og:" i], meta[property^="video:" i]'):
-        attributes = meta.attributes
-        if content := (attributes.get("content") or "").strip():
-            tags.setdefault((attributes.get("property") or attributes.get("name") or "").lower(), content)
-    return tags
+    return {name: content for name, content in reversed(metas) if content and name.startswith(("og:", "video:"))}
 
 
 def has_video(tags: dict[str, str]) -> bool:

@@ -18,6 +18,7 @@ from . import opengraph
 from .attributes import microdata, rdfa
 from .decode import Undecodable
 from .graph import Graph, Object
+from .landmarks import Landmarks, landmarks_of
 from .lines import LineFinder
 from .reader import NodeReader, add_document, drop_own_page_as_gallery
 from .repeats import Distinct, absorb
@@ -32,17 +33,18 @@ class PageReader(NodeReader):
         origin = batch.origin
         # A source with a known encoding has been recoded to UTF-8; otherwise lexbor sniffs as a browser does.
         tree = LexborHTMLParser(batch.data, encoding=origin.encoding is None)
-        tags = opengraph.tags_of(tree)
-        page_url = _locate(tree, tags, origin, notes)
+        marks = landmarks_of(tree)
+        tags = opengraph.tags_of(marks.metas)
+        page_url = _locate(marks, tags, origin, notes)
         graph = Graph()
-        damaged = _add_scripts(tree, batch.data, graph, notes)
-        for nodes in (microdata(tree), rdfa(tree, notes.base)):
+        damaged = _add_scripts(marks.scripts, batch.data, graph, notes)
+        for nodes in (microdata(marks.microdata, tree), rdfa(marks.rdfa, tree, notes.base)):
             _add(nodes, graph, notes)
         notes.flush()
         videos = self._distinct_videos(graph, page_url, batch.data, notes)
         if not videos and opengraph.has_video(tags) and not notes.judging:
             videos = [({"page_url": page_url}, [(("open-graph-only", None, None), None, None, None)], None)]
-        noindex = bool(videos) and _is_noindex(tree, origin)
+        noindex = bool(videos) and _is_noindex(marks, origin)
         for values, pending, notes.line in videos:
             notes.pending += pending
             if len(videos) == 1 and not notes.judging:
@@ -89,19 +91,18 @@ def _is_stub(node: Object) -> bool:
     return not any(value for key, value in node.items() if not key.startswith("@"))
 
 
-def _locate(tree: LexborHTMLParser, tags: dict[str, str], origin: Origin, notes: Notes) -> str | None:
+def _locate(marks: Landmarks, tags: dict[str, str], origin: Origin, notes: Notes) -> str | None:
     """The page's own URL. Also sets the base that its relative URLs resolve against, as in a browser."""
-    link = tree.css_first('link[rel~="canonical" i][href]')
-    canonical = ((link.attributes["href"] if link else None) or "").strip()
+    canonical = next(iter(marks.canonicals), "")
     stated = next((url for url in (canonical, tags.get("og:url", "")) if url.startswith("http")), None)
     # For a saved page, the place that it names is better evidence than the folder that it was saved in.
     notes.base = origin.url if origin.fetched or not canonical.startswith("http") else canonical
     notes.base = notes.base or stated or notes.options.base_url
-    if base := tree.css_first("base[href]"):
+    for base in marks.bases[:1]:
         try:
-            notes.base = urljoin(notes.base or "", (base.attributes["href"] or "").strip())
+            notes.base = urljoin(notes.base or "", base)
         except ValueError:
-            notes.add("value-invalid", "page_url", "it is not a well-formed URL", base.attributes["href"], "base")
+            notes.add("value-invalid", "page_url", "it is not a well-formed URL", base, "base")
     for url, path in ((canonical, "link rel=canonical"), (origin.url, None), (tags.get("og:url"), "og:url")):
         if url and (found := read_or_note(read_url, url, Spot("page_url", path), notes)):
             if notes.judging:
@@ -110,9 +111,8 @@ def _locate(tree: LexborHTMLParser, tags: dict[str, str], origin: Origin, notes:
     return None
 
 
-def _add_scripts(tree: LexborHTMLParser, data: bytes, graph: Graph, notes: Notes) -> list[tuple[int, str]]:
+def _add_scripts(texts: list[str], data: bytes, graph: Graph, notes: Notes) -> list[tuple[int, str]]:
     """Each script is read alone. Returns the line and the fault of those that held a video and were lost."""
-    texts = [script.text() for script in tree.css('script[type*="ld+json" i]')]
     if not any("videoobject" in text.lower() for text in texts):
         return []
     damaged = []
@@ -154,12 +154,11 @@ def _put_on_page(values: Values, page_url: str | None, notes: Notes) -> None:
         notes.shadowed("page_url", own, "url")
 
 
-def _is_noindex(tree: LexborHTMLParser, origin: Origin) -> bool:
-    metas = tree.css('meta[name="robots" i], meta[name="googlebot" i]')
+def _is_noindex(marks: Landmarks, origin: Origin) -> bool:
     # A header line that names another crawler is not for Google.
     headers = [
         line for line in origin.robots.split("\n") if not re.match(r"(?i)\s*(?!googlebot|max-|unavail)[\w-]+\s*:", line)
     ]
-    rules = [meta.attributes.get("content") or "" for meta in metas] + headers
+    rules = [content for name, content in marks.metas if name in ("robots", "googlebot")] + headers
     words = re.split(r"[\s,;]+", re.sub(r"max-[\w-]+\s*:\s*[\w-]+|googlebot\s*:", "", ",".join(rules).lower()))
     return "noindex" in words or "none" in words
