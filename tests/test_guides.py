@@ -1,0 +1,78 @@
+"""The examples in the README and in docs/ are run as a reader would run them, in a copy of the samples."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import vidcross
+from support import ROOT, SAMPLES, cli
+from vidcross.tables.rows import Row
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text("utf-8"))
+
+
+def pages_with(language):
+    return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name)
+
+
+@pytest.fixture
+def clone(folder):
+    shutil.copytree(SAMPLES, folder / "samples")
+    return folder
+
+
+@pages_with("console")
+def test_commands_print_what_is_shown(page, clone):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    place = clone
+    for command, shown in re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:[^$].*\n)*)", "".join(blocks(page, "console"))):
+        if command.startswith("cd "):
+            place /= command.removeprefix("cd ")
+            continue
+        result = subprocess.run(
+            f"{command} 2>&1", shell=True, cwd=place, env=environment, stdout=subprocess.PIPE, text=True, timeout=60
+        )
+        pattern = ".*".join(map(re.escape, shown.replace("...\n", "...").split("...")))
+        assert result.returncode < 2 and re.fullmatch(pattern, result.stdout, re.DOTALL), (command, result.stdout)
+
+
+@pages_with("python")
+def test_python_examples_run(page, clone):
+    (clone / "example.py").write_text("\n".join(blocks(page, "python")), "utf-8")
+    result = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True, timeout=120)
+    assert result.returncode == 0, result.stderr
+    if page.name == "library.md":
+        vidcross.convert("samples/migration/feeds", "alone.xml", join="samples/migration/pages.csv")
+        assert (clone / "dask-sitemap.xml").read_bytes() == (clone / "alone.xml").read_bytes()
+        (row,) = vidcross.read("video-sitemap.xml")
+        assert (row.page_url, row.title, row.duration) == ("https://www.example.com/v/7", "Rye bread", 240)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("command", ["convert", "validate", "diff"])
+def test_every_option_is_in_the_manual(command):
+    manual = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("cli.md", "checking.md"))
+    options = set(re.findall(r"--[a-z-]+", cli(command, "--help").stdout)) - {"--help", "--output"}
+    assert options and not [option for option in options if f"`{option}" not in manual]
+
+
+def test_every_key_of_a_row_is_in_the_manual():
+    manual = (ROOT / "docs" / "mappings.md").read_text("utf-8")
+    assert not [key for key in Row.__struct_fields__ if f"`{key}`" not in manual]
