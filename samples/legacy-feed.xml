@@ -1,6 +1,6 @@
 
 <?xml version="1.0" encoding="UTF-8"?>
-<rss version="2.0" xmlns:media="http://search.yahoo.com/mrss">
+<rss version="2.0" xmlns:media="http://search.yahoo.com/mrss" xmlns:acme="https://acme.example/ns">
   <channel>
     <title>Harbour Kitchen archive</title>
     <link>https://old.example.com/</link>
@@ -14,6 +14,8 @@
       <itunes:duration>23:51</itunes:duration>
       <media:thumbnail url="/thumbs/7.jpg"/>
       <media:restriction relationship="deny" type="country">UK, usa</media:restriction>
+      <acme:views>12,045</acme:views>
+      <acme:access tier="members"/>
     </item>
     <item>
       <title>Shucking oysters</title>

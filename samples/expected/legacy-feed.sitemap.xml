@@ -9,8 +9,10 @@
       <video:description>Batter that stays crisp.</video:description>
       <video:content_loc>https://old.example.com/files/fish%20and%20chips.mp4</video:content_loc>
       <video:duration>1431</video:duration>
+      <video:view_count>12045</video:view_count>
       <video:publication_date>2012-06-03T13:50:00-05:00</video:publication_date>
       <video:restriction relationship="deny">GB US</video:restriction>
+      <video:requires_subscription>yes</video:requires_subscription>
     </video:video>
   </url>
   <url>
