@@ -8,9 +8,10 @@ from typing import IO, Any, TypedDict, Unpack
 from .errors import LossWarning
 from .findings.report import Report
 from .model import Video
-from .options import DateOrder, FilePath, FormatName, Hook, Options, Progress
+from .options import DateOrder, FilePath, Hook, Options, Progress
 from .pipeline.run import first_failure
 from .pipeline.settings import options_from
+from .registry import FormatName
 from .sources.inputs import Source
 
 Videos = Video | Mapping[str, Any] | Iterable[Video | Mapping[str, Any]]

@@ -14,8 +14,8 @@ from . import api
 from .errors import InputError, LossError, UsageError, VidcrossError
 from .findings.redact import show
 from .findings.report import Report
-from .formats import FORMATS
 from .pipeline.workers import usable_cores
+from .registry import FORMATS
 from .reporting.progress import progress_bar
 from .reporting.summary import summary
 from .version import VERSION

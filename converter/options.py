@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from .model import Video
+from .registry import FormatName
 
-FormatName = Literal["sitemap", "mrss", "jsonld", "jsonl", "html", "csv"]
 DateOrder = Literal["dmy", "mdy"]
 FilePath = str | os.PathLike[str]
 Hook = Callable[[Video], Video | None]

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from support import FILE, PAGE, codes, convert, found, read, read_one, titles, url, urlset, video
 from validity import assert_valid
-from vidcross.formats.spreadsheet import columns_of, find_header
+from vidcross.formats.spreadsheet.header import columns_of, find_header
 from vidcross.tables.load import own_table
 
 ROWS = [

@@ -24,6 +24,7 @@ class Notes:
         "judging",
         "line",
         "line_offset",
+        "namespaces",
         "options",
         "pending",
         "place",
@@ -51,6 +52,8 @@ class Notes:
         # How many <url>, <sitemap> or <item> elements have been met, for the limit on them.
         self.entries = 0
         self.place: Any = None
+        # Unusual namespaces are noted once a record, not on each of its elements.
+        self.namespaces: set[str] = set()
 
     def add(
         self,

@@ -7,10 +7,11 @@ from typing import IO, Any, cast
 
 from ..errors import UsageError
 from ..findings.notes import Notes
-from ..formats import FORMATS, writer_for
+from ..formats import writer_for
 from ..formats.base import Origin
 from ..model import Video
-from ..options import FilePath, FormatName
+from ..options import FilePath
+from ..registry import FORMATS, FormatName
 from .outputs import FeedOutput, Output, PageFiles, PlainOutput
 from .parts import is_part_of, split_name
 from .staging import Destination, Staging
@@ -60,7 +61,7 @@ class Target:
 class Outputs:
     def __init__(self, target: Target, staging: Staging, notes: Notes) -> None:
         self.target, self.staging, self.notes = target, staging, notes
-        self.writer = writer_for(target.format, notes.options)
+        self.writer = writer_for(target.format, notes.options.drop_deprecated)
         self.current: Output | None = None
         self._number = -1
         self._taken: set[str] = set()

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import msgspec
 
 from ..findings.notes import Notes
-from ..formats import FORMATS
 from ..formats.base import Writer
 from ..model import Channel, Video
+from ..registry import FORMATS
 from .staging import Destination, Staged, Staging
 
 INDEX_NAME = "index.json"

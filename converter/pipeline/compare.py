@@ -11,10 +11,11 @@ from ..fields import fields_of, stated
 from ..findings.codes import CODES
 from ..findings.notes import Notes
 from ..findings.redact import show
-from ..formats import FORMAT_OF_TABLE, reader_for, table_of, writer_for
+from ..formats import reader_for, table_of, writer_for
 from ..formats.base import Batch, Origin
 from ..model import Video
 from ..options import Options
+from ..registry import TABLES
 from ..settle import settle
 from ..tables.load import own_table
 from ..values.plain import video_from
@@ -26,42 +27,22 @@ _UNORDERED = frozenset({"tags", "credits", "categories", "external_ids", "prices
 _encode = msgspec.json.Encoder().encode
 
 
-class _Formats:
-    """Writers and readers, made on first use in each process."""
-
-    def __init__(self, options: Options) -> None:
-        self.options = options
-        self._made: dict[Any, Any] = {}
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"options": self.options, "_made": {}}
-
-    def writer(self, table: str) -> Any:
-        if table not in self._made:
-            self._made[table] = writer_for(FORMAT_OF_TABLE[table], self.options)
-        return self._made[table]
-
-    def through(self, table: str, video: Video) -> Video:
-        """The video as it is after being written to a format and read back."""
-        notes, writer, name = Notes(self.options), self.writer(table), FORMAT_OF_TABLE[table]
-        body, reasons = render_regardless(writer, video, notes)
-        if table == "sitemap":
-            body = (
-                writer.render_page(
-                    STAND_INS["page_url"] if any(r[1] == "page_url" for r in reasons) else video.page_url, None, notes
-                )
-                + body
-                + b"</url>"
-            )
-        head, foot = writer.envelope(video, notes)
-        if (table,) not in self._made:
-            self._made[table,] = reader_for(name)
-        read = settle(next(self._made[table,].read(Batch(Origin(None, name), head + body + foot), notes)), notes)
-        # What a format rejects, it does not ignore: a missing title or a bar is still compared.
-        restored = {field: getattr(video, field) for _, field, _ in reasons if field}
-        if read.description == STAND_INS["title"]:
-            restored["description"] = None
-        return replace(read, channel=None, **restored)
+def _through(table: str, video: Video, options: Options) -> Video:
+    """The video as it is after being written to a format and read back."""
+    notes, name = Notes(options), TABLES[table].format
+    writer: Any = writer_for(name)
+    body, reasons = render_regardless(writer, video, notes)
+    if table == "sitemap":
+        has_page = all(field != "page_url" for _, field, _ in reasons)
+        body = writer.render_page(video.page_url if has_page else STAND_INS["page_url"], None, notes) + body + b"</url>"
+    head, foot = writer.envelope(video, notes)
+    read = next(reader_for(name).read(Batch(Origin(None, name), head + body + foot), notes))
+    assert isinstance(read, Video)
+    # What a format rejects, it does not ignore: a missing title or a bar is still compared.
+    restored = {field: getattr(video, field) for _, field, _ in reasons if field}
+    if read.description == STAND_INS["title"]:
+        restored["description"] = None
+    return replace(settle(read, notes), channel=None, **restored)
 
 
 class KeyTask(BatchTask):
@@ -69,9 +50,8 @@ class KeyTask(BatchTask):
 
     def __init__(self, run: Run, options: Options, tables: Sequence[str]) -> None:
         super().__init__(run, options)
-        self.formats = _Formats(self.options)
         self.tables = set(tables)
-        self.narrowest = min(tables, key=list(FORMAT_OF_TABLE).index)
+        self.narrowest = min(tables, key=list(TABLES).index)
         declined = {name for table in tables if table != self.narrowest for name in own_table(table).declined}
         self.blanks = {name: getattr(Video(), name) for name in declined if name in fields_of(Video)}
 
@@ -92,7 +72,9 @@ class KeyTask(BatchTask):
         state = fingerprint = _encode(video)
         if len(self.tables) > 1 and table in self.tables:
             # Videos that the narrower format spells alike are alike. Only the others get a close look.
-            body, reasons = render_regardless(self.formats.writer(self.narrowest), replace(video, **self.blanks), notes)
+            body, reasons = render_regardless(
+                writer_for(TABLES[self.narrowest].format), replace(video, **self.blanks), notes
+            )
             fingerprint = f"{video.page_url} {reasons}".encode() + body
         named = f"{video.page_url} {short_title(video.title)}"
         is_identified = video.title and (video.content_url or video.player_url)
@@ -123,7 +105,6 @@ class CompareTask(BatchTask):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run, replace(run.options, rewrite=()))
-        self.formats = _Formats(self.options)
 
     def handle(self, batch: Batch, notes: Notes) -> None:
         for old_state, old_table, new_state, new_table, name, line in batch.records:
@@ -134,7 +115,7 @@ class CompareTask(BatchTask):
             label = label_of(new)
             for table in (old_table, new_table) if old_table != new_table and _changes(old, new) else ():
                 if table != "csv":
-                    old, new = self.formats.through(table, old), self.formats.through(table, new)
+                    old, new = _through(table, old, self.options), _through(table, new, self.options)
             changes = _changes(old, new)
             for field, (before, after) in changes.items():
                 what = "was added" if before is None else "was removed" if after is None else "changed"

@@ -80,7 +80,7 @@ def _convert(run: Run, source: Source, target: Target, staging: Staging, rejects
 def _begin_rejects(run: Run, rejects: Staging) -> Staged | None:
     if not run.options.rejects:
         return None
-    from ..formats.spreadsheet import REASON
+    from ..formats.spreadsheet.header import REASON
 
     path, real = Path(run.options.rejects), os.path.realpath(run.options.rejects)
     if real in {*run.named_paths, os.path.realpath(run.options.join or "")} and path.is_file():
@@ -88,7 +88,7 @@ def _begin_rejects(run: Run, rejects: Staging) -> Staged | None:
             if REASON.encode() not in given.readline(1000).lower():
                 raise UsageError(f"--rejects {path} would overwrite an input that is not a file of rejects")
     file = rejects.begin(path)
-    writer: Any = writer_for("csv", run.options)
+    writer: Any = writer_for("csv")
     file.write(writer.envelope(Video(), run.notes, before=(REASON,))[0])
     return file
 

@@ -1,6 +1,5 @@
 """The part of `convert` that workers do: from a batch to the entries of an output."""
 
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
@@ -41,16 +40,9 @@ class RenderTask(BatchTask):
         self.to_sitemap = self.options.to == "sitemap"
         self._last_page: Page | None = None
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.endswith("writer")}
-
-    @cached_property
+    @property
     def writer(self) -> Any:
-        return writer_for(self.options.to or "sitemap", self.options)
-
-    @cached_property
-    def rejects_writer(self) -> Any:
-        return writer_for("csv", self.options)
+        return writer_for(self.options.to or "sitemap", self.options.drop_deprecated)
 
     def handle(self, batch: Batch, notes: Notes) -> Rendered:
         entries: list[Any] = []
@@ -159,12 +151,12 @@ class RenderTask(BatchTask):
         notes.report.videos["rejected"] += 1
         rows = []
         if self.options.rejects:
-            from ..formats.spreadsheet import safe_cell
+            from ..formats.spreadsheet.cells import safe_cell
 
             keys = [key for key, *_ in notes.pending if CODES[key[0]].kind in ("rejected", "invalid")]
             place = ":".join(str(part) for part in (notes.input, notes.line) if part)
             reason = " ".join(Finding(*key).message for key in keys) + (f" ({place})" if place else "")
-            rows.append(safe_cell(reason).encode() + b"," + self.rejects_writer.render(video, Notes(self.options)))
+            rows.append(safe_cell(reason).encode() + b"," + writer_for("csv").render(video, Notes(self.options)))
         notes.flush(label_of(video))
         return rows
 

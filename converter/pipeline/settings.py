@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from ..errors import UsageError
 from ..findings.notes import Notes
 from ..findings.report import ALL_CODES
-from ..options import DateOrder, FormatName, Options
+from ..options import DateOrder, Options
+from ..registry import FormatName
 from ..values.codec import Spot, Unreadable
 from ..values.dates import zone_named
 from ..values.urls import read_url

@@ -38,7 +38,9 @@ class Join:
             raise UsageError(f"--join {path}: {error}") from None
 
     def _load(self, user_tables: Sequence[TableFile], notes: Notes) -> None:
-        from ..formats.spreadsheet import columns_of, cut, find_header, read_rows
+        from ..formats.spreadsheet.cut import cut
+        from ..formats.spreadsheet.header import columns_of, find_header
+        from ..formats.spreadsheet.reader import read_rows
         from ..sources.sniff import SNIFF_BYTES
         from ..sources.streams import open_stream
 

@@ -10,12 +10,13 @@ from .. import limits
 from ..fields import names_in, shape_of
 from ..findings.notes import Notes
 from ..findings.report import ALL_CODES, Report
-from ..formats import FORMAT_OF_TABLE, table_of, writer_for
+from ..formats import table_of, writer_for
 from ..formats.base import Batch, Origin
 from ..formats.sitemap.writer import is_fit_page
 from ..media import IMAGE_ENDINGS
 from ..model import Page, Video
 from ..options import FilePath, Options
+from ..registry import TABLES
 from ..sources.inputs import Source
 from ..values.urls import extension_of, host_of
 from .judging import Judge, fault_for
@@ -96,10 +97,6 @@ class JudgeTask(BatchTask):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         self.now = datetime.now(UTC)
-        self._writers: dict[str, Any] = {}
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_writers": {}}
 
     def new_notes(self) -> Notes:
         return Judge(self.options, None, self.keeps_events)
@@ -115,10 +112,8 @@ class JudgeTask(BatchTask):
             if origin.listing == "index"
             else table
         )
-        if table not in self._writers:
-            # A spreadsheet's rows are judged by what a sitemap needs.
-            self._writers[table] = writer_for("sitemap" if table == "csv" else FORMAT_OF_TABLE[table], self.options)
-        writer = self._writers[table]
+        # A spreadsheet's rows are judged by what a sitemap needs.
+        writer: Any = writer_for("sitemap" if table == "csv" else TABLES[table].format)
         scope = _scope_of(origin, self.options) if table in ("sitemap", "mrss") else None
         hosts, links = set(), []
         news, last_page = 0, None

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..fields import fields_of
-from ..formats import FORMATS
 from ..model import Video
+from ..registry import FORMATS
 from ..tables.load import own_table, reading_table
 from ..tables.rows import Row
 

@@ -7,6 +7,7 @@ import msgspec
 from ..errors import UsageError
 from ..findings.notes import Event
 from ..findings.report import Example, Finding, Key, Report
+from ..formats.spreadsheet.cells import BOM, safe_cell
 from ..options import FilePath
 from ..output.staging import Staging
 
@@ -30,7 +31,7 @@ class ReportFile:
         except OSError as error:
             raise UsageError(f"--report {path}: {error.strerror}") from None
         if self.ending == ".csv":
-            self._file.write(("\ufeff" + ",".join(_COLUMNS) + "\r\n").encode())
+            self._file.write((BOM + ",".join(_COLUMNS) + "\r\n").encode())
 
     def add(self, events: list[Event]) -> None:
         if len(self._starts) > 10_000:
@@ -60,6 +61,4 @@ def _json_members(members: dict[str, object]) -> bytes:
 
 
 def _csv_cells(members: dict[str, object]) -> bytes:
-    from ..formats.spreadsheet import safe_cell
-
     return ",".join(["" if value is None else safe_cell(str(value)) for value in members.values()]).encode()

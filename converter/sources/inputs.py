@@ -10,16 +10,18 @@ from msgspec.structs import replace
 
 from .. import limits
 from ..errors import CompressionError, EmptyInputError, FormatError, InputError, UsageError
-from ..findings.redact import show
-from ..formats import FORMATS, cutter_for
+from ..formats import cutter_for
 from ..formats.base import Batch, Origin
 from ..model import Video
 from ..options import FilePath, Options
+from ..registry import FORMATS
 from ..tables.rows import TableFile
-from .files import File, child_beside, file_at, files_of, url_under
+from .crawl import fetch_page
+from .files import File, child_beside, file_at, files_of
 from .listings import listed_urls, next_page_of
-from .sniff import INDEX, SNIFF_BYTES, URL_LIST, ForeignFormat, sniff
-from .streams import ByteStream, open_stream
+from .opening import described, format_of, name_of, stream_of
+from .sniff import INDEX, URL_LIST, ForeignFormat
+from .streams import ByteStream
 
 if TYPE_CHECKING:
     from .fetch import Fetcher, Response
@@ -30,7 +32,6 @@ Source = OneSource | Iterable[OneSource]
 _RECORDS_A_BATCH = 250
 _INDEX_DEPTH = 5
 _FEED_PAGES = 10_000
-_NAME_LENGTH = 1000
 _FAULTS = (
     (CompressionError, "compression-error"),
     (EmptyInputError, "empty-sitemap"),
@@ -102,7 +103,7 @@ class Inputs:
 
     def _origin(self, name: str, relative_path: str) -> Origin:
         self._number += 1
-        return Origin(show(name, _NAME_LENGTH), relative_path=relative_path, number=self._number)
+        return Origin(name_of(name), relative_path=relative_path, number=self._number)
 
     def _given(self, given: Any) -> Iterator[Batch]:
         if is_url(given):
@@ -151,7 +152,7 @@ class Inputs:
             if not following:
                 return
             url, following = following, None
-            origin = replace(origin, name=show(url, _NAME_LENGTH))
+            origin = replace(origin, name=name_of(url))
             self._urls.add(url)
             try:
                 response = self.fetcher.get(url, limits.DOWNLOAD_BYTES)
@@ -177,13 +178,13 @@ class Inputs:
         response: "Response | None" = None,
         depth: int = 0,
     ) -> Iterator[Batch]:
-        stream = self._stream(opened, response, limits.DOWNLOAD_BYTES)
+        stream = stream_of(opened, response, limits.DOWNLOAD_BYTES, self.options)
         begun = False
         try:
-            kind = self._format_of(stream, origin, file)
+            kind = format_of(stream, origin, file, self.options, self.user_tables)
             if file:
                 self.files[file.real_path] = "sitemap" if kind == INDEX else kind
-            origin = self._described(origin, kind, stream, file, response)
+            origin = described(origin, kind, stream, file, response, self.options)
             if kind == INDEX:
                 yield from self._index(stream, origin, file, depth)
             elif kind == URL_LIST or origin.listing:
@@ -206,48 +207,6 @@ class Inputs:
         if self.judging and stream.size > limits.SITEMAP_BYTES and origin.format in ("sitemap", "mrss"):
             yield Batch(origin, problem=("file-too-large", None, f"{stream.size} bytes"))
 
-    def _stream(self, opened: IO[Any], response: "Response | None", limit: int) -> ByteStream:
-        if not response:
-            return open_stream(opened, self.options.encoding)
-        from webencodings import lookup
-
-        # A label means what browsers take it to: ISO-8859-1 is Windows-1252.
-        known = lookup(response.charset or "")
-        encoding = self.options.encoding or (known.codec_info.name if known else None)
-        return open_stream(opened, encoding, limit, "replace" if "html" in response.mime_type else "strict")
-
-    def _format_of(self, stream: ByteStream, origin: Origin, file: File | None) -> str:
-        forced = self.options.from_format
-        try:
-            kind = sniff(stream.peek(SNIFF_BYTES), origin.relative_path, self.user_tables)
-        except FormatError as error:
-            if not forced or isinstance(error, EmptyInputError) or (file and file.found):
-                raise
-            return forced
-        if file and file.found and (kind == URL_LIST or (forced and forced != ("sitemap" if kind == INDEX else kind))):
-            raise ForeignFormat
-        if kind == URL_LIST and not self.options.crawl:
-            raise FormatError("it is a list of URLs; pass --crawl to fetch them")
-        return kind if not forced or kind in (INDEX, URL_LIST) or (forced, kind) == ("jsonld", "jsonl") else forced
-
-    def _described(
-        self, origin: Origin, kind: str, stream: ByteStream, file: File | None, response: "Response | None"
-    ) -> Origin:
-        url = origin.url
-        if response:
-            url = response.url
-        elif kind == "html" and file and self.options.base_url:
-            url = url_under(self.options.base_url, file.relative_path)
-        return replace(
-            origin,
-            format="sitemap" if kind == INDEX else kind,
-            url=url,
-            fetched=bool(response),
-            encoding=stream.encoding,
-            listing=INDEX if kind == INDEX else "crawl" if self.options.crawl and kind == "sitemap" else "",
-            robots="\n".join(response.headers.get_list("x-robots-tag")) if response else "",
-        )
-
     def _index(self, stream: ByteStream, origin: Origin, file: File | None, depth: int) -> Iterator[Batch]:
         if depth and self.judging:
             yield Batch(origin, problem=("nested-index", None, None))
@@ -259,7 +218,7 @@ class Inputs:
             yield batch
         for url in children:
             path = child_beside(file.path, url) if file else None
-            child = Origin(show(path or url, _NAME_LENGTH), relative_path=origin.relative_path, number=origin.number)
+            child = Origin(name_of(path or url), relative_path=origin.relative_path, number=origin.number)
             if url in self._urls or (path and os.path.realpath(path) in self.files):
                 if not (file and file.found):
                     is_self = url == origin.url or bool(file and path and os.path.samefile(path, file.path))
@@ -291,24 +250,9 @@ class Inputs:
         urls = [url for url in dict.fromkeys(url.partition("#")[0] for url in urls) if url not in self._urls]
         self._urls.update(urls)
         self.done, self.total = 0, len(urls)
-        for batch in self.fetcher.in_order(lambda url: self._page(url, origin), urls):
+        for batch in self.fetcher.in_order(lambda url: fetch_page(url, origin, self.fetcher, self.options), urls):
             self.done += 1
             yield batch
-
-    def _page(self, url: str, listing: Origin) -> Batch:
-        origin = Origin(show(url, _NAME_LENGTH), relative_path=listing.relative_path, number=listing.number)
-        try:
-            response = self.fetcher.get(url, limits.RECORD_BYTES, crawling=True)
-            with response.body:
-                if response.mime_type and "html" not in response.mime_type:
-                    return Batch(origin, problem=("page-without-video", "it is not HTML", response.mime_type))
-                stream = self._stream(response.body, response, limits.RECORD_BYTES)
-                batches = list(cutter_for("html")(stream, self._described(origin, "html", stream, None, response)))
-            if stream.error:
-                raise stream.error
-        except InputError as error:
-            return Batch(origin, problem=("page-unfetched", str(error), None))
-        return batches[0]
 
     def _failure(self, origin: Origin, error: InputError, begun: bool = False) -> Batch:
         code = "input-unfinished" if begun else "input-unreadable"

@@ -1,7 +1,6 @@
 """Reads from a batch the URLs that lead to further input. Its findings are left to the batch's own reading."""
 
 from contextlib import suppress
-from functools import cache
 from typing import Any
 from urllib.parse import urljoin
 
@@ -15,11 +14,6 @@ from ..options import Options
 _BESIDE = "file-beside-index.invalid"
 
 
-@cache
-def _reader(name: str) -> Any:
-    return reader_for(name)
-
-
 def listed_urls(batch: Batch, options: Options) -> list[str]:
     notes = Notes(options)
     notes.start(None, batch.origin.url)
@@ -27,7 +21,7 @@ def listed_urls(batch: Batch, options: Options) -> list[str]:
         notes.base = f"http://{_BESIDE}/"
     urls = []
     with suppress(InputError):
-        for record in _reader("sitemap").read(batch, notes):
+        for record in reader_for("sitemap").read(batch, notes):
             notes.pending.clear()
             if not isinstance(record, Damaged) and record.page_url:
                 urls.append(record.page_url.removeprefix(f"http://{_BESIDE}"))
@@ -35,8 +29,9 @@ def listed_urls(batch: Batch, options: Options) -> list[str]:
 
 
 def next_page_of(batch: Batch) -> str | None:
+    reader: Any = reader_for("mrss")
     try:
-        link = _reader("mrss").next_page(batch, Notes(Options()))
+        link = reader.next_page(batch, Notes(Options()))
     except InputError:
         return None
     try:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from ..errors import EmptyInputError, FormatError
 from ..formats.xmltools.scan import find_root
+from ..registry import XML_ROOTS
 from ..tables.rows import TableFile
 
 SNIFF_BYTES = 64 * 1024
 INDEX = "index"
 URL_LIST = "urls"
-_BY_ROOT = {b"urlset": "sitemap", b"sitemapindex": INDEX} | dict.fromkeys(
-    (b"rss", b"rdf", b"feed", b"channel", b"item", b"entry"), "mrss"
-)
+_BY_ROOT = {name: root.format for name, root in XML_ROOTS.items()} | {b"sitemapindex": INDEX}
 _HTML = rb"(?i)<(?:!doctype html|html|head|body|meta|div|script|span|p|h[1-6]|a|article|section|video)[\s>]"
 _KNOWN = "a video sitemap, Media RSS, JSON-LD, HTML or CSV"
 
@@ -48,7 +47,7 @@ def sniff(head: bytes, name: str, user_tables: Sequence[TableFile] = ()) -> str:
     elif re.match(rb"(?:#[^\n]*\n\s*)*https?://\S+[ \t\r]*(?:\n|\Z)", text):
         return URL_LIST
     else:
-        from ..formats.spreadsheet import columns_of, find_header
+        from ..formats.spreadsheet.header import columns_of, find_header
 
         header = find_header(text.decode("ascii", "ignore").splitlines(), columns_of(user_tables))
         if header and (sum(map(bool, header.fields)) > 1 or name.endswith((".csv", ".tsv"))):

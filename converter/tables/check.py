@@ -8,9 +8,10 @@ from ..fields import Field, fields_of, unknown_field
 from ..findings.notes import Notes
 from ..model import Record, Video
 from ..options import Options
+from ..registry import TABLES
 from ..values import ALTERNATIVES, codec_of
 from ..values.codec import Spot, Unreadable
-from .rows import FILE_MARKS, GATHERS, SCOPE_RECORDS, SCOPES, Row, TableFile
+from .rows import FILE_MARKS, GATHERS, SCOPE_RECORDS, Row, TableFile
 
 _is_step = re.compile(r"@?[^\W\d][\w.-]*(?::[^\W\d][\w.-]*)?").fullmatch
 
@@ -40,8 +41,8 @@ def typed(field: Field, value: Any) -> Any:
 
 
 def check_rows(file: TableFile, where: str, prefixes: set[str], trusted: bool) -> None:
-    scopes = SCOPES[file.format]
-    for scope in {scope for others in SCOPES.values() for scope in others}.difference(scopes):
+    scopes = TABLES[file.format].scopes
+    for scope in {scope for other in TABLES.values() for scope in other.scopes}.difference(scopes):
         if getattr(file, scope):
             raise UsageError(f"{where}: {file.format} has no [[{scope}]] rows; use {' or '.join(scopes)}")
     if not any(getattr(file, scope) for scope in scopes):

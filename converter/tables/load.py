@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from ..errors import UsageError
 from ..options import FilePath
+from ..registry import TABLES
 from .check import check_complete, check_rows
-from .rows import SCOPES, Row, TableFile
+from .rows import Row, TableFile
 
 
 class Table(Struct):
@@ -44,7 +45,7 @@ def own_table(format_name: str) -> Table:
 
 @cache
 def dialects() -> list[TableFile]:
-    paths = sorted(path for path in _directory().glob("*.toml") if path.stem not in SCOPES)
+    paths = sorted(path for path in _directory().glob("*.toml") if path.stem not in TABLES)
     return [_read_addition(path, trusted=True) for path in paths]
 
 
@@ -88,8 +89,8 @@ def _read(path: Path) -> TableFile:
 
 def _read_addition(path: Path, trusted: bool) -> TableFile:
     file = _read(path)
-    if file.format not in SCOPES:
-        raise UsageError(f"{path}: format must be one of {', '.join(SCOPES)}")
+    if file.format not in TABLES:
+        raise UsageError(f"{path}: format must be one of {', '.join(TABLES)}")
     check_rows(file, str(path), {*file.namespaces, *own_table(file.format).namespaces}, trusted)
     return file
 
@@ -99,7 +100,7 @@ def _namespaces_of(file: TableFile) -> dict[str, list[str]]:
 
 
 def _rows_of(file: TableFile) -> dict[str, list[Row]]:
-    return {scope: list(_expand(getattr(file, scope))) for scope in SCOPES[file.format]}
+    return {scope: list(_expand(getattr(file, scope))) for scope in TABLES[file.format].scopes}
 
 
 def _expand(rows: list[Row]) -> Iterator[Row]:

@@ -52,12 +52,6 @@ class TableFile(Struct, forbid_unknown_fields=True):
     column: list[Row] = []
 
 
-SCOPES = {
-    "sitemap": ("url", "video"),
-    "mrss": ("channel", "item", "media", "content"),
-    "schemaorg": ("video",),
-    "csv": ("column",),
-}
 # The scopes that describe a record within Video, rather than Video itself.
 SCOPE_RECORDS = {"url": "page", "channel": "channel"}
 # What a reader can collect whole, to choose among afterwards.

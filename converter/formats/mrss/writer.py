@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from ...fields import shape_of
 from ...findings.notes import Notes
 from ...model import Channel, Price, Video
-from ...options import Options
 from ...tables.emit import Declined, Emitter
 from ...tables.load import own_table
 from ...values.urls import host_of, origin_of
@@ -23,7 +22,7 @@ _INDENT = "  " * ITEM_DEPTH
 class FeedWriter:
     separator = b""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, drop_deprecated: bool) -> None:
         table = own_table("mrss")
         self.namespaces = table.namespaces
         self.declined = Declined(table.declined)

@@ -20,7 +20,7 @@ from .decode import Undecodable, decode
 from .graph import CONTEXT, Found, Graph, Object, term
 from .hooks import HOOKS
 from .lines import LineFinder
-from .walk import Walker
+from .walk import Walker, add_aliases
 
 _REQUIRED = {
     "title": ("name",),
@@ -36,12 +36,12 @@ class NodeReader:
     def __init__(self, user_tables: Sequence[TableFile] = ()) -> None:
         table = reading_table("schemaorg", user_tables)
         self.tree = build_tree(table.rows["video"], HOOKS)
-        self.walker = Walker(table.types)
+        self.types = table.types
+        add_aliases(self.tree)
 
     def values_of(self, found: Found, graph: Graph, notes: Notes) -> Values:
         values: Values = {}
-        self.walker.graph = graph
-        self.walker.fill(found.node, self.tree, values, notes)
+        Walker(self.types, graph).fill(found.node, self.tree, values, notes)
         place_thumbnails(values, notes)
         use_ranked(values, notes)
         _interpret(values, notes)

@@ -14,13 +14,18 @@ _KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id"})
 # For a kind of value, the keys that can give it when a whole node stands in its place.
 _URL_KEYS = ("contentUrl", "url", "@id", "id")
 _STANDING_FOR = {"url": _URL_KEYS, "uri": _URL_KEYS, "language": ("alternateName", "name")}
-_MOST_ALIASES = 2000
+
+
+def add_aliases(tree: Node) -> None:
+    """Lets each key be found in any letter case."""
+    for node in tree.descendants():
+        node.aliases = {name.lower(): child for name, child in node.children.items()}
 
 
 class Walker:
-    def __init__(self, types: dict[str, list[str]]) -> None:
+    def __init__(self, types: dict[str, list[str]], graph: Graph) -> None:
         self.types = types
-        self.graph = Graph()
+        self.graph = graph
 
     def fill(self, source: Object, node: Node, values: Values, notes: Notes) -> None:
         known = node.children
@@ -64,10 +69,7 @@ class Walker:
                 if name not in _KEYWORDS:
                     unmapped(f"{parent.path}/{key}/{name}", part, notes)
             return None
-        if key not in parent.aliases and len(parent.aliases) < _MOST_ALIASES:
-            spellings = {name.lower(): child for name, child in parent.children.items()}
-            parent.aliases[key] = spellings.get(term(key).lower())
-        child: Node | None = parent.aliases.get(key)
+        child: Node | None = parent.aliases.get(term(key).lower())
         if child is None:
             unmapped(f"{parent.path}/{key}".lstrip("/"), value, notes)
         elif term(key) != child.name or key != key.strip():

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from ...fields import shape_of
 from ...findings.notes import Notes
 from ...model import Broadcast, Category, Chapter, Credit, Cue, Video
-from ...options import Options
 from ...tables.emit import Declined, Emitter
 from ...tables.load import own_table
 from ...tables.tree import Node
@@ -60,7 +59,7 @@ class LinesWriter:
     separator = b""
     start = {"@context": CONTEXT, "@type": "VideoObject"}  # noqa: RUF012
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, drop_deprecated: bool) -> None:
         table = own_table("schemaorg")
         self.declined = Declined(table.declined)
         self.rows = Emitter(table.rows["video"], HOOKS, JsonSyntax(table.types), table.declined)

@@ -5,7 +5,6 @@ from copy import copy
 from ...fields import shape_of
 from ...findings.notes import Notes
 from ...model import Category, Named, Page, Price, Video
-from ...options import Options
 from ...tables.emit import Declined, Emitter, declined_by
 from ...tables.load import own_table
 from ...values.urls import host_of
@@ -23,9 +22,9 @@ URL_END = b"  </url>\n"
 class SitemapWriter:
     separator = b""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, drop_deprecated: bool) -> None:
         table = own_table("sitemap")
-        declined = declined_by(table, options.drop_deprecated)
+        declined = declined_by(table, drop_deprecated)
         self.namespaces = table.namespaces
         self.declined = Declined(declined)
         self.page_rows = Emitter(table.rows["url"][1:], HOOKS, XmlSyntax(), declined, VIDEO_DEPTH - 1)

@@ -5,16 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-RECORD_OF_ROOT = {
-    b"urlset": b"url",
-    b"sitemapindex": b"sitemap",
-    b"rss": b"item",
-    b"rdf": b"item",
-    b"channel": b"item",
-    b"item": b"item",
-    b"feed": b"entry",
-    b"entry": b"entry",
-}
+from ...registry import XML_ROOTS
+
 _TERMINATORS = {b"<![": b"]]>", b"<!-": b"-->"}
 _QUOTED = rb""""[^"]*+"|'[^']*+'"""
 _PROLOG = re.compile(
@@ -50,7 +42,7 @@ def find_root(data: bytes) -> Root | None:
 @lru_cache(maxsize=16)
 def _tokens(root_name: bytes) -> re.Pattern[bytes]:
     prefix, colon, local = root_name.rpartition(b":")
-    name = b"(?:%b)?%b" % (re.escape(prefix + colon), RECORD_OF_ROOT.get(local.lower(), b"item"))
+    name = b"(?:%b)?%b" % (re.escape(prefix + colon), XML_ROOTS.get(local.lower(), XML_ROOTS[b"rss"]).record)
     return re.compile(rb"<(?:!\[CDATA\[|!--|/(?i:%b)\s*>|(?i:%b)(?:\s[^<>]*+>|/?>))" % (name, name))
 
 

@@ -25,11 +25,9 @@ _SYNTAX = {f"{{{XML}}}base", f"{{{XML}}}space"}
 class Walker:
     def __init__(self, names: Names) -> None:
         self.names = names
-        # Unusual namespaces are noted once a record, not on each of its elements.
-        self._namespaces_noted: set[str] = set()
 
     def record(self, element: Any, node: Node, notes: Notes) -> Values:
-        self._namespaces_noted.clear()
+        notes.namespaces.clear()
         notes.line = element.sourceline + notes.line_offset
         values: Values = {}
         self._fill(element, node, values, notes)
@@ -54,9 +52,9 @@ class Walker:
         node, finding = self.names.alias(parent, element.tag)
         if node is None:
             unmapped(as_written(element), _content_of(element), notes)
-        elif finding and finding[1] not in self._namespaces_noted:
+        elif finding and finding[1] not in notes.namespaces:
             if finding[0] == "namespace-respelled":
-                self._namespaces_noted.add(finding[1])
+                notes.namespaces.add(finding[1])
             notes.add(finding[0], None, finding[1], element.tag)
         return node
 

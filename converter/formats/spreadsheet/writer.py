@@ -1,0 +1,33 @@
+"""Writes a row for each video."""
+
+from ...fields import fields_of, names_in, shape_of
+from ...findings.notes import Notes
+from ...model import Video
+from ...tables.emit import Declined
+from ...tables.load import own_table
+from ...values.plain import cell_of
+from .cells import BOM, safe_cell
+
+
+class CsvWriter:
+    separator = b""
+
+    def __init__(self, drop_deprecated: bool) -> None:
+        table = own_table("csv")
+        self.declined = Declined(table.declined)
+        self.labels = [row.path for row in table.rows["column"] if not row.read_only]
+        written = [row.field for row in table.rows["column"] if not row.read_only]
+        self.places = {name: (index, fields_of(Video)[name]) for index, name in enumerate(written)}
+
+    def render(self, video: Video, notes: Notes) -> bytes:
+        shape = shape_of(video)
+        self.declined.report(video, shape, notes)
+        cells = [""] * len(self.labels)
+        for name in names_in(shape):
+            if name in self.places:
+                index, field = self.places[name]
+                cells[index] = safe_cell(cell_of(field, getattr(video, name)))
+        return (",".join(cells) + "\r\n").encode()
+
+    def envelope(self, first: Video, notes: Notes, before: tuple[str, ...] = ()) -> tuple[bytes, bytes]:
+        return (BOM + ",".join((*before, *self.labels)) + "\r\n").encode(), b""
