@@ -1,5 +1,6 @@
 """Rows as a tree of the format's nodes, which parsers look names up in and emitters walk."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -28,7 +29,8 @@ class Slot:
 
     def __init__(self, row: Row, key: str, field: Field) -> None:
         self.row = row
-        self.key = key
+        # Keyword arguments are matched by identity first.
+        self.key = sys.intern(key)
         self.field = field
         self.codec = row.codec or field.codec
         self.spot = Spot(public_name(row.field), row.path)

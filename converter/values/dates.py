@@ -3,6 +3,8 @@
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 
+from msgspec import to_builtins
+
 from ..findings.notes import Notes
 from .codec import Codec, Read, Spot, Unfit, spelled
 
@@ -16,6 +18,11 @@ _DAY = r"\d{4}-\d\d-\d\d"
 # XML Schema allows offsets of up to 14 hours.
 _OFFSET = r"[+-](?:(?:0\d|1[0-3]):?[0-5]\d|14:?00)"
 _SECONDS = r":\d\d(?:\.\d+)?"
+
+
+def iso_text(moment: date) -> str:
+    """What `isoformat` gives for an offset of whole minutes, in a tenth of the time."""
+    return str(to_builtins(moment)).replace("Z", "+00:00")
 
 
 def _read_iso(text: str) -> date:
@@ -84,7 +91,7 @@ def write_w3c(moment: date, spot: Spot, notes: Notes) -> str:
             return _completed(moment, spot, notes).isoformat()
         notes.add("time-without-zone", spot.field, None, moment, spot.path)
         return moment.date().isoformat()
-    return moment.isoformat()
+    return iso_text(moment)
 
 
 def _write_schema(moment: date, spot: Spot, notes: Notes) -> str:
@@ -92,18 +99,18 @@ def _write_schema(moment: date, spot: Spot, notes: Notes) -> str:
     if not has_zone(moment):
         wish = "Google wants a time and a zone; --timezone supplies them"
         notes.add("field-incomplete", spot.field, wish, moment, spot.path)
-    return moment.isoformat()
+    return iso_text(moment)
 
 
 def _write_rfc822(moment: date, spot: Spot, notes: Notes) -> str:
     full = _completed(moment, spot, notes)
     if not (isinstance(full, datetime) and full.tzinfo):
         raise Unfit("an RSS date needs a time and a zone, which --timezone supplies")
-    iso = full.isoformat(timespec="seconds")
+    iso = iso_text(full)
     if full.microsecond:
         notes.add("value-approximated", spot.field, "an RSS date has whole seconds", moment, spot.path)
     day, month = _DAYS[full.weekday()], MONTHS[full.month - 1]
-    return f"{day}, {iso[8:10]} {month} {iso[:4]} {iso[11:19]} {iso[19:22]}{iso[23:]}"
+    return f"{day}, {iso[8:10]} {month} {iso[:4]} {iso[11:19]} {iso[-6:-3]}{iso[-2:]}"
 
 
 _COLON_OFFSET = _OFFSET.replace(":?", ":")
@@ -115,7 +122,7 @@ _RFC822 = (
 )
 
 CODECS = {
-    "date": Codec(_read_any_iso, lambda moment, spot, notes: moment.isoformat()),
+    "date": Codec(_read_any_iso, lambda moment, spot, notes: iso_text(moment)),
     "schema_date": Codec(_read_any_iso, _write_schema),
     "w3c_date": Codec(_iso_reader(f"(?:{_SECONDS})?", _COLON_OFFSET, _EXAMPLE), write_w3c),
     "xsd_date": Codec(_iso_reader(_SECONDS, _COLON_OFFSET, _EXAMPLE), write_w3c),

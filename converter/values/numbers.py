@@ -1,6 +1,7 @@
 """Counts, measures, prices and durations."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
@@ -11,6 +12,7 @@ from .codec import Codec, Read, Spot, Unfit, Unreadable, Write, spelled
 _DIGITS = r"\d{1,18}"
 _DECIMAL = rf"{_DIGITS}(?:\.\d{{1,24}})?"
 _THOUSANDS = r"[1-9]\d{0,2}(?P<mark>[,. '\u00a0\u202f])\d{3}(?:(?P=mark)\d{3}){0,4}"
+_UNITS = re.compile(r"(\d+(?:\.\d+)?) ?([dhms])")
 _SECONDS_IN = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 
 
@@ -58,14 +60,16 @@ def _lenient_amount(text: str, spot: Spot, notes: Notes) -> Decimal | None:
     return None if decimal is None else Decimal(decimal)
 
 
-_read_spelled_count = spelled(_DIGITS, "a whole number", int, _lenient_count)
+def _numeric(form: str, expects: str, exact: Callable[[str], float], lenient: Read) -> Read:
+    read_spelled = spelled(form, expects, exact, lenient)
 
+    def read(raw: str, spot: Spot, notes: Notes) -> Any:
+        # Plain digits are the commonest value in a feed, so they skip the pattern.
+        if raw.isdigit() and raw.isascii() and len(raw) <= 18:
+            return int(raw)
+        return read_spelled(raw, spot, notes)
 
-def read_count(raw: str, spot: Spot, notes: Notes) -> Any:
-    # The commonest value in a feed, so it skips the pattern.
-    if raw.isdigit() and raw.isascii() and len(raw) <= 18:
-        return int(raw)
-    return _read_spelled_count(raw, spot, notes)
+    return read
 
 
 def _read_clock(text: str) -> float:
@@ -76,8 +80,10 @@ def _read_clock(text: str) -> float:
 
 
 def _read_units(text: str) -> float:
-    parts = re.findall(r"(\d+(?:\.\d+)?) ?([dhms])", text.lower())
-    return _whole_if_possible(float(sum(Decimal(number) * _SECONDS_IN[unit] for number, unit in parts)))
+    seconds: int | Decimal = 0
+    for number, unit in _UNITS.findall(text.lower()):
+        seconds += (int(number) if number.isdigit() else Decimal(number)) * _SECONDS_IN[unit]
+    return _whole_if_possible(float(seconds))
 
 
 def _lenient_duration(text: str, spot: Spot, notes: Notes) -> float | None:
@@ -149,11 +155,6 @@ def _read_degrees(raw: str, spot: Spot, notes: Notes) -> float | None:
     return plain_number(text) if text else None
 
 
-def _duration(form: str, expects: str, exact: Any) -> Read:
-    return spelled(form, expects, exact, _lenient_duration)
-
-
-_read_number = spelled(_DECIMAL, "a decimal number", plain_number, _lenient_number)
 _ISO = r"P(?=.*\d)(?:\d{1,6}D)?(?:T(?=\d)(?:\d{1,9}H)?(?:\d{1,9}M)?(?:\d{1,18}(?:\.\d{1,24})?S)?)?"
 _CLOCK = r"\d{1,15}(?::[0-5]\d){0,2}(?:\.\d{1,24})?"
 _BITS: dict[str, int | Decimal] = {
@@ -165,14 +166,16 @@ _BYTES: dict[str, int | Decimal] = {"b": 1, "bytes": 1, "kb": 10**3, "mb": 10**6
 _BYTES |= {"kib": 2**10, "mib": 2**20, "gib": 2**30}
 
 CODECS = {
-    "count": Codec(read_count, write_number),
-    "number": Codec(_read_number, write_number),
+    "count": Codec(_numeric(_DIGITS, "a whole number", int, _lenient_count), write_number),
+    "number": Codec(_numeric(_DECIMAL, "a decimal number", plain_number, _lenient_number), write_number),
     "amount": Codec(spelled(_DECIMAL, "a decimal number", Decimal, _lenient_amount), write_number),
     "degrees": Codec(_read_degrees, write_number),
-    "seconds": Codec(_duration(_DECIMAL, "seconds", plain_number), write_number),
-    "whole_seconds": Codec(_duration(_DIGITS, "whole seconds", int), _write_whole_seconds),
-    "clock": Codec(_duration(_CLOCK, "H:MM:SS or seconds", _read_clock), _write_clock),
-    "iso_duration": Codec(_duration(_ISO, "an ISO 8601 duration such as PT1M54S", _read_units), _write_iso_duration),
+    "seconds": Codec(_numeric(_DECIMAL, "seconds", plain_number, _lenient_duration), write_number),
+    "whole_seconds": Codec(_numeric(_DIGITS, "whole seconds", int, _lenient_duration), _write_whole_seconds),
+    "clock": Codec(spelled(_CLOCK, "H:MM:SS or seconds", _read_clock, _lenient_duration), _write_clock),
+    "iso_duration": Codec(
+        spelled(_ISO, "an ISO 8601 duration such as PT1M54S", _read_units, _lenient_duration), _write_iso_duration
+    ),
     "pixels": _measure("px", {"": 1, "px": 1, "pixels": 1}, whole=True),
     "kbps": _measure("kbps", _BITS, whole=False),
     "bytes": _measure("B", _BYTES, whole=True),

@@ -53,8 +53,14 @@ def _platforms_named(name: str) -> tuple[str, ...] | None:
 
 def _list_codec(lookup: Callable[[str], tuple[str, ...] | None], expects: str, form: str = "") -> Codec:
     @lru_cache(maxsize=1024)
-    def split(raw: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        codes: list[str] = []
+    def split(raw: str) -> tuple[tuple[str, ...] | None, tuple[str, ...], bool]:
+        """The codes, the names that could not be read, and whether the spelling is standard."""
+        word = raw.strip().lower()
+        if word in _ALL_WORDS:
+            return (EVERYWHERE,), (), True
+        if word in (NOWHERE, ""):
+            return () if word else None, (), True
+        codes: dict[str, None] = {}
         unread = []
         for part in re.split(r"[,;|\n]", raw.upper()):
             part = part.strip(" \t\r[]\"'")
@@ -62,21 +68,17 @@ def _list_codec(lookup: Callable[[str], tuple[str, ...] | None], expects: str, f
             # "United States" is one name; "US CA" is two.
             for name in [part] if any(len(word) > 3 for word in words) and lookup(part) else words:
                 found = lookup(name)
-                codes += (_UNKNOWN,) if found is None else found
+                codes.update(dict.fromkeys((_UNKNOWN,) if found is None else found))
                 if not found:
                     unread.append(name)
-        return tuple(dict.fromkeys(codes)), tuple(unread)
+        is_standard = re.fullmatch(form, word) if form else word.upper().split() == list(map(str.upper, codes))
+        return tuple(codes), tuple(unread), bool(is_standard)
 
     def read(raw: str, spot: Spot, notes: Notes) -> tuple[str, ...] | None:
-        word = raw.strip().lower()
-        if word in _ALL_WORDS:
-            return (EVERYWHERE,)
-        if word in (NOWHERE, ""):
-            return () if word else None
-        codes, unread = split(raw)
+        codes, unread, is_standard = split(raw)
         if unread:
             notes.add("value-invalid", spot.field, f"expected {expects}", unread, spot.path)
-        elif not (re.fullmatch(form, word) if form else word.upper().split() == list(map(str.upper, codes))):
+        elif not is_standard:
             notes.add("value-respelled", spot.field, expects, raw, spot.path)
         return codes
 
@@ -88,6 +90,7 @@ def _read_distributors(raw: str, spot: Spot, notes: Notes) -> tuple[str, ...] | 
     return () if words == (NOWHERE,) else words or None
 
 
+@lru_cache(maxsize=1024)
 def limit_from(allowed: bool, entries: tuple[str, ...]) -> tuple[bool, tuple[str, ...] | None]:
     """A list as the model holds it: whether it is an allow list, and its entries, or None for no limit.
 

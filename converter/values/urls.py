@@ -1,6 +1,7 @@
 """URLs: made absolute, and encoded exactly once."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
 from ..findings.notes import Notes
@@ -114,11 +115,15 @@ def host_of(url: str) -> str:
     return authority.rpartition("]")[0][1:] or authority.partition(":")[0]
 
 
+# Choosing among the files of one video asks about each several times.
+@lru_cache(maxsize=64)
 def extension_of(url: str) -> str:
     """The file ending of the URL's path, in lower case, or ""."""
-    directory, _, name = url.partition("?")[0].partition("#")[0].rpartition("/")
-    _, dot, ending = name.rpartition(".")
-    return ending.lower() if dot and not directory.endswith(":/") else ""
+    if "?" in url or "#" in url:
+        url = url.partition("?")[0].partition("#")[0]
+    start, dot, ending = url.rpartition(".")
+    # The dot may be a folder's or the host's.
+    return "" if not dot or "/" in ending or (start.count("/") == 2 and "://" in start) else ending.lower()
 
 
 CODECS = {"url": Codec(read_url), "uri": Codec(read_uri), "template": Codec(read_template)}

@@ -16,7 +16,10 @@ from .works import Work, without_repeats
 # Within an item these add up, where other lists are replaced by the nearest.
 _ADDED = frozenset({"_thumbnails", "_players", "categories", "external_ids", RANKED})
 _MARKS = (RANK, "_medium", "_default")
-_MISPLACED = frozenset({"_groups", "_files", "_enclosures"})
+_MISPLACED = ("_groups", "_files", "_enclosures")
+_NOT_IN_A_RENDITION = LIMITS | {"hashes"}
+# Whatever else a rendition says is true of the whole video.
+_OF_THE_FILE = _NOT_IN_A_RENDITION.union(FILE_FIELDS, _MARKS)
 
 
 def assemble(work: Work, item: Values, channel: Values, notes: Notes) -> Video:
@@ -28,7 +31,8 @@ def assemble(work: Work, item: Values, channel: Values, notes: Notes) -> Video:
             _inherit(values, outer, _ADDED, notes)
     others = [file for file in files if file is not main]
     for file in others:
-        _inherit(values, _of_the_work(file), _ADDED, notes)
+        if not _OF_THE_FILE.issuperset(file):
+            _inherit(values, {name: file[name] for name in file if name not in _OF_THE_FILE}, _ADDED, notes)
     images = values.pop("_images", ())
     place_thumbnails(values, notes)
     _place_player(values, notes)
@@ -57,13 +61,6 @@ def _check_own_text(values: Values, channel: Values, notes: Notes) -> None:
 
 def _rank(file: Values) -> tuple[object, ...]:
     return file_rank(file, bool(file.get("_default")))
-
-
-def _of_the_work(file: Values) -> Values:
-    """What a rendition says that is true of the whole video."""
-    return {
-        name: value for name, value in file.items() if not (name in FILE_FIELDS or name in LIMITS or name == "hashes")
-    }
 
 
 def _inherit(values: Values, outer: Values, added: frozenset[str], notes: Notes) -> None:
@@ -133,13 +130,12 @@ def _place_player(values: Values, notes: Notes) -> None:
 def _add_renditions(values: Values, files: list[Values], notes: Notes) -> None:
     renditions = []
     for file in files:
-        own_limits = [
-            name for name in file if is_limit(name, file[name]) and file[name] not in (None, values.get(name))
-        ]
-        for name in (*LIMITS.intersection(file), "hashes"):
-            if name in file and file[name] != values.get(name):
+        has_own_limit = False
+        for name in sorted(_NOT_IN_A_RENDITION.intersection(file)):
+            if file[name] != values.get(name):
                 notes.shadowed(name, file[name])
-        if own_limits:
+                has_own_limit |= file[name] is not None and is_limit(name, file[name])
+        if has_own_limit:
             notes.add("media-unused", "renditions", "it has a limit that the main file lacks", file.get("content_url"))
         elif "content_url" in file:
             renditions.append(Rendition(*map(file.get, FILE_FIELDS)))
@@ -158,12 +154,13 @@ def _finish(values: Values, notes: Notes) -> None:
     values.pop("_outer", None)
     for mark in _MARKS:
         values.pop(mark, None)
-    for key in _MISPLACED.intersection(values):
-        notes.add("media-unused", None, "it is nested where Media RSS has no place for it", values.pop(key))
+    for key in _MISPLACED:
+        if key in values:
+            notes.add("media-unused", None, "it is nested where Media RSS has no place for it", values.pop(key))
     if values.get("expression") == "nonstop" and "live" not in values:
         notes.add("field-inferred", "live", "taken from expression=nonstop")
         values["live"] = True
-    if any(price.kind == "subscription" for price in values.get("prices", ())):
+    if "prices" in values and any(price.kind == "subscription" for price in values["prices"]):
         notes.add("field-inferred", "requires_subscription", "taken from a price of type subscription")
         values.setdefault("requires_subscription", True)
         # A bare one says no more than the flag does.

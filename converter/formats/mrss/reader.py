@@ -171,7 +171,7 @@ def _check_item(element: Any, item: Values, notes: Notes) -> None:
     if len(enclosures) > 1:
         notes.add("doubtful-value", "content_url", "RSS 2.0 allows one enclosure an item")
     for enclosure in enclosures:
-        for name in {"url", "type", "length"}.difference(enclosure.attrib):
+        for name in sorted({"url", "type", "length"}.difference(enclosure.attrib)):
             notes.add("missing-attribute", None, f"enclosure/@{name}")
     for group in (item, *item.get("_groups", ())):
         files = group.get("_files", ())

@@ -37,7 +37,7 @@ def types_of(node: Object) -> list[str]:
 
 
 def is_video(node: Object) -> bool:
-    return any(name.lower() == "videoobject" for name in types_of(node))
+    return "videoobject" in map(str.lower, types_of(node))
 
 
 def id_of(node: Object) -> str | None:
@@ -75,7 +75,7 @@ class Graph:
             return
         if has_ids and len(value) > 1 and (node_id := id_of(value)):
             self._by_id.setdefault(node_id, []).append(value)
-        if is_video(value):
+        if in_video := is_video(value):
             # An encoding is a file of the video around it, even if it is typed as a video.
             if parent_key != "encoding":
                 self._found.append(Found(value, around))
@@ -85,7 +85,7 @@ class Graph:
                 around = url
         for key, entry in value.items():
             if (type(entry) is dict or type(entry) is list) and key != "@context":
-                self._search(entry, around, depth + 1, has_ids, key if is_video(value) else "")
+                self._search(entry, around, depth + 1, has_ids, key if in_video else "")
 
     def videos(self) -> Iterator[Found]:
         """Each video in document order. Nodes with one @id are one video, unless they contradict each other."""

@@ -1,6 +1,5 @@
 """Reads a JSON-LD node by its table: every key is looked up, and whatever the table lacks is reported."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from ...findings.notes import Notes
@@ -37,27 +36,24 @@ class Walker:
                 store(child.slot, value, values, notes)  # type: ignore[arg-type]
             elif child.hook and child.hook.read:
                 if value is not None:
-                    entries = list(self.entries(value))
+                    entries = self.entries(value)
                     child.hook.read(child, entries if type(value) is list else tuple(entries), values, notes)
             else:
                 for entry in self.entries(value):
                     self._visit(entry, child, values, notes)
 
-    def entries(self, value: Any) -> Iterator[str | Object]:
+    def entries(self, value: Any) -> list[str | Object]:
         """One value or many, as text or as nodes, with references followed and @value unwrapped."""
         if type(value) is str:
-            yield value
-        elif type(value) is list:
-            for entry in value:
-                yield from self.entries(entry)
-        elif type(value) is dict:
-            wrapped = next((value[key] for key in ("@value", "@list", "@set") if key in value), value)
-            if wrapped is value:
-                yield self.graph.resolve(value)
-            else:
-                yield from self.entries(wrapped)
-        elif value is not None:
-            yield "true" if value else "false"
+            return [value]
+        if type(value) is list:
+            return [entry for each in value for entry in ((each,) if type(each) is str else self.entries(each))]
+        if type(value) is dict:
+            for key in ("@value", "@list", "@set"):
+                if key in value:
+                    return self.entries(value[key])
+            return [self.graph.resolve(value)]
+        return [] if value is None else ["true" if value else "false"]
 
     def _alias(self, key: str, value: Any, parent: Node, values: Values, notes: Notes) -> Node | None:
         if key in _KEYWORDS:

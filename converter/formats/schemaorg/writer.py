@@ -1,5 +1,7 @@
 """Writes VideoObjects: as one @graph, as JSON Lines, or as script blocks."""
 
+import json
+import re
 from collections.abc import Callable
 from copy import copy
 from typing import Any
@@ -99,15 +101,12 @@ class ScriptWriter(LinesWriter):
         text = _safe_in_script(compact)
         if not text.isascii():
             # The block is pasted into pages of any encoding, and read alone it declares none.
-            text = "".join(map(_as_ascii, text.decode())).encode()
+            text = re.sub(rb"[\x80-\xff]+", _as_ascii, text)
         return b'<script type="application/ld+json">\n%b\n</script>\n' % text
 
 
-def _as_ascii(char: str) -> str:
-    if char.isascii():
-        return char
-    units = char.encode("utf-16-be").hex()
-    return "".join(f"\\u{units[start : start + 4]}" for start in range(0, len(units), 4))
+def _as_ascii(found: re.Match[bytes]) -> bytes:
+    return json.dumps(found[0].decode())[1:-1].encode()
 
 
 def _safe_in_script(compact: bytes) -> bytes:

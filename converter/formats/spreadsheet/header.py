@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...tables.load import reading_table
@@ -22,6 +23,7 @@ class Header(NamedTuple):
     lines: int
 
 
+@lru_cache(maxsize=256)
 def key_of(label: str) -> str:
     return re.sub(r"[\W_]+", "", label).lower()
 

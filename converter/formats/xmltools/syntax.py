@@ -31,7 +31,11 @@ def element(name: str, depth: int, text: str | None = None, /, **attributes: str
 
 
 def _constants(attributes: dict[str, Any]) -> str:
-    return "".join(f' {name}="{escape_attribute(value)}"' for name, value in attributes.items() if value is not None)
+    text = ""
+    for name, value in attributes.items():
+        if value is not None:
+            text += f' {name}="{escape_attribute(value)}"'
+    return text
 
 
 class XmlSyntax:

@@ -29,6 +29,7 @@ class Walker:
     def record(self, element: Any, node: Node, notes: Notes) -> Values:
         notes.namespaces.clear()
         notes.line = element.sourceline + notes.line_offset
+        notes.place = element
         values: Values = {}
         self._fill(element, node, values, notes)
         notes.place = None
@@ -39,12 +40,20 @@ class Walker:
         for element in elements:
             notes.place = element
             node = known.get(element.tag) or self._alias(element, parent, notes)
+            if node and node.variants:
+                node = _variant_for(element, node, notes)
             if node is None:
                 pass
             elif node.is_leaf and not (element.keys() or len(element)):
                 store(node.slot, element.text or "", values, notes)  # type: ignore[arg-type]
+            elif node.hook and node.hook.read:
+                node.hook.read(node, element, values, notes)
+            elif node.key:
+                part: Values = {}
+                self._fill(element, node, part, notes)
+                keep_part(node, part, values, notes)
             else:
-                self._visit(element, node, values, notes)
+                self._fill(element, node, values, notes)
             if (tail := element.tail) and not tail.isspace():
                 unmapped(f"text after {as_written(element)}", tail, notes)
 
@@ -58,27 +67,7 @@ class Walker:
             notes.add(finding[0], None, finding[1], element.tag)
         return node
 
-    def _visit(self, element: Any, node: Node, values: Values, notes: Notes) -> None:
-        for variant in node.variants:
-            if all(element.get(name, "").strip().lower() in wanted for name, wanted in variant.when.items()):
-                node = variant
-                break
-        else:
-            if node.variants and not node.is_mapped:
-                unmapped(as_written(element), _content_of(element), notes)
-                return
-        if node.hook and node.hook.read:
-            node.hook.read(node, element, values, notes)
-        elif node.key:
-            part: Values = {}
-            self._fill(element, node, part, notes)
-            notes.place = element
-            keep_part(node, part, values, notes)
-        else:
-            self._fill(element, node, values, notes)
-
     def _fill(self, element: Any, node: Node, values: Values, notes: Notes) -> None:
-        notes.place = element
         slot, known, read = node.slot, node.attributes, None
         attributes = element.items()
         for name, raw in attributes:
@@ -88,8 +77,8 @@ class Walker:
                 read = _PROSE[slot.codec].get(raw.lower())
             elif name not in node.when:
                 self.other_attribute(element, name, node, values, notes)
-        text = element.text
-        if len(element):
+        text, has_children = element.text, len(element)
+        if has_children:
             if slot and slot.codec in _PROSE:
                 # HTML that was put in as elements, not escaped.
                 inner = etree.tostring(element, encoding="unicode", with_tail=False).partition(">")[2]
@@ -102,7 +91,7 @@ class Walker:
                 store(slot, text, values, notes, read)
             else:
                 unmapped(f"text in {as_written(element)}", text, notes)
-        elif not attributes and not len(element):
+        elif not attributes and not has_children:
             notes.add("value-empty", slot.spot.field if slot else None, None, None, node.path)
 
     def other_attribute(self, element: Any, name: str, node: Node, values: Values, notes: Notes) -> None:
@@ -119,20 +108,42 @@ class Walker:
             unmapped(as_written(element, name), raw, notes)
 
 
-def text_and_attributes(element: Any, names: tuple[str, ...], notes: Notes) -> tuple[str, ...]:
+def _variant_for(element: Any, node: Node, notes: Notes) -> Node | None:
+    """The meaning that an element's attributes give it."""
+    for variant in node.variants:
+        for name, wanted in variant.when.items():
+            if element.get(name, "").strip().lower() not in wanted:
+                break
+        else:
+            return variant
+    if node.is_mapped:
+        return node
+    unmapped(as_written(element), _content_of(element), notes)
+    return None
+
+
+def text_and_attributes(element: Any, names: tuple[str, ...], notes: Notes) -> list[str]:
     """For a hook: an element's text and the named attributes. Anything else in it is reported."""
-    attributes = dict(element.items())
-    wanted = []
-    for name in names:
-        if name not in attributes and (other := next((key for key in attributes if key.lower() == name.lower()), None)):
-            notes.add("name-respelled", None, f"{as_written(element)}/@{name}", other)
-            attributes[name] = attributes.pop(other)
-        wanted.append(attributes.pop(name, ""))
-    for name, raw in attributes.items():
-        unmapped(as_written(element, name), raw, notes)
-    for child in element:
-        unmapped(as_written(child), _content_of(child), notes)
-    return "".join([element.text or "", *(child.tail or "" for child in element)]), *wanted
+    found = [element.text or ""] + [""] * len(names)
+    for name, raw in element.items():
+        if name in names:
+            found[names.index(name) + 1] = raw
+        elif (
+            (meant := _in_other_case(name, names)) and element.get(meant) is None and not found[names.index(meant) + 1]
+        ):
+            notes.add("name-respelled", None, f"{as_written(element)}/@{meant}", name)
+            found[names.index(meant) + 1] = raw
+        else:
+            unmapped(as_written(element, name), raw, notes)
+    if len(element):
+        for child in element:
+            unmapped(as_written(child), _content_of(child), notes)
+        found[0] += "".join(child.tail or "" for child in element)
+    return found
+
+
+def _in_other_case(name: str, names: Iterable[str]) -> str | None:
+    return next((each for each in names if each.lower() == name.lower()), None)
 
 
 def _content_of(element: Any) -> object:
