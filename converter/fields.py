@@ -6,7 +6,7 @@ from itertools import compress
 from operator import is_not
 from typing import Any, get_args
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from msgspec.structs import astuple
 
 from .model import Record, Video
@@ -73,16 +73,12 @@ def fields_of(owner: type[Record]) -> dict[str, Field]:
     return found
 
 
-_UNSTATED = astuple(Video())
+Shape = tuple[str, ...]
 
 
-def shape_of(video: Video) -> bytes:
-    """Which fields are stated, as a key: work that depends only on that is done once per shape."""
-    return bytes(map(is_not, astuple(video), _UNSTATED))
-
-
-def names_in(shape: bytes) -> Iterable[str]:
-    return compress(Video.__struct_fields__, shape)
+def shape_of(video: Video) -> Shape:
+    """The names of the stated fields. Work that depends only on that is done once for each shape."""
+    return tuple(to_builtins(video))
 
 
 @cache

@@ -1,11 +1,12 @@
 """The part of `convert` that workers do: from a batch to the entries of an output."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from ..fields import names_in, shape_of
+from ..fields import shape_of
 from ..findings.codes import CODES
 from ..findings.notes import Notes
 from ..findings.report import Finding
@@ -40,7 +41,10 @@ class RenderTask(BatchTask):
         self.to_sitemap = self.options.to == "sitemap"
         self._last_page: Page | None = None
 
-    @property
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "writer"}
+
+    @cached_property
     def writer(self) -> Any:
         return writer_for(self.options.to or "sitemap", self.options.drop_deprecated)
 
@@ -172,7 +176,7 @@ def short_title(title: str | None) -> str | None:
 
 
 def _count_fields(video: Video, notes: Notes) -> None:
-    fates = dict.fromkeys(names_in(shape_of(video)), "kept")
+    fates = dict.fromkeys(shape_of(video), "kept")
     for (code, field, _), *_ in notes.pending:
         name = (field or "").partition(".")[0]
         if name in Video.__struct_fields__ and fates.get(name) != "lost":

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from .. import limits
-from ..fields import names_in, shape_of
+from ..fields import shape_of
 from ..findings.notes import Notes
 from ..findings.report import ALL_CODES, Report
 from ..formats import table_of, writer_for
@@ -196,7 +196,7 @@ def _has_passed(moment: date, now: datetime) -> bool:
 
 
 def _count_fields(video: Video, notes: Judge) -> None:
-    fates = dict.fromkeys(names_in(shape_of(video)), "kept")
+    fates = dict.fromkeys(shape_of(video), "kept")
     for key, path, value, _ in notes.pending:
         fault = fault_for(key, path, not value, notes.syntax)
         if fault and (name := (fault[1] or "").partition(".")[0]) and fates.get(name) != "lost":

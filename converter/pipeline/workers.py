@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _BUNDLES_BEFORE_WORKERS = 4
 # What a small file costs beyond its bytes.
 _BATCH_OVERHEAD = 1000
+_LARGEST_BUNDLE = limits.MIB * 0.7
 # How far the others may run ahead of a slow bundle, whose result must come first.
 _BYTES_AHEAD = 16 * limits.MIB
 
@@ -62,13 +63,14 @@ def _size_of(batch: Batch) -> int:
 
 def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
     bundle: list[Batch] = []
-    size = 0
+    size = total = 0
     for batch in batches:
         bundle.append(batch)
         size += _size_of(batch)
-        if size >= limits.BATCH_BYTES * 0.9:
+        # Each bundle costs about a millisecond, so they grow once the job has proved long.
+        if size >= max(limits.BATCH_BYTES * 0.9, min(total / 16, _LARGEST_BUNDLE)):
             yield bundle
-            bundle, size = [], 0
+            bundle, size, total = [], 0, total + size
     if bundle:
         yield bundle
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, Protocol
 
-from ..fields import LIMITS, names_in
+from ..fields import LIMITS, Shape
 from ..findings.notes import Notes
 from ..model import Video
 from ..values.codec import Spot, Unfit, Write
@@ -45,8 +45,8 @@ class Declined:
         self.reasons = reasons
         self._among = lru_cache(maxsize=4096)(self._find)
 
-    def _find(self, shape: bytes) -> list[tuple[str, Any]]:
-        names = [name for name in names_in(shape) if name in self.reasons]
+    def _find(self, shape: Shape) -> list[tuple[str, Any]]:
+        names = [name for name in shape if name in self.reasons]
         return [(name, None if name in LIMITS else self._key(name)) for name in names]
 
     def _key(self, name: str) -> tuple[str, str, str | None]:
@@ -54,7 +54,7 @@ class Declined:
             return "deprecated-dropped", name, None
         return "field-dropped", name, self.reasons[name]
 
-    def report(self, video: Video, shape: bytes, notes: Notes) -> None:
+    def report(self, video: Video, shape: Shape, notes: Notes) -> None:
         for name, key in self._among(shape):
             if key:
                 notes.pending.append((key, None, getattr(video, name), None))
@@ -83,7 +83,7 @@ class Emitter:
         self._compiled: dict[Node, Unit] = {}
         self._units_for = lru_cache(maxsize=4096)(self._choose_units)
 
-    def elements(self, record: Any, notes: Notes, shape: bytes | None = None) -> list[Any]:
+    def elements(self, record: Any, notes: Notes, shape: Shape | None = None) -> list[Any]:
         """With the shape of a Video, only the rows for its stated fields are run."""
         pieces: list[Any] = []
         for unit in self._units_for(shape):
@@ -96,8 +96,8 @@ class Emitter:
             unit(record, pieces, notes)
         return pieces
 
-    def _choose_units(self, shape: bytes | None) -> list[Unit]:
-        names = None if shape is None else set(names_in(shape))
+    def _choose_units(self, shape: Shape | None) -> list[Unit]:
+        names = None if shape is None else set(shape)
         nodes = [node for fields, node in self._nodes if names is None or not names.isdisjoint(fields)]
         for node in nodes:
             if node not in self._compiled:

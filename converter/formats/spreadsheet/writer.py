@@ -1,6 +1,6 @@
 """Writes a row for each video."""
 
-from ...fields import fields_of, names_in, shape_of
+from ...fields import fields_of, shape_of
 from ...findings.notes import Notes
 from ...model import Video
 from ...tables.emit import Declined
@@ -23,7 +23,7 @@ class CsvWriter:
         shape = shape_of(video)
         self.declined.report(video, shape, notes)
         cells = [""] * len(self.labels)
-        for name in names_in(shape):
+        for name in shape:
             if name in self.places:
                 index, field = self.places[name]
                 cells[index] = safe_cell(cell_of(field, getattr(video, name)))
