@@ -75,11 +75,13 @@ class Notes:
         """Move the pending findings to the report, as those of the named video."""
         known = self.report.by_key
         events = self.events
+        shown = None
         for key, path, value, place in self.pending:
             finding = known.get(key) or self.report.finding_for(key)
             finding.count += 1
             if finding.count <= EXAMPLES_KEPT or events is not None:
-                example = Example(self.input, self._line_of(place), show(video), show(path), show(value))
+                shown = shown or show(video)
+                example = Example(self.input, self._line_of(place), shown, show(path), show(value))
                 if finding.count <= EXAMPLES_KEPT:
                     finding.examples.append(example)
                 if events is not None:

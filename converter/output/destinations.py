@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from ..errors import UsageError
 from ..findings.notes import Notes
@@ -12,9 +12,12 @@ from ..formats.base import Origin
 from ..model import Video
 from ..options import FilePath
 from ..registry import FORMATS, FormatName
-from .outputs import FeedOutput, Output, PageFiles, PlainOutput
+from .outputs import FeedOutput, Output, PlainOutput
 from .parts import is_part_of, split_name
 from .staging import Destination, Staging
+
+if TYPE_CHECKING:
+    from .spool import Spool
 
 _BY_PAGE = ("html", "jsonld")
 
@@ -63,6 +66,7 @@ class Outputs:
         self.target, self.staging, self.notes = target, staging, notes
         self.writer = writer_for(target.format, notes.options.drop_deprecated)
         self.current: Output | None = None
+        self._spool: Spool | None = None
         self._number = -1
         self._taken: set[str] = set()
         # The staged files of each input that has an output of its own.
@@ -90,13 +94,21 @@ class Outputs:
 
     def _open(self, destination: Destination) -> Output:
         arguments: tuple[Any, ...] = (destination, self.writer, self.staging, self.notes)
-        if self.target.is_per_page:
-            return PageFiles(*arguments)
-        if self.target.format == "sitemap":
-            from .sitemaps import SitemapOutput
+        if not (self.target.is_per_page or self.target.format == "sitemap"):
+            return FeedOutput(*arguments) if self.target.format == "mrss" else PlainOutput(*arguments)
+        from .pages import PageFiles
+        from .sitemaps import SitemapOutput
+        from .spool import Spool
 
-            return SitemapOutput(*arguments)
-        return FeedOutput(*arguments) if self.target.format == "mrss" else PlainOutput(*arguments)
+        if self._spool:
+            self._spool.clear()
+        self._spool = self._spool or Spool()
+        arguments += (self._spool,)
+        return PageFiles(*arguments) if self.target.is_per_page else SitemapOutput(*arguments)
+
+    def close(self) -> None:
+        if self._spool:
+            self._spool.close()
 
     def _path_for(self, origin: Origin) -> Path:
         folder = self.target.destination

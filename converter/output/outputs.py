@@ -1,19 +1,11 @@
-"""The kinds of output. Each takes entries in input order, and stages its files when it is finished."""
+"""What an output is, and those that are written as their entries come."""
 
-import re
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, Protocol
-
-import msgspec
 
 from ..findings.notes import Notes
 from ..formats.base import Writer
 from ..model import Channel, Video
-from ..registry import FORMATS
-from .staging import Destination, Staged, Staging
-
-INDEX_NAME = "index.json"
+from .staging import Destination, Staging
 
 
 class Output(Protocol):
@@ -72,42 +64,3 @@ class FeedOutput:
         assert self.first
         url = self.first.page_url or (self.first.channel and self.first.channel.link) or self.first.content_url
         self.parts.finish(url, self.notes.options.sitemap_url, self.notes)
-
-
-class PageFiles:
-    """A file for each page, and an index from URL to file. An entry is a spool's."""
-
-    def __init__(self, folder: Path, writer: Writer, staging: Staging, notes: Notes) -> None:
-        from .spool import Spool
-
-        self.folder, self.writer, self.staging, self.notes = folder, writer, staging, notes
-        self.ending = FORMATS[notes.options.to or "html"].endings[0]
-        self.spool = Spool()
-
-    def add(self, entries: list[Any], first: Video | None) -> None:
-        self.spool.add(entries)
-
-    def finish(self) -> None:
-        self.spool.find_shared_pages()
-        self.staging.make_folder(self.folder)
-        index = self.folder / INDEX_NAME
-        names = {page: self._write(page, body, is_shared) for page, _, body, is_shared in self.spool.pages()}
-        self.spool.close()
-        self.staging.outdated += _indexed_files(index)
-        self.staging.begin(index).write(msgspec.json.format(msgspec.json.encode(names)) + b"\n")
-
-    def _write(self, page: str, body: bytes | None, is_shared: bool) -> str:
-        # Only letters and digits of the URL reach the name, so no URL can lead out of the folder.
-        stem = re.sub(r"[^a-z0-9]+", "-", page.partition("//")[2].rpartition("@")[2].lower())[:100].strip("-")
-        head, foot = self.writer.envelope(Video(), self.notes)
-        bodies = self.spool.column_of(page, "body") if is_shared else [body or b""]
-        file: Staged = self.staging.begin(self.folder / INDEX_NAME)
-        file.write(head + self.writer.separator.join(bodies) + foot)
-        return file.name_by_content(self.folder / INDEX_NAME, stem or "page", self.ending).name
-
-
-def _indexed_files(index: Path) -> Iterator[Path]:
-    """The files that an earlier run listed and named."""
-    if index.is_file():
-        for name in re.findall(rb': "([a-z0-9-]+-[0-9a-f]{12}\.(?:html|jsonld))"', index.read_bytes()):
-            yield index.with_name(name.decode())

@@ -15,9 +15,11 @@ _EXTENSIONS = ("xhtml", "image", "news")
 
 
 class SitemapOutput:
-    def __init__(self, destination: Destination, writer: SitemapWriter, staging: Staging, notes: Notes) -> None:
+    def __init__(
+        self, destination: Destination, writer: SitemapWriter, staging: Staging, notes: Notes, spool: Spool
+    ) -> None:
         self.destination, self.writer, self.staging, self.notes = destination, writer, staging, notes
-        self.spool = Spool()
+        self.spool = spool
         self.prefixes: set[str] = set()
 
     def add(self, entries: list[Any], first: Video | None) -> None:
@@ -39,7 +41,6 @@ class SitemapOutput:
             ):
                 first_url = first_url or page
                 parts.add(entry, has_news and b"<news:news>" in entry)
-        spool.close()
         if first_url:
             parts.finish(first_url, notes.options.sitemap_url, notes)
 

@@ -35,6 +35,7 @@ class Spool:
     def __init__(self) -> None:
         self.database = scratch_database()
         self.database.execute(f"CREATE TABLE entries (seq INTEGER PRIMARY KEY, {', '.join(Entry._fields)})")
+        self.database.execute("CREATE TABLE shared (seq INTEGER PRIMARY KEY, first INTEGER)")
 
     def add(self, entries: Iterable[tuple[Any, ...]]) -> None:
         self.database.executemany(f"INSERT INTO entries VALUES (NULL{', ?' * len(Entry._fields)})", entries)
@@ -42,8 +43,9 @@ class Spool:
     def find_shared_pages(self) -> None:
         """Call once all is added. `shared` then holds the entries whose page has others too."""
         run = self.database.execute
-        run("CREATE INDEX by_page ON entries (page)")
-        run("CREATE TABLE shared (seq INTEGER PRIMARY KEY, first INTEGER)")
+        # For a handful of entries, making the index would take longer than all the rest.
+        if run("SELECT 1 FROM entries WHERE seq > 50").fetchone():
+            run("CREATE INDEX by_page ON entries (page)")
         run(
             "INSERT INTO shared SELECT seq, first FROM"
             " (SELECT page, min(seq) AS first FROM entries GROUP BY page HAVING count(*) > 1)"
@@ -75,6 +77,11 @@ class Spool:
     def column_of(self, page: str, column: str) -> Iterator[bytes]:
         query = f"SELECT {column} FROM entries WHERE page = ? AND {column} IS NOT NULL ORDER BY seq"
         return map(itemgetter(0), self.database.execute(query, (page,)))
+
+    def clear(self) -> None:
+        """Ready for the next output."""
+        for statement in ("DROP INDEX IF EXISTS by_page", "DELETE FROM entries", "DELETE FROM shared"):
+            self.database.execute(statement)
 
     def close(self) -> None:
         self.database.close()

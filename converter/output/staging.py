@@ -8,7 +8,10 @@ from pathlib import Path
 from typing import IO, Any
 
 Destination = Path | IO[Any]
-_BUFFER = 1 << 20
+_BUFFER = 1 << 16
+_HASH_DIGITS = 12
+# Past this many files, one flush of the whole disk is quicker than one for each.
+_MOST_FSYNCS = 200
 
 
 class Staged:
@@ -22,7 +25,7 @@ class Staged:
             assert isinstance(destination, Path)
             # Through a link, the file that it points at is the one to replace.
             real = Path(os.path.realpath(destination))
-            self.temporary = real.with_name(f".vidcross-{os.urandom(8).hex()}.tmp")
+            self.temporary = real.with_name(_temporary_name())
             try:
                 self._raw = open(self.temporary, "xb", buffering=_BUFFER)  # noqa: SIM115
             except OSError as error:
@@ -30,7 +33,7 @@ class Staged:
         else:
             from tempfile import SpooledTemporaryFile
 
-            self._raw = SpooledTemporaryFile(8 * _BUFFER)  # noqa: SIM115
+            self._raw = SpooledTemporaryFile(8 << 20)  # noqa: SIM115
         self._file = self._raw
         if isinstance(destination, Path) and destination.suffix.lower() == ".gz":
             import gzip
@@ -52,19 +55,16 @@ class Staged:
         assert self.temporary
         self.close()
         with self.temporary.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:12]
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:_HASH_DIGITS]
         self.destination = path.with_name(f"{stem}-{digest}{ending}")
         return self.destination
 
-    def place(self, durably: bool) -> None:
+    def place(self) -> None:
         if not self.temporary:
             self._copy_out()
             return
         assert isinstance(self.destination, Path)
         final = os.path.realpath(self.destination)
-        if durably:
-            with self.temporary.open("rb+") as file:
-                os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             shutil.copymode(final, self.temporary)
         os.replace(self.temporary, final)
@@ -92,6 +92,19 @@ class Staged:
             self.temporary.unlink(missing_ok=True)
 
 
+def _temporary_name() -> str:
+    return f".vidcross-{os.urandom(8).hex()}.tmp"
+
+
+def _flush_to_disk(paths: list[str]) -> None:
+    if len(paths) > _MOST_FSYNCS and hasattr(os, "sync"):
+        os.sync()
+        return
+    for path in paths:
+        with open(path, "rb+") as file:
+            os.fsync(file.fileno())
+
+
 def is_renamable(destination: Destination) -> bool:
     """False for a stream, a pipe or a device, which can only be written to."""
     if not isinstance(destination, Path) or (destination.parts[:2] == ("/", "dev") and "shm" not in destination.parts):
@@ -107,10 +120,29 @@ class Staging:
         # What only the old output pointed at.
         self.outdated: list[Path] = []
         self._folders: list[Path] = []
+        # Small files, of which there may be millions. They wait in one folder, and only their paths are held.
+        self.small_files: list[str] = []
+        self._waiting_room = ""
 
     def begin(self, destination: Destination) -> Staged:
         self.files.append(Staged(destination))
         return self.files[-1]
+
+    def add_by_content(self, folder: str, stem: str, ending: str, data: bytes) -> str:
+        """Stage a small file under a name made from its content, unless it is there already. Returns the name."""
+        from hashlib import sha256
+
+        name = f"{stem}-{sha256(data).hexdigest()[:_HASH_DIGITS]}{ending}"
+        self.small_files.append(os.path.join(folder, name))
+        with suppress(OSError), open(self.small_files[-1], "rb") as file:
+            if file.read(len(data) + 1) == data:
+                return name
+        if not self._waiting_room:
+            self._waiting_room = os.path.join(folder, _temporary_name())
+            os.mkdir(self._waiting_room)
+        with open(os.path.join(self._waiting_room, name), "wb") as file:
+            file.write(data)
+        return name
 
     def make_folder(self, folder: Path) -> None:
         for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
@@ -123,11 +155,16 @@ class Staging:
     def commit(self) -> None:
         for file in self.files:
             file.close()
-        paths = self.paths()
+        paths, room = self.paths(), self._waiting_room
+        waiting = os.listdir(room) if room else []
         # After a power cut, an old output must not have given way to data that never reached the disk.
-        replaces = any(path.exists() for path in paths)
+        if any(path.exists() for path in paths):
+            staged = [str(file.temporary) for file in self.files if file.temporary]
+            _flush_to_disk(staged + [os.path.join(room, name) for name in waiting])
+        for name in waiting:
+            os.replace(os.path.join(room, name), os.path.join(os.path.dirname(room), name))
         for file in self.files:
-            file.place(durably=replaces)
+            file.place()
         for path in set(self.outdated).difference(paths):
             path.unlink(missing_ok=True)
         self._folders.clear()
@@ -135,6 +172,8 @@ class Staging:
     def discard(self) -> None:
         for file in self.files:
             file.discard()
+        if self._waiting_room:
+            shutil.rmtree(self._waiting_room, ignore_errors=True)
         for folder in reversed(self._folders):
             with suppress(OSError):
                 folder.rmdir()

@@ -28,16 +28,18 @@ def run_convert(source: Source, dest: FilePath | IO[Any], options: Options, repo
                 raise UsageError(f"{path} is named both as the output and as another file of this run")
     staging, rejects = Staging(), Staging()
     with Run("convert", options, report_path, source) as run:
+        outputs = Outputs(target, staging, run.notes)
         try:
-            _convert(run, source, target, staging, rejects)
+            _convert(run, source, outputs, rejects)
         finally:
+            outputs.close()
             staging.discard()
             rejects.discard()
     return run.report
 
 
-def _convert(run: Run, source: Source, target: Target, staging: Staging, rejects: Staging) -> None:
-    options, report = run.options, run.report
+def _convert(run: Run, source: Source, outputs: Outputs, rejects: Staging) -> None:
+    options, report, target, staging = run.options, run.report, outputs.target, outputs.staging
     folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
 
     def is_output(real: str) -> bool:
@@ -45,7 +47,6 @@ def _convert(run: Run, source: Source, target: Target, staging: Staging, rejects
 
     task = RenderTask(run, target.is_per_page)
     inputs = run.open_inputs(is_output=is_output)
-    outputs = Outputs(target, staging, run.notes)
     rejects_file = _begin_rejects(run, rejects)
     broken: set[int] = set()
     pages = 0
@@ -74,7 +75,7 @@ def _convert(run: Run, source: Source, target: Target, staging: Staging, rejects
     staging.commit()
     if is_fed_back and not report.unfinished:
         rejects.commit()
-    report.outputs = [str(path) for path in staging.paths()]
+    report.outputs = staging.small_files + [str(path) for path in staging.paths()]
 
 
 def _begin_rejects(run: Run, rejects: Staging) -> Staged | None:

@@ -1,7 +1,8 @@
 """Microdata and RDFa, through extruct, as the JSON-LD that they stand for."""
 
+import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from typing import Any
 from urllib.parse import urljoin
 
@@ -12,6 +13,8 @@ from .graph import Object, term
 # RDFa resolves URLs as it reads. This base marks those that had nothing to be resolved against.
 _NO_BASE = "http://no-base.invalid/-/"
 _NAMING = ("about", "resource", "href", "src")
+# How far from the start of its node a value is looked for.
+_REACH = 50_000
 
 
 def microdata(scopes: list[LexborNode], tree: LexborHTMLParser) -> list[Object]:
@@ -66,16 +69,27 @@ def rdfa(scopes: list[LexborNode], tree: LexborHTMLParser, base: str | None) -> 
     html = _parts_about(scopes, tree, base or _NO_BASE)
     nodes = RDFaExtractor().extract(html.encode(), base_url=base or _NO_BASE)
 
-    def position(value: Any) -> tuple[int, str]:
+    return _in_page_order(nodes, html, base or _NO_BASE)
+
+
+def _in_page_order(nodes: list[Object], html: str, base: str) -> list[Object]:
+    offsets: dict[str, int] = {}
+    for found in re.finditer(rf' (?:{"|".join(_NAMING)})="([^"]*)"', html):
+        offsets.setdefault(_resolved(base, unescape(found[1])), found.start())
+
+    def position(value: Any, start: int = 0) -> tuple[int, str]:
         text = value if isinstance(value, str) else str(value.get("@value") or value.get("@id") or "")
-        fragment = text.rpartition("#")[2]
-        return html.find(f'#{fragment}"' if "#" in text else text.rpartition("/")[2][:50]), text
+        return offsets.get(text) or html.find(text[:50], start, start + _REACH), text
+
+    def ordered(values: Any, start: int) -> Any:
+        if not isinstance(values, list):
+            return _unbased(values)
+        if len(values) > 1:
+            values = sorted(values, key=lambda value: position(value, start))
+        return list(map(_unbased, values))
 
     return [
-        {
-            term(key): sorted(map(_unbased, values), key=position) if isinstance(values, list) else _unbased(values)
-            for key, values in sorted(node.items())
-        }
+        {term(key): ordered(values, offsets.get(node.get("@id", ""), 0)) for key, values in sorted(node.items())}
         for node in sorted(nodes, key=position)
     ]
 
