@@ -4,8 +4,9 @@ import html
 
 import pytest
 import vidcross
+from lxml import etree
 from support import CORPUS, FORMATS, codes, convert, corpus_rows, needs_shared, read
-from validity import assert_valid
+from validity import assert_valid, xsd_errors
 
 pytestmark = needs_shared
 ROWS = [row for row in corpus_rows() if "/index-" not in row["file"]]
@@ -60,6 +61,20 @@ def test_diff_shows_only_what_the_conversion_reported(row, to):
     assert differences.videos["removed"] <= report.rejected + report.merged
     reported = {finding.field for finding in report.findings if finding.kind != "normalized"}
     assert {finding.field for finding in differences.findings if finding.code == "field-changed"} <= reported
+
+
+def test_nothing_that_the_schema_rejects_passes_in_silence():
+    paths = [CORPUS / row["file"] for row in ROWS if row["file"].startswith("sitemap/")]
+    rejected = [path for path in paths if not is_schema_valid(path)]
+    assert 0 < len(rejected) < len(paths)
+    assert [path.name for path in rejected if vidcross.validate(path, strict=True).ok] == []
+
+
+def is_schema_valid(path):
+    try:
+        return not xsd_errors(etree.parse(path).getroot())
+    except etree.XMLSyntaxError:
+        return False
 
 
 @pytest.mark.parametrize("name", ["index-click5-uptin.xml", "index-jetpack-billhop.xml", "index-wim.xml"])

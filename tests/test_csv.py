@@ -34,6 +34,7 @@ AS_SAVED = {
     "empty columns": saved([[*row, "", ""] for row in ROWS]),
     "a title": saved([["Videos, March", "", ""], [], *ROWS]),
     "a separator hint": saved(before="sep=;\r\n", delimiter=";"),
+    "a row of totals": saved([*ROWS, ["", "Total:", "2", "", ""]]),
     "a local date": saved().replace(b"2024-03-25", b"25.03.2024"),
     "no last line end": saved().rstrip(),
 }
@@ -69,6 +70,11 @@ def test_an_unknown_column_is_reported():
 def test_a_row_with_too_many_cells_is_rejected_with_its_line():
     videos, report = read(f"title,page_url\nOne, two,{PAGE}\nThree,{PAGE}\n")
     assert titles(videos) == ["Three"] and found(report, "record-unreadable").examples[0].line == 2
+
+
+def test_a_row_with_no_readable_value_is_no_video():
+    videos, report = read(f"title,page_url,duration\n,,(seconds)\nTotal,{PAGE},5\n")
+    assert titles(videos) == ["Total"] and found(report, "record-unreadable").examples[0].line == 2
 
 
 def test_a_quote_that_never_closes_is_no_success():

@@ -221,3 +221,12 @@ def test_whatever_the_xsd_rejects_gets_at_least_a_warning(count=1000):
                 continue
             assert {each.code for each in report.findings if each.severity != "info"} - clean, (errors, mutant)
     assert rejected > count / 4
+
+
+def test_utf8_under_a_single_byte_declaration_is_named_with_its_line_however_late():
+    document = feed(*map(numbered_item, range(2000)), item(title="Café"))
+    document = '<?xml version="1.0" encoding="ISO-8859-1"?>' + document.rpartition("?>")[2]
+    finding = found(read(document.encode())[1], "encoding-assumed")
+    assert finding.examples[0].line == document[: document.index("Café")].count("\n") + 1
+    assert "--encoding" in finding.message
+    assert read(document.encode(), encoding="utf-8")[0][-1].title == "Café"

@@ -1,19 +1,22 @@
 import inspect
 import io
+import json
 import pickle
 import subprocess
 import sys
 import threading
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from itertools import count, islice
+from typing import get_args
 
 import pytest
 import typer.main
 import vidcross
 from support import FILE, PAGE, SAMPLES, convert, feed, found, item, numbered_item, read, save, titles, video
 from validity import assert_valid
-from vidcross import transforms
+from vidcross import registry, transforms
 from vidcross.cli import app
 
 # Several batches' worth, with findings, rejects and repeats.
@@ -153,3 +156,20 @@ def test_the_library_starts_no_process_and_loads_no_cli(tmp_path):
     )
     arguments = (save(tmp_path / "feed.xml", LONG_FEED), tmp_path / "out.xml")
     assert subprocess.check_output([sys.executable, "-c", script, *arguments], text=True) == "[]\n"
+
+
+def test_the_type_of_a_format_names_every_format():
+    assert set(get_args(registry.FormatName)) == set(registry.FORMATS)
+
+
+def test_threads_that_share_readers_and_writers_do_not_mix_their_videos():
+    def trip(number):
+        graph = [{"@type": "VideoObject", "name": f"Title {n}", "author": {"@id": "#a"}} for n in range(50)] + [
+            {"@id": "#a", "@type": "Person", "name": f"Author {number}"}
+        ]
+        videos = vidcross.loads(json.dumps(graph), report=vidcross.Report())
+        written = vidcross.dumps(videos, to="mrss", report=vidcross.Report())
+        return written.count(f">Author {number}<")
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(trip, range(100))) == {50}

@@ -193,3 +193,13 @@ def test_a_graph_is_read_whole_whatever_its_strings_hold(count, indent):
 def test_a_damaged_line_costs_no_other():
     videos, report = read(f"{TEXT}\n{TEXT[:50]}\n\n{TEXT}\n", from_format="jsonl")
     assert (len(videos), report.rejected, found(report, "record-unreadable").examples[0].line) == (2, 1, 2)
+
+
+def test_json_that_was_pasted_from_a_web_page():
+    video, report = read_one('{\n\u00a0\u00a0"@type":\u00a0"VideoObject",\u200b "name": "Five\u00a0km"}')
+    assert video.title == "Five\u00a0km" and "no-break" in found(report, "syntax-repaired").message
+
+
+def test_the_letter_case_of_a_type_makes_no_difference():
+    video, _ = read_one(node(hasPart={"@type": "clip", "name": "Start", "startOffset": 5}))
+    assert (video.chapters[0].title, video.chapters[0].start) == ("Start", 5)

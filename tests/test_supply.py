@@ -115,3 +115,8 @@ def test_mended_rejects_are_replaced_only_after_their_videos_are_written(tmp_pat
     assert rejects.read_text() == mended
     vidcross.convert(rejects, out, rejects=rejects)
     assert titles(out) == ["Mended"] and b"Mended" not in rejects.read_bytes()
+
+
+def test_a_video_whose_page_is_unreadable_is_rejected_with_that_remedy():
+    report = convert([video(), video(2, page_url="watch/2")], "sitemap")[1]
+    assert "--base-url" in found(report, "video-incomplete", "page_url").message

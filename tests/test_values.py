@@ -18,6 +18,8 @@ def from_sitemap(field, tag, text, **options):
     [
         ("1431", 1431),
         (" 13.0 ", 13),
+        ("4.12E+02", 412),
+        ("２３：５１", 23 * 60 + 51),
         ("23:51", 23 * 60 + 51),
         ("1:02:03", 3723),
         ("PT1H17M57S", 3600 + 17 * 60 + 57),
@@ -72,6 +74,11 @@ def test_no_part_of_a_date_is_made_up(text):
     assert value is None and found(report, "value-invalid", "published")
 
 
+def test_a_spreadsheets_day_number_is_named_as_such():
+    value, report = from_sitemap("published", "publication_date", "45951")
+    assert value is None and "format the column as dates" in found(report, "value-invalid").message
+
+
 def test_an_ambiguous_date_names_the_option():
     value, report = from_sitemap("published", "publication_date", "03/12/2022")
     assert value is None and "--date-order" in found(report, "value-invalid").message
@@ -93,7 +100,9 @@ def test_amounts(text, amount):
     assert (str(video.prices[0].amount), video.prices[0].currency) == (amount, "EUR")
 
 
-@pytest.mark.parametrize("text", ["1234567", "1,234,567", "1.234.567", "1 234 567", "1234567.0"])
+@pytest.mark.parametrize(
+    "text", ["1234567", "1,234,567", "1.234.567", "1 234 567", "1234567.0", "1.234567e+06", "１２３４５６７"]
+)
 def test_counts(text):
     assert from_sitemap("view_count", "view_count", text)[0] == 1234567
 

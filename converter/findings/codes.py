@@ -48,7 +48,9 @@ CODES = {
     ),
     "field-missing": Code("incomplete", "warning", "Written without {field}, which Google requires. {detail}"),
     "field-incomplete": Code("incomplete", "info", "{field} was written, but {detail}."),
-    "node-unmapped": Code("unmapped", "info", "{detail} has no place in the model. --mapping can give it one."),
+    "node-unmapped": Code(
+        "unmapped", "info", "{detail} has no place in the model. --mapping can give one to a tag or key."
+    ),
     "value-shadowed": Code(
         "unmapped", "info", "The source gives {field} more than once, differently. The values shown were not used."
     ),

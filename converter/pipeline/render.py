@@ -153,6 +153,7 @@ class RenderTask(BatchTask):
 
     def _reject(self, video: Video, notes: Notes) -> list[bytes]:
         notes.report.videos["rejected"] += 1
+        _blame_unread_values(notes)
         rows = []
         if self.options.rejects:
             from ..formats.spreadsheet.cells import safe_cell
@@ -163,6 +164,14 @@ class RenderTask(BatchTask):
             rows.append(safe_cell(reason).encode() + b"," + writer_for("csv").render(video, Notes(self.options)))
         notes.flush(label_of(video))
         return rows
+
+
+def _blame_unread_values(notes: Notes) -> None:
+    """Where a required value is there but unreadable, the remedy is to mend it and not to supply another."""
+    unread = {field: why for (code, field, why), *_ in notes.pending if code == "value-invalid"}
+    for index, ((code, field, _), path, value, place) in enumerate(notes.pending):
+        if code == "video-incomplete" and field in unread:
+            notes.pending[index] = ((code, field, f"It could not be read: {unread[field]}."), path, value, place)
 
 
 def note_page_left_out(page: Page, notes: Notes) -> None:

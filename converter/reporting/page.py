@@ -1,5 +1,6 @@
 """The report as one HTML file that makes no request."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ def render_page(report: Report, error: BaseException | None) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters["number"] = "{:,}".format
     return environment.from_string(Path(__file__).with_name("page.html.jinja").read_text("utf-8")).render(
+        # Every second piece is an option, which must not be broken at its hyphens.
+        pieces_of=re.compile(r"(?<![\w-])(--[a-z][a-z-]{1,20})").split,
         title=_TITLES[report.command],
         headline=headline(report, written=error is None),
         verdict=_verdict(report, error),

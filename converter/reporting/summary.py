@@ -61,7 +61,7 @@ def _in_brief(alike: list[Finding]) -> str:
 
 
 _LEADS = {
-    "node-unmapped": "Not read, for want of a row (--mapping)",
+    "node-unmapped": "Not read (--mapping can add tags and keys)",
     "value-shadowed": "Given twice, differently; one value was used",
     "page-without-video": "Pages that gave no video",
     "location-corrected": "Sorted into page, file and player",

@@ -35,6 +35,10 @@ class Codec(NamedTuple):
     write: Write | None = None
 
 
+# East Asian keyboards type digits and punctuation in full width.
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+
 def spelled(form: str, expects: str, exact: Callable[[str], Any], lenient: Read) -> Read:
     """A reader for a value that has a standard `form`; other spellings go to `lenient` and are noted."""
     is_standard: Callable[[str], Any] | None = None
@@ -51,7 +55,7 @@ def spelled(form: str, expects: str, exact: Callable[[str], Any], lenient: Read)
             pass  # The right form with impossible numbers, for which `lenient` has the message.
         if not (text := text.strip()):
             return None
-        value = lenient(text, spot, notes)
+        value = lenient(text if text.isascii() else text.translate(_HALF_WIDTH), spot, notes)
         if value is None:
             raise Unreadable(f"expected {expects}")
         notes.add("value-respelled", spot.field, expects, text, spot.path)

@@ -66,6 +66,9 @@ def read_loose_date(text: str, spot: Spot, notes: Notes) -> date | None:
 def _read(text: str, spot: Spot, notes: Notes) -> date:
     if re.fullmatch(r"\d{10}|\d{13}", text, re.ASCII):
         return datetime.fromtimestamp(int(text) / 1000 ** (len(text) == 13), UTC)
+    if re.fullmatch(r"[34]\d{4}(?:[.,]\d+)?", text):
+        # Spreadsheets count their days from 1900 or from 1904.
+        raise Unreadable("it looks like a spreadsheet's day number; format the column as dates and save it again")
     if re.fullmatch(r"\d{8}(?:T\d{6}(?:Z|[+-]\d{4})?)?", text, re.ASCII):
         return with_plain_offset(datetime.fromisoformat(text)) if "T" in text else date.fromisoformat(text)
     if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d(?<!-1[3-9]:\d\d)(?<!-2\d:\d\d))", text):

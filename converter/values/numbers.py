@@ -30,6 +30,11 @@ def write_number(number: float, spot: Spot | None = None, notes: Notes | None = 
     return format(Decimal(text), "f") if "e" in text or "E" in text else text
 
 
+def _without_exponent(text: str) -> str:
+    is_scientific = re.fullmatch(r"\d{1,9}(?:\.\d{1,24})?[eE][-+]?\d\d?", text, re.ASCII)
+    return format(Decimal(text), "f") if is_scientific else text
+
+
 def _as_decimal(text: str) -> str | None:
     """A number as people type it, respelled with a point and no grouping."""
     text = text.removeprefix("+")
@@ -37,16 +42,14 @@ def _as_decimal(text: str) -> str | None:
         raise Unreadable("its comma could mark thousands or a fraction; write it without, or with a point")
     if found := re.fullmatch(rf"({_THOUSANDS})(?:(?!(?P=mark))[.,](\d{{1,24}}))?", text, re.ASCII):
         return found[1].replace(found["mark"], "") + (f".{found[3]}" if found[3] else "")
-    if re.fullmatch(r"\d{1,9}(?:\.\d{1,24})?[eE]-?\d\d?", text, re.ASCII):
-        text = format(Decimal(text), "f")
-    text = re.sub(r"^\.(?=\d)", "0.", text.replace(",", ".")).removesuffix(".")
+    text = re.sub(r"^\.(?=\d)", "0.", _without_exponent(text.replace(",", "."))).removesuffix(".")
     return text if re.fullmatch(_DECIMAL, text, re.ASCII) else None
 
 
 def _lenient_count(text: str, spot: Spot, notes: Notes) -> int | None:
     if re.fullmatch(_THOUSANDS, text, re.ASCII):
         return int(re.sub(r"\D", "", text))
-    found = re.fullmatch(rf"(?i)\+?({_DIGITS})(?:[.,]0+)?(?: ?px)?", text, re.ASCII)
+    found = re.fullmatch(rf"(?i)\+?({_DIGITS})(?:[.,]0+)?(?: ?px)?", _without_exponent(text), re.ASCII)
     return int(found[1]) if found else None
 
 

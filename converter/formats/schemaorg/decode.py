@@ -41,6 +41,7 @@ _REMOVALS = {
     "a comment or CDATA wrapper": (
         r"\A\s*(?:(?://|/\*)\s*)?(?:<!--|<!\[CDATA\[)(?:\s*\*/)?|(?://|/\*)?[ \t]{0,9}(?:-->|\]\]>)(?:\s*\*/)?\s*\Z"
     ),
+    "a no-break or zero-width space": "[\u00a0\u200b\u202f\u3000\ufeff]+",
     "a comment": r"//[^\n]*|/\*.*?(?:\*/|\Z)",
     "a trailing comma": r",(?=\s*+[,}\]])",
     "a trailing semicolon": r"[;,](?=[\s;]{0,999}+\Z)",

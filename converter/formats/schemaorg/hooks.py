@@ -136,7 +136,7 @@ def _write_keywords(video: Video, out: Pieces, notes: Notes) -> None:
 
 def _read_seek(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
     for entry in entries:
-        if not isinstance(entry, dict) or "SeekToAction" not in types_of(entry):
+        if not isinstance(entry, dict) or "seektoaction" not in map(str.lower, types_of(entry)):
             unmapped(node.path, entry, notes)
             continue
         entry = {term(key): value for key, value in entry.items()}

@@ -102,6 +102,9 @@ class Walker:
         expected, given = self.types.get(node.path), types_of(entry)
         if not expected or not given or not set(given).isdisjoint(expected):
             return True
+        if respelled := [name for name in expected if name.lower() in map(str.lower, given)]:
+            notes.add("name-respelled", None, respelled[0], given, node.path)
+            return True
         if "*" in expected:
             unmapped(f"{node.path}/@type", given, notes)
         return "*" in expected

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import compress
@@ -93,4 +94,17 @@ class CsvReader:
             values: Values = {}
             for name, cell in cells.items():
                 put(values, name, cell, notes)
-            yield Video(**values)
+            if not values:
+                notes.add("record-unreadable", None, "it has no value that can be read", list(cells.values()))
+                yield Damaged()
+            elif "page_url" not in values and _is_total(cells):
+                notes.pending.clear()
+                notes.add("value-normalized", "The file", "its row of totals was passed over", cells)
+                notes.flush()
+            else:
+                yield Video(**values)
+
+
+def _is_total(cells: dict[str, str]) -> bool:
+    label, *others = cells.values()
+    return key_of(label) in ("total", "totals", "grandtotal") and not re.search(r"[^\W\d]", "".join(others))

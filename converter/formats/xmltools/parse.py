@@ -1,6 +1,7 @@
 """Parses a batch strictly, and hands it to salvage.py if that fails."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -31,6 +32,9 @@ class Malformed(Exception):
 
 def documents(batch: Batch, names: Names, notes: Notes) -> Iterator[Document | Damaged]:
     """The batch as one or more well-formed documents, and a Damaged for each record that is in none."""
+    # A byte order mark, or an encoding from outside the file, overrides the declaration.
+    if not (batch.origin.encoding or (batch.head or batch.data).startswith(BOM_UTF8)):
+        _check_encoding(batch, notes)
     head = batch.head and batch.head + MARK
     notes.line_offset = batch.line - 1 - count_lines(head)
     try:
@@ -40,8 +44,6 @@ def documents(batch: Batch, names: Names, notes: Notes) -> Iterator[Document | D
 
         yield from Salvage(batch, names, notes).documents()
     else:
-        if batch.first and not batch.origin.encoding:
-            _check_encoding(root, batch, notes)
         yield Document(root, batch.first)
 
 
@@ -93,13 +95,12 @@ def _encoding_message(data: bytes, line: int, notes: Notes) -> str:
     return f"the bytes at line {place} are not {declared.upper()}; name the real encoding with --encoding"
 
 
-def _check_encoding(root: Element, batch: Batch, notes: Notes) -> None:
-    declared = (root.getroottree().docinfo.encoding or "").lower()
-    if declared.startswith(("iso-8859", "windows-125", "latin")) and not batch.data.isascii():
-        # Single-byte encodings accept any bytes, so lxml cannot notice this contradiction.
-        text = batch.data.decode(errors="replace")
-        if "\ufffd" not in text:
-            notes.add(
-                "encoding-assumed", None, f"The file was read as {declared}, as it declares, but looks like UTF-8"
-            )
-            notes.flush()
+def _check_encoding(batch: Batch, notes: Notes) -> None:
+    """Single-byte encodings accept any bytes, so lxml cannot notice that they contradict the declaration."""
+    declared = _declared(batch.head or batch.data)
+    found = declared.startswith(("iso-8859", "windows-125", "latin")) and re.search(rb"[\x80-\xff]+", batch.data)
+    if found and "\ufffd" not in batch.data.decode(errors="replace"):
+        notes.place = batch.line + count_lines(batch.data, 0, found.start())
+        why = f"The file was read as {declared}, as it declares, but looks like UTF-8"
+        notes.add("encoding-assumed", None, why, f"{found[0].decode('latin-1')} for {found[0].decode()}")
+        notes.flush()
