@@ -203,3 +203,9 @@ def test_json_that_was_pasted_from_a_web_page():
 def test_the_letter_case_of_a_type_makes_no_difference():
     video, _ = read_one(node(hasPart={"@type": "clip", "name": "Start", "startOffset": 5}))
     assert (video.chapters[0].title, video.chapters[0].start) == ("Start", 5)
+
+
+@pytest.mark.parametrize("name", ["og:video", "OG:Video", "og&#x3A;video"])
+def test_open_graph_in_any_spelling(name):
+    video, _ = read_one(f'<html><head><meta property="{name}" content="{FILE}"></head></html>')
+    assert video.content_url == FILE

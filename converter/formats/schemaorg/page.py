@@ -25,12 +25,22 @@ from .repeats import Distinct, absorb
 
 _NO_MARKUP = "it has no VideoObject or og:video"
 _MAYBE_SCRIPTED = f"{_NO_MARKUP}. If JavaScript adds the markup, save the rendered HTML and convert that"
-_SIGNS_OF_SCRIPTED_VIDEO = r'video, iframe[src*="player"], iframe[src*="embed"], #root, #app, #__next, #__nuxt'
+# In lower case. Some templates write the colon of og:video as an entity.
+_MARKUP_WORDS = (b"videoobject", b"og:video", b";video")
+_SIGNS_OF_SCRIPTED_VIDEO = (
+    rb"videoobject",
+    rb"<(?:video[\s>]|iframe\s[^<>]*?(?:player|embed))",
+    rb"""id=["']?(?:root|app|__next|__nuxt)["'\s>]""",
+)
 
 
 class PageReader(NodeReader):
     def read(self, batch: Batch, notes: Notes) -> Iterator[Video | Damaged]:
         origin = batch.origin
+        # Most pages of a site have no video, and searching one takes a fraction of the time that parsing does.
+        if b"VideoObject" not in batch.data and not any(map(batch.data.lower().__contains__, _MARKUP_WORDS)):
+            _note_no_video(_why_no_markup(batch.data), origin.url, notes)
+            return
         # A source with a known encoding has been recoded to UTF-8; otherwise lexbor sniffs as a browser does.
         tree = LexborHTMLParser(batch.data, encoding=origin.encoding is None)
         marks = landmarks_of(tree)
@@ -52,11 +62,9 @@ class PageReader(NodeReader):
             drop_own_page_as_gallery(values, notes)
             yield build(Video, values | {"noindex": noindex or None})
         if not videos:
-            scripted = b"VideoObject" in batch.data or tree.css_first(_SIGNS_OF_SCRIPTED_VIDEO)
-            reason = "its video markup could not be read" if damaged else _MAYBE_SCRIPTED if scripted else _NO_MARKUP
-            notes.line = None
-            notes.add("page-without-video", None, reason, page_url)
-            notes.flush()
+            _note_no_video(
+                "its video markup could not be read" if damaged else _why_no_markup(batch.data), page_url, notes
+            )
         for notes.line, why in damaged:
             notes.add("record-unreadable", None, f"in a script with a VideoObject, {why}")
             yield Damaged()
@@ -84,6 +92,17 @@ class PageReader(NodeReader):
                 videos[id(values)] = (values, list(notes.pending), line)
             notes.pending.clear()
         return list(videos.values())
+
+
+def _why_no_markup(data: bytes) -> str:
+    text = data.lower()
+    return _MAYBE_SCRIPTED if any(re.search(sign, text) for sign in _SIGNS_OF_SCRIPTED_VIDEO) else _NO_MARKUP
+
+
+def _note_no_video(reason: str, page_url: str | None, notes: Notes) -> None:
+    notes.line = None
+    notes.add("page-without-video", None, reason, page_url)
+    notes.flush()
 
 
 def _is_stub(node: Object) -> bool:
