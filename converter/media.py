@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from .fields import fields_of
+from .fields import fields_of, stated
 from .findings.notes import Notes
-from .model import Rendition, Video
+from .model import Rendition, Thumbnail, Video
 from .values.urls import WEB_SCHEMES, extension_of
 
 # The file types that Google Search lists as supported.
@@ -117,11 +117,24 @@ def settle_locations(video: Video, notes: Notes) -> None:
     if video.thumbnail_url and extension_of(video.thumbnail_url) in VIDEO_ENDINGS:
         notes.add("value-invalid", "thumbnail_url", "it is a video file, not an image", video.thumbnail_url)
         video.thumbnail_url = None
-    if not video.thumbnail_url and video.extra_thumbnails:
-        first, *others = video.extra_thumbnails
-        notes.add("field-inferred", "thumbnail_url", "taken from the further thumbnails", first)
-        _assign(video, asdict(first))
-        video.extra_thumbnails = tuple(others)
+    if video.extra_thumbnails:
+        _settle_thumbnails(video, notes)
+
+
+def _settle_thumbnails(video: Video, notes: Notes) -> None:
+    """Each further thumbnail is an image of its own, and one moves up if there is no first."""
+    first = Thumbnail(*[getattr(video, name) for name in Thumbnail.__struct_fields__])
+    by_url = {first.thumbnail_url: first} if first.thumbnail_url else {}
+    for each in video.extra_thumbnails:
+        if not each.thumbnail_url or extension_of(each.thumbnail_url) in VIDEO_ENDINGS:
+            notes.add("media-unused", "extra_thumbnails", "it names no image", each)
+        elif by_url.setdefault(each.thumbnail_url, each) is not each:
+            notes.add("media-unused", "extra_thumbnails", "it repeats another thumbnail", each)
+    thumbnails = tuple(by_url.values())
+    if thumbnails and thumbnails[0] is not first:
+        notes.add("field-inferred", "thumbnail_url", "taken from the further thumbnails", thumbnails[0])
+        _assign(video, asdict(thumbnails[0]))
+    video.extra_thumbnails = thumbnails[1:]
 
 
 def _is_plain_file(url: str) -> bool:
@@ -145,6 +158,9 @@ def _settle_page(video: Video, page: str, notes: Notes) -> None:
 
 def _settle_files(video: Video, notes: Notes) -> list[Rendition]:
     """Choose the main file among those that can be one. Returns the files that proved to be players."""
+    for file in video.renditions:
+        if video.content_url and file.content_url == video.content_url:
+            _absorb_repeat(video, file, notes)
     main = Rendition(*[getattr(video, name) for name in FILE_FIELDS])
     files: list[Rendition] = []
     players = []
@@ -183,13 +199,24 @@ def _settle_files(video: Video, notes: Notes) -> list[Rendition]:
     return players
 
 
+def _absorb_repeat(video: Video, repeat: Rendition, notes: Notes) -> None:
+    """A rendition that names the main file only says more about it."""
+    notes.add("value-normalized", "renditions", "one of them is the main file", repeat)
+    video.renditions = tuple(file for file in video.renditions if file is not repeat)
+    for name, value in stated(repeat).items():
+        if getattr(video, name) is None:
+            setattr(video, name, value)
+        elif getattr(video, name) != value:
+            notes.shadowed(name, value)
+
+
 def _settle_player(video: Video, given_as_files: list[Rendition], notes: Notes) -> None:
     page = video.page_url
-    stated = [Rendition(video.player_url, width=video.player_width, height=video.player_height)]
+    own = [Rendition(video.player_url, width=video.player_width, height=video.player_height)]
     candidates = []
-    for source in stated + given_as_files if video.player_url else given_as_files:
+    for source in own + given_as_files if video.player_url else given_as_files:
         url = source.content_url or ""
-        field = "player_url" if source is stated[0] else "content_url"
+        field = "player_url" if source is own[0] else "content_url"
         embed = embed_url_for(url)
         if not embed and page and same_place(url, page):
             notes.add("location-corrected", field, IS_PAGE, url)

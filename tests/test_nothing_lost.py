@@ -7,12 +7,13 @@ from decimal import Decimal
 
 import pytest
 import vidcross
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 from msgspec.structs import astuple
 from support import FORMATS, SAMPLES, SHARED, convert, lost_fields, read, video
 from validity import assert_valid
+from vidcross import Named, Rendition, Thumbnail
 from vidcross.fields import COMPANIONS, fields_of, stated
 
 TEXT = st.text("ab ,&<>\"'=é漢🙂\n\t;]", min_size=1, max_size=12) | st.text(min_size=1, max_size=5)
@@ -52,14 +53,18 @@ def values_of(field):
 VALUES = {name: values_of(field) for name, field in fields_of(vidcross.Video).items()}
 
 
+def settled(**values):
+    """As a reader hands it over: trimmed, encoded, and with file and player told apart."""
+    return read(video(**values))[0][0]
+
+
 @st.composite
 def videos(draw):
     names = draw(st.lists(st.sampled_from(list(VALUES)), min_size=1, max_size=6))
     names = {companion for name in names for companion in COMPANIONS.get(name, [name]) if draw(st.booleans())} | {
         *names
     }
-    # As a reader hands it over: trimmed, encoded, and with file and player told apart.
-    return read(video(**{name: draw(VALUES[name]) for name in sorted(names)}))[0][0]
+    return settled(**{name: draw(VALUES[name]) for name in sorted(names)})
 
 
 def top_level(fields):
@@ -69,6 +74,12 @@ def top_level(fields):
 @pytest.mark.parametrize("to", FORMATS)
 @settings(max_examples=max(250, settings.default.max_examples))
 @given(original=videos())
+@example(original=settled(extra_thumbnails=(Thumbnail(thumbnail_width=5), Thumbnail(video().thumbnail_url))))
+@example(original=settled(external_ids=(Named(";", "url"),)))
+@example(original=settled(id="7", external_ids=(Named("https://a.example/7", "url"),)))
+@example(original=settled(renditions=(Rendition(video().content_url, width=640),)))
+@example(original=settled(rating=3, rating_max=5))
+@example(original=settled(player_url="https://a.example/", expression="sample", bitrate=300))
 def test_a_field_differs_after_a_round_trip_only_if_that_was_reported(to, original):
     output, report = convert(original, to)
     if not report.written:

@@ -16,7 +16,7 @@ from ..xmltools.names import Names, local_name, split
 from ..xmltools.outline import note_envelope, note_stray_text, outline
 from ..xmltools.parse import Document, documents
 from ..xmltools.walk import Walker
-from .hooks import HOOKS
+from .hooks import HOOKS, is_own_id
 
 
 class SitemapReader:
@@ -85,7 +85,5 @@ class SitemapReader:
 
 
 def _take_id(values: Values) -> None:
-    """An id of type url names this very video, as a guid does. The other types are catalogues' keys."""
-    first = values["external_ids"][0]
-    if first.name == "url" and first.value and "id" not in values:
+    if "id" not in values and is_own_id(values["external_ids"][0], values["page_url"]):
         values["id"] = values["external_ids"].pop(0).value

@@ -11,12 +11,15 @@ from ...values.urls import host_of
 from ..base import Rejected
 from ..prepare import HINTS, combine_lists, describe_by_title, missing, reject_if_barred
 from ..xmltools.syntax import DECLARATION, XmlSyntax, escape
-from .hooks import HOOKS, VIDEO_DEPTH
+from .hooks import HOOKS, VIDEO_DEPTH, is_own_id
 
 REQUIRED = ("page_url", "thumbnail_url", "title", "content_url")
 # The XSD's lower bound, and the protocol's "under 2048".
 PAGE_URL_LENGTHS = range(12, 2048)
 URL_END = b"  </url>\n"
+_ID_ROW = next(row for row in own_table("sitemap").rows["video"] if row.field == "external_ids.name")
+_ID_TYPES = _ID_ROW.pattern.split("|")
+_FIXED_TYPES = "a sitemap's ids are of a few fixed types"
 
 
 class SitemapWriter:
@@ -76,13 +79,8 @@ def _fit(video: Video, page_url: str, notes: Notes) -> None:
     """The limits that concern more than one field, and so are not in the table."""
     if video.rating is not None or video.rating_max is not None or video.rating_min is not None:
         _fit_rating(video, notes)
-    if video.id:
-        if video.id.startswith(("http://", "https://")) and video.id != page_url:
-            video.external_ids = (Named(video.id, "url"), *video.external_ids)
-        else:
-            notes.add("field-dropped", "id", "a sitemap's ids are of a few fixed types", video.id)
-    if video.external_ids:
-        _fit_ids(video, notes)
+    if video.id or video.external_ids:
+        _fit_ids(video, page_url, notes)
     if video.categories:
         first, *others = video.categories
         if others:
@@ -112,19 +110,23 @@ def _fit_rating(video: Video, notes: Notes) -> None:
     elif rating and high and high != 5:
         notes.add("value-approximated", "rating", "it was rescaled to a maximum of 5", rating)
         video.rating = round(rating * 5 / high, 2)
+    elif rating is not None and low is None:
+        notes.add("field-inferred", "rating_min", "taken to be 0, as the source gives no minimum")
 
 
-def _fit_ids(video: Video, notes: Notes) -> None:
+def _fit_ids(video: Video, page_url: str, notes: Notes) -> None:
     # A vendor's id is no fault in the source, so losing it is not worth a warning.
-    foreign = [entry for entry in video.external_ids if entry.name and entry.name not in _ID_TYPES]
+    foreign = video.external_ids and [each for each in video.external_ids if each.name and each.name not in _ID_TYPES]
     if foreign and not notes.judging:
-        notes.dropped("external_ids", "a sitemap's ids are of a few fixed types", foreign)
+        notes.dropped("external_ids", _FIXED_TYPES, foreign)
         video.external_ids = tuple(entry for entry in video.external_ids if entry not in foreign)
-
-
-_ID_TYPES = next(row.pattern for row in own_table("sitemap").rows["video"] if row.field == "external_ids.name").split(
-    "|"
-)
+    if is_own_id(own := Named(video.id, "url"), page_url):
+        video.external_ids = (own, *video.external_ids)
+        return
+    if video.id:
+        notes.add("field-dropped", "id", _FIXED_TYPES, video.id)
+    for name in ("id", "external_ids") if video.external_ids and is_own_id(video.external_ids[0], page_url) else ():
+        notes.add("value-normalized", name, "in a sitemap, the first id of type url is the video's own")
 
 
 def _is_whole_price(price: Price, notes: Notes) -> bool:
