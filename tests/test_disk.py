@@ -11,6 +11,7 @@ from itertools import count
 import pytest
 import vidcross
 from support import COMMAND, cli, contents, feed, found, item, numbered_item, save, titles, video
+from validity import assert_valid
 
 # Writes five videos, two to a file, and signals itself just before its nth step on the disk.
 INTERRUPTED_RUN = """
@@ -112,3 +113,27 @@ def test_a_replaced_output_keeps_its_mode_and_its_link(folder):
     (folder / "link.xml").symlink_to(real)
     vidcross.write([video()], "link.xml")
     assert (folder / "link.xml").is_symlink() and titles(real) == ["Title"] and real.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_second_run_into_a_folder_of_pages_touches_only_what_changed(folder):
+    vidcross.write(map(video, range(3)), "out/", to="html")
+    before = json.loads((folder / "out/index.json").read_bytes())
+    kept, edited, changed = (folder / "out" / name for name in before.values())
+    inode, text = kept.stat().st_ino, edited.read_text()
+    edited.write_text("spoilt")
+    vidcross.write([video(0), video(1), video(2, title="New")], "out/", to="html")
+    assert (kept.stat().st_ino, edited.read_text(), changed.exists()) == (inode, text, False)
+    assert titles_on_disk(folder / "out", "html") == ["Title-0", "Title-1", "New"]
+    assert len(list((folder / "out").iterdir())) == 4
+
+
+def test_a_refused_folder_of_pages_leaves_nothing(folder):
+    with pytest.raises(vidcross.LossError):
+        vidcross.write([video(autoplay="ap=1")], "new/pages/", to="html", strict=True)
+    assert not list(folder.iterdir())
+
+
+def test_an_empty_feed_that_is_forced_is_a_valid_feed(folder):
+    out = save(folder / "out.rss", "old")
+    vidcross.convert(feed().encode(), out, force=True, base_url="https://example.com/")
+    assert_valid(out.read_text(), "mrss")

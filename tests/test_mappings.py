@@ -59,6 +59,10 @@ def test_a_feed_with_no_media_rss_at_all(tmp_path):
         ('item = [{ field = "title", path = "a", hook = "os:system" }]', "only vidcross's own tables"),
         ('item = [{ field = "live", path = "a", values = { x = "perhaps" } }]', "expected true or false"),
         ('item = [{ field = "prices.amount", path = "a" }]', "needs a row that maps prices"),
+        ('item = [{ path = "a" }]', "names no field"),
+        ('item = [{ path = "a", gather = "things" }]', "gather takes an element"),
+        ('item = [{ field = "channel.title", path = "a" }]', "are those of a video"),
+        ('item = [{ field = "title", path = "a", implies = { tags = "x" } }]', "implies takes simple fields"),
         ('video = [{ field = "title", path = "a" }]', r"no \[\[video\]\] rows"),
     ],
 )

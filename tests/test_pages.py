@@ -209,3 +209,23 @@ def test_the_letter_case_of_a_type_makes_no_difference():
 def test_open_graph_in_any_spelling(name):
     video, _ = read_one(f'<html><head><meta property="{name}" content="{FILE}"></head></html>')
     assert video.content_url == FILE
+
+
+def test_rdfa_videos_and_their_values_keep_the_order_of_the_page():
+    words = ["pear", "apple", "quince", "fig"]
+    tags = "".join(f'<i property="keywords">{word}</i>' for word in words)
+    videos = (f'<div typeof="VideoObject"><b property="name">Clip {n}</b>{tags}</div>' for n in range(12, 0, -1))
+    found_videos, _ = read(page(body=f'<div vocab="https://schema.org/">{"".join(videos)}</div>'))
+    assert [(each.title, list(each.tags)) for each in found_videos] == [(f"Clip {n}", words) for n in range(12, 0, -1)]
+
+
+def test_microdata_that_refers_to_properties_elsewhere_on_the_page():
+    scope = '<div itemscope itemtype="https://schema.org/VideoObject" itemref="t">{}</div>'
+    body = '<h1 id="t" itemprop="name">Far away</h1>' + scope.format(f'<meta itemprop="contentUrl" content="{FILE}">')
+    video, _ = read_one(page(body=body))
+    assert (video.title, video.content_url) == ("Far away", FILE)
+
+
+def test_an_encoding_that_is_the_main_file_says_more_about_it():
+    video, _ = read_one(node(encoding={"@type": "MediaObject", "contentUrl": FILE, "width": 640}))
+    assert (video.content_url, video.width, video.renditions) == (FILE, 640, ())
