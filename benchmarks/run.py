@@ -3,6 +3,7 @@
 import compileall
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -58,7 +59,7 @@ def peers() -> None:
         "feedparser + dateutil + lxml": python("feedparser_script.py", feed(), OUT / "peer.xml"),
         "feedparser-rs, part of the job": python("feedparser_rs_script.py", feed(), OUT / "peer.xml"),
     }
-    show(f"Media RSS to a sitemap, {VIDEOS:,} videos", side_by_side(commands), RATIO)
+    show(f"Media RSS to a sitemap, {VIDEOS:,} videos", side_by_side(commands, 5), RATIO)
 
 
 def sitemaps() -> None:
@@ -70,16 +71,19 @@ def pages() -> None:
     if not REAL_PAGES.is_dir():
         print("\nThe real pages are absent, so that part is left out.")
         return
-    folder = WORK / "inputs" / "pages"
-    if not folder.exists():
-        folder.mkdir()
-        for number, page in zip(range(1000), cycle(sorted(REAL_PAGES.iterdir()))):
-            shutil.copy(page, folder / f"{number:04}.html")
-    commands = {
-        "vidcross": convert(folder, "--base-url", "https://example.com/"),
-        "extruct, which only extracts": python("extruct_script.py", folder),
-    }
-    show("1,000 real pages to a sitemap", side_by_side(commands), RATIO)
+    for every, title in ((1, "1,000 real pages to a sitemap"), (20, "The same, with video markup on one page in 20")):
+        folder = WORK / "inputs" / f"pages-{every}"
+        if not folder.exists():
+            folder.mkdir()
+            for number, page in zip(range(1000), cycle(sorted(REAL_PAGES.iterdir()))):
+                data = page.read_bytes()
+                data = re.sub(rb"(?i)videoobject|og:video", b"Thing", data) if number % every else data
+                (folder / f"{number:04}.html").write_bytes(data)
+        commands = {
+            "vidcross": convert(folder, "--base-url", "https://example.com/"),
+            "extruct, which only extracts": python("extruct_script.py", folder),
+        }
+        show(title, side_by_side(commands, 5), RATIO)
 
 
 def directions() -> None:
@@ -105,6 +109,7 @@ def shapes() -> None:
         for number in range(0, VIDEOS, 8):
             write_feed(folder / f"{number}.xml", range(number, number + 8))
     commands["in 5,000 files"] = convert(folder)
+    commands["in 5,000 files, to one output each"] = [VIDCROSS, "convert", folder, "-o", f"{OUT}/each/"]
     commands["every video twice"] = convert(feed("twice", [*range(VIDEOS // 2)] * 2))
     show(f"Other feeds to a sitemap, {VIDEOS:,} videos", side_by_side(commands), RATIO)
 

@@ -218,7 +218,7 @@ def fields(
     from_format: Annotated[str | None, _option("--from", "FORMAT", "Only what this format can give.")] = None,
     to: Annotated[str | None, _option("--to", "FORMAT", "What becomes of each field in this format.")] = None,
 ) -> None:
-    """Show where each field lives in each format, and what a conversion loses.
+    """Show each field's place in each format, and what is lost.
 
     \b
     Example:
@@ -227,8 +227,8 @@ def fields(
     from .pipeline.settings import options_from
     from .reporting.crosswalk import fields_text
 
-    options_from({"from_format": from_format, "to": to})
-    print(fields_text(from_format, to))
+    options = options_from({"from_format": from_format, "to": to})
+    print(fields_text(options.from_format, options.to))
 
 
 def _run(job: Callable[..., Report], given: dict[str, Any]) -> None:

@@ -174,3 +174,8 @@ def test_only_a_terminal_gets_a_progress_bar(site):
     assert b"Reading" in os.read(ours, 100_000)
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_format_may_be_named_as_people_spell_it():
+    result = cli("convert", SAMPLES / "feed.xml", "--to", "JSON-LD", "--from", "mRSS")
+    assert len(json.loads(result.stdout)["@graph"]) == 2

@@ -229,3 +229,9 @@ def test_microdata_that_refers_to_properties_elsewhere_on_the_page():
 def test_an_encoding_that_is_the_main_file_says_more_about_it():
     video, _ = read_one(node(encoding={"@type": "MediaObject", "contentUrl": FILE, "width": 640}))
     assert (video.content_url, video.width, video.renditions) == (FILE, 640, ())
+
+
+def test_a_page_with_no_address_asks_for_the_base_url():
+    report = convert(page(node(contentUrl=None, embedUrl="/embed/1")))[1]
+    for field in ("page_url", "content_url"):
+        assert "--base-url" in found(report, "video-incomplete", field).message

@@ -305,3 +305,10 @@ def test_nothing_that_the_schema_rejects_passes_in_silence(data):
     after = doubts(root)
     if errors := xsd_errors(root):
         assert after - before, errors
+
+
+def test_a_relative_url_in_a_page_of_unknown_address_is_not_called_wrong():
+    document = as_source(page(node(thumbnailUrl="cover.jpg")))
+    report = vidcross.validate(document)
+    assert report.ok and "--base-url" in found(report, "not-checked").message
+    assert not vidcross.validate(document, base_url=PAGE).findings

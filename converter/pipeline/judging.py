@@ -139,6 +139,8 @@ def _value_fault(code: str, field: str, detail: str, path: str | None, is_empty:
         # JSON-LD resolves relative URLs and allows any letter in them.
         if is_url and code != "value-invalid":
             return None
+        if "--base-url" in detail:
+            return "not-checked", field, "a relative URL, since the page's address is unknown; pass --base-url"
         if step and step not in _GOOGLE_PROPERTIES:
             return "doubtful-value", field, advice
     elif syntax == "mrss" and (

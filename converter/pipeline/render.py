@@ -11,7 +11,7 @@ from ..findings.codes import CODES
 from ..findings.notes import Notes
 from ..findings.report import Finding
 from ..formats import writer_for
-from ..formats.base import Batch, Damaged, Rejected
+from ..formats.base import Batch, Damaged, Origin, Rejected
 from ..formats.prepare import HINTS
 from ..model import Page, Video
 from ..values.text import shorten
@@ -61,6 +61,7 @@ class RenderTask(BatchTask):
                     entries.append(entry_for(record, notes))
                 except Rejected as rejection:
                     notes.add(*rejection.args)
+                    _sharpen_remedies(notes, batch.origin)
                     if self.to_sitemap:
                         entries += self._what_remains(record, rejection.args[0], batch, notes)
                     rejects += self._reject(record, notes)
@@ -153,7 +154,6 @@ class RenderTask(BatchTask):
 
     def _reject(self, video: Video, notes: Notes) -> list[bytes]:
         notes.report.videos["rejected"] += 1
-        _blame_unread_values(notes)
         rows = []
         if self.options.rejects:
             from ..formats.spreadsheet.cells import safe_cell
@@ -166,12 +166,17 @@ class RenderTask(BatchTask):
         return rows
 
 
-def _blame_unread_values(notes: Notes) -> None:
+def _sharpen_remedies(notes: Notes, origin: Origin) -> None:
     """Where a required value is there but unreadable, the remedy is to mend it and not to supply another."""
-    unread = {field: why for (code, field, why), *_ in notes.pending if code == "value-invalid"}
+    remedies = {"page_url": "Say where the pages are published with --base-url."} if origin.format == "html" else {}
+    for (code, field, why), *_ in notes.pending:
+        if code == "value-invalid" and field:
+            remedies[field] = f"It could not be read: {why}."
+            if field == "player_url":
+                remedies.setdefault("content_url", f"Its player could not be read: {why}.")
     for index, ((code, field, _), path, value, place) in enumerate(notes.pending):
-        if code == "video-incomplete" and field in unread:
-            notes.pending[index] = ((code, field, f"It could not be read: {unread[field]}."), path, value, place)
+        if code == "video-incomplete" and field in remedies:
+            notes.pending[index] = ((code, field, remedies[field]), path, value, place)
 
 
 def note_page_left_out(page: Page, notes: Notes) -> None:

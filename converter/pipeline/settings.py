@@ -27,6 +27,8 @@ def options_from(given: Mapping[str, Any]) -> Options:
         if isinstance(value, Mapping):
             value = [f"{key}{': ' if name == 'header' else '='}{entry}" for key, entry in value.items()]
         values[name] = tuple(value) if isinstance(value, list | tuple | set | frozenset) else (value,)
+    for name in values.keys() & {"to", "from_format", "date_order"}:
+        values[name] = str(values[name]).lower().replace("-", "")
     options = Options(**values)
     _check_choices(options)
     _check_names(options)

@@ -33,9 +33,8 @@ def place_of(field: str, table_name: str) -> Place:
         for name, why in declined.items()
         if name.partition(".")[0] == field
     ]
-    notes = [row.note for _, row in rows if row.note and not row.read_only and row.field.partition(".")[0] == field] + [
-        limit for _, row in rows if not row.read_only and (limit := _limit_of(row))
-    ]
+    notes = [row.note for _, row in rows if row.note and not row.read_only]
+    notes += [limit for _, row in rows if not row.read_only and (limit := _limit_of(row))]
     return Place(written, [path for path in read if path not in written], reasons, list(dict.fromkeys(notes)))
 
 
