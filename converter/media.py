@@ -158,8 +158,9 @@ def _settle_page(video: Video, page: str, notes: Notes) -> None:
 
 def _settle_files(video: Video, notes: Notes) -> list[Rendition]:
     """Choose the main file among those that can be one. Returns the files that proved to be players."""
-    for file in video.renditions:
-        if video.content_url and file.content_url == video.content_url:
+    if video.content_url and (repeats := [file for file in video.renditions if file.content_url == video.content_url]):
+        video.renditions = tuple(file for file in video.renditions if file.content_url != video.content_url)
+        for file in repeats:
             _absorb_repeat(video, file, notes)
     main = Rendition(*[getattr(video, name) for name in FILE_FIELDS])
     files: list[Rendition] = []
@@ -202,7 +203,6 @@ def _settle_files(video: Video, notes: Notes) -> list[Rendition]:
 def _absorb_repeat(video: Video, repeat: Rendition, notes: Notes) -> None:
     """A rendition that names the main file only says more about it."""
     notes.add("value-normalized", "renditions", "one of them is the main file", repeat)
-    video.renditions = tuple(file for file in video.renditions if file is not repeat)
     for name, value in stated(repeat).items():
         if getattr(video, name) is None:
             setattr(video, name, value)

@@ -55,17 +55,19 @@ def use_ranked(values: Values, notes: Notes) -> None:
     if len(waiting) > 1:
         waiting.sort(key=_rank)
     preferred: set[str] = set()
+    lists: dict[str, list[Any]] = {}
     for slot, value, notes.place in waiting:
         key = slot.key
         if slot.field.many:
-            added = value if isinstance(value, tuple) else (value,)
-            values[key] = list(dict.fromkeys((*values.get(key, ()), *added)))
+            lists.setdefault(key, []).extend(value if isinstance(value, tuple) else (value,))
         elif values.get(key) != value:
             if slot.row.rank < 0 and key not in preferred and values.get(key) is not None:
                 values[key], value = value, values[key]
             _put(slot, value, values, notes)
         if slot.row.rank < 0:
             preferred.add(key)
+    for key, added in lists.items():
+        values[key] = list(dict.fromkeys((*values.get(key, ()), *added)))
     notes.place = None
 
 

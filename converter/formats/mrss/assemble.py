@@ -30,9 +30,8 @@ def assemble(work: Work, item: Values, channel: Values, notes: Notes) -> Video:
         if outer:
             _inherit(values, outer, _ADDED, notes)
     others = [file for file in files if file is not main]
-    for file in others:
-        if not _OF_THE_FILE.issuperset(file):
-            _inherit(values, {name: file[name] for name in file if name not in _OF_THE_FILE}, _ADDED, notes)
+    if others:
+        _take_from_renditions(values, others, notes)
     images = values.pop("_images", ())
     place_thumbnails(values, notes)
     _place_player(values, notes)
@@ -63,6 +62,17 @@ def _rank(file: Values) -> tuple[object, ...]:
     return file_rank(file, bool(file.get("_default")))
 
 
+def _take_from_renditions(values: Values, files: list[Values], notes: Notes) -> None:
+    lists: Values = {}
+    for file in files:
+        if not _OF_THE_FILE.issuperset(file):
+            said = {name: file[name] for name in file if name not in _OF_THE_FILE}
+            for name in _ADDED.intersection(said):
+                lists.setdefault(name, []).extend(said.pop(name))
+            _inherit(values, said, _ADDED, notes)
+    _inherit(values, lists, _ADDED, notes)
+
+
 def _inherit(values: Values, outer: Values, added: frozenset[str], notes: Notes) -> None:
     overlap = values.keys() & outer.keys()
     for name in COMPANIONS.keys() & outer.keys():
@@ -79,7 +89,8 @@ def _inherit(values: Values, outer: Values, added: frozenset[str], notes: Notes)
         elif name == "content_ratings":
             schemes = {rating.scheme for rating in values[name]}
             values[name] = [*values[name], *(rating for rating in value if rating.scheme not in schemes)]
-            if overruled := [rating for rating in value if rating not in values[name]]:
+            kept = set(values[name])
+            if overruled := [rating for rating in value if rating not in kept]:
                 notes.shadowed(name, overruled)
         elif name not in _MARKS and value is not None and values.get(name) != value:
             notes.shadowed(name.lstrip("_"), value)

@@ -117,10 +117,14 @@ def _merge(parts: list[Object]) -> Object:
     for key in ("contentUrl", "embedUrl", "name"):
         if len({part[key] for part in parts if isinstance(part.get(key), str)}) > 1:
             return {}
-    merged: Object = {}
+    said: dict[str, list[Any]] = {}
     for part in parts:
         for key, value in part.items():
-            if merged.setdefault(key, value) != value and key != "@context":
-                known = merged[key] if isinstance(merged[key], list) else [merged[key]]
-                merged[key] = known + (value if isinstance(value, list) else [value])
-    return merged
+            values = said.setdefault(key, [value])
+            if value != values[0] and key != "@context":
+                values.append(value)
+    return {key: values[0] if len(values) == 1 else _flat(values) for key, values in said.items()}
+
+
+def _flat(values: list[Any]) -> list[Any]:
+    return [entry for value in values for entry in (value if isinstance(value, list) else (value,))]

@@ -158,4 +158,7 @@ def _join_part(part: Values, node: Node, values: Values, notes: Notes) -> None:
         notes.shadowed(clash, part, node.path)
         return
     for key, value in part.items():
-        values[key] = [*values.get(key, ()), *value] if isinstance(value, list) else value
+        if isinstance(value, list):
+            values.setdefault(key, []).extend(value)
+        else:
+            values[key] = value

@@ -135,7 +135,7 @@ def _fit(video: Video, roles: set[str], notes: Notes) -> None:
         video.categories = tuple(Category(entry.label or entry.name, entry.scheme) for entry in video.categories)
     if video.renditions and (samples := [file for file in video.renditions if file.expression == "sample"]):
         notes.dropped("renditions", "in schema.org a sample would pass for the whole video", samples)
-        video.renditions = tuple(file for file in video.renditions if file not in samples)
+        video.renditions = tuple(file for file in video.renditions if file.expression != "sample")
     if video.credits:
         video.credits = tuple(_fit_credit(credit, roles, notes) for credit in video.credits)
     if video.chapters:

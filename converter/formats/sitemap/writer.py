@@ -119,7 +119,7 @@ def _fit_ids(video: Video, page_url: str, notes: Notes) -> None:
     foreign = video.external_ids and [each for each in video.external_ids if each.name and each.name not in _ID_TYPES]
     if foreign and not notes.judging:
         notes.dropped("external_ids", _FIXED_TYPES, foreign)
-        video.external_ids = tuple(entry for entry in video.external_ids if entry not in foreign)
+        video.external_ids = tuple(each for each in video.external_ids if not each.name or each.name in _ID_TYPES)
     if is_own_id(own := Named(video.id, "url"), page_url):
         video.external_ids = (own, *video.external_ids)
         return
