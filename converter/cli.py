@@ -14,7 +14,7 @@ from . import api
 from .errors import InputError, LossError, UsageError, VidcrossError
 from .findings.redact import show
 from .findings.report import Report
-from .pipeline.workers import usable_cores
+from .pipeline.workers import tune_process, usable_cores
 from .registry import FORMATS
 from .reporting.progress import progress_bar
 from .reporting.summary import summary
@@ -265,9 +265,7 @@ def _tell(report: Report, written: bool, quiet: bool, has_report: bool) -> None:
 
 
 def main() -> None:
-    # The records hold no cycles, so frequent collections would only cost time.
-    gc.freeze()
-    gc.set_threshold(5000)
+    tune_process()
     # Ending by exception lets the staged files be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:

@@ -97,7 +97,9 @@ def file_rank(file: dict[str, Any], is_default: bool = False) -> tuple[Any, ...]
 
 def same_place(one: str, other: str) -> bool:
     """Whether two URLs differ at most in their scheme, their fragment or a last slash."""
-    return one.partition("#")[0].partition(":")[2].rstrip("/") == other.partition("#")[0].partition(":")[2].rstrip("/")
+    if "#" in one or "#" in other:
+        one, other = one.partition("#")[0], other.partition("#")[0]
+    return one.partition(":")[2].rstrip("/") == other.partition(":")[2].rstrip("/")
 
 
 def settle_locations(video: Video, notes: Notes) -> None:

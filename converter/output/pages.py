@@ -3,7 +3,6 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -11,22 +10,21 @@ from ..findings.notes import Notes
 from ..formats.base import Writer
 from ..model import Video
 from ..registry import FORMATS
-from .spool import Spool
+from .spool import Packed, Spool
 from .staging import Staging
 
 INDEX_NAME = "index.json"
 
 
 class PageFiles:
-    """An entry is a spool's."""
-
     def __init__(self, folder: Path, writer: Writer, staging: Staging, notes: Notes, spool: Spool) -> None:
         self.folder, self.writer, self.staging, self.spool = folder, writer, staging, spool
         self.ending = FORMATS[notes.options.to or "html"].endings[0]
         self.head, self.foot = writer.envelope(Video(), notes)
 
-    def add(self, entries: list[Any], first: Video | None) -> None:
-        self.spool.add(entries)
+    def add(self, entries: list[Packed], first: Video | None) -> None:
+        for batch in entries:
+            self.spool.add(batch)
 
     def finish(self) -> None:
         self.spool.find_shared_pages()

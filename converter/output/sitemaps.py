@@ -1,14 +1,13 @@
 """A sitemap of any size: one <url> for each page, repeats merged, and split at the limits."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ..findings.notes import Notes
 from ..formats.sitemap.writer import URL_END, SitemapWriter
 from ..model import Video
 from .merge import merge_repeats, merged_page
 from .parts import Parts
-from .spool import Spool
+from .spool import Packed, Spool
 from .staging import Destination, Staging
 
 _EXTENSIONS = ("xhtml", "image", "news")
@@ -22,10 +21,10 @@ class SitemapOutput:
         self.spool = spool
         self.prefixes: set[str] = set()
 
-    def add(self, entries: list[Any], first: Video | None) -> None:
-        self.spool.add(entries)
-        heads = b"".join([entry[1] for entry in entries if entry[2]])
-        self.prefixes.update(prefix for prefix in _EXTENSIONS if f"<{prefix}:".encode() in heads)
+    def add(self, entries: list[Packed], first: Video | None) -> None:
+        for batch in entries:
+            self.spool.add(batch)
+            self.prefixes.update(prefix for prefix in _EXTENSIONS if f"<{prefix}:".encode() in batch.heads)
 
     def finish(self) -> None:
         spool, notes = self.spool, self.notes

@@ -79,6 +79,10 @@ class RenderTask(BatchTask):
                 pages += len(kept)
                 notes.flush(record.page_url)
         notes.report.videos["written"] += written
+        if entries and (self.to_sitemap or self.per_page):
+            from ..output.spool import pack
+
+            entries = [pack(entries)]
         return Rendered(entries, first, rejects, pages, failures == sum(each.count for each in notes.report.unfinished))
 
     def _entry(self, video: Video, notes: Notes) -> Any:

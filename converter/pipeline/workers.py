@@ -1,5 +1,6 @@
 """Runs a task over batches, here or in worker processes. The results come in input order either way."""
 
+import gc
 import os
 import sys
 from collections import deque
@@ -42,6 +43,15 @@ class Task(Protocol):
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def tune_process() -> None:
+    """For a process that is vidcross's own, never a library user's."""
+    # The records hold no cycles, so frequent collections would only cost time.
+    gc.freeze()
+    gc.set_threshold(5000)
+    # Once glibc has seen a block this large freed, it keeps a batch's memory for the next one (see mallopt(3)).
+    bytes(8 * limits.MIB)
 
 
 def run_task(task: Task, batches: Iterable[Batch], jobs: int) -> Iterator[Result]:
@@ -104,7 +114,6 @@ _task: Task
 
 
 def _start_worker(task: Task) -> None:
-    import gc
     import signal
     import threading
 
@@ -114,8 +123,7 @@ def _start_worker(task: Task) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    gc.freeze()
-    gc.set_threshold(5000)
+    tune_process()
 
 
 def _exit_with_parent() -> None:

@@ -24,6 +24,7 @@ ITEM_DEPTH = 3
 _UNKNOWN_SCHEME = "https://schema.org/contentRating"
 _SIMPLE = choice({"nonadult": True, "adult": False}, {"non-adult": True})
 _SHARING = choice({"allow": True, "deny": False})
+_AUDIENCE = Spot("family_friendly", "media:rating")
 _PERMALINK = Spot("page_url", "guid/@isPermaLink")
 
 
@@ -147,7 +148,7 @@ def _read_audience(node: Node, rating: Any, values: Values, notes: Notes) -> Non
     if not text:
         notes.add("value-empty", "content_ratings", None, None, node.path)
     elif scheme.lower() == "urn:simple" or (not scheme and text.lower().endswith("adult")):
-        friendly = read_or_note(_SIMPLE.read, text, Spot("family_friendly", node.path), notes)
+        friendly = read_or_note(_SIMPLE.read, text, _AUDIENCE, notes)
         _state(values, "family_friendly", friendly, node.path, notes)
     else:
         if not scheme:

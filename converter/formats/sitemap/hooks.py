@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...findings.notes import Notes
-from ...model import Named, Video
+from ...model import Video
 from ...tables.tree import Hook, Node
 from ...values.statements import Values
 from ..xmltools.restriction import read_restriction
@@ -12,9 +12,9 @@ from ..xmltools.walk import text_and_attributes
 VIDEO_DEPTH = 3
 
 
-def is_own_id(entry: Named, page_url: str | None) -> bool:
+def is_own_id(value: str | None, kind: str | None, page_url: str | None) -> bool:
     """An id of type url names this very video, as a guid does. The other types are catalogues' keys."""
-    return entry.name == "url" and (entry.value or "").startswith(("http://", "https://")) and entry.value != page_url
+    return kind == "url" and (value or "").startswith(("http://", "https://")) and value != page_url
 
 
 def _keep_video(node: Node, element: Any, values: Values, notes: Notes) -> None:

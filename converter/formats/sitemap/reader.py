@@ -85,5 +85,6 @@ class SitemapReader:
 
 
 def _take_id(values: Values) -> None:
-    if "id" not in values and is_own_id(values["external_ids"][0], values["page_url"]):
+    first = values["external_ids"][0]
+    if "id" not in values and is_own_id(first.value, first.name, values["page_url"]):
         values["id"] = values["external_ids"].pop(0).value

@@ -120,13 +120,14 @@ def _fit_ids(video: Video, page_url: str, notes: Notes) -> None:
     if foreign and not notes.judging:
         notes.dropped("external_ids", _FIXED_TYPES, foreign)
         video.external_ids = tuple(each for each in video.external_ids if not each.name or each.name in _ID_TYPES)
-    if is_own_id(own := Named(video.id, "url"), page_url):
-        video.external_ids = (own, *video.external_ids)
+    if is_own_id(video.id, "url", page_url):
+        video.external_ids = (Named(video.id, "url"), *video.external_ids)
         return
     if video.id:
         notes.add("field-dropped", "id", _FIXED_TYPES, video.id)
-    for name in ("id", "external_ids") if video.external_ids and is_own_id(video.external_ids[0], page_url) else ():
-        notes.add("value-normalized", name, "in a sitemap, the first id of type url is the video's own")
+    if video.external_ids and is_own_id(video.external_ids[0].value, video.external_ids[0].name, page_url):
+        for name in ("id", "external_ids"):
+            notes.add("value-normalized", name, "in a sitemap, the first id of type url is the video's own")
 
 
 def _is_whole_price(price: Price, notes: Notes) -> bool:
