@@ -122,7 +122,8 @@ class Spool:
 
     def column_of(self, page: str, column: str) -> Iterator[bytes]:
         query = (
-            f"SELECT {column} FROM keys JOIN entries USING (seq) WHERE keys.page = ? AND {column} NOTNULL ORDER BY seq"
+            f"SELECT {column} FROM keys CROSS JOIN entries USING (seq)"
+            f" WHERE keys.page = ? AND {column} IS NOT NULL ORDER BY keys.seq"
         )
         return map(itemgetter(0), self.database.execute(query, (page,)))
 
