@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import tracemalloc
 
 import pytest
 import vidcross
@@ -71,6 +72,20 @@ def test_a_page_with_more_videos_than_a_file_holds_is_continued(tmp_path, monkey
     vidcross.write(videos, tmp_path / "out.xml")
     assert read(tmp_path / "out.xml")[0] == videos
     assert all(part.stat().st_size <= 2000 for part in parts_of(tmp_path / "out.xml"))
+
+
+def test_the_videos_of_one_page_are_not_all_in_memory(tmp_path):
+    def peak(count):
+        tracemalloc.start()
+        try:
+            vidcross.write((video(n, page_url=PAGE, tags=[f"{n:x>2000}"]) for n in range(count)), out)
+            return tracemalloc.get_traced_memory()[1], out.stat().st_size
+        finally:
+            tracemalloc.stop()
+
+    out = tmp_path / "out.xml"
+    (few_peak, few_bytes), (many_peak, many_bytes) = peak(2000), peak(6000)
+    assert many_peak - few_peak < (many_bytes - few_bytes) / 2
 
 
 def test_a_split_set_is_updated_in_place(tmp_path, small_files):

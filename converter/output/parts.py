@@ -47,12 +47,16 @@ class Parts:
 
     def add(self, entry: bytes, is_news: bool = False) -> None:
         """One <url> or <item>."""
-        if len(entry) > self._bytes_left or not self._entries_left or (is_news and not self._news_left):
-            self._begin_part(len(entry))
-        self._bytes_left -= len(entry)
+        self.make_room(len(entry), is_news)
+        self.write(entry)
+
+    def make_room(self, size: int, is_news: bool) -> None:
+        """For one entry, which `write` may then take in pieces."""
+        if size > self._bytes_left or not self._entries_left or (is_news and not self._news_left):
+            self._begin_part(size)
+        self._bytes_left -= size
         self._entries_left -= 1
         self._news_left -= is_news
-        self._write(entry)
 
     def _begin_part(self, needed: int) -> None:
         if needed > self.room:
@@ -62,12 +66,12 @@ class Parts:
                 raise OutputError("the output is more than one file may hold; name a file with -o, and it is split")
             self._end_part()
         self.files.append(self.staging.begin(self.destination))
-        self._write = self.files[-1].write
-        self._write(self.head)
+        self.write = self.files[-1].write
+        self.write(self.head)
         self._bytes_left, self._entries_left, self._news_left = (self.room, limits.SITEMAP_URLS, limits.SITEMAP_NEWS)
 
     def _end_part(self) -> None:
-        self._write(self.foot)
+        self.write(self.foot)
         self.files[-1].close()
 
     def finish(self, first_url: str | None, index_url: str | None, notes: Notes) -> None:

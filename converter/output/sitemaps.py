@@ -1,6 +1,7 @@
 """A sitemap of any size: one <url> for each page, repeats merged, and split at the limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from ..findings.notes import Notes
 from ..formats.sitemap.writer import URL_END, SitemapWriter
@@ -11,6 +12,7 @@ from .spool import Packed, Spool
 from .staging import Destination, Staging
 
 _EXTENSIONS = ("xhtml", "image", "news")
+_NEWS = b"<news:news>"
 
 
 class SitemapOutput:
@@ -32,29 +34,39 @@ class SitemapOutput:
         merge_repeats(spool, self.writer, notes)
         notes.start(None)
         parts = Parts(self.destination, self.staging, self.writer.envelope_with(self.prefixes))
-        has_news = "news" in self.prefixes
         first_url = None
         for page, head, body, is_shared in spool.pages():
-            for entry in (
-                self._entries_of(page, parts.room) if is_shared else (head + (body or b"") + URL_END,) if head else ()
-            ):
+            if is_shared:
+                self._write_shared(page, parts)
+            elif head:
+                parts.add(head + (body or b"") + URL_END, _NEWS in head)
+            if parts.files:
                 first_url = first_url or page
-                parts.add(entry, has_news and b"<news:news>" in entry)
         if first_url:
             parts.finish(first_url, notes.options.sitemap_url, notes)
 
-    def _entries_of(self, url: str, room: int) -> Iterator[bytes]:
-        """One <url>, unless the page has more videos than one file can hold."""
+    def _write_shared(self, url: str, parts: Parts) -> None:
+        """One <url>, unless the page has more videos than one file can hold. They are never all in memory."""
         states = list(self.spool.column_of(url, "details"))
         # Any loss in the page's own details was reported when each was first rendered.
         unheard = Notes(self.notes.options)
         head = self.writer.render_page(url, merged_page(states, self.notes) if states else None, unheard)
         self.notes.flush(url)
-        entry = bytearray(head)
-        for body in self.spool.column_of(url, "body"):
-            if len(entry) + len(body) + len(URL_END) > room and len(entry) > len(head):
-                yield bytes(entry + URL_END)
-                entry = bytearray(head)
-            entry += body
-        if len(entry) > len(head) or states or next(self.spool.column_of(url, "head"), None):
-            yield bytes(entry + URL_END)
+        frame = len(head) + len(URL_END)
+        bodies = self.spool.column_of(url, "body")
+        for count, size in _runs(self.spool.column_of(url, "length(body)"), parts.room - frame):
+            if count or states or any(self.spool.column_of(url, "head")):
+                parts.make_room(frame + size, _NEWS in head)
+                for piece in chain([head], islice(bodies, count), [URL_END]):
+                    parts.write(piece)
+
+
+def _runs(sizes: Iterable[int], room: int) -> Iterator[tuple[int, int]]:
+    """The count and the total of each run of sizes that fits. No sizes make one empty run."""
+    count = total = 0
+    for size in sizes:
+        if count and total + size > room:
+            yield count, total
+            count = total = 0
+        count, total = count + 1, total + size
+    yield count, total

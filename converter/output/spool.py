@@ -120,7 +120,7 @@ class Spool:
                 if shared.get(seq, seq) == seq:
                     yield entry[0], entry[1], entry[3], seq in shared
 
-    def column_of(self, page: str, column: str) -> Iterator[bytes]:
+    def column_of(self, page: str, column: str) -> Iterator[Any]:
         query = (
             f"SELECT {column} FROM keys CROSS JOIN entries USING (seq)"
             f" WHERE keys.page = ? AND {column} IS NOT NULL ORDER BY keys.seq"
