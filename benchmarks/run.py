@@ -51,15 +51,20 @@ def node(script: str, source: Path) -> Command:
     return ["node", shutil.copy(PEERS / script, WORK), source, OUT / "peer.xml"]
 
 
-def peers() -> None:
+def feedsmith() -> None:
+    commands = {"vidcross": convert(feed()), "feedsmith + sitemap.js": node("feedsmith.mjs", feed())}
+    # The closest race, so it has the most rounds.
+    show(f"Media RSS to a sitemap, {VIDEOS:,} videos", side_by_side(commands, 21), RATIO)
+
+
+def scripts() -> None:
     commands = {
         "vidcross": convert(feed()),
         "vidcross `--jobs 1`": convert(feed(), "--jobs", "1"),
-        "feedsmith + sitemap.js": node("feedsmith.mjs", feed()),
         "feedparser + dateutil + lxml": python("feedparser_script.py", feed(), OUT / "peer.xml"),
         "feedparser-rs, part of the job": python("feedparser_rs_script.py", feed(), OUT / "peer.xml"),
     }
-    show(f"Media RSS to a sitemap, {VIDEOS:,} videos", side_by_side(commands, 5), RATIO)
+    show("The same, against Python scripts", side_by_side(commands, 5), RATIO)
 
 
 def sitemaps() -> None:
@@ -156,7 +161,10 @@ def crawl() -> None:
     show(f"A crawl of {PAGES:,} pages that take 50 ms each", timings, RATIO)
 
 
-PARTS = {part.__name__: part for part in (peers, sitemaps, pages, start, directions, shapes, library, crawl, scale)}
+PARTS = {
+    part.__name__: part
+    for part in (feedsmith, scripts, sitemaps, pages, start, directions, shapes, library, crawl, scale)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]).difference(PARTS):
