@@ -28,6 +28,7 @@ class Notes:
         "options",
         "pending",
         "place",
+        "postpone_flush",
         "report",
         "site",
     )
@@ -39,6 +40,8 @@ class Notes:
         self.pending: list[Note] = []
         # True in `validate`, which also wants to hear of what does not hinder reading.
         self.judging = False
+        # Set while a stage runs ahead of the next one.
+        self.postpone_flush: Callable[[str | None], None] | None = None
         self.start(None)
 
     def start(self, name: str | None, base: str | None = None) -> None:
@@ -73,6 +76,9 @@ class Notes:
 
     def flush(self, video: str | None = None) -> None:
         """Move the pending findings to the report, as those of the named video."""
+        (self.postpone_flush or self.record_pending)(video)
+
+    def record_pending(self, video: str | None) -> None:
         known = self.report.by_key
         events = self.events
         shown = None

@@ -88,9 +88,9 @@ class _OnlyFailures(Notes):
 
     __slots__ = ()
 
-    def flush(self, video: str | None = None) -> None:
+    def record_pending(self, video: str | None) -> None:
         self.pending[:] = [note for note in self.pending if note[0][0] in _FAILURES]
-        super().flush(video)
+        super().record_pending(video)
 
 
 _FAILURES = {code for code, entry in CODES.items() if entry.kind in ("rejected", "invalid")} | {"next-page-unread"}

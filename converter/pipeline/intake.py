@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..errors import InputError, UsageError
+from ..findings.ahead import ahead
 from ..findings.notes import Notes
 from ..formats import reader_for
 from ..formats.base import Batch, Damaged, Reader
@@ -51,7 +52,7 @@ class Intake:
         counts = notes.report.videos
         before = counts["read"]
         try:
-            for record in self._read(batch, notes):
+            for record in ahead(self._read(batch, notes), notes):
                 if isinstance(record, Page):
                     if self.rewrite:
                         self.rewrite(record, self.used, notes)

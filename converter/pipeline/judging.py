@@ -43,12 +43,12 @@ class Judge(Notes):
         self.syntax = syntax
         self.errors = 0
 
-    def flush(self, video: str | None = None) -> None:
+    def record_pending(self, video: str | None) -> None:
         if self.pending:
             judged = [(fault_for(note[0], note[1], not note[2], self.syntax), *note[1:]) for note in self.pending]
             self.pending[:] = [note for note in judged if note[0]]  # type: ignore[misc]
             self.errors += any(key[0] in FAULTS and FAULTS[key[0]].severity == "error" for key, *_ in self.pending)
-        super().flush(video)
+        super().record_pending(video)
 
 
 @lru_cache(maxsize=4096)

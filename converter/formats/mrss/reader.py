@@ -5,6 +5,7 @@ from typing import Any
 
 from ...errors import InputError, OutputError
 from ...fields import is_limit
+from ...findings.ahead import ahead
 from ...findings.notes import Notes
 from ...model import Channel, Video
 from ...tables.load import reading_table
@@ -61,8 +62,9 @@ class FeedReader:
                     _check_channel(document.root, channel or Channel(), notes)
                 notes.flush()
                 notes.entries += len(parts.records)
-                for element in parts.records:
-                    yield from self._read_item(element, inherited, channel, notes)
+                items = (self._read_item(element, channel, notes) for element in parts.records)
+                for element, item in ahead(items, notes):
+                    yield from _videos_in(element, item, inherited, channel, notes)
 
     def next_page(self, batch: Batch, notes: Notes) -> str | None:
         """The link to the feed's next page, as it is written."""
@@ -122,22 +124,25 @@ class FeedReader:
             if name != "_next" and value != values.get(name):
                 notes.add("node-unmapped", None, f"{name.lstrip('_')}, placed after the items,", value)
 
-    def _read_item(self, element: Any, inherited: Values, channel: Channel | None, notes: Notes) -> Iterator[Video]:
+    def _read_item(self, element: Any, channel: Channel | None, notes: Notes) -> tuple[Any, Values]:
         notes.site = lambda: (channel and channel.link) or element.findtext("{*}link")
-        item = self.walker.record(element, self.item, notes)
-        if notes.judging:
-            _check_item(element, item, notes)
-        works = works_in(item, notes)
-        if not works:
-            # Its other findings would only bury this one. `validate` still judges what is there.
-            if not notes.judging:
-                notes.pending.clear()
-            notes.add("item-without-video")
-            notes.flush(element.findtext("{*}title"))
-        for work in works:
-            video = assemble(work, item, inherited, notes)
-            video.channel = channel
-            yield video
+        return element, self.walker.record(element, self.item, notes)
+
+
+def _videos_in(element: Any, item: Values, inherited: Values, channel: Channel | None, notes: Notes) -> Iterator[Video]:
+    if notes.judging:
+        _check_item(element, item, notes)
+    works = works_in(item, notes)
+    if not works:
+        # Its other findings would only bury this one. `validate` still judges what is there.
+        if not notes.judging:
+            notes.pending.clear()
+        notes.add("item-without-video")
+        notes.flush(element.findtext("{*}title"))
+    for work in works:
+        video = assemble(work, item, inherited, notes)
+        video.channel = channel
+        yield video
 
 
 def _flattened(container: Any, notes: Notes) -> Outline:
