@@ -1,4 +1,4 @@
-"""Every format and table that vidcross knows. A new format is entered here and nowhere else."""
+"""Every format and table that vidcross knows."""
 
 from typing import Literal, NamedTuple
 

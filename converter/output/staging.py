@@ -9,7 +9,6 @@ from typing import IO, Any
 
 Destination = Path | IO[Any]
 _BUFFER = 1 << 16
-_HASH_DIGITS = 12
 # Past this many files, one flush of the whole disk is quicker than one for each.
 _MOST_FSYNCS = 200
 
@@ -55,8 +54,7 @@ class Staged:
         assert self.temporary
         self.close()
         with self.temporary.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:_HASH_DIGITS]
-        self.destination = path.with_name(f"{stem}-{digest}{ending}")
+            self.destination = path.with_name(_content_name(stem, hashlib.file_digest(file, "sha256"), ending))
         return self.destination
 
     def place(self) -> None:
@@ -90,6 +88,10 @@ class Staged:
                 file.close()
         if self.temporary:
             self.temporary.unlink(missing_ok=True)
+
+
+def _content_name(stem: str, digest: Any, ending: str) -> str:
+    return f"{stem}-{digest.hexdigest()[:12]}{ending}"
 
 
 def _temporary_name() -> str:
@@ -132,7 +134,7 @@ class Staging:
         """Stage a small file under a name made from its content, unless it is there already. Returns the name."""
         from hashlib import sha256
 
-        name = f"{stem}-{sha256(data).hexdigest()[:_HASH_DIGITS]}{ending}"
+        name = _content_name(stem, sha256(data), ending)
         self.small_files.append(os.path.join(folder, name))
         with suppress(OSError), open(self.small_files[-1], "rb") as file:
             if file.read(len(data) + 1) == data:

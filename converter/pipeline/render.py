@@ -1,6 +1,5 @@
 """The part of `convert` that workers do: from a batch to the entries of an output."""
 
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
@@ -41,10 +40,7 @@ class RenderTask(BatchTask):
         self.to_sitemap = self.options.to == "sitemap"
         self._last_page: Page | None = None
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "writer"}
-
-    @cached_property
+    @property
     def writer(self) -> Any:
         return writer_for(self.options.to or "sitemap", self.options.drop_deprecated)
 

@@ -88,7 +88,7 @@ def write_w3c(moment: date, spot: Spot, notes: Notes) -> str:
     """A date, or a time with its zone."""
     if isinstance(moment, datetime) and moment.tzinfo is None:
         if notes.options.timezone:
-            return _completed(moment, spot, notes).isoformat()
+            return iso_text(_completed(moment, spot, notes))
         notes.add("time-without-zone", spot.field, None, moment, spot.path)
         return moment.date().isoformat()
     return iso_text(moment)

@@ -66,10 +66,10 @@ def rdfa(scopes: list[LexborNode], tree: LexborHTMLParser, base: str | None) -> 
     for number, node in enumerate(tree.css("[typeof]")):
         if node.attributes.keys().isdisjoint(_NAMING):
             node.attrs["resource"] = f"#rdfa-{number}"
-    html = _parts_about(scopes, tree, base or _NO_BASE)
-    nodes = RDFaExtractor().extract(html.encode(), base_url=base or _NO_BASE)
-
-    return _in_page_order(nodes, html, base or _NO_BASE)
+    base = base or _NO_BASE
+    html = _parts_about(scopes, tree, base)
+    nodes = RDFaExtractor().extract(html.encode(), base_url=base)
+    return _in_page_order(nodes, html, base)
 
 
 def _in_page_order(nodes: list[Object], html: str, base: str) -> list[Object]:

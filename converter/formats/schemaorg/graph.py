@@ -36,8 +36,9 @@ def types_of(node: Object) -> list[str]:
     return [term(name) for name in given if isinstance(name, str)] if isinstance(given, list) else []
 
 
-def is_video(node: Object) -> bool:
-    return "videoobject" in map(str.lower, types_of(node))
+def has_type(node: Object, name: str) -> bool:
+    """In any letter case."""
+    return name.lower() in map(str.lower, types_of(node))
 
 
 def id_of(node: Object) -> str | None:
@@ -75,7 +76,7 @@ class Graph:
             return
         if has_ids and len(value) > 1 and (node_id := id_of(value)):
             self._by_id.setdefault(node_id, []).append(value)
-        if in_video := is_video(value):
+        if in_video := has_type(value, "VideoObject"):
             # An encoding is a file of the video around it, even if it is typed as a video.
             if parent_key != "encoding":
                 self._found.append(Found(value, around))

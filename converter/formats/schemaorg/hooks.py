@@ -12,7 +12,7 @@ from ...tables.tree import Hook, Node
 from ...values import CODECS
 from ...values.codec import Spot, read_or_note
 from ...values.statements import Values, restate, state_limit
-from .graph import Object, term, types_of
+from .graph import Object, has_type, term
 
 Pieces = list[tuple[str, Any]]
 SEEK_INPUT = "required name=seek_to_second_number"
@@ -136,7 +136,7 @@ def _write_keywords(video: Video, out: Pieces, notes: Notes) -> None:
 
 def _read_seek(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
     for entry in entries:
-        if not isinstance(entry, dict) or "seektoaction" not in map(str.lower, types_of(entry)):
+        if not isinstance(entry, dict) or not has_type(entry, "SeekToAction"):
             unmapped(node.path, entry, notes)
             continue
         entry = {term(key): value for key, value in entry.items()}

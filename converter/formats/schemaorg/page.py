@@ -38,9 +38,11 @@ class PageReader(NodeReader):
     def read(self, batch: Batch, notes: Notes) -> Iterator[Video | Damaged]:
         origin = batch.origin
         # Most pages of a site have no video, and searching one takes a fraction of the time that parsing does.
-        if b"VideoObject" not in batch.data and not any(map(batch.data.lower().__contains__, _MARKUP_WORDS)):
-            _note_no_video(_why_no_markup(batch.data), origin.url, notes)
-            return
+        if b"VideoObject" not in batch.data:
+            lowered = batch.data.lower()
+            if not any(word in lowered for word in _MARKUP_WORDS):
+                _note_no_video(_why_no_markup(lowered), origin.url, notes)
+                return
         # A source with a known encoding has been recoded to UTF-8; otherwise lexbor sniffs as a browser does.
         tree = LexborHTMLParser(batch.data, encoding=origin.encoding is None)
         marks = landmarks_of(tree)
@@ -62,9 +64,8 @@ class PageReader(NodeReader):
             drop_own_page_as_gallery(values, notes)
             yield build(Video, values | {"noindex": noindex or None})
         if not videos:
-            _note_no_video(
-                "its video markup could not be read" if damaged else _why_no_markup(batch.data), page_url, notes
-            )
+            reason = "its video markup could not be read" if damaged else _why_no_markup(batch.data.lower())
+            _note_no_video(reason, page_url, notes)
         for notes.line, why in damaged:
             notes.add("record-unreadable", None, f"in a script with a VideoObject, {why}")
             yield Damaged()
@@ -94,9 +95,8 @@ class PageReader(NodeReader):
         return list(videos.values())
 
 
-def _why_no_markup(data: bytes) -> str:
-    text = data.lower()
-    return _MAYBE_SCRIPTED if any(re.search(sign, text) for sign in _SIGNS_OF_SCRIPTED_VIDEO) else _NO_MARKUP
+def _why_no_markup(lowered: bytes) -> str:
+    return _MAYBE_SCRIPTED if any(re.search(sign, lowered) for sign in _SIGNS_OF_SCRIPTED_VIDEO) else _NO_MARKUP
 
 
 def _note_no_video(reason: str, page_url: str | None, notes: Notes) -> None:

@@ -6,7 +6,7 @@ from ...findings.notes import Notes
 from ...tables.store import keep_part, store, unmapped
 from ...tables.tree import Node, Slot
 from ...values.statements import Values
-from .graph import Graph, Object, id_of, is_video, term, types_of
+from .graph import Graph, Object, has_type, id_of, term, types_of
 
 # They say what a node is, not anything about it.
 _KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id"})
@@ -80,7 +80,7 @@ class Walker:
             node = next((variant for variant in node.variants if _is_variant(entry, variant)), node)
             if not (node.is_mapped and self._is_expected(entry, node, notes)):
                 # Another video is read in its own right.
-                if not is_video(entry):
+                if not has_type(entry, "VideoObject"):
                     unmapped(node.path, entry, notes)
                 return
         is_part = bool(node.key) or bool(node.children)
@@ -102,7 +102,7 @@ class Walker:
         expected, given = self.types.get(node.path), types_of(entry)
         if not expected or not given or not set(given).isdisjoint(expected):
             return True
-        if respelled := [name for name in expected if name.lower() in map(str.lower, given)]:
+        if respelled := [name for name in expected if has_type(entry, name)]:
             notes.add("name-respelled", None, respelled[0], given, node.path)
             return True
         if "*" in expected:
