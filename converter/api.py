@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any, TypedDict, Unpack
 
+from .commands.run import first_failure
+from .commands.settings import options_from
 from .errors import LossWarning
 from .findings.report import Report
 from .model import Video
 from .options import DateOrder, FilePath, Hook, Options, Progress
-from .pipeline.run import first_failure
-from .pipeline.settings import options_from
 from .registry import FormatName
 from .sources.inputs import Source
 
@@ -97,7 +97,7 @@ def convert(
 ) -> Report:
     """Convert one source or several, and return the report. Raises VidcrossError if nothing is written."""
     options = {name: value for name, value in locals().items() if name not in ("source", "dest", "report")}
-    from .pipeline.convert import run_convert
+    from .commands.convert.run import run_convert
 
     return run_convert(source, dest, options_from(options), report)
 
@@ -112,7 +112,7 @@ def read(source: Source, *, report: Report | None = None, **options: Unpack[Read
 
 
 def _read(source: Source, options: Options, report: Report | None, stacklevel: int = 3) -> Iterator[Video]:
-    from .pipeline.read import read_videos
+    from .commands.read import read_videos
 
     own = Report()
     try:
@@ -154,7 +154,7 @@ def validate(
     **options: Unpack[CheckOptions],
 ) -> Report:
     """Judge files as they are written. `Report.ok` is false after an error, or with `strict` a warning."""
-    from .pipeline.validate import run_validate
+    from .commands.validate.run import run_validate
 
     result = run_validate(source, options_from({**options, "online": online, "sitemap_url": sitemap_url}), report)
     result.strict = strict
@@ -171,7 +171,7 @@ def diff(
     **options: Unpack[CheckOptions],
 ) -> Report:
     """Compare the videos of two sources. `Report.ok` is false if they differ."""
-    from .pipeline.diff import run_diff
+    from .commands.diff.run import run_diff
 
     return run_diff(old, new, options_from({**options, "rewrite": rewrite, "timezone": timezone}), report)
 

@@ -11,10 +11,10 @@ from typing import Annotated, Any
 import typer
 
 from . import api
+from .engine.workers import tune_process, usable_cores
 from .errors import InputError, LossError, UsageError, VidcrossError
 from .findings.redact import show
 from .findings.report import Report
-from .pipeline.workers import tune_process, usable_cores
 from .registry import FORMATS
 from .reporting.progress import progress_bar
 from .reporting.summary import summary
@@ -224,7 +224,7 @@ def fields(
     Example:
       vidcross fields --from mrss --to sitemap
     """
-    from .pipeline.settings import options_from
+    from .commands.settings import options_from
     from .reporting.crosswalk import fields_text
 
     options = options_from({"from_format": from_format, "to": to})

@@ -29,32 +29,32 @@ class XmlRoot(NamedTuple):
 
 FORMATS = {
     "sitemap": Format(
-        "sitemap", (".xml",), "xmltools.cut:cut", "sitemap.reader:SitemapReader", "sitemap.writer:SitemapWriter"
+        "sitemap", (".xml",), "xml.split:cut", "sitemap.reader:SitemapReader", "sitemap.writer:SitemapWriter"
     ),
-    "mrss": Format("mrss", (".rss", ".mrss"), "xmltools.cut:cut", "mrss.reader:FeedReader", "mrss.writer:FeedWriter"),
+    "mrss": Format("mrss", (".rss", ".mrss"), "xml.split:cut", "mrss.reader:FeedReader", "mrss.writer:FeedWriter"),
     "jsonld": Format(
         "schemaorg",
         (".jsonld", ".json"),
-        "schemaorg.cut:cut_document",
+        "json.split:cut_document",
         "schemaorg.reader:JsonReader",
         "schemaorg.writer:GraphWriter",
     ),
     "jsonl": Format(
         "schemaorg",
         (".jsonl", ".ndjson"),
-        "schemaorg.cut:cut_lines",
+        "json.split:cut_lines",
         "schemaorg.reader:JsonReader",
         "schemaorg.writer:LinesWriter",
     ),
     "html": Format(
         "schemaorg",
         (".html", ".htm"),
-        "schemaorg.cut:cut_page",
-        "schemaorg.page:PageReader",
+        "json.split:cut_page",
+        "pages.reader:PageReader",
         "schemaorg.writer:ScriptWriter",
     ),
     "csv": Format(
-        "csv", (".csv",), "spreadsheet.cut:cut", "spreadsheet.reader:CsvReader", "spreadsheet.writer:CsvWriter"
+        "csv", (".csv",), "spreadsheet.split:cut", "spreadsheet.reader:CsvReader", "spreadsheet.writer:CsvWriter"
     ),
 }
 # From the one that holds least to the one that holds most.

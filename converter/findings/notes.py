@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..fields import is_limit
+from ..model.fields import is_limit
 from ..options import Options
 from .redact import show
 from .report import EXAMPLES_KEPT, Example, Key, Report

@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
-from ..fields import stated
 from ..model import Record
+from ..model.fields import stated
 
 SHOWN_CHARACTERS = 200
 

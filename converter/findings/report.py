@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..fields import LIMITS
+from ..model.fields import LIMITS
 from .codes import CODES, LOSS_KINDS, SEVERITIES, UNFINISHED
 from .faults import FAULTS
 

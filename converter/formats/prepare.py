@@ -1,8 +1,8 @@
 """Steps that several writers take before their table writes a video. Each works on the writer's own copy."""
 
+from ..codecs.regions import PLATFORMS
 from ..findings.notes import Notes
 from ..model import Video
-from ..values.regions import PLATFORMS
 from .base import Rejected
 
 HINTS = {

@@ -5,12 +5,12 @@ from pathlib import Path
 from urllib.parse import quote, urljoin
 
 from .. import limits
+from ..codecs.urls import origin_of
 from ..errors import OutputError
 from ..findings.notes import Notes
-from ..formats.xmltools.syntax import DECLARATION, escape
+from ..formats.xml.syntax import DECLARATION, escape
 from ..sources.streams import open_stream
 from ..tables.load import own_table
-from ..values.urls import origin_of
 from .staging import Destination, Staged, Staging, is_renamable
 
 

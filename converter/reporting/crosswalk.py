@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..fields import fields_of
 from ..model import Video
+from ..model.fields import fields_of
 from ..registry import FORMATS
 from ..tables.load import own_table, reading_table
 from ..tables.rows import Row

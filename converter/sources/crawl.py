@@ -10,7 +10,7 @@ from ..options import Options
 from .opening import described, name_of, stream_of
 
 if TYPE_CHECKING:
-    from .fetch import Fetcher
+    from .http import Fetcher
 
 
 def fetch_page(url: str, listing: Origin, fetcher: "Fetcher", options: Options) -> Batch:

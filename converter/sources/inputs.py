@@ -17,14 +17,14 @@ from ..options import FilePath, Options
 from ..registry import FORMATS
 from ..tables.rows import TableFile
 from .crawl import fetch_page
+from .detect import INDEX, URL_LIST, ForeignFormat
 from .files import File, child_beside, file_at, files_of
 from .listings import listed_urls, next_page_of
 from .opening import described, format_of, name_of, stream_of
-from .sniff import INDEX, URL_LIST, ForeignFormat
 from .streams import ByteStream
 
 if TYPE_CHECKING:
-    from .fetch import Fetcher, Response
+    from .http import Fetcher, Response
 
 OneSource = FilePath | bytes | IO[bytes] | IO[str] | Video | Mapping[str, Any]
 Source = OneSource | Iterable[OneSource]
@@ -74,9 +74,9 @@ class Inputs:
     @property
     def fetcher(self) -> "Fetcher":
         if self._fetcher is None:
-            from .fetch import Fetcher
+            from .http import Fetcher
 
-            self._fetcher = Fetcher(self.options)
+            self._fetcher = Fetcher(self.options.timeout, self.options.header, self.options.allow_host)
         return self._fetcher
 
     def close(self) -> None:

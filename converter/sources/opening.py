@@ -10,12 +10,12 @@ from ..findings.redact import show
 from ..formats.base import Origin
 from ..options import Options
 from ..tables.rows import TableFile
+from .detect import INDEX, SNIFF_BYTES, URL_LIST, ForeignFormat, sniff
 from .files import File, url_under
-from .sniff import INDEX, SNIFF_BYTES, URL_LIST, ForeignFormat, sniff
 from .streams import ByteStream, open_stream
 
 if TYPE_CHECKING:
-    from .fetch import Response
+    from .http import Response
 
 
 def name_of(path_or_url: str) -> str | None:

@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
+from ..codecs import ALTERNATIVES, codec_of
+from ..codecs.codec import Spot, Unreadable
 from ..errors import UsageError
-from ..fields import Field, fields_of, unknown_field
 from ..findings.notes import Notes
 from ..model import Record, Video
+from ..model.fields import Field, fields_of, unknown_field
 from ..options import Options
 from ..registry import TABLES
-from ..values import ALTERNATIVES, codec_of
-from ..values.codec import Spot, Unreadable
 from .rows import FILE_MARKS, GATHERS, SCOPE_RECORDS, Row, TableFile
 
 _is_step = re.compile(r"@?[^\W\d][\w.-]*(?::[^\W\d][\w.-]*)?").fullmatch

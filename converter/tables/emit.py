@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, Protocol
 
-from ..fields import LIMITS, Shape
+from ..codecs.codec import Spot, Unfit, Write
+from ..codecs.numbers import within
+from ..codecs.text import shorten
 from ..findings.notes import Notes
 from ..model import Video
-from ..values.codec import Spot, Unfit, Write
-from ..values.numbers import within
-from ..values.text import shorten
+from ..model.fields import LIMITS, Shape
 from .load import Table
 from .rows import Row
 from .tree import Hook, Node, Slot, build_tree, public_name

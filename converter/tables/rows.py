@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..fields import Field
+from ..model.fields import Field
 
 
 class Row(Struct, forbid_unknown_fields=True):

@@ -4,15 +4,15 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ..fields import Field, fields_of
+from ..codecs import CODECS, codec_of
+from ..codecs.choices import choice
+from ..codecs.codec import Spot
 from ..findings.notes import Notes
 from ..model import Record
-from ..values import CODECS, codec_of
-from ..values.choices import choice
-from ..values.codec import Spot
-from ..values.statements import Values
+from ..model.fields import Field, fields_of
 from .check import field_chain, leaf_of, typed
 from .rows import FILE_MARKS, SCOPE_RECORDS, Row
+from .statements import Values
 
 
 class Hook(NamedTuple):

@@ -2,16 +2,16 @@
 
 from operator import itemgetter
 
-from ...fields import COMPANIONS, LIMITS, is_limit
+from ...codecs.codec import Spot, read_or_note
+from ...codecs.urls import read_url
 from ...findings.notes import Notes
-from ...media import FILE_FIELDS, IS_PAGE, file_rank, same_place
 from ...model import Price, Rendition, Video
-from ...tables.store import RANK, RANKED, build, use_ranked
-from ...values.codec import Spot, read_or_note
-from ...values.statements import Values
-from ...values.urls import read_url
-from ..thumbnails import place_thumbnails
-from .works import Work, without_repeats
+from ...model.fields import COMPANIONS, LIMITS, is_limit
+from ...normalize.locations import FILE_FIELDS, IS_PAGE, file_rank, same_place
+from ...tables.draft import RANK, RANKED, build, use_ranked
+from ...tables.statements import Values
+from ...tables.thumbnails import place_thumbnails
+from .grouping import Work, without_repeats
 
 # Within an item these add up, where other lists are replaced by the nearest.
 _ADDED = frozenset({"_thumbnails", "_players", "categories", "external_ids", RANKED})

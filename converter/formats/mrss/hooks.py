@@ -4,20 +4,20 @@ import re
 from datetime import datetime
 from typing import Any
 
+from ...codecs import CODECS
+from ...codecs.choices import choice
+from ...codecs.codec import Spot, read_or_note
+from ...codecs.dates import write_w3c
+from ...codecs.numbers import write_number
+from ...codecs.urls import WEB_SCHEMES
 from ...findings.notes import Notes
 from ...model import ContentRating, Location, Video
-from ...tables.store import unmapped
+from ...tables.draft import unmapped
+from ...tables.statements import Values, restate, state_limit
 from ...tables.tree import Hook, Node
-from ...values import CODECS
-from ...values.choices import choice
-from ...values.codec import Spot, read_or_note
-from ...values.dates import write_w3c
-from ...values.numbers import write_number
-from ...values.statements import Values, restate, state_limit
-from ...values.urls import WEB_SCHEMES
-from ..xmltools.restriction import read_restriction
-from ..xmltools.syntax import element
-from ..xmltools.walk import text_and_attributes
+from ..xml.restriction import read_restriction
+from ..xml.syntax import element
+from ..xml.walk import text_and_attributes
 
 ITEM_DEPTH = 3
 # A rating without a scheme is taken as urn:simple, so one of unknown origin needs a scheme that says so.

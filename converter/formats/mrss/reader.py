@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...errors import InputError, OutputError
-from ...fields import is_limit
 from ...findings.ahead import ahead
 from ...findings.notes import Notes
 from ...model import Channel, Video
+from ...model.fields import is_limit
+from ...tables.draft import build, take_prefixed, unmapped, use_ranked
 from ...tables.load import reading_table
 from ...tables.rows import TableFile
-from ...tables.store import build, take_prefixed, unmapped, use_ranked
+from ...tables.statements import Values
 from ...tables.tree import build_tree
-from ...values.statements import Values
 from ..base import Batch, Damaged
-from ..xmltools.names import Names, as_written, local_name
-from ..xmltools.outline import Outline, note_envelope, note_stray_text, outline
-from ..xmltools.parse import Document, documents
-from ..xmltools.walk import Walker
+from ..xml.names import Names, as_written, local_name
+from ..xml.outline import Outline, note_envelope, note_stray_text, outline
+from ..xml.parse import Document, documents
+from ..xml.walk import Walker
 from .assemble import assemble
+from .grouping import works_in
 from .hooks import HOOKS
-from .works import works_in
 
 _RECORDS = ("item", "entry")
 _CONTAINERS = ("channel", "items")

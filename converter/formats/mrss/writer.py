@@ -4,14 +4,14 @@ from copy import copy
 
 from msgspec.structs import replace
 
-from ...fields import shape_of
+from ...codecs.urls import host_of, origin_of
 from ...findings.notes import Notes
 from ...model import Channel, Price, Video
+from ...model.fields import shape_of
 from ...tables.emit import Declined, Emitter
 from ...tables.load import own_table
-from ...values.urls import host_of, origin_of
 from ..prepare import combine_lists, describe_by_title, note_missing, reject_if_on_no_platform
-from ..xmltools.syntax import DECLARATION, XmlSyntax
+from ..xml.syntax import DECLARATION, XmlSyntax
 from .hooks import HOOKS, ITEM_DEPTH, move_date_without_zone
 
 REQUIRED = ("page_url", "title", "description", "thumbnail_url", "content_url")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ... import limits
-from .decode import Undecodable
+from ..json.decode import Undecodable
 
 CONTEXT = "https://schema.org"
 Object = dict[str, Any]

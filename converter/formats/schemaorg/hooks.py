@@ -5,13 +5,13 @@ A reader is given the property's values: in a list if they were an array, and ot
 
 from typing import Any
 
+from ...codecs import CODECS
+from ...codecs.codec import Spot, read_or_note
 from ...findings.notes import Notes
 from ...model import Named, Thumbnail, Video
-from ...tables.store import unmapped
+from ...tables.draft import unmapped
+from ...tables.statements import Values, restate, state_limit
 from ...tables.tree import Hook, Node
-from ...values import CODECS
-from ...values.codec import Spot, read_or_note
-from ...values.statements import Values, restate, state_limit
 from .graph import Object, has_type, term
 
 Pieces = list[tuple[str, Any]]

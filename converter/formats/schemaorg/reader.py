@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ...codecs.codec import Spot, read_or_note
+from ...codecs.urls import read_url
 from ...errors import InputError
 from ...findings.notes import Notes
-from ...media import same_place
 from ...model import Video
+from ...normalize.locations import same_place
+from ...tables.draft import build, use_ranked
 from ...tables.load import reading_table
 from ...tables.rows import TableFile
-from ...tables.store import build, use_ranked
+from ...tables.statements import Values
+from ...tables.thumbnails import place_thumbnails
 from ...tables.tree import build_tree
-from ...values.codec import Spot, read_or_note
-from ...values.statements import Values
-from ...values.urls import read_url
 from ..base import Batch, Damaged
-from ..thumbnails import place_thumbnails
-from .decode import Undecodable, decode
+from ..json.decode import Undecodable, decode
 from .graph import CONTEXT, Found, Graph, Object, term
 from .hooks import HOOKS
 from .lines import LineFinder

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ...findings.notes import Notes
-from ...tables.store import keep_part, store, unmapped
+from ...tables.draft import keep_part, store, unmapped
+from ...tables.statements import Values
 from ...tables.tree import Node, Slot
-from ...values.statements import Values
 from .graph import Graph, Object, has_type, id_of, term, types_of
 
 # They say what a node is, not anything about it.

@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from ...fields import shape_of
+from ...codecs.urls import SEEK_PLACEHOLDER
 from ...findings.notes import Notes
 from ...model import Broadcast, Category, Chapter, Credit, Cue, Video
+from ...model.fields import shape_of
 from ...tables.emit import Declined, Emitter
 from ...tables.load import own_table
 from ...tables.tree import Node
-from ...values.urls import SEEK_PLACEHOLDER
 from ..prepare import combine_lists, note_missing, reject_if_barred
 from .graph import CONTEXT
 from .hooks import HOOKS

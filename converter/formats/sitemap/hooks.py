@@ -4,10 +4,10 @@ from typing import Any
 
 from ...findings.notes import Notes
 from ...model import Video
+from ...tables.statements import Values
 from ...tables.tree import Hook, Node
-from ...values.statements import Values
-from ..xmltools.restriction import read_restriction
-from ..xmltools.walk import text_and_attributes
+from ..xml.restriction import read_restriction
+from ..xml.walk import text_and_attributes
 
 VIDEO_DEPTH = 3
 

@@ -6,16 +6,16 @@ from typing import Any
 from ...errors import InputError
 from ...findings.notes import Notes
 from ...model import Page, Video
+from ...tables.draft import build, take_prefixed, use_ranked
 from ...tables.load import reading_table
 from ...tables.rows import TableFile
-from ...tables.store import build, take_prefixed, use_ranked
+from ...tables.statements import Values
 from ...tables.tree import Node, build_tree
-from ...values.statements import Values
 from ..base import Batch, Damaged
-from ..xmltools.names import Names, local_name, split
-from ..xmltools.outline import note_envelope, note_stray_text, outline
-from ..xmltools.parse import Document, documents
-from ..xmltools.walk import Walker
+from ..xml.names import Names, local_name, split
+from ..xml.outline import note_envelope, note_stray_text, outline
+from ..xml.parse import Document, documents
+from ..xml.walk import Walker
 from .hooks import HOOKS, is_own_id
 
 
@@ -49,7 +49,7 @@ class SitemapReader:
         self.walker.children(early + late if document.opens_input else late, Node(), {}, notes)
         note_stray_text(root, records, notes)
         if notes.judging:
-            from .structure import check_document
+            from .rules import check_document
 
             check_document(document, batch.origin.encoding, records, self.names, notes)
         notes.flush()
@@ -79,7 +79,7 @@ class SitemapReader:
 
     def _judge(self, element: Any, node: Node, notes: Notes) -> None:
         if notes.judging:
-            from .structure import check_element
+            from .rules import check_element
 
             check_element(element, node, notes)
 

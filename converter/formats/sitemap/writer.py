@@ -2,15 +2,15 @@
 
 from copy import copy
 
-from ...fields import shape_of
+from ...codecs.urls import host_of
 from ...findings.notes import Notes
 from ...model import Category, Named, Page, Price, Video
+from ...model.fields import shape_of
 from ...tables.emit import Declined, Emitter, declined_by
 from ...tables.load import own_table
-from ...values.urls import host_of
 from ..base import Rejected
 from ..prepare import HINTS, combine_lists, describe_by_title, missing, reject_if_barred
-from ..xmltools.syntax import DECLARATION, XmlSyntax, escape
+from ..xml.syntax import DECLARATION, XmlSyntax, escape
 from .hooks import HOOKS, VIDEO_DEPTH, is_own_id
 
 REQUIRED = ("page_url", "thumbnail_url", "title", "content_url")

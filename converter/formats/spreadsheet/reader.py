@@ -11,10 +11,10 @@ from ... import limits
 from ...errors import InputError
 from ...findings.notes import Notes
 from ...model import Video
+from ...tables.draft import unmapped
+from ...tables.plain import put
 from ...tables.rows import TableFile
-from ...tables.store import unmapped
-from ...values.plain import put
-from ...values.statements import Values, restate
+from ...tables.statements import Values, restate
 from ..base import Batch, Damaged
 from .cells import is_formula
 from .header import REASON, SEPARATORS, Header, columns_of, find_header, key_of

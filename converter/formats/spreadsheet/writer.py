@@ -1,11 +1,11 @@
 """Writes a row for each video."""
 
-from ...fields import fields_of, shape_of
 from ...findings.notes import Notes
 from ...model import Video
+from ...model.fields import fields_of, shape_of
 from ...tables.emit import Declined
 from ...tables.load import own_table
-from ...values.plain import cell_of
+from ...tables.plain import cell_of
 from .cells import BOM, safe_cell
 
 

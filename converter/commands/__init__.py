@@ -1,0 +1,1 @@
+"""The jobs that the CLI and the library offer."""

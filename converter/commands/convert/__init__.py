@@ -1,0 +1,1 @@
+"""`convert`: videos from any inputs into outputs."""

@@ -1,0 +1,1 @@
+"""`diff`: how the videos of two sides differ."""

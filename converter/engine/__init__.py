@@ -1,0 +1,1 @@
+"""Takes batches through their stages, here or in worker processes."""

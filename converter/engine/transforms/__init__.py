@@ -1,0 +1,1 @@
+"""The changes that options make to videos."""

@@ -1,0 +1,114 @@
+"""The transform that moves URLs: --rewrite."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ...codecs import CODECS
+from ...codecs.codec import Spot, read_or_note
+from ...codecs.urls import encode
+from ...commands.settings import absolute_url
+from ...errors import UsageError
+from ...findings.notes import Notes
+from ...findings.redact import redact
+from ...model import Page, Record, Video
+from ...model.fields import Field, fields_of
+
+ROLES = {
+    "page": ("page_url", "alternates", "chapters", "seek_template"),
+    "content": ("content_url", "renditions", "segments"),
+    "player": ("player_url",),
+    "thumbnail": ("thumbnail_url", "extra_thumbnails"),
+}
+_ROLE_OF = {name: role for role, names in ROLES.items() for name in names}
+
+
+class Rule(NamedTuple):
+    role: str | None
+    old: str
+    new: str
+    text: str
+
+
+def _parse(text: str) -> Rule:
+    # A URL may hold "=" itself, so the new one is told by its scheme.
+    found = re.fullmatch(r"(?is)(?:([a-z]+):(?!//))?([a-z]+://.*?)=(https?://.+)", text.strip())
+    if not found or (found[1] and found[1] not in ROLES):
+        raise UsageError(
+            f"--rewrite {redact(text)}: expected [ROLE:]OLD=NEW, where OLD and NEW begin with http:// or https:// "
+            f"and ROLE is one of {', '.join(ROLES)}"
+        )
+    absolute_url("The NEW of --rewrite", found[3])
+    try:
+        old = encode(found[2])
+    except ValueError:
+        old = found[2]
+    return Rule(found[1], old, found[3], redact(text))
+
+
+@cache
+def _url_fields(owner: type[Record]) -> list[Field]:
+    fields = fields_of(owner).values()
+    return [
+        field
+        for field in fields
+        if field.codec in ("url", "uri", "template") or (field.record and _url_fields(field.record))
+    ]
+
+
+class Rewrite:
+    def __init__(self, rules: Sequence[str]) -> None:
+        # The longest prefix wins, and among equals the rule for a role.
+        self.rules = sorted(map(_parse, rules), key=lambda rule: (-len(rule.old), rule.role is None))
+        # The videos of a feed share one channel, and those of a page one Page.
+        self._last: dict[str, tuple[Record, Record]] = {}
+
+    def __call__(self, record: Video | Page, used: set[Any], notes: Notes) -> None:
+        is_permalink = isinstance(record, Video) and record.id is not None and record.id == record.page_url
+        for name, value in self._changes(record, None, used, notes).items():
+            setattr(record, name, value)
+        if isinstance(record, Video) and record.id:
+            # An id that is a URL on the old site would be written out as one.
+            record.id = record.page_url if is_permalink else self._moved(record.id, None, "id", "url", used, notes)
+
+    def _changes(self, record: Record, role: str | None, used: set[Any], notes: Notes) -> dict[str, Any]:
+        changes: dict[str, Any] = {}
+        for field in _url_fields(type(record)):
+            if not (value := getattr(record, field.name)):
+                continue
+            own_role = role or _ROLE_OF.get(field.name)
+            if not field.record:
+                changes[field.name] = self._moved(value, own_role, field.name, field.codec, used, notes)
+            elif field.many:
+                changes[field.name] = tuple(
+                    replace(each, **self._changes(each, own_role, used, notes)) for each in value
+                )
+            else:
+                if self._last.get(field.name, (None,))[0] is not value:
+                    self._last[field.name] = (value, replace(value, **self._changes(value, own_role, used, notes)))
+                changes[field.name] = self._last[field.name][1]
+        return changes
+
+    def _moved(self, url: str, role: str | None, name: str, codec: str, used: set[Any], notes: Notes) -> str | None:
+        for rule in self.rules:
+            if rule.role in (None, role) and url.startswith(rule.old):
+                rest = url[len(rule.old) :]
+                # https://old.example is no prefix of https://old.example.org.
+                if rule.old.count("/") == 2 and not rule.old.endswith("/") and rest[:1] not in "/?#":
+                    continue
+                used.add(rule)
+                new = rule.new.removesuffix("/") if rest.startswith("/") and not rule.old.endswith("/") else rule.new
+                if rule.old.endswith("/") and new.count("/") == 2:
+                    new += "/"
+                return read_or_note(CODECS[codec].read, new + rest, Spot(name), notes)  # type: ignore[no-any-return]
+        return url
+
+    def report_unused(self, used: set[Any], notes: Notes) -> None:
+        notes.start(None)
+        for rule in self.rules:
+            if rule not in used:
+                notes.add("rewrite-unused", None, rule.text)
+        notes.flush()

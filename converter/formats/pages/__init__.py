@@ -1,0 +1,1 @@
+"""Web pages: their markup, and what else they say about their videos."""

@@ -1,0 +1,115 @@
+"""What the rest of the program knows about the model's fields."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import compress
+from operator import is_not
+from typing import Any, get_args
+
+from msgspec import Struct, to_builtins
+from msgspec.structs import astuple
+
+from . import Record, Video
+
+# A loss here lets a video be shown where, when or to whom it should not be.
+LIMITS = frozenset(
+    {
+        "allowed_countries",
+        "denied_countries",
+        "allowed_platforms",
+        "denied_platforms",
+        "allowed_distributors",
+        "denied_distributors",
+        "available_from",
+        "expires",
+        "family_friendly",
+        "content_ratings",
+        "requires_subscription",
+        "prices",
+        "allow_embed",
+        "status",
+        "noindex",
+    }
+)
+
+# Fields that only make sense together, so that they are inherited and merged as one.
+_TOGETHER = (
+    ("allowed_countries", "denied_countries"),
+    ("allowed_platforms", "denied_platforms"),
+    ("allowed_distributors", "denied_distributors"),
+    ("rating", "rating_min", "rating_max", "rating_count"),
+    ("uploader", "uploader_url", "uploader_kind"),
+    ("thumbnail_url", "thumbnail_width", "thumbnail_height", "thumbnail_time"),
+    ("gallery_url", "gallery_title"),
+    ("license_url", "license_name", "license_mime_type"),
+    ("copyright", "copyright_url"),
+    ("status", "status_reason"),
+)
+COMPANIONS = {name: group for group in _TOGETHER for name in group}
+
+
+def gap_fillers(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """The earlier values of which, and of whose companions, the later say nothing."""
+    return {name: value for name, value in earlier.items() if later.keys().isdisjoint(COMPANIONS.get(name, (name,)))}
+
+
+class Field(Struct, frozen=True):
+    name: str
+    codec: str = ""
+    choices: tuple[str, ...] = ()
+    record: type[Record] | None = None
+    many: bool = False
+
+
+@cache
+def fields_of(owner: type[Record]) -> dict[str, Field]:
+    found = {}
+    for name, default in zip(owner.__struct_fields__, astuple(owner()), strict=True):
+        annotation = owner.__annotations__[name]
+        if metadata := getattr(annotation, "__metadata__", None):
+            found[name] = Field(name, metadata[0], metadata[1:], many=default == ())
+        else:
+            found[name] = Field(name, record=get_args(annotation)[0], many=default == ())
+    return found
+
+
+Shape = tuple[str, ...]
+
+
+def shape_of(video: Video) -> Shape:
+    """The names of the stated fields. Work that depends only on that is done once for each shape."""
+    return tuple(to_builtins(video))
+
+
+@cache
+def _unstated(owner: type[Record]) -> tuple[Any, ...]:
+    return astuple(owner())
+
+
+def stated(record: Record) -> dict[str, Any]:
+    """The fields of a record that have a value."""
+    values = astuple(record)
+    pairs = zip(record.__struct_fields__, values, strict=True)
+    return dict(compress(pairs, map(is_not, values, _unstated(type(record)))))
+
+
+def is_limit(field: str | None, value: object) -> bool:
+    """Whether this value holds the video back. "Family friendly" and "no subscription" do not."""
+    return field in LIMITS and value != _OPEN.get(field)
+
+
+_OPEN: dict[str | None, object] = {
+    "family_friendly": True,
+    "allow_embed": True,
+    "requires_subscription": False,
+    "noindex": False,
+    "status": "active",
+}
+
+
+def unknown_field(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, list(known), n=1)
+    hint = f"did you mean {close[0]!r}?" if close else "`vidcross fields` lists them"
+    return f"{name!r} is not a field; {hint}"

@@ -1,0 +1,1 @@
+"""Makes a video consistent, whichever format it came from."""

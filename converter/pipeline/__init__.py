@@ -1,1 +1,0 @@
-"""The three jobs, convert, validate and diff, and what they share."""

@@ -1,0 +1,139 @@
+"""The model's own spelling of values, for CSV cells, options and whatever a library user hands in."""
+
+from collections.abc import Callable, Mapping
+from datetime import date
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from ..codecs import codec_of
+from ..codecs.codec import Spot, read_or_note
+from ..codecs.numbers import write_number
+from ..codecs.text import on_one_line, read_text
+from ..errors import UsageError
+from ..findings.notes import Notes
+from ..model import Record, Video
+from ..model.fields import Field, fields_of, stated, unknown_field
+from .statements import Values, state_limit
+
+Coerce = Callable[[Any, Spot, Notes], Any]
+_LISTS = ("countries", "platforms", "distributors")
+
+
+def video_from(values: Video | Mapping[str, Any], notes: Notes) -> Video:
+    """A video all of whose values have been through their codecs, so that emitters can trust them."""
+    checked: Values = {}
+    for name, value in (stated(values) if isinstance(values, Video) else values).items():
+        if name not in fields_of(Video):
+            raise UsageError(unknown_field(name, fields_of(Video)))
+        put(checked, name, value, notes)
+    return Video(**checked)
+
+
+def put(values: Values, name: str, raw: Any, notes: Notes) -> None:
+    """Check a value for a field of Video, and store it if it says anything."""
+    coerce, spot, subject = _plan(name)
+    value = None if raw is None else coerce(raw, spot, notes)
+    if value is None:
+        return
+    if subject:
+        state_limit(values, subject, name.startswith("allowed"), value, notes)
+    else:
+        values[name] = value
+
+
+@cache
+def _plan(name: str) -> tuple[Coerce, Spot, str | None]:
+    field = fields_of(Video)[name]
+    return _coercer(field), Spot(name, name), field.codec if field.codec in _LISTS else None
+
+
+@cache
+def _coercer(field: Field) -> Coerce:
+    one = _record_coercer(field.record) if field.record else _scalar_coercer(field)
+
+    def many(raw: Any, spot: Spot, notes: Notes) -> Any:
+        if isinstance(raw, str):
+            raw = _from_json(raw, "[") or raw.split(",")
+        entries = sorted(raw) if isinstance(raw, set | frozenset) else raw if isinstance(raw, list | tuple) else [raw]
+        values = [one(entry, spot, notes) for entry in entries if entry is not None]
+        return tuple([value for value in values if value is not None]) or None
+
+    return many if field.many else one
+
+
+def _scalar_coercer(field: Field) -> Coerce:
+    # Here text is what the user means it to be: nothing in it is taken for markup.
+    read = {"title": on_one_line(read_text), "prose": read_text}.get(field.codec) or codec_of(field).read
+
+    def coerce(raw: Any, spot: Spot, notes: Notes) -> Any:
+        return read_or_note(read, raw if isinstance(raw, str) else _spell(raw), spot, notes)
+
+    return coerce
+
+
+def _record_coercer(owner: type[Record]) -> Coerce:
+    parts = {name: _coercer(field) for name, field in fields_of(owner).items()}
+
+    def coerce(raw: Any, spot: Spot, notes: Notes) -> Any:
+        if isinstance(raw, str):
+            if raw.lstrip().startswith(("{", "[{")) and not _from_json(raw, "{"):
+                notes.add("value-invalid", spot.field, "it is not valid JSON", raw, spot.path)
+                return None
+            raw = _from_json(raw, "{") or raw
+        given = (
+            stated(raw) if isinstance(raw, Record) else raw if isinstance(raw, Mapping) else {next(iter(parts)): raw}
+        )
+        values = {}
+        for name, part in given.items():
+            if name not in parts:
+                notes.add("node-unmapped", None, f"{spot.path}.{name}", part, spot.path)
+            elif part is not None and (value := parts[name](part, spot, notes)) is not None:
+                values[name] = value
+        return owner(**values) if values else None
+
+    return coerce
+
+
+def _from_json(text: str, opener: str) -> Any:
+    try:
+        return msgspec.json.decode(text) if text.lstrip().startswith(opener) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, int | float | Decimal):
+        return write_number(value)  # type: ignore[arg-type]
+    if isinstance(value, list | tuple | set | frozenset):
+        entries = sorted(value) if isinstance(value, set | frozenset) else value
+        return "\n".join(map(str, entries)) or "none"
+    return str(value.total_seconds() if hasattr(value, "total_seconds") else value)
+
+
+def cell_of(field: Field, value: Any) -> str:
+    """The text that `put` reads back as this value."""
+    if isinstance(value, str):
+        return value
+    if field.codec in _LISTS:
+        return " ".join(value) or "none"
+    if not (field.many or field.record):
+        return _spell(value)
+    if field.many:
+        # A list of plain names is left as an editor would type it.
+        names = [_sole_name(entry) for entry in value] if field.record else value
+        joined = "".join(names)
+        if all(names) and "," not in joined and "[" not in joined and "{" not in joined:
+            return ", ".join(names)
+    return msgspec.json.encode(value).decode()
+
+
+def _sole_name(record: Record) -> str:
+    first = getattr(record, record.__struct_fields__[0])
+    return first if isinstance(first, str) and record == type(record)(first) else ""
