@@ -13,6 +13,7 @@ lint: .venv/.installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict converter
+	$(BIN)/lint-imports
 
 # The generated pages of docs/, and the expected results beside each sample.
 docs: .venv/.installed

@@ -4,7 +4,7 @@ from . import transforms
 from .api import convert, diff, dumps, loads, read, validate, write
 from .errors import InputError, LossError, LossWarning, OutputError, UsageError, VidcrossError
 from .findings.report import Example, Finding, Report
-from .model import (
+from .model.video import (
     Alternate,
     Broadcast,
     Caption,

@@ -6,7 +6,8 @@ import signal
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from inspect import Parameter, Signature, signature
+from typing import Annotated
 
 import typer
 
@@ -15,7 +16,7 @@ from .engine.workers import tune_process, usable_cores
 from .errors import InputError, LossError, UsageError, VidcrossError
 from .findings.redact import show
 from .findings.report import Report
-from .registry import FORMATS
+from .options import ConvertOptions, DiffOptions, Flag, Target, ValidateOptions, flags_of
 from .reporting.progress import progress_bar
 from .reporting.summary import summary
 from .version import VERSION
@@ -30,47 +31,34 @@ app = typer.Typer(
 )
 
 
-def _option(flag: str, metavar: str | None, text: str, *aliases: str) -> Any:
-    return typer.Option(flag, *aliases, metavar=metavar, help=text, show_default=False)
-
-
-_FORMATS = ", ".join(FORMATS)
-Inputs = Annotated[
+Command = Callable[..., None]
+Sources = Annotated[
     list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
 ]
-From = Annotated[str | None, _option("--from", "FORMAT", "The input's format, if its content does not tell.")]
-ReportPath = Annotated[
-    str | None,
-    _option("--report", "PATH", "Write the full report: .html or .json, or .jsonl or .csv with every single finding."),
-]
-Jobs = Annotated[int | None, _option("--jobs", "N", "Worker processes. Default: one for each core.")]
-BaseUrl = Annotated[
-    str | None, _option("--base-url", "URL", "What relative URLs, and the paths of pages in a folder, are relative to.")
-]
-Timezone = Annotated[
-    str | None, _option("--timezone", "ZONE", "The zone of times that have none, such as Europe/Berlin.")
-]
-DateOrder = Annotated[str | None, _option("--date-order", "dmy|mdy", "How to read dates such as 03/12/2022.")]
-Encoding = Annotated[str | None, _option("--encoding", "NAME", "The input's real encoding, such as windows-1252.")]
-Mapping = Annotated[list[str] | None, _option("--mapping", "FILE", "A TOML table with rows of your own. Repeats.")]
-Rewrite = Annotated[
-    list[str] | None,
-    _option(
-        "--rewrite",
-        "[ROLE:]OLD=NEW",
-        "Move URLs by prefix: all, or those of page, content, player or thumbnail. Repeats.",
-    ),
-]
-SitemapUrl = Annotated[str | None, _option("--sitemap-url", "URL", "Where the sitemap or its index is published.")]
-Crawl = Annotated[bool, _option("--crawl", None, "Fetch and read the pages that a sitemap or a text file lists.")]
-AllowHost = Annotated[
-    list[str] | None, _option("--allow-host", "HOST", "Also fetch from this non-public host. Repeats.")
-]
-Header = Annotated[
-    list[str] | None, _option("--header", "NAME:VALUE", "Send a header to the hosts that you named. Repeats.")
-]
-Timeout = Annotated[float | None, _option("--timeout", "SECONDS", "How long a server may keep silent. Default: 15.")]
-Quiet = Annotated[bool, _option("--quiet", None, "Print no summary.", "-q")]
+
+
+def _parameter(name: str, flag: Flag) -> Parameter:
+    kind = (
+        list[str] if flag.repeats else bool if not flag.metavar else str if flag.default is None else type(flag.default)
+    )
+    text = flag.help + " Can be repeated." * flag.repeats
+    text += f" Default: {flag.default:g}." if isinstance(flag.default, float) else ""
+    names = flag.names or (f"--{name.replace('_', '-')}",)
+    option = typer.Option(None, *names, metavar=flag.metavar, help=text, show_default=False)
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
+
+
+def _command(*topics: type) -> Callable[[Command], Command]:
+    """A command that takes the options of these topics after its own parameters."""
+
+    def register(function: Command) -> Command:
+        own = [each for each in signature(function).parameters.values() if each.kind is not each.VAR_KEYWORD]
+        flags = {name: flag for topic in topics for name, flag in flags_of(topic).items() if flag}
+        flags["quiet"] = Flag(None, "Print no summary.", names=("--quiet", "-q"))
+        function.__signature__ = Signature(own + [_parameter(*pair) for pair in flags.items()])  # type: ignore[attr-defined]
+        return app.command()(function)
+
+    return register
 
 
 def _print_version(wanted: bool) -> None:
@@ -88,52 +76,20 @@ def _root(
     pass
 
 
-@app.command()
+@_command(Target, ConvertOptions)
 def convert(
-    source: Inputs,
+    source: Sources,
     dest: Annotated[
         str,
-        _option("--output", "PATH", "A file, or DIR/ for one file an input or a page. Default: standard output.", "-o"),
-    ] = "-",
-    to: Annotated[str | None, _option("--to", "FORMAT", f"{_FORMATS}. Default: what -o ends in, else sitemap.")] = None,
-    from_format: From = None,
-    report: ReportPath = None,
-    strict: Annotated[bool, _option("--strict", None, "Write nothing if anything would be lost.")] = False,
-    accept: Annotated[
-        list[str] | None, _option("--accept", "CODE[:FIELD]", "A loss that --strict allows. Repeats.")
-    ] = None,
-    force: Annotated[bool, _option("--force", None, "Replace an output even by an empty or partial result.")] = False,
-    page_url: Annotated[
-        str | None,
-        _option(
-            "--page-url", "TEMPLATE", "Make missing pages from fields, as in https://example.com/v/{id} or {slug}."
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            show_default=False,
+            help="A file, or DIR/ for one file an input or a page. Default: standard output.",
         ),
-    ] = None,
-    join: Annotated[
-        str | None, _option("--join", "CSV", "Set fields from a spreadsheet keyed on id or content_url.")
-    ] = None,
-    default: Annotated[
-        list[str] | None, _option("--default", "FIELD=VALUE", "Fill a field where it is missing. Repeats.")
-    ] = None,
-    rewrite: Rewrite = None,
-    rejects: Annotated[
-        str | None, _option("--rejects", "CSV", "Write rejected videos here, to be mended and fed back.")
-    ] = None,
-    sitemap_url: SitemapUrl = None,
-    drop_deprecated: Annotated[
-        bool, _option("--drop-deprecated", None, "Leave out the sitemap tags that Google has retired.")
-    ] = False,
-    base_url: BaseUrl = None,
-    timezone: Timezone = None,
-    date_order: DateOrder = None,
-    encoding: Encoding = None,
-    mapping: Mapping = None,
-    crawl: Crawl = False,
-    allow_host: AllowHost = None,
-    header: Header = None,
-    timeout: Timeout = None,
-    jobs: Jobs = None,
-    quiet: Quiet = False,
+    ] = "-",
+    **options: object,
 ) -> None:
     """Convert videos to another format, and say what did not fit.
 
@@ -148,30 +104,12 @@ def convert(
     Exit code 0: every video was written. 1: something was rejected, or --strict met a loss.
     2: a wrong call, or nothing could be written.
     """
-    _run(api.convert, locals())
+    _run(partial(api.convert, source, dest), options)
 
 
-@app.command()
-def validate(
-    source: Inputs,
-    report: ReportPath = None,
-    strict: Annotated[bool, _option("--strict", None, "Fail on warnings too.")] = False,
-    online: Annotated[
-        bool, _option("--online", None, "Also check that each URL answers and is open to Googlebot.")
-    ] = False,
-    sitemap_url: SitemapUrl = None,
-    from_format: From = None,
-    base_url: BaseUrl = None,
-    encoding: Encoding = None,
-    mapping: Mapping = None,
-    crawl: Crawl = False,
-    allow_host: AllowHost = None,
-    header: Header = None,
-    timeout: Timeout = None,
-    jobs: Jobs = None,
-    quiet: Quiet = False,
-) -> None:
-    """Judge sitemaps, feeds, JSON-LD and pages as Google would.
+@_command(ValidateOptions)
+def validate(source: Sources, **options: object) -> None:
+    """Check sitemaps, feeds, JSON-LD and pages as Google would.
 
     \b
     Examples:
@@ -180,26 +118,14 @@ def validate(
 
     Exit code 0: no error. 1: an error, or with --strict a warning. 2: a wrong call, or nothing could be read.
     """
-    _run(api.validate, locals())
+    _run(partial(api.validate, source), options)
 
 
-@app.command()
+@_command(DiffOptions)
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help="A file, folder, glob or URL.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="Another, in any format.")],
-    report: ReportPath = None,
-    rewrite: Rewrite = None,
-    base_url: BaseUrl = None,
-    timezone: Timezone = None,
-    date_order: DateOrder = None,
-    encoding: Encoding = None,
-    mapping: Mapping = None,
-    crawl: Crawl = False,
-    allow_host: AllowHost = None,
-    header: Header = None,
-    timeout: Timeout = None,
-    jobs: Jobs = None,
-    quiet: Quiet = False,
+    **options: object,
 ) -> None:
     """List the videos that were added, removed or changed. --rewrite applies to OLD, and --crawl to NEW.
 
@@ -210,13 +136,17 @@ def diff(
 
     Exit code 0: no difference. 1: a difference. 2: a wrong call, or a side could not be read.
     """
-    _run(api.diff, locals())
+    _run(partial(api.diff, old, new), options)
 
 
 @app.command()
 def fields(
-    from_format: Annotated[str | None, _option("--from", "FORMAT", "Only what this format can give.")] = None,
-    to: Annotated[str | None, _option("--to", "FORMAT", "What becomes of each field in this format.")] = None,
+    from_format: Annotated[
+        str | None, typer.Option("--from", metavar="FORMAT", help="Only what this format can give.")
+    ] = None,
+    to: Annotated[
+        str | None, typer.Option("--to", metavar="FORMAT", help="What becomes of each field in this format.")
+    ] = None,
 ) -> None:
     """Show each field's place in each format, and what is lost.
 
@@ -224,23 +154,15 @@ def fields(
     Example:
       vidcross fields --from mrss --to sitemap
     """
-    from .commands.settings import options_from
     from .reporting.crosswalk import fields_text
 
-    options = options_from({"from_format": from_format, "to": to})
-    print(fields_text(options.from_format, options.to))
+    print(fields_text(from_format, to))
 
 
-def _run(job: Callable[..., Report], given: dict[str, Any]) -> None:
+def _run(job: Callable[..., Report], given: dict[str, object]) -> None:
     arguments = {name: value for name, value in given.items() if value is not None and name != "quiet"}
     arguments.setdefault("jobs", usable_cores())
-    if "default" in arguments:
-        if not all("=" in pair for pair in arguments["default"]):
-            raise UsageError("--default must be FIELD=VALUE")
-        arguments["default"] = {
-            name.strip(): value for name, _, value in (pair.partition("=") for pair in given["default"])
-        }
-    tell = partial(_tell, quiet=given["quiet"], has_report=bool(given["report"]))
+    tell = partial(_tell, quiet=bool(given["quiet"]), has_report=bool(given["report"]))
     try:
         with progress_bar(enabled=sys.stderr.isatty() and not given["quiet"]) as progress:
             report = job(**arguments, progress=progress)

@@ -24,8 +24,16 @@ class FormatError(InputError):
     """An input is in none of the formats."""
 
 
+class ForeignFormatError(FormatError):
+    """An input is recognisably something else, as opposed to a damaged file."""
+
+
 class EmptyInputError(FormatError):
     """An input has nothing in it."""
+
+
+class ParseError(InputError):
+    """An input is damaged at a known line."""
 
 
 class CompressionError(InputError):

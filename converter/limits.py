@@ -13,6 +13,8 @@ DOWNLOAD_BYTES = 256 * MIB
 
 # Large enough that handing a batch to a worker costs little, small enough to stay in the CPU's cache.
 BATCH_BYTES = 256 * 1024
+# Each stage takes this many records in a row, as a processor favours code that has just run.
+RECORDS_A_STAGE = 64
 
 SITEMAP_URLS = 50_000
 SITEMAP_BYTES = 52_428_800

@@ -1,43 +1,141 @@
-"""The settings of one run, shared by the CLI and the library. docs/cli.md describes each."""
+"""Every option, declared once: its keyword, its type, and how the command line shows it.
+
+Each class is a topic. Each function of the library takes the topics that bear on it.
+"""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
-from msgspec import Struct
-
-from .model import Video
-from .registry import FormatName
+from .model.video import Video
 
 DateOrder = Literal["dmy", "mdy"]
 FilePath = str | os.PathLike[str]
 Hook = Callable[[Video], Video | None]
 Progress = Callable[[int, int], None]
+# One text, several, or a mapping of names to values.
+Strings = Collection[str]
 
 
-class Options(Struct, frozen=True, kw_only=True):
-    to: FormatName | None = None
-    from_format: FormatName | None = None
-    strict: bool = False
-    accept: Sequence[str] = ()
-    force: bool = False
-    jobs: int = 1
-    base_url: str | None = None
-    timezone: str | None = None
-    date_order: DateOrder | None = None
-    encoding: str | None = None
-    mapping: Sequence[FilePath] = ()
-    drop_deprecated: bool = False
-    page_url: str | None = None
-    join: FilePath | None = None
-    default: Mapping[str, object] = {}
-    rewrite: Sequence[str] = ()
-    sitemap_url: str | None = None
-    rejects: FilePath | None = None
-    crawl: bool = False
-    allow_host: Sequence[str] = ()
-    header: Sequence[str] = ()
-    timeout: float = 15.0
-    online: bool = False
-    hook: Hook | None = None
-    progress: Progress | None = None
+class Flag(NamedTuple):
+    """An option on the command line."""
+
+    # None for one that takes no value.
+    metavar: str | None
+    help: str
+    repeats: bool = False
+    default: int | float | None = None
+    # If it is not simply the keyword with hyphens.
+    names: tuple[str, ...] = ()
+
+
+class Reading(TypedDict, total=False):
+    from_format: Annotated[
+        str | None, Flag("FORMAT", "The input's format, if its content does not tell.", names=("--from",))
+    ]
+    base_url: Annotated[
+        str | None, Flag("URL", "What relative URLs, and the paths of pages in a folder, are relative to.")
+    ]
+    date_order: Annotated[DateOrder | None, Flag("dmy|mdy", "How to read dates such as 03/12/2022.")]
+    encoding: Annotated[str | None, Flag("NAME", "The input's real encoding, such as windows-1252.")]
+    mapping: Annotated[FilePath | Sequence[FilePath], Flag("FILE", "A TOML table with rows of your own.", repeats=True)]
+
+
+class Fetching(TypedDict, total=False):
+    crawl: Annotated[bool, Flag(None, "Fetch and read the pages that a sitemap or a text file lists.")]
+    allow_host: Annotated[Strings, Flag("HOST", "Also fetch from this non-public host.", repeats=True)]
+    header: Annotated[Strings, Flag("NAME:VALUE", "Send a header to the hosts that you named.", repeats=True)]
+    timeout: Annotated[float, Flag("SECONDS", "How long to wait for a server.", default=15.0)]
+
+
+class Changing(TypedDict, total=False):
+    join: Annotated[FilePath | None, Flag("CSV", "Set fields from a spreadsheet keyed on id or content_url.")]
+    default: Annotated[
+        Mapping[str, object] | None, Flag("FIELD=VALUE", "Fill a field where it is missing.", repeats=True)
+    ]
+    page_url: Annotated[
+        str | None, Flag("TEMPLATE", "Make missing pages from fields, as in https://example.com/v/{id} or {slug}.")
+    ]
+    rewrite: Annotated[
+        Strings,
+        Flag(
+            "[ROLE:]OLD=NEW", "Move URLs by prefix: all, or those of page, content, player or thumbnail.", repeats=True
+        ),
+    ]
+    hook: Hook | None
+
+
+class Time(TypedDict, total=False):
+    timezone: Annotated[str | None, Flag("ZONE", "The zone of times that have none, such as Europe/Berlin.")]
+
+
+class Publishing(TypedDict, total=False):
+    sitemap_url: Annotated[str | None, Flag("URL", "Where the sitemap, the feed or the index is published.")]
+    profile: Annotated[FilePath | None, Flag("FILE", "A variant of the format, such as a partner's form of Media RSS.")]
+
+
+class Target(TypedDict, total=False):
+    to: Annotated[str | None, Flag("FORMAT", "sitemap, mrss, jsonld, jsonl, html or csv. Default: what -o ends in.")]
+
+
+class Writing(TypedDict, total=False):
+    drop_deprecated: Annotated[bool, Flag(None, "Leave out the sitemap tags that Google has retired.")]
+    rejects: Annotated[FilePath | None, Flag("FILE", "Write rejected videos here, to be fixed and fed back.")]
+
+
+class Gate(TypedDict, total=False):
+    strict: Annotated[bool, Flag(None, "Write nothing if anything would be lost.")]
+    accept: Annotated[Strings, Flag("CODE[:FIELD]", "A loss that --strict allows.", repeats=True)]
+    force: Annotated[bool, Flag(None, "Replace an output even by an empty or partial result.")]
+
+
+class Checking(TypedDict, total=False):
+    strict: Annotated[bool, Flag(None, "Fail on warnings too.")]
+    online: Annotated[bool, Flag(None, "Also check that each URL answers and is open to Googlebot.")]
+
+
+class Reporting(TypedDict, total=False):
+    report: Annotated[
+        FilePath | None,
+        Flag("PATH", "Write the full report: .html or .json, or .jsonl or .csv with every single finding."),
+    ]
+
+
+class Running(TypedDict, total=False):
+    jobs: Annotated[int, Flag("N", "Worker processes. The command line uses one for each core.", default=1)]
+    progress: Progress | None
+
+
+class ReadOptions(Reading, Fetching, Changing, total=False):
+    """The keyword arguments of `read` and `loads`."""
+
+
+class DumpOptions(ReadOptions, Time, Publishing, Writing, Gate, Running, total=False):
+    """The keyword arguments of `dumps`."""
+
+
+class ConvertOptions(DumpOptions, Reporting, total=False):
+    """The keyword arguments of `convert` and `write`."""
+
+
+class ValidateOptions(Reading, Fetching, Publishing, Checking, Reporting, Running, total=False):
+    """The keyword arguments of `validate`."""
+
+
+class DiffOptions(ReadOptions, Time, Reporting, Running, total=False):
+    """The keyword arguments of `diff`."""
+
+
+class Options(ConvertOptions, Target, Checking, total=False):
+    """The settings of one run. Every key is there, and an option that repeats is a tuple."""
+
+
+@cache
+def flags_of(topic: type) -> dict[str, Flag | None]:
+    """None stands for an option that only the library has."""
+    return {name: getattr(hint, "__metadata__", (None,))[0] for name, hint in topic.__annotations__.items()}
+
+
+def paths_of(value: FilePath | Sequence[FilePath]) -> Sequence[FilePath]:
+    return [value] if isinstance(value, str | os.PathLike) else value

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from .api import Strings, Videos, read
+from .api import Videos, read
 from .findings.report import Report
-from .model import Video
-from .options import FilePath
+from .model.video import Video
+from .options import FilePath, Strings
 
 
 def join(videos: Videos, path: FilePath, *, report: Report | None = None) -> Iterator[Video]:

@@ -9,8 +9,8 @@ from contextlib import chdir
 from pathlib import Path
 
 import vidcross
-from vidcross.findings.codes import CODES, LOSS_KINDS
-from vidcross.findings.faults import FAULTS
+from vidcross.findings.codes import LOSS_KINDS, Code
+from vidcross.findings.faults import Fault
 from vidcross.reporting.crosswalk import crosswalk
 
 ROOT = Path(__file__).parent.parent
@@ -59,13 +59,13 @@ def findings_page():
     )
 
     def codes(of_convert):
-        rows = [(name, code) for name, code in CODES.items() if (code.kind in KINDS) == of_convert]
+        rows = [(code.value, code) for code in Code if (code.kind in KINDS) == of_convert]
         header = ("Code", "Kind", "Severity", "Message")
         return table(header, ((f"`{name}`", code.kind, code.severity, message(code)) for name, code in rows))
 
     faults = table(
         ("Code", "Severity", "In Search Console", "Message"),
-        ((f"`{name}`", code.severity, code.console, message(code)) for name, code in FAULTS.items()),
+        ((f"`{code}`", code.severity, code.console, message(code)) for code in Fault),
     )
     return f"""{NOTICE}
 # Findings
@@ -98,9 +98,7 @@ def place(where):
 
 
 def crosswalk_page():
-    rows = (
-        (f"`{field}`", *map(place, places)) for field, places in crosswalk(("sitemap", "mrss", "schemaorg")).items()
-    )
+    rows = ((f"`{field}`", *map(place, places)) for field, places in crosswalk(("sitemap", "mrss", "jsonld")).items())
     return f"""{NOTICE}
 # Crosswalk
 

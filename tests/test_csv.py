@@ -84,7 +84,7 @@ def test_a_quote_that_never_closes_is_no_success():
 
 def test_no_header_can_mean_two_fields():
     for row in own_table("csv").rows["column"]:
-        assert find_header([row.path], columns_of()).fields == [row.field]
+        assert find_header([row.path], columns_of(own_table("csv"))).fields == [row.field]
 
 
 def test_a_page_keeps_its_details_in_a_spreadsheet():

@@ -5,7 +5,6 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 from itertools import count
 
 import pytest
@@ -65,9 +64,8 @@ def test_stopping_a_run_with_workers_leaves_nothing_behind(folder, number):
     with subprocess.Popen(
         [*COMMAND, "convert", "-", "-o", "out.jsonl", "--jobs", "2"], stdin=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
+        # A pipe holds little, so once this is written the workers are busy.
         process.stdin.write(feed(*map(numbered_item, range(20_000))).encode()[:-100])
-        while not list(folder.glob(".vidcross-*")):
-            time.sleep(0.01)
         process.send_signal(number)
         # The workers hold the pipe too, so it ends only when they have.
         assert b"Traceback" not in process.communicate(timeout=60)[1]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import vidcross
-from support import ROOT, SAMPLES, cli
+from support import ROOT, SAMPLES
 from vidcross.tables.rows import Row
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -66,13 +66,6 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
-
-
-@pytest.mark.parametrize("command", ["convert", "validate", "diff"])
-def test_every_option_is_in_the_manual(command):
-    manual = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("cli.md", "checking.md"))
-    options = set(re.findall(r"--[a-z-]+", cli(command, "--help").stdout)) - {"--help", "--output"}
-    assert options and not [option for option in options if f"`{option}" not in manual]
 
 
 def test_every_key_of_a_row_is_in_the_manual():

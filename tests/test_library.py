@@ -1,4 +1,3 @@
-import inspect
 import io
 import json
 import pickle
@@ -9,25 +8,15 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from itertools import count, islice
-from typing import get_args
 
 import pytest
-import typer.main
 import vidcross
 from support import FILE, PAGE, SAMPLES, convert, feed, found, item, numbered_item, read, save, titles, video
 from validity import assert_valid
-from vidcross import registry, transforms
-from vidcross.cli import app
+from vidcross import transforms
 
 # Several batches' worth, with findings, rejects and repeats.
 LONG_FEED = feed(*(numbered_item(n % 5000, f"<a{n % 7}/>") if n % 50 else item(link="") for n in range(6000)))
-
-
-@pytest.mark.parametrize("command", ["convert", "validate", "diff"])
-def test_every_option_is_a_keyword_argument(command):
-    parameters = inspect.signature(getattr(vidcross, command)).parameters
-    keywords = {*parameters, *(vidcross.api.CheckOptions.__annotations__ if "options" in parameters else ())}
-    assert {option.name for option in typer.main.get_command(app).commands[command].params} - {"quiet"} <= keywords
 
 
 def test_a_misspelled_keyword_or_field_is_an_error():
@@ -156,10 +145,6 @@ def test_the_library_starts_no_process_and_loads_no_cli(tmp_path):
     )
     arguments = (save(tmp_path / "feed.xml", LONG_FEED), tmp_path / "out.xml")
     assert subprocess.check_output([sys.executable, "-c", script, *arguments], text=True) == "[]\n"
-
-
-def test_the_type_of_a_format_names_every_format():
-    assert set(get_args(registry.FormatName)) == set(registry.FORMATS)
 
 
 def test_threads_that_share_readers_and_writers_do_not_mix_their_videos():

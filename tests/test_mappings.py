@@ -2,6 +2,7 @@
 
 import pytest
 import vidcross
+from msgspec.structs import replace
 from support import SAMPLES, codes, feed, item, node, read_one, save, url, urlset
 from vidcross.tables.check import check_complete
 from vidcross.tables.load import own_table
@@ -75,4 +76,4 @@ def test_a_field_that_a_table_neither_maps_nor_declines_is_an_error():
     table = own_table("sitemap")
     declined = {name: why for name, why in table.declined.items() if name != "captions"}
     with pytest.raises(vidcross.UsageError, match="neither mapped nor declined: captions"):
-        check_complete(table.rows, declined, "sitemap.toml")
+        check_complete(replace(table, declined=declined), "sitemap.toml")

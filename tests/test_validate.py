@@ -31,7 +31,7 @@ from support import (
     urlset,
 )
 from validity import xsd_errors
-from vidcross.findings.faults import FAULTS
+from vidcross.findings.faults import Fault
 
 GOOD = urlset(url())
 
@@ -204,6 +204,10 @@ RULES = [
 # These take more than one small document, and have tests of their own here or in test_online.py.
 OTHERS = "file-too-large too-many-urls too-many-sitemaps nested-index incomplete-index-url url-not-allowed not-checked"
 ONLINE = "url-unreachable url-blocked wrong-content-type"
+WARNINGS = (
+    "leading-whitespace unknown-tag date-without-zone doubtful-value video-expired video-unavailable signed-url "
+    "deprecated-tag tag-order"
+).split()
 
 
 def validate(document, **options):
@@ -211,7 +215,7 @@ def validate(document, **options):
 
 
 def test_every_rule_is_tested():
-    assert {code for code, _, _ in RULES} | {*OTHERS.split(), *ONLINE.split()} == FAULTS.keys()
+    assert {code for code, _, _ in RULES} | {*OTHERS.split(), *ONLINE.split()} == set(Fault)
 
 
 @pytest.mark.parametrize(("code", "failing", "passing"), RULES, ids=[rule[0] for rule in RULES])
@@ -219,7 +223,7 @@ def test_a_rule(code, failing, passing):
     assert [finding.message for finding in validate(passing).findings] == []
     report = validate(failing)
     assert code in codes(report), [finding.message for finding in report.findings]
-    assert report.ok == (FAULTS[code].severity == "warning")
+    assert report.ok == (code in WARNINGS)
 
 
 def test_the_limit_on_urls():

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from ..findings.codes import Code
 from ..findings.notes import Notes
+from ..findings.reasons import Reason
 
 
-class Spot(Struct, frozen=True):
+class FieldRef(Struct, frozen=True):
     """Which value a codec is working on, for its findings."""
 
     field: str
@@ -19,18 +21,28 @@ class Spot(Struct, frozen=True):
 class Unreadable(ValueError):
     """The text is not a value of this kind. The message says why."""
 
+    def __init__(self, why: str, reason: Reason | None = None) -> None:
+        super().__init__(why)
+        self.reason = reason
+
 
 class Unfit(ValueError):
     """The format cannot hold this value. The message says why."""
 
+    def __init__(self, why: str, missing: str | None = None) -> None:
+        super().__init__(why)
+        # The path of the required part that its element lacks.
+        self.missing = missing
 
-# Both return None for "nothing to say".
-Read = Callable[[str, Spot, Notes], Any]
-Write = Callable[[Any, Spot, Notes], Any]
+
+T = TypeVar("T")
+# Both return None for "nothing to say". A table pairs a field with a codec of its type when it is loaded.
+Read = Callable[[str, FieldRef, Notes], T | None]
+Write = Callable[[Any, FieldRef, Notes], str | None]
 
 
 class Codec(NamedTuple):
-    read: Read
+    read: Read[object]
     # None: the value is written as it is.
     write: Write | None = None
 
@@ -39,11 +51,13 @@ class Codec(NamedTuple):
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
-def spelled(form: str, expects: str, exact: Callable[[str], Any], lenient: Read) -> Read:
+def spelled(
+    form: str, expects: str, exact: Callable[[str], T], lenient: Read[T], reason: Reason | None = None
+) -> Read[T]:
     """A reader for a value that has a standard `form`; other spellings go to `lenient` and are noted."""
-    is_standard: Callable[[str], Any] | None = None
+    is_standard: Callable[[str], object] | None = None
 
-    def read(raw: str, spot: Spot, notes: Notes) -> Any:
+    def read(raw: str, ref: FieldRef, notes: Notes) -> T | None:
         nonlocal is_standard
         # Compiled on first use: most runs meet few of the codecs, and start-up time counts.
         is_standard = is_standard or re.compile(form, re.ASCII).fullmatch
@@ -55,19 +69,19 @@ def spelled(form: str, expects: str, exact: Callable[[str], Any], lenient: Read)
             pass  # The right form with impossible numbers, for which `lenient` has the message.
         if not (text := text.strip()):
             return None
-        value = lenient(text if text.isascii() else text.translate(_HALF_WIDTH), spot, notes)
+        value = lenient(text if text.isascii() else text.translate(_HALF_WIDTH), ref, notes)
         if value is None:
-            raise Unreadable(f"expected {expects}")
-        notes.add("value-respelled", spot.field, expects, text, spot.path)
+            raise Unreadable(f"expected {expects}", reason)
+        notes.add(Code.VALUE_RESPELLED, ref.field, expects, text, ref.path, reason)
         return value
 
     return read
 
 
-def read_or_note(read: Read, raw: str, spot: Spot, notes: Notes) -> Any:
+def read_or_note(read: Read[T], raw: str, ref: FieldRef, notes: Notes) -> T | None:
     """The value, or None and a finding."""
     try:
-        return read(raw, spot, notes)
+        return read(raw, ref, notes)
     except Unreadable as error:
-        notes.add("value-invalid", spot.field, str(error), raw, spot.path)
+        notes.add(Code.VALUE_INVALID, ref.field, str(error), raw, ref.path, error.reason)
         return None

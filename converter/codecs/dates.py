@@ -5,8 +5,10 @@ from functools import lru_cache
 
 from msgspec import to_builtins
 
+from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, Read, Spot, Unfit, spelled
+from ..findings.reasons import Reason
+from .codec import Codec, FieldRef, Read, Unfit, spelled
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH_NUMBERS = {name: f"{number:02}" for number, name in enumerate(MONTHS, 1)}
@@ -36,14 +38,14 @@ def _read_rfc822(text: str) -> datetime:
     return datetime.fromisoformat(f"{year}-{_MONTH_NUMBERS[month]}-{day:0>2}T{clock}{offset}")
 
 
-def _lenient(text: str, spot: Spot, notes: Notes) -> date | None:
+def _lenient(text: str, ref: FieldRef, notes: Notes) -> date | None:
     from .loose_dates import read_loose_date
 
-    return read_loose_date(text, spot, notes)
+    return read_loose_date(text, ref, notes)
 
 
-def _iso_reader(clock_end: str, offset: str, expects: str) -> Read:
-    return spelled(rf"{_DAY}(?:T\d\d:\d\d{clock_end}(?:Z|{offset})?)?", expects, _read_iso, _lenient)
+def _iso_reader(clock_end: str, offset: str, expects: str) -> Read[date]:
+    return spelled(rf"{_DAY}(?:T\d\d:\d\d{clock_end}(?:Z|{offset})?)?", expects, _read_iso, _lenient, Reason.DATE)
 
 
 def in_zone(moment: date, zone_name: str) -> datetime:
@@ -77,38 +79,38 @@ def has_zone(moment: date) -> bool:
     return isinstance(moment, datetime) and moment.tzinfo is not None
 
 
-def _completed(moment: date, spot: Spot, notes: Notes) -> date:
-    if notes.options.timezone and not has_zone(moment):
-        notes.add("field-inferred", spot.field, "completed with --timezone", moment, spot.path)
-        return in_zone(moment, notes.options.timezone)
+def _completed(moment: date, ref: FieldRef, notes: Notes) -> date:
+    if notes.context.timezone and not has_zone(moment):
+        notes.add(Code.FIELD_INFERRED, ref.field, "completed with --timezone", moment, ref.path)
+        return in_zone(moment, notes.context.timezone)
     return moment
 
 
-def write_w3c(moment: date, spot: Spot, notes: Notes) -> str:
+def write_w3c(moment: date, ref: FieldRef, notes: Notes) -> str:
     """A date, or a time with its zone."""
     if isinstance(moment, datetime) and moment.tzinfo is None:
-        if notes.options.timezone:
-            return iso_text(_completed(moment, spot, notes))
-        notes.add("time-without-zone", spot.field, None, moment, spot.path)
+        if notes.context.timezone:
+            return iso_text(_completed(moment, ref, notes))
+        notes.add(Code.TIME_WITHOUT_ZONE, ref.field, None, moment, ref.path)
         return moment.date().isoformat()
     return iso_text(moment)
 
 
-def _write_schema(moment: date, spot: Spot, notes: Notes) -> str:
-    moment = _completed(moment, spot, notes)
+def _write_schema(moment: date, ref: FieldRef, notes: Notes) -> str:
+    moment = _completed(moment, ref, notes)
     if not has_zone(moment):
         wish = "Google wants a time and a zone; --timezone supplies them"
-        notes.add("field-incomplete", spot.field, wish, moment, spot.path)
+        notes.add(Code.FIELD_INCOMPLETE, ref.field, wish, moment, ref.path, Reason.NO_ZONE)
     return iso_text(moment)
 
 
-def _write_rfc822(moment: date, spot: Spot, notes: Notes) -> str:
-    full = _completed(moment, spot, notes)
+def _write_rfc822(moment: date, ref: FieldRef, notes: Notes) -> str:
+    full = _completed(moment, ref, notes)
     if not (isinstance(full, datetime) and full.tzinfo):
         raise Unfit("an RSS date needs a time and a zone, which --timezone supplies")
     iso = iso_text(full)
     if full.microsecond:
-        notes.add("value-approximated", spot.field, "an RSS date has whole seconds", moment, spot.path)
+        notes.add(Code.VALUE_APPROXIMATED, ref.field, "an RSS date has whole seconds", moment, ref.path)
     day, month = _DAYS[full.weekday()], MONTHS[full.month - 1]
     return f"{day}, {iso[8:10]} {month} {iso[:4]} {iso[11:19]} {iso[-6:-3]}{iso[-2:]}"
 
@@ -122,12 +124,14 @@ _RFC822 = (
 )
 
 CODECS = {
-    "date": Codec(_read_any_iso, lambda moment, spot, notes: iso_text(moment)),
+    "date": Codec(_read_any_iso, lambda moment, ref, notes: iso_text(moment)),
     "schema_date": Codec(_read_any_iso, _write_schema),
     "w3c_date": Codec(_iso_reader(f"(?:{_SECONDS})?", _COLON_OFFSET, _EXAMPLE), write_w3c),
     "xsd_date": Codec(_iso_reader(_SECONDS, _COLON_OFFSET, _EXAMPLE), write_w3c),
     "rfc822": Codec(
-        spelled(_RFC822, "an RFC 822 date such as Sun, 31 Mar 2024 08:00:00 +0800", _read_rfc822, _lenient),
+        spelled(
+            _RFC822, "an RFC 822 date such as Sun, 31 Mar 2024 08:00:00 +0800", _read_rfc822, _lenient, Reason.DATE
+        ),
         _write_rfc822,
     ),
 }

@@ -3,8 +3,10 @@
 import re
 from datetime import UTC, date, datetime, timedelta, timezone
 
+from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Spot, Unreadable
+from ..findings.reasons import Reason
+from .codec import FieldRef, Unreadable
 from .dates import MONTHS, RFC822_ZONES, with_plain_offset
 
 # Abbreviations in common use for one offset. IST (India, Ireland, Israel) is left out for that reason.
@@ -51,11 +53,11 @@ _MONTH_NUMBERS = {name.lower(): number for number, name in enumerate(MONTHS, 1)}
 _LONGEST = 100
 
 
-def read_loose_date(text: str, spot: Spot, notes: Notes) -> date | None:
+def read_loose_date(text: str, ref: FieldRef, notes: Notes) -> date | None:
     if len(text) > _LONGEST:
         return None
     try:
-        moment = _read(" ".join(text.split()), spot, notes)
+        moment = _read(" ".join(text.split()), ref, notes)
     except Unreadable:
         raise
     except (ValueError, OverflowError):
@@ -63,16 +65,18 @@ def read_loose_date(text: str, spot: Spot, notes: Notes) -> date | None:
     return moment
 
 
-def _read(text: str, spot: Spot, notes: Notes) -> date:
+def _read(text: str, ref: FieldRef, notes: Notes) -> date:
     if re.fullmatch(r"\d{10}|\d{13}", text, re.ASCII):
         return datetime.fromtimestamp(int(text) / 1000 ** (len(text) == 13), UTC)
     if re.fullmatch(r"[34]\d{4}(?:[.,]\d+)?", text):
         # Spreadsheets count their days from 1900 or from 1904.
-        raise Unreadable("it looks like a spreadsheet's day number; format the column as dates and save it again")
+        raise Unreadable(
+            "it looks like a spreadsheet's day number; format the column as dates and save it again", Reason.DATE
+        )
     if re.fullmatch(r"\d{8}(?:T\d{6}(?:Z|[+-]\d{4})?)?", text, re.ASCII):
         return with_plain_offset(datetime.fromisoformat(text)) if "T" in text else date.fromisoformat(text)
     if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d(?<!-1[3-9]:\d\d)(?<!-2\d:\d\d))", text):
-        notes.add("value-approximated", spot.field, "a date without a time has no use for a zone", text, spot.path)
+        notes.add(Code.VALUE_APPROXIMATED, ref.field, "a date without a time has no use for a zone", text, ref.path)
         return date.fromisoformat(found[1])
     clock = _CLOCK.search(text)
     if not clock:
@@ -100,7 +104,7 @@ def _read(text: str, spot: Spot, notes: Notes) -> date:
         return moment.replace(tzinfo=timezone(timedelta(hours=_ZONE_HOURS[zone[1]])))
     if zone[1]:
         reason = "its zone's name is unknown or ambiguous, so it counts as having none"
-        notes.add("value-approximated", spot.field, reason, text, spot.path)
+        notes.add(Code.VALUE_APPROXIMATED, ref.field, reason, text, ref.path)
     return moment
 
 
@@ -133,15 +137,18 @@ _DEFAULTS = ((2000, 1), (2004, 3))
 def _read_numeric_day(first: str, middle: int, last: str, notes: Notes) -> date:
     if len(first) == 4:
         return date(int(first), middle, int(last))
-    order = notes.options.date_order
+    order = notes.context.date_order
     if len(last) == 2 and order:
         year = datetime.strptime(last, "%y").year
     elif len(last) == 4:
         year = int(last)
     else:
-        raise Unreadable("with a two-digit year, the order of its parts is ambiguous; pass --date-order dmy or mdy")
+        raise Unreadable(
+            "with a two-digit year, the order of its parts is ambiguous; pass --date-order dmy or mdy",
+            Reason.AMBIGUOUS_DATE,
+        )
     lead = int(first)
     if lead <= 12 and middle <= 12 and lead != middle and not order:
-        raise Unreadable("day and month could be either way round; pass --date-order dmy or mdy")
+        raise Unreadable("day and month could be either way round; pass --date-order dmy or mdy", Reason.AMBIGUOUS_DATE)
     day_first = lead > 12 or (middle <= 12 and order == "dmy")
     return date(year, middle, lead) if day_first else date(year, lead, middle)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any
 
+from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, Read, Spot, Unfit, Unreadable, Write, spelled
+from .codec import Codec, FieldRef, Read, Unfit, Unreadable, Write, spelled
 
 # Eighteen digits fit the integers of every XML Schema processor.
 _DIGITS = r"\d{1,18}"
@@ -25,7 +25,7 @@ def _whole_if_possible(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
-def write_number(number: float, spot: Spot | None = None, notes: Notes | None = None) -> str:
+def write_number(number: float | Decimal, ref: FieldRef | None = None, notes: Notes | None = None) -> str:
     text = str(number)
     return format(Decimal(text), "f") if "e" in text or "E" in text else text
 
@@ -46,31 +46,31 @@ def _as_decimal(text: str) -> str | None:
     return text if re.fullmatch(_DECIMAL, text, re.ASCII) else None
 
 
-def _lenient_count(text: str, spot: Spot, notes: Notes) -> int | None:
+def _lenient_count(text: str, ref: FieldRef, notes: Notes) -> int | None:
     if re.fullmatch(_THOUSANDS, text, re.ASCII):
         return int(re.sub(r"\D", "", text))
     found = re.fullmatch(rf"(?i)\+?({_DIGITS})(?:[.,]0+)?(?: ?px)?", _without_exponent(text), re.ASCII)
     return int(found[1]) if found else None
 
 
-def _lenient_number(text: str, spot: Spot, notes: Notes) -> float | None:
+def _lenient_number(text: str, ref: FieldRef, notes: Notes) -> float | None:
     decimal = _as_decimal(text)
     return None if decimal is None else plain_number(decimal)
 
 
-def _lenient_amount(text: str, spot: Spot, notes: Notes) -> Decimal | None:
+def _lenient_amount(text: str, ref: FieldRef, notes: Notes) -> Decimal | None:
     decimal = _as_decimal(text)
     return None if decimal is None else Decimal(decimal)
 
 
-def _numeric(form: str, expects: str, exact: Callable[[str], float], lenient: Read) -> Read:
+def _numeric(form: str, expects: str, exact: Callable[[str], float], lenient: Read[float]) -> Read[float]:
     read_spelled = spelled(form, expects, exact, lenient)
 
-    def read(raw: str, spot: Spot, notes: Notes) -> Any:
+    def read(raw: str, ref: FieldRef, notes: Notes) -> float | None:
         # Plain digits are the commonest value in a feed, so they skip the pattern.
         if raw.isdigit() and raw.isascii() and len(raw) <= 18:
             return int(raw)
-        return read_spelled(raw, spot, notes)
+        return read_spelled(raw, ref, notes)
 
     return read
 
@@ -89,7 +89,7 @@ def _read_units(text: str) -> float:
     return _whole_if_possible(float(seconds))
 
 
-def _lenient_duration(text: str, spot: Spot, notes: Notes) -> float | None:
+def _lenient_duration(text: str, ref: FieldRef, notes: Notes) -> float | None:
     if re.fullmatch(r"(?i)P(?:\d+Y)?0*[1-9]\d*M(?:\d+D)?(?:T.*)?", text):
         raise Unreadable("M before T means months in ISO 8601; ten minutes are PT10M")
     if re.fullmatch(r"\d{1,6}(?::[0-5]?\d){1,2}(?:[.,]\d{1,9})?", text, re.ASCII):
@@ -101,17 +101,17 @@ def _lenient_duration(text: str, spot: Spot, notes: Notes) -> float | None:
     pattern = "".join(f"(?:t?{amount}{unit} ?)?" for unit in units)
     if re.fullmatch(pattern, rest, re.ASCII) and re.search(r"\d", rest):
         return _read_units(rest)
-    return _lenient_number(text, spot, notes)
+    return _lenient_number(text, ref, notes)
 
 
-def _write_whole_seconds(seconds: float, spot: Spot, notes: Notes) -> str:
+def _write_whole_seconds(seconds: float, ref: FieldRef, notes: Notes) -> str:
     if isinstance(seconds, int):
         return str(seconds)
-    notes.add("value-approximated", spot.field, "the format takes whole seconds", seconds, spot.path)
+    notes.add(Code.VALUE_APPROXIMATED, ref.field, "the format takes whole seconds", seconds, ref.path)
     return str(int(seconds + 0.5))
 
 
-def _write_iso_duration(seconds: float, spot: Spot, notes: Notes) -> str:
+def _write_iso_duration(seconds: float, ref: FieldRef, notes: Notes) -> str:
     whole, point, fraction = write_number(seconds).partition(".")
     minutes, second = divmod(int(whole), 60)
     hour, minute = divmod(minutes, 60)
@@ -119,17 +119,17 @@ def _write_iso_duration(seconds: float, spot: Spot, notes: Notes) -> str:
     return "PT" + text + (f"{second}{point}{fraction}S" if second or point or not text else "")
 
 
-def _write_clock(seconds: float, spot: Spot, notes: Notes) -> str:
+def _write_clock(seconds: float, ref: FieldRef, notes: Notes) -> str:
     whole, point, fraction = write_number(seconds).partition(".")
     minutes, second = divmod(int(whole), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}{point}{fraction}"
 
 
 def within(low: float, high: float, write: Write) -> Write:
-    def write_within(number: float, spot: Spot, notes: Notes) -> Any:
+    def write_within(number: float, ref: FieldRef, notes: Notes) -> str | None:
         if not low <= number <= high:
             raise Unfit(f"the format takes only {low} to {high}")
-        return write(number, spot, notes)
+        return write(number, ref, notes)
 
     return write_within
 
@@ -137,7 +137,7 @@ def within(low: float, high: float, write: Write) -> Write:
 def _measure(unit: str, factors: dict[str, int | Decimal], whole: bool) -> Codec:
     """A quantity that schema.org keeps as text, where only a unit gives the number a meaning."""
 
-    def read(raw: str, spot: Spot, notes: Notes) -> float | None:
+    def read(raw: str, ref: FieldRef, notes: Notes) -> float | None:
         if not raw.strip():
             return None
         found = re.fullmatch(rf"\s*({_DECIMAL}) ?([A-Za-z/]*)\s*", raw, re.ASCII)
@@ -148,10 +148,10 @@ def _measure(unit: str, factors: dict[str, int | Decimal], whole: bool) -> Codec
             raise Unreadable("the number is too large")
         return round(number) if whole else _whole_if_possible(float(number))
 
-    return Codec(read, lambda number, spot, notes: f"{write_number(number)} {unit}")
+    return Codec(read, lambda number, ref, notes: f"{write_number(number)} {unit}")
 
 
-def _read_degrees(raw: str, spot: Spot, notes: Notes) -> float | None:
+def _read_degrees(raw: str, ref: FieldRef, notes: Notes) -> float | None:
     text = raw.strip()
     if text and not (re.fullmatch(rf"[-+]?{_DECIMAL}", text, re.ASCII) and abs(float(text)) <= 180):
         raise Unreadable("expected decimal degrees")

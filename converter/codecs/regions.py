@@ -3,41 +3,35 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from pathlib import Path
 
-import msgspec
-
+from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, Spot
+from .codec import Codec, FieldRef, Read
 from .text import read_text
 
 EVERYWHERE = "all"
 NOWHERE = "none"
-# Stands in a list for an entry that could not be read, until `limit_from` decides what follows.
+# Stands in a list for an entry that could not be read, until `restriction_from` decides what follows.
 _UNKNOWN = "?"
 PLATFORMS = ("web", "mobile", "tv")
 _EU = "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK"
 # XK is no ISO code, but is the one in general use for Kosovo.
 _COUNTRY_ALIASES = {"UK": "GB", "EL": "GR", "XK": "XK", "EU": _EU, "RUSSIA": "RU", "TURKEY": "TR"}
+_COUNTRY_ALIASES |= {"UNITED KINGDOM": "GB", "UNITED STATES": "US", "SOUTH KOREA": "KR", "NORTH KOREA": "KP"}
+_COUNTRY_ALIASES |= {"BOLIVIA": "BO", "IRAN": "IR", "LAOS": "LA", "MOLDOVA": "MD", "NAURU": "NR", "SYRIA": "SY"}
+_COUNTRY_ALIASES |= {"TANZANIA": "TZ", "VENEZUELA": "VE", "VIETNAM": "VN"}
+# Old lists still name these (ISO 3166-3).
+_FORMER = "AN BU CS CT DD DY FQ FX HV JT MI NH NQ NT PC PU PZ RH SU TP VD WK YD YU ZR"
 _ALL_WORDS = {"all", "worldwide", "world", "ww", "global", "*"}
 
 
 @cache
 def _iso_codes() -> dict[str, str]:
     """Each code and name of a country, in capitals -> its two-letter code."""
-    from importlib.util import find_spec
+    from iso3166 import countries
 
-    # pycountry's data is read without importing it, which would add a fifth to the time for a small feed.
-    spec = find_spec("pycountry")
-    assert spec and spec.origin
-    current, former = (
-        msgspec.json.decode(Path(spec.origin).with_name("databases").joinpath(f"iso{part}.json").read_bytes())[part]
-        for part in ("3166-1", "3166-3")
-    )
-    spellings = ("alpha_2", "alpha_3", "name", "official_name", "common_name")
-    codes = {country[key].upper(): country["alpha_2"] for country in current for key in spellings if key in country}
-    # Old lists still name AN or YU.
-    return {country["alpha_2"]: country["alpha_2"] for country in former} | codes | _COUNTRY_ALIASES
+    codes = {name.upper(): each.alpha2 for each in countries for name in (each.alpha2, each.alpha3, each.name)}
+    return {code: code for code in _FORMER.split()} | codes | _COUNTRY_ALIASES
 
 
 def _countries_named(name: str) -> tuple[str, ...] | None:
@@ -51,7 +45,9 @@ def _platforms_named(name: str) -> tuple[str, ...] | None:
     return (name.lower(),) if name.lower() in PLATFORMS else None
 
 
-def _list_codec(lookup: Callable[[str], tuple[str, ...] | None], expects: str, form: str = "") -> Codec:
+def _list_reader(
+    lookup: Callable[[str], tuple[str, ...] | None], expects: str, form: str = ""
+) -> Read[tuple[str, ...]]:
     @lru_cache(maxsize=1024)
     def split(raw: str) -> tuple[tuple[str, ...] | None, tuple[str, ...], bool]:
         """The codes, the names that could not be read, and whether the spelling is standard."""
@@ -74,24 +70,24 @@ def _list_codec(lookup: Callable[[str], tuple[str, ...] | None], expects: str, f
         is_standard = re.fullmatch(form, word) if form else word.upper().split() == list(map(str.upper, codes))
         return tuple(codes), tuple(unread), bool(is_standard)
 
-    def read(raw: str, spot: Spot, notes: Notes) -> tuple[str, ...] | None:
+    def read(raw: str, ref: FieldRef, notes: Notes) -> tuple[str, ...] | None:
         codes, unread, is_standard = split(raw)
         if unread:
-            notes.add("value-invalid", spot.field, f"expected {expects}", unread, spot.path)
+            notes.add(Code.VALUE_INVALID, ref.field, f"expected {expects}", unread, ref.path)
         elif not is_standard:
-            notes.add("value-respelled", spot.field, expects, raw, spot.path)
+            notes.add(Code.VALUE_RESPELLED, ref.field, expects, raw, ref.path)
         return codes
 
-    return Codec(read, lambda codes, spot, notes: " ".join(codes) or NOWHERE)
+    return read
 
 
-def _read_distributors(raw: str, spot: Spot, notes: Notes) -> tuple[str, ...] | None:
-    words = tuple((read_text(raw, spot, notes) or "").split())
+def _read_distributors(raw: str, ref: FieldRef, notes: Notes) -> tuple[str, ...] | None:
+    words = tuple((read_text(raw, ref, notes) or "").split())
     return () if words == (NOWHERE,) else words or None
 
 
 @lru_cache(maxsize=1024)
-def limit_from(allowed: bool, entries: tuple[str, ...]) -> tuple[bool, tuple[str, ...] | None]:
+def restriction_from(allowed: bool, entries: tuple[str, ...]) -> tuple[bool, tuple[str, ...] | None]:
     """A list as the model holds it: whether it is an allow list, and its entries, or None for no limit.
 
     What cannot be read never widens the limit. It is left out of an allow list; and since a deny
@@ -104,10 +100,13 @@ def limit_from(allowed: bool, entries: tuple[str, ...]) -> tuple[bool, tuple[str
     return False, entries or None
 
 
-CODECS = {
-    "countries": _list_codec(_countries_named, "two-letter ISO 3166 country codes, separated by spaces"),
+LIST_READERS: dict[str, Read[tuple[str, ...]]] = {
+    "countries": _list_reader(_countries_named, "two-letter ISO 3166 country codes, separated by spaces"),
     # schema.org's values, one a line.
-    "regions": _list_codec(_countries_named, "one ISO 3166 country code a value", r"\w{2,3}(?:\n\w{2,3})*"),
-    "platforms": _list_codec(_platforms_named, "web, mobile or tv, separated by spaces"),
-    "distributors": Codec(_read_distributors, lambda uris, spot, notes: " ".join(uris) or NOWHERE),
+    "regions": _list_reader(_countries_named, "one ISO 3166 country code a value", r"\w{2,3}(?:\n\w{2,3})*"),
+    "platforms": _list_reader(_platforms_named, "web, mobile or tv, separated by spaces"),
+    "distributors": _read_distributors,
+}
+CODECS = {
+    name: Codec(read, lambda entries, ref, notes: " ".join(entries) or NOWHERE) for name, read in LIST_READERS.items()
 }

@@ -2,8 +2,9 @@
 
 import re
 
+from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, Read, Spot, Unreadable
+from .codec import Codec, FieldRef, Read, Unreadable
 
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
@@ -16,40 +17,40 @@ _MARKUP = (
 _BLOCKS = "p,br,div,li,tr,h1,h2,h3,h4,h5,h6,blockquote,hr,figure,figcaption,pre,dt,dd,ul,ol,table"
 
 
-def read_text(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_text(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if not raw.isprintable() and not raw.replace("\n", "").isprintable() and re.search(_NOT_IN_XML, raw):
-        notes.add("value-repaired", spot.field, "control characters were removed", raw, spot.path)
+        notes.add(Code.VALUE_REPAIRED, ref.field, "control characters were removed", raw, ref.path)
         raw = re.sub(_NOT_IN_XML, lambda found: " " if found[0].isspace() else "", raw)
     return raw.strip() or None
 
 
-def read_word(raw: str, spot: Spot, notes: Notes) -> str | None:
-    return read_text(raw.lower(), spot, notes)
+def read_word(raw: str, ref: FieldRef, notes: Notes) -> str | None:
+    return read_text(raw.lower(), ref, notes)
 
 
-def read_unescaped(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_unescaped(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     """Text in which anything like a tag is meant literally, though entities are escaped once too often."""
     if "&" in raw and (plain := _unescape(raw)) != raw:
-        notes.add("value-repaired", spot.field, "entities that were escaped twice were decoded", raw, spot.path)
+        notes.add(Code.VALUE_REPAIRED, ref.field, "entities that were escaped twice were decoded", raw, ref.path)
         raw = plain
-    return read_text(raw, spot, notes)
+    return read_text(raw, ref, notes)
 
 
-def read_prose(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_prose(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     """Text that may or may not be HTML."""
     if "<" in raw and re.search(_MARKUP, raw.lstrip()):
-        return read_html(raw, spot, notes)
+        return read_html(raw, ref, notes)
     if "&" not in raw:
-        return read_text(raw, spot, notes)
-    text = read_unescaped(raw, spot, notes)
-    return read_html(text, spot, notes) if text and "<" in text and re.search(_MARKUP, text) else text
+        return read_text(raw, ref, notes)
+    text = read_unescaped(raw, ref, notes)
+    return read_html(text, ref, notes) if text and "<" in text and re.search(_MARKUP, text) else text
 
 
-def read_html(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_html(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if "<" not in raw or not re.search("<[A-Za-z/!]", raw):
-        return read_text(_unescape(raw), spot, notes)
-    notes.add("markup-removed", spot.field, None, raw, spot.path)
-    return read_text(_unescape(_text_of_html(raw)), spot, notes)
+        return read_text(_unescape(raw), ref, notes)
+    notes.add(Code.MARKUP_REMOVED, ref.field, None, raw, ref.path)
+    return read_text(_unescape(_text_of_html(raw)), ref, notes)
 
 
 def _text_of_html(markup: str) -> str:
@@ -81,11 +82,11 @@ def _unescape(text: str) -> str:
     return text
 
 
-def on_one_line(read: Read) -> Read:
-    def read_line(raw: str, spot: Spot, notes: Notes) -> str | None:
-        text: str | None = read(raw, spot, notes)
+def on_one_line(read: Read[str]) -> Read[str]:
+    def read_line(raw: str, ref: FieldRef, notes: Notes) -> str | None:
+        text = read(raw, ref, notes)
         if text and "\n" in text:
-            notes.add("value-normalized", spot.field, "line breaks became spaces", text, spot.path)
+            notes.add(Code.VALUE_NORMALIZED, ref.field, "line breaks became spaces", text, ref.path)
             return " ".join(text.split())
         return text
 
@@ -119,46 +120,46 @@ def _continues_character(text: str, index: int) -> bool:
     )
 
 
-def read_keywords(raw: str, spot: Spot, notes: Notes) -> tuple[str, ...] | None:
-    text = read_unescaped(raw, spot, notes) or ""
+def read_keywords(raw: str, ref: FieldRef, notes: Notes) -> tuple[str, ...] | None:
+    text = read_unescaped(raw, ref, notes) or ""
     return tuple(filter(None, map(str.strip, text.split(",")))) or None
 
 
-def write_keywords(tags: tuple[str, ...], spot: Spot, notes: Notes) -> str | None:
+def write_keywords(tags: tuple[str, ...], ref: FieldRef, notes: Notes) -> str | None:
     if "," in "".join(tags):
         reason = "the format cannot escape a comma in a tag, so it became a space"
-        notes.add("value-approximated", spot.field, reason, [tag for tag in tags if "," in tag], spot.path)
+        notes.add(Code.VALUE_APPROXIMATED, ref.field, reason, [tag for tag in tags if "," in tag], ref.path)
         tags = tuple(filter(None, (" ".join(tag.replace(",", " ").split()) for tag in tags)))
     return ", ".join(tags) or None
 
 
-def write_as_html(text: str, spot: Spot, notes: Notes) -> str:
+def write_as_html(text: str, ref: FieldRef, notes: Notes) -> str:
     """For an RSS description, which readers take as HTML."""
     if "<" in text or ("&" in text and re.search(r"&#?\w", text)):
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return text
 
 
-def read_language(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_language(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     text = raw.strip().replace("_", "-")
     if text and not (text.isascii() and text.replace("-", "").isalnum() and text[0].isalpha()):
         raise Unreadable("expected a language code such as en or pt-BR")
     return text or None
 
 
-def read_currency(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_currency(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     code = raw.strip().upper()
     if code and not (len(code) == 3 and code.isascii() and code.isalpha()):
         raise Unreadable("expected a three-letter currency code such as EUR")
     if code and code != raw:
-        notes.add("value-respelled", spot.field, "three capital letters", raw, spot.path)
+        notes.add(Code.VALUE_RESPELLED, ref.field, "three capital letters", raw, ref.path)
     return code or None
 
 
 read_title = on_one_line(read_prose)
 
 # What a `type` attribute says of a title or description. Atom's "text" is left out: feeds put HTML under it.
-READERS_BY_MARKUP: dict[str, Read] = {
+READERS_BY_MARKUP: dict[str, Read[str]] = {
     "plain": read_unescaped,
     "html": read_html,
     "xhtml": read_html,

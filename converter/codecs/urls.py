@@ -4,8 +4,11 @@ import re
 from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
+from ..errors import UsageError
+from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, Spot, Unreadable
+from ..findings.reasons import Reason
+from .codec import Codec, FieldRef, Unreadable
 
 _CHARACTERS = r"[-\w.~!$'()*+,;=:@/?]*+"
 _ESCAPED_AMPERSAND = "amp;|#0*38;"
@@ -20,7 +23,7 @@ _STREAM_SCHEMES = r"(?i)(?:rtmp[a-z]*|rtsps?|mms[a-z]?|srt|udp|rtp)://|magnet:"
 SEEK_PLACEHOLDER = "{seek_to_second_number}"
 
 
-def read_url(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_url(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if _is_clean(raw):
         return raw
     text = raw.strip()
@@ -30,18 +33,18 @@ def read_url(raw: str, spot: Spot, notes: Notes) -> str | None:
         # Browsers drop tabs and line breaks too; the spaces around a break are indentation.
         joined = "".join(line.strip() for line in re.split(r"[\t\r\n]", text))
         joined = re.sub(f"&(?:{_ESCAPED_AMPERSAND})+", "&", joined)
-        absolute = _absolute(joined, spot, notes)
+        absolute = _absolute(joined, ref, notes)
         url = encode(absolute)
     except Unreadable:
         raise
     except ValueError:
         raise Unreadable("it is not a well-formed URL") from None
     if url != absolute or joined != text:
-        notes.add("value-respelled", spot.field, "a URL that is escaped once", text, spot.path)
+        notes.add(Code.VALUE_RESPELLED, ref.field, "a URL that is escaped once", text, ref.path, Reason.URL)
     return url
 
 
-def _absolute(text: str, spot: Spot, notes: Notes) -> str:
+def _absolute(text: str, ref: FieldRef, notes: Notes) -> str:
     if text.lower().startswith(WEB_SCHEMES):
         return text
     if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:", text):
@@ -50,19 +53,20 @@ def _absolute(text: str, spot: Spot, notes: Notes) -> str:
         raise Unreadable("the URL does not begin with http:// or https://")
     if re.fullmatch(r"(?i)null|undefined|none|false|n/a|#|.*\{\{.*", text):
         raise Unreadable("it is a placeholder, not a URL")
+    context, element = notes.context, notes.element
     # An XML element knows the xml:base that is in force for it.
-    base = urljoin(notes.base or "", getattr(notes.place, "base", None) or "")
+    base = urljoin(context.base_url or "", "" if element is None else element.base or "")
     if base.startswith(WEB_SCHEMES):
-        notes.add("value-respelled", spot.field, "an absolute URL", text, spot.path)
+        notes.add(Code.VALUE_RESPELLED, ref.field, "an absolute URL", text, ref.path, Reason.URL)
         return urljoin(base, text)
-    site = (notes.site() or "").strip()
+    site = ((context.site and context.site()) or "").strip()
     if text.startswith("/") and site.startswith(WEB_SCHEMES):
-        notes.add("url-resolved", spot.field, "the page's or feed's own link", text, spot.path)
+        notes.add(Code.URL_RESOLVED, ref.field, "the page's or feed's own link", text, ref.path)
         return urljoin(site, text)
     if text.startswith("//"):
-        notes.add("url-resolved", spot.field, "nothing but https, as the source names no scheme", text, spot.path)
+        notes.add(Code.URL_RESOLVED, ref.field, "nothing but https, as the source names no scheme", text, ref.path)
         return "https:" + text
-    raise Unreadable("the URL is relative; pass --base-url to say what it is relative to")
+    raise Unreadable("the URL is relative; pass --base-url to say what it is relative to", Reason.RELATIVE_URL)
 
 
 def encode(url: str) -> str:
@@ -88,20 +92,30 @@ def _quote(text: str) -> str:
     return re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", quote(text, safe="%!$&'()*+,;=:@/?"))
 
 
-def read_uri(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_uri(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if _is_clean(raw):
         return raw
     if re.match(_STREAM_SCHEMES, text := raw.strip()):
         return _quote(text.encode(errors="ignore").decode())
-    return read_url(raw, spot, notes)
+    return read_url(raw, ref, notes)
 
 
-def read_template(raw: str, spot: Spot, notes: Notes) -> str | None:
+def read_template(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if raw.strip() and SEEK_PLACEHOLDER not in raw:
         raise Unreadable(f"the URL lacks {SEEK_PLACEHOLDER}")
     stand_in = SEEK_PLACEHOLDER.replace("{", "~").replace("}", "~")
-    url = read_url(raw.replace(SEEK_PLACEHOLDER, stand_in), spot, notes)
+    url = read_url(raw.replace(SEEK_PLACEHOLDER, stand_in), ref, notes)
     return url and url.replace(stand_in, SEEK_PLACEHOLDER)
+
+
+def absolute_url(option: str, url: str | None) -> str | None:
+    """The value of an option. Raises UsageError."""
+    try:
+        if url is None or url.lower().startswith(("http://", "https://")):
+            return url and read_url(url, FieldRef(option), Notes())
+    except Unreadable:
+        pass
+    raise UsageError(f"{option} must be a URL that begins with http:// or https://")
 
 
 def origin_of(url: str) -> str:
@@ -115,6 +129,12 @@ def host_of(url: str) -> str:
     return authority.rpartition("]")[0][1:] or authority.partition(":")[0]
 
 
+def same_site(one: str, other: str) -> bool:
+    """Whether the host of one URL is that of the other, or lies under it."""
+    first, second = (f".{host_of(url).removeprefix('www.')}" for url in (one, other))
+    return first.endswith(second) or second.endswith(first)
+
+
 # Choosing among the files of one video asks about each several times.
 @lru_cache(maxsize=64)
 def extension_of(url: str) -> str:
@@ -126,4 +146,5 @@ def extension_of(url: str) -> str:
     return "" if not dot or "/" in ending or (start.count("/") == 2 and "://" in start) else ending.lower()
 
 
-CODECS = {"url": Codec(read_url), "uri": Codec(read_uri), "template": Codec(read_template)}
+URL_READERS = {"url": read_url, "uri": read_uri, "template": read_template}
+CODECS = {name: Codec(read) for name, read in URL_READERS.items()}

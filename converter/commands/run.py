@@ -1,32 +1,33 @@
 """What every job does around its own work: options, inputs, the report and its file."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from types import TracebackType
-from typing import Any, Self
+from typing import Generic, Self, TypeVar
 
-from msgspec.structs import replace
+from msgspec import Struct
 
-from ..engine.stages import Intake
-from ..engine.workers import Result, run_task
+from ..engine.workers import run_task
 from ..errors import InputError, OutputError, UsageError, VidcrossError
-from ..findings.notes import Notes
 from ..findings.report import Report
+from ..findings.tally import Tally
+from ..formats import Formats
 from ..formats.base import Batch, Origin
-from ..options import FilePath, Options
+from ..options import Options
 from ..sources.inputs import Inputs, Source, each_source
-from ..tables.load import read_user_tables
+
+T = TypeVar("T")
 
 
 class Run:
-    def __init__(self, command: str, options: Options, report_path: FilePath | None, source: Source) -> None:
+    def __init__(self, command: str, options: Options, source: Source) -> None:
         self.options = options
         self.report = Report(command)
-        self.user_tables = read_user_tables(options.mapping)
-        self.used: set[Any] = set()
+        self.used: set[Hashable] = set()
         self.inputs: list[Inputs] = []
         self.report_file = None
-        self.own_files = {os.path.realpath(path) for path in (report_path, options.rejects, options.join) if path}
+        report_path, others = options["report"], [path for path in (options["rejects"], options["join"]) if path]
+        self.own_files = {os.path.realpath(path) for path in (report_path, *others) if path}
         sources = each_source(source)
         given = sources if isinstance(sources, list | tuple) else ()
         self.named_paths = {
@@ -35,34 +36,33 @@ class Run:
         if report_path:
             from ..reporting.files import ReportFile
 
-            if os.path.realpath(report_path) in self.named_paths | {
-                os.path.realpath(path) for path in (options.rejects, options.join) if path
-            }:
+            if os.path.realpath(report_path) in self.named_paths | set(map(os.path.realpath, others)):
                 raise UsageError(f"--report {report_path} would overwrite another file of this run")
             self.report_file = ReportFile(report_path)
         self.keeps_events = bool(self.report_file and self.report_file.wants_events)
-        self.notes = Notes(options, self.report, self.keeps_events)
+        self.tally = Tally(self.report, self.keeps_events)
 
-    def open_inputs(self, options: Options | None = None, **more: Any) -> Inputs:
-        more.setdefault("is_output", self.own_files.__contains__)
-        self.inputs.append(Inputs(options or self.options, self.user_tables, **more))
+    def open_inputs(
+        self, formats: Formats, options: Options | None = None, is_output: Callable[[str], bool] | None = None
+    ) -> Inputs:
+        self.inputs.append(Inputs(options or self.options, formats, is_output or self.own_files.__contains__))
         return self.inputs[-1]
 
-    def outcomes(self, task: "BatchTask", batches: Iterable[Batch]) -> Iterator[tuple[Origin, Any]]:
-        for result in run_task(task, batches, self.options.jobs):
-            self.report.absorb(result.report)
+    def outcomes(self, task: "BatchTask[T]", batches: Iterable[Batch]) -> Iterator[tuple[Origin, T]]:
+        for result in run_task(task, batches, self.options["jobs"]):
+            self.report.absorb(result.tally.report)
             self.used |= result.used
             if self.report_file:
                 self.write_events()
-                self.report_file.add(result.events or [])
-            if self.options.progress:
-                self.options.progress(sum(each.done for each in self.inputs), sum(each.total for each in self.inputs))
+                self.report_file.add(result.tally.events or [])
+            if progress := self.options["progress"]:
+                progress(sum(each.done for each in self.inputs), sum(each.total for each in self.inputs))
             yield from result.outcomes
 
     def write_events(self) -> None:
-        if self.report_file and self.notes.events:
-            self.report_file.add(self.notes.events)
-            self.notes.events.clear()
+        if self.report_file and self.tally.events:
+            self.report_file.add(self.tally.events)
+            self.tally.events.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -104,23 +104,27 @@ def first_failure(report: Report) -> InputError | None:
     return InputError(f"{place}{failures[0].detail}" + (f" (and {others} more could not be read)" if others else ""))
 
 
-class BatchTask:
+class Result(Struct, Generic[T]):
+    """What a task made of a bundle of batches."""
+
+    tally: Tally
+    # The rows and rules of the transforms that have matched.
+    used: set[Hashable] = set()
+    outcomes: list[tuple[Origin, T]] = []
+
+
+class BatchTask(Generic[T]):
     """The part of a job that workers do. It must pickle."""
 
     def __init__(self, run: Run, options: Options | None = None) -> None:
-        self.options = replace(options or run.options, progress=None)
+        self.options: Options = {**(options or run.options), "progress": None}
         self.keeps_events = run.keeps_events
         self.counts_fields = bool(run.report_file and run.report_file.wants_fields)
-        self.intake = Intake(self.options, run.user_tables, run.notes)
 
-    def __call__(self, bundle: list[Batch]) -> Result:
-        notes = self.new_notes()
-        outcomes = [(batch.origin, self.handle(batch, notes)) for batch in bundle]
-        used, self.intake.used = self.intake.used, set()
-        return Result(notes.report, notes.events, used, outcomes)
+    def __call__(self, bundle: list[Batch]) -> Result[T]:
+        result: Result[T] = Result(Tally(keep_events=self.keeps_events))
+        result.outcomes = [(batch.origin, self.handle(batch, result.tally, result.used)) for batch in bundle]
+        return result
 
-    def new_notes(self) -> Notes:
-        return Notes(self.options, None, self.keeps_events)
-
-    def handle(self, batch: Batch, notes: Notes) -> Any:
+    def handle(self, batch: Batch, tally: Tally, used: set[Hashable]) -> T:
         raise NotImplementedError

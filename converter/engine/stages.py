@@ -1,122 +1,97 @@
-"""Reads a batch into settled, transformed videos. Every job begins with this."""
+"""Takes a batch through reading, completing, normalizing and the transforms. Each stage is a loop over records."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterator
+from itertools import islice
 
-from ..errors import InputError, UsageError
-from ..findings.ahead import ahead
-from ..findings.notes import Notes
-from ..formats import reader_for
-from ..formats.base import Batch, Damaged, Reader
-from ..model import Page, Video
-from ..normalize.video import settle
+from .. import limits
+from ..errors import InputError
+from ..findings.codes import Code
+from ..findings.notes import Context, Note, Notes
+from ..findings.tally import Tally
+from ..formats import Formats, context_for
+from ..formats.base import Batch, Damaged, Filtered, Record, failure, remark
+from ..model.video import Page, Video
+from ..normalize.video import normalize
 from ..options import Options
+from ..output.spool import Fate
 from ..tables.plain import video_from
-from ..tables.rows import TableFile
+from .transforms import transforms_for
 
 
-class Intake:
-    def __init__(self, options: Options, user_tables: Sequence[TableFile], notes: Notes) -> None:
-        self.hook = options.hook
-        self.user_tables = user_tables
-        self.steps: list[Callable[[Video, set[Any], Notes], None]] = []
-        self.rewrite: Any = None
-        # The --join keys and --rewrite rules that have matched.
-        self.used: set[Any] = set()
-        self._readers: dict[str, Reader] = {}
-        # A join may be keyed on a URL that a rewrite would move, so it comes first and the rewrite last.
-        if options.join or options.default or options.page_url:
-            from .transforms.join import Defaults, Join, PageUrl
+def read_batch(batch: Batch, formats: Formats, options: Options) -> Iterator[list[Record]]:
+    """The records as they are written, a few at a time."""
+    records = _read(batch, formats, context_for(options, batch.origin.url))
+    while group := list(islice(records, limits.RECORDS_A_STAGE)):
+        yield group
 
-            self.steps += [Join(options.join, user_tables, notes)] if options.join else []
-            self.steps += [Defaults(options.default, options)] if options.default else []
-            self.steps += [PageUrl(options.page_url)] if options.page_url else []
-        if options.rewrite:
-            from .transforms.rewrite import Rewrite
 
-            self.rewrite = Rewrite(options.rewrite)
-            self.steps.append(self.rewrite)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Readers hold closures, and a worker can build its own.
-        return vars(self) | {"_readers": {}}
-
-    def report_unused(self, used: set[Any], notes: Notes) -> None:
-        for step in self.steps:
-            if hasattr(step, "report_unused"):
-                step.report_unused(used, notes)
-
-    def records(self, batch: Batch, notes: Notes) -> Iterator[Video | Page | Damaged]:
-        """Counts each as read. The caller flushes its notes and counts what becomes of it."""
-        notes.start(batch.origin.name, batch.origin.url)
-        counts = notes.report.videos
-        before = counts["read"]
+def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
+    if batch.problem:
+        yield remark(batch.problem)
+    elif not batch.origin.format:
+        for given in batch.videos:
+            notes = Notes(context)
+            yield Record(video_from(given, notes), notes)
+    else:
+        begun = not batch.first
         try:
-            for record in ahead(self._read(batch, notes), notes):
-                if isinstance(record, Page):
-                    if self.rewrite:
-                        self.rewrite(record, self.used, notes)
-                    yield record
-                    continue
-                counts["read"] += 1
-                if isinstance(record, Damaged):
-                    yield record
-                elif video := self._transformed(settle(record, notes), notes):
-                    yield video
-                else:
-                    counts["filtered"] += 1
-                    notes.pending.clear()
+            for record in formats.of(batch.origin).reader.read(batch, context):
+                begun = begun or isinstance(record.item, Video | Damaged)
+                yield record
         except InputError as error:
-            notes.pending.clear()
-            notes.place = notes.line = None
-            notes.add(
-                "input-unfinished" if counts["read"] > before or not batch.first else "input-unreadable",
-                None,
-                str(error),
-            )
-            notes.flush()
-
-    def _read(self, batch: Batch, notes: Notes) -> Iterator[Video | Page | Damaged]:
-        origin = batch.origin
-        if batch.problem:
-            code, detail, value = batch.problem
-            notes.add(code, None, detail, value)
-            notes.flush()
-        elif origin.format:
-            if origin.format not in self._readers:
-                self._readers[origin.format] = reader_for(origin.format, self.user_tables)
-            records = self._readers[origin.format].read(batch, notes)
-            yield from _only_listed(records, origin.listing, notes) if origin.listing else records
-        else:
-            for record in batch.records:
-                yield video_from(record, notes)
-
-    def _transformed(self, video: Video, notes: Notes) -> Video | None:
-        for step in self.steps:
-            step(video, self.used, notes)
-        if self.hook:
-            changed = self.hook(video)
-            if changed is None:
-                return None
-            if not isinstance(changed, Video):
-                raise UsageError(f"the hook must return a Video or None, not {type(changed).__name__}")
-            video = video_from(changed, notes)
-        return settle(video, notes) if self.steps or self.hook else video
+            yield remark(failure(error, begun))
 
 
-def _only_listed(records: Iterator[Video | Page | Damaged], listing: str, notes: Notes) -> Iterator[Page]:
+def as_listing(record: Record, is_crawled: bool) -> Record:
     """An index or a crawled sitemap is read for its URLs, which the sources have already taken."""
+    item, notes = record.item, record.notes
+    if isinstance(item, Damaged):
+        # A whole sitemap may have gone with it.
+        notes.add(Code.INPUT_UNFINISHED, None, "an entry of its list is damaged")
+    elif isinstance(item, Video | Page):
+        notes = Notes()
+        if is_crawled and not item.page_url:
+            notes.add(Code.PAGE_UNFETCHED, None, "its URL is missing, malformed or relative (--base-url)")
+        if isinstance(item, Video):
+            notes.add(Code.ENTRY_RECRAWLED)
+    return Record(None, notes, record.line, None if item else record.source)
+
+
+def normalize_all(records: list[Record]) -> None:
     for record in records:
-        if notes.judging and listing == "index" and isinstance(record, Page):
-            yield record
-            continue
-        if isinstance(record, Damaged):
-            # A whole sitemap may have gone with it.
-            notes.add("input-unfinished", None, "an entry of its list is damaged")
-        else:
-            notes.pending.clear()
-            if not record.page_url and listing == "crawl":
-                notes.add("page-unfetched", None, "its URL is missing, malformed or relative (--base-url)")
-            if isinstance(record, Video):
-                notes.add("entry-recrawled")
-        notes.flush()
+        if isinstance(record.item, Video):
+            normalize(record.item, record.notes)
+
+
+class Stages:
+    def __init__(self, options: Options, formats: Formats, tally: Tally) -> None:
+        self.options, self.formats = options, formats
+        self.transforms = transforms_for(options, formats, tally)
+
+    def records(self, batch: Batch, used: set[Hashable]) -> Iterator[list[Record]]:
+        """`used` gathers the rows and rules of the transforms that have matched."""
+        format = self.formats.of(batch.origin)
+        for records in read_batch(batch, self.formats, self.options):
+            if batch.origin.is_listing:
+                yield [as_listing(record, not format.lists_inputs) for record in records]
+                continue
+            if batch.data:
+                records = format.reader.complete(records)
+            normalize_all(records)
+            for transform in self.transforms:
+                transform.apply(records, used)
+            if self.transforms:
+                normalize_all(records)
+            yield records
+
+    def report_unused(self, used: set[Hashable], tally: Tally) -> None:
+        for transform in self.transforms:
+            transform.report_unused(used, tally)
+
+
+# The count that a kind of item belongs in, unless a writer objects to it.
+FATES: dict[type, Fate] = {Video: "written", Damaged: "rejected", Filtered: "filtered"}
+
+
+def page_left_out(page: Page) -> list[Note]:
+    return [Note(Code.PAGE_WITHOUT_VIDEO, None, "its sitemap lists it without one", page.page_url)]

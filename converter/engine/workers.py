@@ -4,17 +4,13 @@ import gc
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Protocol
-
-from msgspec import Struct
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import limits
 from ..errors import VidcrossError
-from ..findings.notes import Event
-from ..findings.report import Report
-from ..formats.base import Batch, Origin
+from ..formats.base import Batch
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -28,17 +24,8 @@ _LARGEST_BUNDLE = limits.MIB * 0.7
 _BYTES_AHEAD = 16 * limits.MIB
 
 
-class Result(Struct):
-    """What a task made of a bundle of batches."""
-
-    report: Report
-    events: list[Event] | None
-    used: set[Any]
-    outcomes: list[tuple[Origin, Any]]
-
-
-class Task(Protocol):
-    def __call__(self, bundle: list[Batch]) -> Result: ...
+T = TypeVar("T")
+Task = Callable[[list[Batch]], T]
 
 
 def usable_cores() -> int:
@@ -54,7 +41,7 @@ def tune_process() -> None:
     bytes(8 * limits.MIB)
 
 
-def run_task(task: Task, batches: Iterable[Batch], jobs: int) -> Iterator[Result]:
+def run_task(task: Task[T], batches: Iterable[Batch], jobs: int) -> Iterator[T]:
     bundles = _bundles(batches)
     if jobs > 1:
         first = list(islice(bundles, _BUNDLES_BEFORE_WORKERS))
@@ -68,7 +55,7 @@ def run_task(task: Task, batches: Iterable[Batch], jobs: int) -> Iterator[Result
 
 
 def _size_of(batch: Batch) -> int:
-    return len(batch.data) + _BATCH_OVERHEAD * max(1, len(batch.records))
+    return len(batch.data) + _BATCH_OVERHEAD * max(1, len(batch.videos))
 
 
 def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
@@ -85,7 +72,7 @@ def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
         yield bundle
 
 
-def _in_workers(task: Task, bundles: Iterator[list[Batch]], jobs: int) -> Iterator[Result]:
+def _in_workers(task: Task[T], bundles: Iterator[list[Batch]], jobs: int) -> Iterator[T]:
     import multiprocessing
     import threading
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -93,7 +80,7 @@ def _in_workers(task: Task, bundles: Iterator[list[Batch]], jobs: int) -> Iterat
     # Forking is quickest, but only safe on Linux and with no other thread about.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start_worker, (task,))
-    running: deque[tuple[Future[Result], int]] = deque()
+    running: deque[tuple[Future[T], int]] = deque()
     ahead = 0
     try:
         for bundle in bundles:
@@ -110,10 +97,10 @@ def _in_workers(task: Task, bundles: Iterator[list[Batch]], jobs: int) -> Iterat
         pool.shutdown(cancel_futures=True)
 
 
-_task: Task
+_task: Task[object]
 
 
-def _start_worker(task: Task) -> None:
+def _start_worker(task: Task[object]) -> None:
     import signal
     import threading
 
@@ -134,5 +121,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _work(bundle: list[Batch]) -> Result:
+def _work(bundle: list[Batch]) -> Any:
     return _task(bundle)

@@ -3,7 +3,8 @@
 import re
 from datetime import date
 
-from ..model import Record
+from msgspec import Struct
+
 from ..model.fields import stated
 
 SHOWN_CHARACTERS = 200
@@ -39,10 +40,10 @@ def _spell(value: object) -> str:
         return str(value).lower()
     if isinstance(value, date):
         return value.isoformat()
-    if isinstance(value, Record):
+    if isinstance(value, Struct):
         value = stated(value)
     if isinstance(value, dict):
-        return " ".join(f"{name}={_spell(part)}" for name, part in value.items() if name[:1] != "_")
+        return " ".join(f"{name}={_spell(part)}" for name, part in value.items())
     if isinstance(value, tuple | list):
         return ", ".join(map(_spell, value[:50])) or "none"
     return str(value)

@@ -7,16 +7,16 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..model.fields import LIMITS
-from .codes import CODES, LOSS_KINDS, SEVERITIES, UNFINISHED
-from .faults import FAULTS
+from ..model.restrictions import RESTRICTIONS
+from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code, Described
+from .faults import Fault
 
 EXAMPLES_KEPT = 3
 # Details name source nodes and parser errors, of which an input can have any number.
 DETAILED_FINDINGS = 500
 OTHER_DETAIL = "(various)"
 
-ALL_CODES = CODES | FAULTS
+ALL_CODES: dict[str, Described] = {code: code for code in (*Code, *Fault)}
 Key = tuple[str, str | None, str | None]  # code, field, detail
 
 
@@ -57,7 +57,7 @@ class Finding(Struct):
         text = code.message.format(field=self.field or "A value", detail=self.detail or "").strip()
         return f"{code.console}: {text}" if code.console else text
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("code", "kind", "severity", "field", "message")}
 
 
@@ -121,7 +121,7 @@ class Report:
         if key not in self.by_key and len(self.by_key) >= DETAILED_FINDINGS and key[2]:
             key = (key[0], key[1], OTHER_DETAIL)
         if key not in self.by_key:
-            self.by_key[key] = Finding(*key)
+            self.by_key[key] = Finding(str(key[0]), key[1], key[2])
         return self.by_key[key]
 
     def absorb(self, other: "Report") -> None:
@@ -168,11 +168,11 @@ _COUNTS = {
 }
 
 
-def _worst_first(finding: Finding) -> tuple[Any, ...]:
+def _worst_first(finding: Finding) -> tuple[int, bool, bool, int, str, str, str]:
     severity = SEVERITIES.index(finding.severity)
     return (
         severity,
-        finding.field not in LIMITS or finding.severity == "info",
+        finding.field not in RESTRICTIONS or finding.severity == "info",
         not finding.is_loss,
         -finding.count,
         finding.code,

@@ -1,44 +1,76 @@
-"""A cutter, a reader and a writer for each format of registry.py.
+"""The formats that a run knows."""
 
-Readers and writers keep no state, so one of each serves every run and thread of a process.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
-from typing import Any
+from pathlib import Path
 
-from ..registry import FORMATS
+from ..errors import EmptyInputError, ForeignFormatError, FormatError, UsageError
+from ..findings.notes import Context
+from ..options import FilePath, Options, paths_of
+from ..tables.load import read_user_tables, variant_table
 from ..tables.rows import TableFile
-from .base import Batch, Origin, Reader, Stream, Writer
+from .base import Origin
+from .detect import Head
+from .format import Format
+from .mrss import Feed
+from .pages import Html
+from .schemaorg import JsonLd, JsonLines
+from .sitemap import Sitemap, SitemapIndex, UrlList
+from .spreadsheet import Csv
+
+# In the order in which they are tried on an input.
+_BUILT_IN = (SitemapIndex, Sitemap, Feed, JsonLines, JsonLd, Html, UrlList, Csv)
+_KNOWN = "a video sitemap, Media RSS, JSON-LD, HTML or CSV"
 
 
-def table_of(origin: Origin) -> str:
-    """Videos from a library call can hold as much as a CSV file."""
-    return FORMATS[origin.format].table if origin.format in FORMATS else "csv"
+class Formats:
+    def __init__(self, user_tables: Sequence[TableFile] = (), profile: Path | None = None) -> None:
+        varied = variant_table(profile).format if profile else None
+        formats = (kind(user_tables, profile if kind.table_name == varied else None) for kind in _BUILT_IN)
+        self.by_name: dict[str, Format] = {format.name: format for format in formats}
+        self.page = self.by_name[Html.name]
+        self.writable = {name: format for name, format in self.by_name.items() if format.endings}
+
+    def of(self, origin: Origin) -> Format:
+        """Videos from a library call can hold as much as a CSV file."""
+        return self.by_name[origin.format or Csv.name]
+
+    def named(self, name: str, option: str) -> Format:
+        if (key := name.lower().replace("-", "")) not in self.writable:
+            raise UsageError(f"{option} must be one of {', '.join(self.writable)}, not {name!r}")
+        return self.writable[key]
+
+    def for_ending(self, name: str) -> Format:
+        name = name.lower().removesuffix(".gz")
+        return next(
+            (each for each in self.writable.values() if name.endswith(each.endings)), self.by_name[Sitemap.name]
+        )
+
+    def detect(self, head: Head) -> Format:
+        if not head.text:
+            raise EmptyInputError("it is empty")
+        for format in self.by_name.values():
+            if format.detect(head):
+                return format
+        if head.root:
+            name = head.root.name[:40].decode(errors="replace")
+            raise ForeignFormatError(f"its root element is <{name}>, so it is not {_KNOWN}")
+        if not head.is_markup and head.name.endswith(Csv.input_endings):
+            raise ForeignFormatError("it has no header row that names fields such as page_url and title")
+        raise FormatError(f"its format is unknown: it is not {_KNOWN}. If it is one of them, name it with --from")
 
 
 @cache
-def _load(place: str) -> Any:
-    module, _, name = place.partition(":")
-    return getattr(import_module(f".{module}", __name__), name)
+def built_in_formats() -> Formats:
+    """Shared by all calls, so that each reader and writer is built once."""
+    return Formats()
 
 
-def cutter_for(name: str) -> Callable[[Stream, Origin], Iterator[Batch]]:
-    return _load(FORMATS[name].cutter)  # type: ignore[no-any-return]
+def context_for(options: Options, base_url: str | None = None) -> Context:
+    return Context(base_url or options["base_url"], options["timezone"], options["date_order"])
 
 
-def reader_for(name: str, user_tables: Sequence[TableFile] = ()) -> Reader:
-    if not user_tables:
-        return _built_in_reader(name)
-    return _load(FORMATS[name].reader)(user_tables)  # type: ignore[no-any-return]
-
-
-@cache
-def _built_in_reader(name: str) -> Reader:
-    return _load(FORMATS[name].reader)()  # type: ignore[no-any-return]
-
-
-@cache
-def writer_for(name: str, drop_deprecated: bool = False) -> Writer:
-    return _load(FORMATS[name].writer)(drop_deprecated)  # type: ignore[no-any-return]
+def formats_for(options: Options, profile: FilePath | None = None) -> Formats:
+    if not (options["mapping"] or profile):
+        return built_in_formats()
+    return Formats(read_user_tables(paths_of(options["mapping"])), Path(profile) if profile else None)

@@ -1,13 +1,15 @@
-"""What passes between sources, formats and the pipeline."""
+"""What passes between sources, formats and the engine."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
 
 from msgspec import Struct
 
-from ..errors import InputError
-from ..findings.notes import Notes
-from ..model import Page, Video
+from ..errors import CompressionError, EmptyInputError, FormatError, InputError, ParseError
+from ..findings.codes import Code
+from ..findings.notes import Context, Note, Notes
+from ..findings.reasons import Reason
+from ..model.video import Page, Video
 
 
 class Origin(Struct, frozen=True):
@@ -20,8 +22,11 @@ class Origin(Struct, frozen=True):
     fetched: bool = False
     # Set if it has been recoded from this encoding to UTF-8, whatever it declares.
     encoding: str | None = None
-    # "index" or "crawl" if it is read only for the URLs that it lists.
-    listing: str = ""
+    # Whether it is read only for the URLs that it lists.
+    is_listing: bool = False
+    # Where its index says that it is, and how many indexes lead to it.
+    listed_as: str | None = None
+    depth: int = 0
     # Its path below the folder that the user named, which `-o DIR/` keeps.
     relative_path: str = ""
     # Which of the run's inputs it is or belongs to: an index and its children are one.
@@ -43,17 +48,58 @@ class Batch(Struct):
     foot: bytes = b""
     first: bool = True
     last: bool = True
-    # In place of data: videos from a library call, or what went wrong as code, detail and value.
-    records: Sequence[Any] = ()
-    problem: tuple[str, str | None, str | None] | None = None
+    # In place of data: videos from a library call, or what went wrong.
+    videos: Sequence[Video | Mapping[str, object]] = ()
+    problem: Note | None = None
 
 
-class Damaged:
+class Damaged(Struct):
     """Stands for a record that could not be read, so that it is counted."""
 
 
-class Rejected(Exception):
-    """A writer cannot write this video truthfully. The arguments are a finding's code, field and detail."""
+class Filtered(Struct):
+    """Stands for a video that the user's hook left out."""
+
+
+class Record(Struct, gc=False):
+    """One thing that a reader found, with its findings. With no item, the findings are about the input."""
+
+    item: Video | Page | Damaged | Filtered | None
+    notes: Notes
+    line: int | None = None
+    # What it was read from, for its own format's rules and for nothing else.
+    source: object = None
+    # What findings call it, if it is neither a video nor a page.
+    name: str | None = None
+
+    @property
+    def label(self) -> str | None:
+        item = self.item
+        if isinstance(item, Video):
+            return label_of(item)
+        return item.page_url if isinstance(item, Page) else self.name
+
+
+def label_of(video: Video) -> str | None:
+    return video.title or video.id or video.page_url or video.content_url or video.player_url
+
+
+def remark(*notes: Note) -> Record:
+    """Findings about an input, and about none of its videos."""
+    return Record(None, Notes(found=list(notes)))
+
+
+_REASONS = (
+    (CompressionError, Reason.BAD_COMPRESSION),
+    (EmptyInputError, Reason.EMPTY_INPUT),
+    (FormatError, Reason.UNKNOWN_FORMAT),
+    (ParseError, Reason.BAD_SYNTAX),
+)
+
+
+def failure(error: InputError, begun: bool = False) -> Note:
+    reason = next((reason for kind, reason in _REASONS if isinstance(error, kind)), None)
+    return Note(Code.INPUT_UNFINISHED if begun else Code.INPUT_UNREADABLE, None, str(error), reason=reason)
 
 
 class Stream(Protocol):
@@ -68,17 +114,17 @@ class Stream(Protocol):
         """What ended it early."""
 
 
-class Reader(Protocol):
-    def read(self, batch: Batch, notes: Notes) -> Iterator[Video | Page | Damaged]:
-        """While a record is yielded, the pending notes are its own."""
+class Reader:
+    """It keeps no state, so one serves every run and thread of a process."""
 
+    def read(self, batch: Batch, context: Context) -> Iterator[Record]:
+        """The records as they are written. Raises InputError where the rest cannot be read."""
+        raise NotImplementedError
 
-class Writer(Protocol):
-    # Goes between two videos in a file.
-    separator: bytes
+    def complete(self, records: list[Record]) -> list[Record]:
+        """Fill gaps from what surrounds the records. `validate` leaves this out."""
+        return records
 
-    def render(self, video: Video, notes: Notes) -> bytes:
-        """One video. Raises Rejected."""
-
-    def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
-        """What goes before and after the videos of a file that begins with this one."""
+    def next_page(self, batch: Batch) -> str | None:
+        """The link to the input's next page, as it is written."""
+        return None

@@ -1,164 +1,222 @@
-"""Says which fault, if any, each finding of `convert` stands for when a file is judged as written."""
+"""What `validate` makes of a record: the faults that its findings stand for when the file must stay as it is."""
 
-from functools import lru_cache
+from typing import assert_never
 
-from ..findings.faults import FAULTS
-from ..findings.notes import Notes
-from ..findings.report import Key
-from ..normalize import locations as media
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .. import limits
+from ..findings.codes import Code
+from ..findings.faults import Fault
+from ..findings.notes import Note, Notes
+from ..findings.reasons import Reason
+from ..model.video import Video
 from ..tables.check import field_chain, leaf_of
-from .xml.repair import LEADING_SPACE
+from .base import Origin, Record
+from .writer import Writer
 
-_SYNTAX = ("syntax-repaired", "record-unreadable", "script-unreadable", "input-unfinished")
-_UNCHANGED = ("input-unreadable", "page-unfetched", "file-skipped", "page-without-video", "input-repeated")
-_UNCHANGED += ("next-page-unread", "encoding-assumed", "item-without-video")  # type: ignore[assignment]
-_LOCATIONS = {
-    media.IS_FILE: "location-is-page",
-    media.IS_PAGE: "location-is-page",
-    media.IS_WATCH_URL: "location-looks-like-page",
-    media.IS_PLAYER: "location-looks-like-page",
+FEATURES = ("chapters", "broadcasts", "seek_template")
+_BY_REASON = {
+    Reason.EMPTY_INPUT: Fault.EMPTY_SITEMAP,
+    Reason.UNKNOWN_FORMAT: Fault.UNSUPPORTED_FORMAT,
+    Reason.BAD_COMPRESSION: Fault.COMPRESSION_ERROR,
+    Reason.BAD_SYNTAX: Fault.PARSING_ERROR,
+    Reason.LEADING_SPACE: Fault.LEADING_WHITESPACE,
+    Reason.CHILD_MISSING: Fault.NOT_CHECKED,
+    Reason.LISTS_ITSELF: Fault.NESTED_INDEX,
+    Reason.URL_LENGTH: Fault.INVALID_URL,
+    Reason.NO_ZONE: Fault.DATE_WITHOUT_ZONE,
+    Reason.IS_FILE: Fault.LOCATION_IS_PAGE,
+    Reason.IS_PAGE: Fault.LOCATION_IS_PAGE,
+    Reason.IS_WATCH_URL: Fault.LOCATION_LOOKS_LIKE_PAGE,
+    Reason.IS_PLAYER: Fault.LOCATION_LOOKS_LIKE_PAGE,
 }
-# Of a VideoObject, Google reads only these. A flaw elsewhere does not cost the video its place.
-_GOOGLE_PROPERTIES = frozenset(
-    "name description thumbnailUrl uploadDate contentUrl embedUrl duration expires hasPart interactionStatistic "
-    "publication regionsAllowed ineligibleRegion potentialAction".split()
-)
-_FEATURES = ("chapters", "broadcasts", "seek_template")
-_SITEMAP_TAGS = {
-    "page_url": "loc",
-    "description": "video:description",
-    "content_url": "video:content_loc or video:player_loc",
-}
-_FEED_TAGS = {"page_url": "link", "content_url": "The url of media:content, or a media:player,"}
 
 
-class Judge(Notes):
-    """Notes that turn into faults as they are flushed."""
+class Totals(Struct):
+    """What the rules about a whole file need to know of it."""
 
-    __slots__ = ("errors", "syntax")
+    size: int = 0
+    entries: int = 0
+    news: int = 0
+    hosts: set[str] = set()
+    has_errors: bool = False
 
-    def begin(self, syntax: str) -> None:
-        """`syntax` is the name of the input's table, or "index"."""
-        self.judging = True
-        self.syntax = syntax
-        self.errors = 0
-
-    def record_pending(self, video: str | None) -> None:
-        if self.pending:
-            judged = [(fault_for(note[0], note[1], not note[2], self.syntax), *note[1:]) for note in self.pending]
-            self.pending[:] = [note for note in judged if note[0]]  # type: ignore[misc]
-            self.errors += any(key[0] in FAULTS and FAULTS[key[0]].severity == "error" for key, *_ in self.pending)
-        super().record_pending(video)
+    def add(self, other: "Totals") -> None:
+        self.size += other.size
+        self.entries += other.entries
+        self.news += other.news
+        self.hosts |= other.hosts if len(self.hosts) < 2 else set()
+        self.has_errors |= other.has_errors
 
 
-@lru_cache(maxsize=4096)
-def fault_for(key: Key, path: str | None, is_empty: bool, syntax: str) -> Key | None:
-    code, field, detail = key
-    text = detail or ""
-    is_sitemap = syntax in ("sitemap", "index")
-    if code == "input-unreadable" and " line " in text and syntax:
-        code = "input-unfinished"
-    if code in FAULTS or code in _UNCHANGED:
-        return key
-    if code in _SYNTAX:
-        return ("leading-whitespace", None, None) if text == LEADING_SPACE else ("parsing-error", None, text)
-    if code in ("value-invalid", "value-respelled", "value-unfit", "url-resolved", "time-without-zone"):
-        return _value_fault(code, field or "", text, path, is_empty, syntax)
-    if code in ("video-incomplete", "field-missing") or (code == "description-inferred" and is_sitemap):
-        return _missing(field or "", text, syntax)
-    match code:
-        case "namespace-respelled":
-            return "incorrect-namespace", None, text
-        case "name-respelled":
-            return "misspelled-name", None, text
-        case "node-unmapped" if text != "xml-stylesheet" and (is_sitemap or text.startswith("media:")):
-            return "unknown-tag", None, text
-        case "location-corrected" if text in _LOCATIONS:
-            return _LOCATIONS[text], field, None
-        case "location-corrected":
-            return "invalid-url", field, "Google cannot fetch the video from a stream, a torrent or a sample"
-        case "field-inferred" if field == "player_url" and syntax != "schemaorg":
-            return _missing("content_url", "", syntax)
-        case "field-inferred" if field == "prices" and syntax == "mrss":
-            return "doubtful-value", field, "Google wants a type with each"
-        case "video-barred":
-            return "video-unavailable", field, text
-        case "list-shortened":
-            return "repeated-tag", field, f"{path} may occur only {text} times"
-        case "text-shortened" if syntax == "mrss":
-            return "invalid-tag-value", field, f"it is longer than {text} characters"
-        case "field-incomplete" if "--timezone" in text:
-            return "date-without-zone", field, None
-        case "field-incomplete":
-            return "invalid-feature" if field in _FEATURES else "doubtful-value", field, text
-        case "value-repaired":
-            return "doubtful-value", field, "it has control characters, or entities that are escaped twice"
-        case "markup-removed" if is_sitemap:
-            return "doubtful-value", field, "it holds HTML, which Google shows as text or ignores"
-        case "value-empty" if is_sitemap:
-            return "doubtful-value", field, "it is empty; fill it or leave it out"
-        case "value-approximated" if is_sitemap:
-            return "doubtful-value", field, text
-        case "value-normalized" if field == "denied_countries":
-            return "doubtful-value", field, "give the allowed countries or the denied, not both"
-        case "limit-shadowed":
-            return "doubtful-value", field, "it is given more than once, differently"
-        case "field-dropped" | "limit-dropped" if is_sitemap and field not in ("id", "categories"):
-            return _value_fault("value-unfit", field or "", text, path, False, syntax)
-    return None
+def as_fault(note: Note, fault: Fault, detail: str | None = None) -> Note:
+    return replace(note, code=fault, detail=detail or note.detail)
 
 
-def _missing(field: str, detail: str, syntax: str) -> Key | None:
-    if "2047" in detail:
-        return "invalid-url", field, "a sitemap takes http(s) URLs of 12 to 2047 characters"
-    if field == "thumbnail_url" and syntax != "schemaorg":
-        return "missing-thumbnail", field, None
-    if syntax in ("sitemap", "index", "csv"):
-        return ("missing-title", field, None) if field == "title" else ("missing-tag", field, _SITEMAP_TAGS[field])
-    # The readers of these formats check the rest themselves, before anything stands in.
-    return ("missing-tag", field, _FEED_TAGS[field]) if syntax == "mrss" and field in _FEED_TAGS else None
+class Rules:
+    """Those of any format. A subclass adds what only its format's source can show."""
+
+    # Whether a file is submitted to Google, so that its size and the place of its URLs are limited.
+    is_submitted = False
+
+    def __init__(self, writer: Writer) -> None:
+        self.writer = writer
+
+    def inspect(self, record: Record, origin: Origin, totals: Totals) -> None:
+        """Add the faults of the record's source."""
+
+    def check_video(self, video: Video, notes: Notes) -> None:
+        """Add what writing the video would find."""
+        # A value that is there but wrong has its fault already.
+        unread = {note.field for note in notes if note.code in (Code.VALUE_INVALID, Code.LOCATION_CORRECTED)}
+        self.writer.render(self.writer.fit(video, notes), notes)
+        notes.found += [note for note in self.writer.check(video) if note.field not in unread]
+
+    def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
+        if not self.is_submitted:
+            return
+        if totals.size > limits.SITEMAP_BYTES:
+            notes.add(Fault.FILE_TOO_LARGE, value=f"{totals.size} bytes")
+        if totals.entries > limits.SITEMAP_URLS:
+            notes.add(self.too_many, None, f"{limits.SITEMAP_URLS:,} URLs", totals.entries)
+        if not totals.entries and not totals.has_errors:
+            notes.add(Fault.EMPTY_SITEMAP)
+
+    too_many = Fault.TOO_MANY_URLS
+
+    def fault_for(self, note: Note) -> Note | None:
+        code = note.code
+        if isinstance(code, Fault):
+            return note
+        if note.reason in _BY_REASON:
+            return as_fault(note, _BY_REASON[note.reason])
+        match code:
+            case (
+                Code.INPUT_UNREADABLE
+                | Code.PAGE_UNFETCHED
+                | Code.FILE_SKIPPED
+                | Code.PAGE_WITHOUT_VIDEO
+                | Code.INPUT_REPEATED
+                | Code.NEXT_PAGE_UNREAD
+                | Code.ENCODING_ASSUMED
+                | Code.ITEM_WITHOUT_VIDEO
+            ):
+                return note
+            case Code.SYNTAX_REPAIRED | Code.RECORD_UNREADABLE | Code.SCRIPT_UNREADABLE | Code.INPUT_UNFINISHED:
+                return as_fault(note, Fault.PARSING_ERROR)
+            case Code.VALUE_INVALID if note.reason is Reason.RELATIVE_URL:
+                return self.value_fault(note, "expected an absolute URL")
+            case Code.VALUE_INVALID | Code.VALUE_UNFIT:
+                return self.value_fault(note, note.detail)
+            case Code.VALUE_RESPELLED:
+                return self.value_fault(note, f"expected {note.detail}")
+            case Code.URL_RESOLVED:
+                return self.value_fault(note, "expected an absolute URL")
+            case Code.TIME_WITHOUT_ZONE:
+                return self.value_fault(note, "a time needs its zone")
+            case Code.VIDEO_INCOMPLETE | Code.FIELD_MISSING:
+                return self.missing(note.field or "")
+            case Code.FIELD_INFERRED if note.field == "player_url":
+                return self.missing("content_url")
+            case Code.NAMESPACE_RESPELLED:
+                return as_fault(note, Fault.INCORRECT_NAMESPACE)
+            case Code.NAME_RESPELLED:
+                return as_fault(note, Fault.MISSPELLED_NAME)
+            case Code.LOCATION_CORRECTED:
+                return as_fault(
+                    note, Fault.INVALID_URL, "Google cannot fetch the video from a stream, a torrent or a sample"
+                )
+            case Code.VIDEO_BARRED:
+                return as_fault(note, Fault.VIDEO_UNAVAILABLE)
+            case Code.LIST_SHORTENED:
+                return as_fault(note, Fault.REPEATED_TAG, f"{note.path} may occur only {note.detail} times")
+            case Code.FIELD_INCOMPLETE:
+                return as_fault(note, Fault.INVALID_FEATURE if note.field in FEATURES else Fault.DOUBTFUL_VALUE)
+            case Code.VALUE_REPAIRED:
+                return as_fault(
+                    note, Fault.DOUBTFUL_VALUE, "it has control characters, or entities that are escaped twice"
+                )
+            case Code.VALUE_NORMALIZED if note.field == "denied_countries":
+                return as_fault(note, Fault.DOUBTFUL_VALUE, "give the allowed countries or the denied, not both")
+            case Code.LIMIT_SHADOWED:
+                return as_fault(note, Fault.DOUBTFUL_VALUE, "it is given more than once, differently")
+            case (
+                Code.NODE_UNMAPPED
+                | Code.FIELD_INFERRED
+                | Code.TEXT_SHORTENED
+                | Code.MARKUP_REMOVED
+                | Code.VALUE_EMPTY
+                | Code.VALUE_APPROXIMATED
+                | Code.FIELD_DROPPED
+                | Code.LIMIT_DROPPED
+            ):
+                return self.own_fault(note)
+            case (
+                # No fault of the file's.
+                Code.VALUE_NORMALIZED
+                | Code.MARKUP_REPEATED
+                | Code.VALUE_SHADOWED
+                | Code.MEDIA_UNUSED
+                | Code.ENTRY_RECRAWLED
+                | Code.OPEN_GRAPH_ONLY
+                # The rules look for these themselves.
+                | Code.DESCRIPTION_INFERRED
+                | Code.PAGE_NOINDEX
+                | Code.PAGE_UNUSABLE
+                # Only `convert` and `diff` find these.
+                | Code.VIDEO_MERGED
+                | Code.MERGE_CONFLICT
+                | Code.INDEX_URL_INFERRED
+                | Code.JOIN_ROW_UNUSED
+                | Code.REWRITE_UNUSED
+                | Code.DEPRECATED_DROPPED
+                | Code.OUTPUT_KEPT
+                | Code.VIDEO_ADDED
+                | Code.VIDEO_REMOVED
+                | Code.FIELD_CHANGED
+            ):
+                return None
+            case _:
+                assert_never(code)
+
+    def own_fault(self, note: Note) -> Note | None:
+        """For the findings that are a fault in some formats only."""
+        return None
+
+    def required_paths(self, field: str) -> list[str]:
+        table = self.writer.table
+        return [
+            table.main_row(name).path for name in next((group for group in table.required if field in group), [field])
+        ]
+
+    def missing(self, field: str) -> Note | None:
+        fault = {"thumbnail_url": Fault.MISSING_THUMBNAIL, "title": Fault.MISSING_TITLE}.get(field, Fault.MISSING_TAG)
+        return Note(fault, field, " or ".join(self.required_paths(field)))
+
+    def value_fault(self, note: Note, advice: str | None) -> Note | None:
+        is_attribute = "@" in (note.path or "")
+        if note.reason is Reason.PART_MISSING or (is_attribute and not note.value and note.code is Code.VALUE_INVALID):
+            return as_fault(note, Fault.MISSING_ATTRIBUTE if is_attribute else Fault.MISSING_TAG, note.path)
+        if self.is_optional(note):
+            return as_fault(note, Fault.DOUBTFUL_VALUE, advice)
+        if is_about_url(note):
+            return as_fault(note, Fault.INVALID_URL, advice)
+        if _codec_of(note) == "date" or note.reason in (Reason.DATE, Reason.AMBIGUOUS_DATE):
+            return as_fault(note, Fault.INVALID_DATE, advice)
+        return as_fault(note, self.invalid_value(note), advice)
+
+    def is_optional(self, note: Note) -> bool:
+        """Whether Google does not read the value, so that a flaw in it does not cost the video its place."""
+        return False
+
+    def invalid_value(self, note: Note) -> Fault:
+        return Fault.INVALID_ATTRIBUTE_VALUE if "@" in (note.path or "") else Fault.INVALID_TAG_VALUE
 
 
-def _value_fault(code: str, field: str, detail: str, path: str | None, is_empty: bool, syntax: str) -> Key | None:
-    advice = {
-        "value-respelled": f"expected {detail}",
-        "url-resolved": "expected an absolute URL",
-        "time-without-zone": "a time needs its zone",
-    }.get(code, detail.partition("; pass --")[0])
-    is_attribute = "@" in (path or "")
-    if advice.startswith("it needs "):
-        return ("missing-attribute" if "@" in advice else "missing-tag", field, advice.removeprefix("it needs "))
-    if is_attribute and is_empty and code == "value-invalid":
-        return "missing-attribute", field, path
-    codec = leaf_of(field_chain(field)[-1]).codec
-    is_url = codec in ("url", "uri") and (code != "value-respelled" or "URL" in advice)
-    if syntax == "index" and field == "page_url":
-        return "incomplete-index-url", field, None
-    step = (path or "").partition("/")[0]
-    if syntax == "schemaorg":
-        # JSON-LD resolves relative URLs and allows any letter in them.
-        if is_url and code != "value-invalid":
-            return None
-        if "--base-url" in detail:
-            return "not-checked", field, "a relative URL, since the page's address is unknown; pass --base-url"
-        if step and step not in _GOOGLE_PROPERTIES:
-            return "doubtful-value", field, advice
-    elif syntax == "mrss" and (
-        field.startswith("channel.") or (":" in step and not step.startswith(("media:", "dcterms:", "atom:")))
-    ):
-        return "doubtful-value", field, advice
-    if is_url:
-        return "invalid-url", field, advice
-    if codec == "date" or "date" in advice:
-        return "invalid-date", field, advice
-    if syntax == "schemaorg":
-        return (
-            "invalid-duration"
-            if field == "duration"
-            else "invalid-feature"
-            if field in _FEATURES
-            else "invalid-property-value",
-            field,
-            advice,
-        )
-    return "invalid-attribute-value" if is_attribute else "invalid-tag-value", field, advice
+def _codec_of(note: Note) -> str:
+    return leaf_of(field_chain(note.field)[-1]).codec if note.field else ""
+
+
+def is_about_url(note: Note) -> bool:
+    return _codec_of(note) in ("url", "uri") and (note.code is not Code.VALUE_RESPELLED or note.reason is Reason.URL)

@@ -1,66 +1,49 @@
-"""What an output is, and those that are written as their entries come."""
+"""What a sink is, and the one that simply joins videos into a file."""
 
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, ClassVar
 
-from ..findings.notes import Notes
-from ..model import Channel, Video
+from ..findings.notes import Context, Notes
+from ..findings.tally import Tally
+from ..model.video import Video
 from ..output.staging import Destination, Staging
-from .base import Writer
+from .writer import Writer
+
+if TYPE_CHECKING:
+    from ..output.spool import Spool
 
 
-class Output(Protocol):
-    def add(self, entries: list[Any], first: Video | None) -> None:
-        """`first` is the first video among the entries."""
+class Sink:
+    """Puts rendered videos into the files of one output."""
 
-    def finish(self) -> None: ...
+    # Whether it groups videos by page, so that each needs one.
+    by_page: ClassVar[bool] = False
+    # Whether a video that one input lists twice is written once.
+    merges_repeats: ClassVar[bool] = False
+    # Whether it takes a whole folder, and not a file for each input.
+    fills_folder: ClassVar[bool] = False
 
+    def __init__(
+        self, writer: Writer, ending: str, staging: Staging, context: Context, url: str | None, tally: Tally
+    ) -> None:
+        """`url` is where the output will be published."""
+        self.writer, self.ending, self.staging = writer, ending, staging
+        self.context, self.url, self.tally = context, url, tally
 
-class PlainOutput:
-    """One file, of any size. An entry is a rendered video."""
-
-    def __init__(self, destination: Destination, writer: Writer, staging: Staging, notes: Notes) -> None:
-        self.writer = writer
-        self.file = staging.begin(destination)
-        head, self.foot = writer.envelope(Video(), notes)
-        self.file.write(head)
-        self.separator = b""
-
-    def add(self, entries: list[bytes], first: Video | None) -> None:
-        self.file.write(self.separator + self.writer.separator.join(entries))
-        self.separator = self.writer.separator
-
-    def finish(self) -> None:
-        self.file.write(self.foot)
-        self.file.close()
+    def write(self, spool: "Spool", destination: Destination) -> None:
+        raise NotImplementedError
 
 
-class FeedOutput:
-    """An entry is a rendered item and its channel. The first video's channel is the feed's."""
+class FileSink(Sink):
+    """One file, of any size."""
 
-    def __init__(self, destination: Destination, writer: Writer, staging: Staging, notes: Notes) -> None:
-        self.destination, self.writer, self.staging, self.notes = destination, writer, staging, notes
-        self.first: Video | None = None
-
-    def _begin(self, first: Video) -> None:
-        from ..output.parts import Parts
-
-        self.first = first
-        self.parts = Parts(self.destination, self.staging, self.writer.envelope(first, self.notes))
-        self.notes.flush()
-
-    def add(self, entries: list[tuple[bytes, Channel | None]], first: Video | None) -> None:
-        if self.first is None:
-            self._begin(first or Video())
-        assert self.first
-        for body, channel in entries:
-            self.parts.add(body)
-            if channel and channel != self.first.channel:
-                self.notes.add("field-dropped", "channel", "a feed has one channel, that of its first video", channel)
-        self.notes.flush()
-
-    def finish(self) -> None:
-        if self.first is None:
-            self._begin(Video())
-        assert self.first
-        url = self.first.page_url or (self.first.channel and self.first.channel.link) or self.first.content_url
-        self.parts.finish(url, self.notes.options.sitemap_url, self.notes)
+    def write(self, spool: "Spool", destination: Destination) -> None:
+        file = self.staging.begin(destination)
+        head, foot = self.writer.envelope(Video(), Notes(self.context))
+        file.write(head)
+        separator = b""
+        for entries in spool.batches():
+            if bodies := [entry.body for entry in entries if entry.body]:
+                file.write(separator + self.writer.separator.join(bodies))
+                separator = self.writer.separator
+        file.write(foot)
+        file.close()

@@ -4,33 +4,12 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import compress
 from operator import is_not
-from typing import Any, get_args
+from typing import get_args
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import astuple
 
-from . import Record, Video
-
-# A loss here lets a video be shown where, when or to whom it should not be.
-LIMITS = frozenset(
-    {
-        "allowed_countries",
-        "denied_countries",
-        "allowed_platforms",
-        "denied_platforms",
-        "allowed_distributors",
-        "denied_distributors",
-        "available_from",
-        "expires",
-        "family_friendly",
-        "content_ratings",
-        "requires_subscription",
-        "prices",
-        "allow_embed",
-        "status",
-        "noindex",
-    }
-)
+from .video import Video
 
 # Fields that only make sense together, so that they are inherited and merged as one.
 _TOGETHER = (
@@ -48,7 +27,7 @@ _TOGETHER = (
 COMPANIONS = {name: group for group in _TOGETHER for name in group}
 
 
-def gap_fillers(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+def gap_fillers(earlier: dict[str, object], later: dict[str, object]) -> dict[str, object]:
     """The earlier values of which, and of whose companions, the later say nothing."""
     return {name: value for name, value in earlier.items() if later.keys().isdisjoint(COMPANIONS.get(name, (name,)))}
 
@@ -57,12 +36,12 @@ class Field(Struct, frozen=True):
     name: str
     codec: str = ""
     choices: tuple[str, ...] = ()
-    record: type[Record] | None = None
+    record: type[Struct] | None = None
     many: bool = False
 
 
 @cache
-def fields_of(owner: type[Record]) -> dict[str, Field]:
+def fields_of(owner: type[Struct]) -> dict[str, Field]:
     found = {}
     for name, default in zip(owner.__struct_fields__, astuple(owner()), strict=True):
         annotation = owner.__annotations__[name]
@@ -82,29 +61,15 @@ def shape_of(video: Video) -> Shape:
 
 
 @cache
-def _unstated(owner: type[Record]) -> tuple[Any, ...]:
+def _unstated(owner: type[Struct]) -> tuple[object, ...]:
     return astuple(owner())
 
 
-def stated(record: Record) -> dict[str, Any]:
+def stated(record: Struct) -> dict[str, object]:
     """The fields of a record that have a value."""
     values = astuple(record)
     pairs = zip(record.__struct_fields__, values, strict=True)
     return dict(compress(pairs, map(is_not, values, _unstated(type(record)))))
-
-
-def is_limit(field: str | None, value: object) -> bool:
-    """Whether this value holds the video back. "Family friendly" and "no subscription" do not."""
-    return field in LIMITS and value != _OPEN.get(field)
-
-
-_OPEN: dict[str | None, object] = {
-    "family_friendly": True,
-    "allow_embed": True,
-    "requires_subscription": False,
-    "noindex": False,
-    "status": "active",
-}
 
 
 def unknown_field(name: str, known: Iterable[str]) -> str:

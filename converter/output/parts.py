@@ -1,17 +1,20 @@
 """Splits a sitemap or a feed at Google's limits, and writes the index of its parts."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, unquote, urljoin
 
 from .. import limits
 from ..codecs.urls import origin_of
 from ..errors import OutputError
-from ..findings.notes import Notes
-from ..formats.xml.syntax import DECLARATION, escape
-from ..sources.streams import open_stream
+from ..findings.codes import Code
+from ..findings.notes import Note
+from ..findings.tally import Tally
 from ..tables.load import own_table
 from .staging import Destination, Staged, Staging, is_renamable
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
 def split_name(path: Path) -> tuple[str, str]:
@@ -27,11 +30,12 @@ def is_part_of(index: Path, name: str) -> bool:
 
 def listed_parts(index: Path) -> list[Path]:
     """The files that an earlier run wrote beside this index, and that it lists."""
-    from urllib.parse import unquote
+    import gzip
 
-    with index.open("rb") as file:
-        stream = open_stream(file, None)
-        text = stream.read(limits.SITEMAP_BYTES) if b"<sitemapindex" in stream.peek(1000) else b""
+    text = b""
+    with suppress(OSError, EOFError), (gzip.open if index.suffix.lower() == ".gz" else open)(index, "rb") as file:
+        start = file.read(1000)
+        text = start + file.read(limits.SITEMAP_BYTES) if b"<sitemapindex" in start else b""
     names = (unquote(name.decode(errors="replace")) for name in re.findall(rb"/([^/<]+)</loc>", text))
     return [index.with_name(name) for name in names if is_part_of(index, name)]
 
@@ -74,7 +78,7 @@ class Parts:
         self.write(self.foot)
         self.files[-1].close()
 
-    def finish(self, first_url: str | None, index_url: str | None, notes: Notes) -> None:
+    def finish(self, first_url: str | None, index_url: str | None, tally: Tally) -> None:
         if not self.files:
             self._begin_part(0)
         self._end_part()
@@ -83,24 +87,26 @@ class Parts:
         if self.destination.is_file():
             self.staging.outdated += listed_parts(self.destination)
         if len(self.files) > 1:
-            self._write_index(self.destination, index_url or _inferred_url(first_url, notes))
+            self._write_index(self.destination, index_url or _inferred_url(first_url, tally))
 
     def _write_index(self, path: Path, index_url: str) -> None:
+        from html import escape
+
         stem, ending = split_name(path)
         names = [
             file.name_by_content(path, f"{stem}-{number}", ending).name for number, file in enumerate(self.files, 1)
         ]
         entries = (
-            f"  <sitemap><loc>{escape(urljoin(index_url, './' + quote(name)))}</loc></sitemap>\n" for name in names
+            f"  <sitemap><loc>{escape(urljoin(index_url, './' + quote(name)), quote=False)}</loc></sitemap>\n"
+            for name in names
         )
         namespace = own_table("sitemap").namespaces[""][0]
         text = f'{DECLARATION}<sitemapindex xmlns="{namespace}">\n{"".join(entries)}</sitemapindex>\n'
         self.staging.begin(path).write(text.encode())
 
 
-def _inferred_url(first_url: str | None, notes: Notes) -> str:
+def _inferred_url(first_url: str | None, tally: Tally) -> str:
     if not first_url:
         raise OutputError("the output needs an index, and no page says where that will be; pass --sitemap-url")
-    notes.add("index-url-inferred", None, None, origin_of(first_url))
-    notes.flush()
+    tally.add([Note(Code.INDEX_URL_INFERRED, value=origin_of(first_url))])
     return origin_of(first_url)

@@ -1,137 +1,192 @@
-"""Holds rendered videos on disk, so that they can be grouped by page however far apart they came."""
+"""Holds rendered videos on disk, so that they can be merged and grouped however far apart they came."""
 
-import sqlite3
+import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
-from operator import itemgetter
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal
+from zlib import crc32
 
-from msgspec import msgpack
+import msgspec
+from msgspec import Struct
+
+from ..model.video import Channel, Video
+
+if TYPE_CHECKING:
+    import sqlite3
+
+# What became of a video. These are also the names of the report's counts.
+Fate = Literal["written", "merged", "rejected", "filtered"]
 
 
-class Entry(NamedTuple):
-    """A video or a page. Workers make these as plain tuples, which is several times as fast."""
+class Entry(Struct, array_like=True, gc=False):
+    """A video, or a page without one."""
 
     page: str
-    # The start of the page's <url>, and the Page that it was made from, if that says anything.
+    fate: Fate | None = None
+    body: bytes | None = None
+    # The video as JSON, if it may be merged with another, and which of its fields are only defaults.
+    video: bytes = b""
+    defaults: tuple[str, ...] = ()
+    # The start of its page in the output, and the Page that this was made from if that says anything.
     head: bytes | None = None
     details: bytes | None = None
-    body: bytes | None = None
-    # What tells a repeat, and the video itself, for merging one.
-    title: str | None = None
-    content: str | None = None
-    player: str | None = None
-    video: bytes | None = None
+    # Whether the page is listed even without a video.
+    keeps_page: bool = False
+    # The key of its channel in Spool.channels.
+    channel: int = 0
     input: str | None = None
+    input_number: int = 0
     line: int | None = None
 
 
-class Packed(NamedTuple):
+_encode = msgspec.msgpack.Encoder().encode
+_decode_entry = msgspec.msgpack.Decoder(Entry).decode
+_decode_entries = msgspec.msgpack.Decoder(list[Entry]).decode
+# Two videos can be one only if they share one of these. Within one input, it must be the first.
+_KEYS = ("places", "ids", "files")
+
+
+class Packed(Struct):
     """The entries of a batch, which the main process can store without looking at each."""
 
-    pages: list[str]
     data: bytes
-    # The heads that have details, which tell what namespaces the sitemap needs.
-    heads: bytes
+    # For each of _KEYS, a hash for each entry, or 0.
+    keys: list[list[int]]
+    channels: dict[int, Channel]
+    # The namespace prefixes in the heads.
+    prefixes: set[str]
 
 
-def pack(entries: list[tuple[Any, ...]]) -> Packed:
-    heads = b"".join([entry[1] for entry in entries if entry[2]])
-    return Packed([entry[0] for entry in entries], msgpack.encode(entries), heads)
+def pack(entries: list[Entry], videos: list[Video | None], channels: dict[int, Channel]) -> Packed:
+    """`videos` has each entry's video."""
+    keys = [
+        [
+            crc32((entry.page or (video and (video.content_url or video.player_url or video.id)) or "").encode())
+            for entry, video in zip(entries, videos, strict=True)
+        ],
+        [crc32(video.id.encode()) if video and video.id else 0 for video in videos],
+        [crc32(video.content_url.encode()) if video and video.content_url else 0 for video in videos],
+    ]
+    heads = b"".join([entry.head for entry in entries if entry.details and entry.head])
+    return Packed(_encode(entries), keys, channels, {prefix.decode() for prefix in re.findall(rb"<([\w.-]+):", heads)})
 
 
-def scratch_database() -> sqlite3.Connection:
+def scratch_database() -> "sqlite3.Connection":
     """In memory while it is small, then in a temporary file that not even a kill leaves behind."""
+    import sqlite3
+
     database = sqlite3.connect("", isolation_level=None)
     database.executescript("PRAGMA page_size=32768; PRAGMA journal_mode=OFF; PRAGMA cache_size=-16000; BEGIN")
     return database
 
 
-_TABLES = {
-    "batches": "data",
-    "keys": "page",
-    # Only the entries whose page has others too, each with the number of its page's first.
-    "shared": "first",
-    "entries": ", ".join(Entry._fields),
-}
-
-
 class Spool:
-    """Entries are numbered from 1 as they come, and a batch has the number of its first."""
+    """Entries are numbered from 0 as they come, and a batch has the number of its first."""
 
     def __init__(self) -> None:
-        self.database = scratch_database()
         self.count = 0
-        for name, columns in _TABLES.items():
-            self.database.execute(f"CREATE TABLE {name} (seq INTEGER PRIMARY KEY, {columns})")
+        self.channels: dict[int, Channel] = {}
+        self.prefixes: set[str] = set()
+        # A small output never needs the database.
+        self._only: Packed | None = None
+        self._has_loose = False
+
+    @cached_property
+    def database(self) -> "sqlite3.Connection":
+        database = scratch_database()
+        database.execute(f"CREATE TABLE batches (seq INTEGER PRIMARY KEY, {', '.join(_KEYS)}, data)")
+        # Copies of the entries that share a key. These can be changed, and stand in for those of their batch.
+        database.execute("CREATE TABLE loose (seq INTEGER PRIMARY KEY, page, data)")
+        database.execute("CREATE INDEX by_page ON loose (page)")
+        return database
 
     def add(self, batch: Packed) -> None:
-        self.database.execute("INSERT INTO batches VALUES (?, ?)", (self.count + 1, batch.data))
-        self.database.executemany("INSERT INTO keys VALUES (?, ?)", enumerate(batch.pages, self.count + 1))
-        self.count += len(batch.pages)
+        if self.count:
+            self._store_only()
+            self._store(self.count, batch)
+        else:
+            self._only = batch
+        self.count += len(batch.keys[0])
+        self.channels.update(batch.channels)
+        self.prefixes |= batch.prefixes
 
-    def find_shared_pages(self) -> None:
-        """Call once all is added."""
+    def _store(self, seq: int, batch: Packed) -> None:
+        keys = [msgspec.json.encode(each).decode() for each in batch.keys]
+        self.database.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?)", (seq, *keys, batch.data))
+
+    def _store_only(self) -> None:
+        if self._only:
+            self._store(0, self._only)
+            self._only = None
+
+    def loosen(self, across_inputs: bool) -> Iterator[tuple[int, Entry]]:
+        """The entries that share a key with another. Call it once all is added."""
+        if not self.count or (self._only and len(set(self._only.keys[0])) == self.count):
+            return
+        self._store_only()
         run = self.database.execute
-        # For a handful of entries, making the index would take longer than all the rest.
-        if self.count > 50:
-            run("CREATE INDEX by_page ON keys (page)")
-        run(
-            "INSERT INTO shared SELECT seq, first FROM"
-            " (SELECT page, min(seq) AS first FROM keys GROUP BY page HAVING count(*) > 1)"
-            " JOIN keys USING (page) ORDER BY seq"
-        )
-        for start, shared in self._batches():
-            if shared:
-                entries = self._unpacked(start)
-                self.database.executemany(
-                    f"INSERT INTO entries VALUES (?{', ?' * len(Entry._fields)})",
-                    [(seq, *entries[seq - start]) for seq in shared],
-                )
+        run("CREATE TABLE sharing (seq INTEGER PRIMARY KEY)")
+        for name in _KEYS if across_inputs else _KEYS[:1]:
+            keys = f"batches, json_each({name})"
+            run(f"CREATE TABLE {name} AS SELECT value FROM {keys} WHERE value GROUP BY value HAVING count(*) > 1")
+            if run(f"SELECT 1 FROM {name}").fetchone():
+                run(f"INSERT OR IGNORE INTO sharing SELECT seq + key FROM {keys} WHERE value IN (SELECT * FROM {name})")
+        for bounds in self._bounds():
+            if numbers := run("SELECT seq FROM sharing WHERE seq >= ? AND seq < ?", bounds).fetchall():
+                self._has_loose = True
+                entries = self._unpacked(bounds[0])
+                for (seq,) in numbers:
+                    self.put(seq, entries[seq - bounds[0]])
+                    yield seq, entries[seq - bounds[0]]
 
-    def _batches(self) -> Iterator[tuple[int, dict[int, int]]]:
-        """Each batch's number, and its rows of `shared`."""
-        starts = [start for (start,) in self.database.execute("SELECT seq FROM batches")]
-        for bounds in pairwise([*starts, self.count + 1]):
-            yield bounds[0], dict(self.database.execute("SELECT * FROM shared WHERE seq >= ? AND seq < ?", bounds))
+    def get(self, seq: int) -> Entry:
+        return _decode_entry(self.database.execute("SELECT data FROM loose WHERE seq = ?", (seq,)).fetchone()[0])
 
-    def _unpacked(self, start: int) -> Any:
-        return msgpack.decode(self.database.execute("SELECT data FROM batches WHERE seq = ?", (start,)).fetchone()[0])
+    def put(self, seq: int, entry: Entry) -> None:
+        self.database.execute("REPLACE INTO loose VALUES (?, ?, ?)", (seq, entry.page, _encode(entry)))
 
-    def namesakes(self) -> Iterator[list[int]]:
-        """The entries of each set of videos that share a page and a title."""
-        rows = self.database.execute(
-            "SELECT first, title, seq FROM shared JOIN entries USING (seq) WHERE title IS NOT NULL ORDER BY 1, 2, 3"
-        )
-        for _, group in groupby(rows, key=itemgetter(0, 1)):
-            if len(numbers := [row[2] for row in group]) > 1:
-                yield numbers
+    def _bounds(self) -> Iterator[tuple[int, int]]:
+        starts = [start for (start,) in self.database.execute("SELECT seq FROM batches")] if self.count else []
+        return pairwise([*starts, self.count])
 
-    def entry(self, seq: int) -> Entry:
-        return Entry(*self.database.execute("SELECT * FROM entries WHERE seq = ?", (seq,)).fetchone()[1:])
+    def _unpacked(self, start: int) -> list[Entry]:
+        return _decode_entries(self.database.execute("SELECT data FROM batches WHERE seq = ?", (start,)).fetchone()[0])
 
-    def set_video(self, seq: int, body: bytes | None, video: bytes | None = None) -> None:
-        self.database.execute("UPDATE entries SET body = ?, video = ? WHERE seq = ?", (body, video, seq))
+    def batches(self) -> Iterator[list[Entry]]:
+        if self._only:
+            yield _decode_entries(self._only.data)
+            return
+        for start, end in self._bounds():
+            entries = self._unpacked(start)
+            for seq, data in self.database.execute(
+                "SELECT seq, data FROM loose WHERE seq >= ? AND seq < ?", (start, end)
+            ):
+                entries[seq - start] = _decode_entry(data)
+            yield entries
 
-    def pages(self) -> Iterator[tuple[str, bytes, bytes | None, bool]]:
-        """Each page once, in order of first mention: its first head and body, and whether it has more."""
-        for start, shared in self._batches():
-            for seq, entry in enumerate(self._unpacked(start), start):
-                if shared.get(seq, seq) == seq:
-                    yield entry[0], entry[1], entry[3], seq in shared
-
-    def column_of(self, page: str, column: str) -> Iterator[Any]:
+    def pages(self) -> Iterator[tuple[Entry, bool]]:
+        """The first entry of each page, and whether the page has more."""
+        # Looking for one earlier and one later entry takes the same time however many a page has.
         query = (
-            f"SELECT {column} FROM keys CROSS JOIN entries USING (seq)"
-            f" WHERE keys.page = ? AND {column} IS NOT NULL ORDER BY keys.seq"
+            "SELECT seq, EXISTS (SELECT 1 FROM loose WHERE page = this.page AND seq < this.seq),"
+            " EXISTS (SELECT 1 FROM loose WHERE page = this.page AND seq > this.seq)"
+            " FROM loose AS this WHERE seq >= ? AND seq < ?"
         )
-        return map(itemgetter(0), self.database.execute(query, (page,)))
+        start = 0
+        for entries in self.batches():
+            rows = self.database.execute(query, (start, start + len(entries))) if self._has_loose else ()
+            neighbours = {seq: (has_earlier, has_later) for seq, has_earlier, has_later in rows}
+            for seq, entry in enumerate(entries, start):
+                has_earlier, has_later = neighbours.get(seq, (False, False))
+                if not has_earlier:
+                    yield entry, has_later
+            start += len(entries)
 
-    def clear(self) -> None:
-        """Ready for the next output."""
-        self.count = 0
-        for statement in ("DROP INDEX IF EXISTS by_page", *(f"DELETE FROM {name}" for name in _TABLES)):
-            self.database.execute(statement)
+    def on_page(self, page: str) -> Iterator[Entry]:
+        rows = self.database.execute("SELECT data FROM loose WHERE page = ? ORDER BY seq", (page,))
+        return (_decode_entry(data) for (data,) in rows)
 
     def close(self) -> None:
-        self.database.close()
+        if "database" in vars(self):
+            self.database.close()

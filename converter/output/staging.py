@@ -54,7 +54,9 @@ class Staged:
         assert self.temporary
         self.close()
         with self.temporary.open("rb") as file:
-            self.destination = path.with_name(_content_name(stem, hashlib.file_digest(file, "sha256"), ending))
+            self.destination = path.with_name(
+                _content_name(stem, hashlib.file_digest(file, "sha256").hexdigest(), ending)
+            )
         return self.destination
 
     def place(self) -> None:
@@ -90,8 +92,8 @@ class Staged:
             self.temporary.unlink(missing_ok=True)
 
 
-def _content_name(stem: str, digest: Any, ending: str) -> str:
-    return f"{stem}-{digest.hexdigest()[:12]}{ending}"
+def _content_name(stem: str, digest: str, ending: str) -> str:
+    return f"{stem}-{digest[:12]}{ending}"
 
 
 def _temporary_name() -> str:
@@ -134,7 +136,7 @@ class Staging:
         """Stage a small file under a name made from its content, unless it is there already. Returns the name."""
         from hashlib import sha256
 
-        name = _content_name(stem, sha256(data), ending)
+        name = _content_name(stem, sha256(data).hexdigest(), ending)
         self.small_files.append(os.path.join(folder, name))
         with suppress(OSError), open(self.small_files[-1], "rb") as file:
             if file.read(len(data) + 1) == data:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..model import Video
+from ..formats import built_in_formats
+from ..formats.format import Format
 from ..model.fields import fields_of
-from ..registry import FORMATS
-from ..tables.load import own_table, reading_table
-from ..tables.rows import Row
+from ..model.video import Video
+from ..tables.rows import Row, Table
 
 
 class Place(NamedTuple):
@@ -18,16 +18,17 @@ class Place(NamedTuple):
     notes: list[str]
 
 
-def place_of(field: str, table_name: str) -> Place:
+def place_of(field: str, format: Format) -> Place:
+    table = format.reading_table
     rows = [
         (scope, row)
-        for scope, scope_rows in reading_table(table_name).rows.items()
+        for scope, scope_rows in table.rows.items()
         for row in scope_rows
         if field in {name.partition(".")[0] for name in (row.field, row.repeat, *row.also)}
     ]
-    written = _outermost(_path(scope, row) for scope, row in rows if not row.read_only)
-    read = _outermost([*written, *(_path(scope, row) for scope, row in rows)])
-    declined = own_table(table_name).declined
+    written = _outermost(_path(table, scope, row) for scope, row in rows if not row.read_only)
+    read = _outermost([*written, *(_path(table, scope, row) for scope, row in rows)])
+    declined = table.declined
     reasons = [
         why if name == field else f"not {name}: {why}"
         for name, why in declined.items()
@@ -38,15 +39,15 @@ def place_of(field: str, table_name: str) -> Place:
     return Place(written, [path for path in read if path not in written], reasons, list(dict.fromkeys(notes)))
 
 
-def crosswalk(table_names: Iterable[str]) -> dict[str, list[Place]]:
-    names = list(table_names)
-    return {field: [place_of(field, name) for name in names] for field in fields_of(Video)}
+def crosswalk(names: Iterable[str]) -> dict[str, list[Place]]:
+    formats = [built_in_formats().named(name, "A format") for name in names]
+    return {field: [place_of(field, format) for format in formats] for field in fields_of(Video)}
 
 
-def _path(scope: str, row: Row) -> str:
+def _path(table: Table, scope: str, row: Row) -> str:
     if scope == "channel":
         return "channel"
-    return f"media:content/{row.path}" if row.path.startswith("@") and scope == "content" else row.path
+    return table.path_of(scope, row)
 
 
 def _outermost(paths: Iterable[str]) -> list[str]:
@@ -55,6 +56,8 @@ def _outermost(paths: Iterable[str]) -> list[str]:
 
 
 def _limit_of(row: Row) -> str:
+    if row.min_length:
+        return ""
     if row.max_length:
         return f"Cut to {row.max_length} characters."
     if row.max_count:
@@ -66,7 +69,7 @@ def fields_text(source: str | None, target: str | None) -> str:
     """For `vidcross fields`: a block for each field, with a line for each format."""
     names = [name for name in (source, target) if name] or ["sitemap", "mrss", "jsonld"]
     lines = []
-    for field, places in crosswalk(FORMATS[name].table for name in names).items():
+    for field, places in crosswalk(names).items():
         if source and not (places[0].written or places[0].also_read):
             continue
         lines.append(field)

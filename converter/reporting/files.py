@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 
 from ..errors import UsageError
-from ..findings.notes import Event
 from ..findings.report import Example, Finding, Key, Report
+from ..findings.tally import Event
 from ..formats.spreadsheet.cells import BOM, safe_cell
 from ..options import FilePath
 from ..output.staging import Staging

@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 from ..findings.codes import SEVERITIES
 from ..findings.redact import show
 from ..findings.report import Report
-from ..model import Video
+from ..model.video import Video
 from ..version import VERSION
 from .summary import headline
 

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from ..findings.codes import Code
 from ..findings.report import Example, Finding, Report
 
 _MOST_IN_FULL = 12
@@ -61,11 +62,11 @@ def _in_brief(alike: list[Finding]) -> str:
 
 
 _LEADS = {
-    "node-unmapped": "Not read (--mapping can add tags and keys)",
-    "value-shadowed": "Given twice, differently; one value was used",
-    "page-without-video": "Pages that gave no video",
-    "location-corrected": "Sorted into page, file and player",
-    "markup-removed": "HTML turned into plain text",
+    Code.NODE_UNMAPPED: "Not read (--mapping can add tags and keys)",
+    Code.VALUE_SHADOWED: "Given twice, differently; one value was used",
+    Code.PAGE_WITHOUT_VIDEO: "Pages that gave no video",
+    Code.LOCATION_CORRECTED: "Sorted into page, file and player",
+    Code.MARKUP_REMOVED: "HTML turned into plain text",
     "unmapped": "Not used",
     "dropped": "No place in the output",
     "approximated": "Less exact than in the source",

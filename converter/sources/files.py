@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
-from ..normalize.locations import IMAGE_ENDINGS, VIDEO_ENDINGS
+from ..normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 
 _ASSETS = IMAGE_ENDINGS | VIDEO_ENDINGS | {"css", "js", "mjs", "map", "woff", "woff2", "ttf", "otf", "eot"}
 _ASSETS |= {"pdf", "zip", "mp3", "wasm", "br", "vtt", "srt", "md", "webmanifest"}

@@ -1,16 +1,16 @@
 """What an opened input is: its bytes, its format, and where it lies."""
 
-from collections.abc import Sequence
 from typing import IO, TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from ..errors import EmptyInputError, FormatError
+from ..errors import EmptyInputError, ForeignFormatError, FormatError
 from ..findings.redact import show
+from ..formats import Formats
 from ..formats.base import Origin
+from ..formats.detect import HEAD_BYTES, Head
+from ..formats.format import Format
 from ..options import Options
-from ..tables.rows import TableFile
-from .detect import INDEX, SNIFF_BYTES, URL_LIST, ForeignFormat, sniff
 from .files import File, url_under
 from .streams import ByteStream, open_stream
 
@@ -25,46 +25,45 @@ def name_of(path_or_url: str) -> str | None:
 
 def stream_of(opened: IO[Any], response: "Response | None", limit: int, options: Options) -> ByteStream:
     if not response:
-        return open_stream(opened, options.encoding)
+        return open_stream(opened, options["encoding"])
     from webencodings import lookup
 
     # A label means what browsers take it to: ISO-8859-1 is Windows-1252.
     known = lookup(response.charset or "")
-    encoding = options.encoding or (known.codec_info.name if known else None)
+    encoding = options["encoding"] or (known.codec_info.name if known else None)
     return open_stream(opened, encoding, limit, "replace" if "html" in response.mime_type else "strict")
 
 
-def format_of(
-    stream: ByteStream, origin: Origin, file: File | None, options: Options, user_tables: Sequence[TableFile]
-) -> str:
-    forced = options.from_format
+def format_of(stream: ByteStream, origin: Origin, file: File | None, options: Options, formats: Formats) -> Format:
+    forced = formats.named(name, "--from") if (name := options["from_format"]) else None
+    in_folder = file is not None and file.found
     try:
-        kind = sniff(stream.peek(SNIFF_BYTES), origin.relative_path, user_tables)
+        found = formats.detect(Head(stream.peek(HEAD_BYTES), origin.relative_path))
     except FormatError as error:
-        if not forced or isinstance(error, EmptyInputError) or (file and file.found):
+        if not forced or isinstance(error, EmptyInputError) or in_folder:
             raise
         return forced
-    if file and file.found and (kind == URL_LIST or (forced and forced != ("sitemap" if kind == INDEX else kind))):
-        raise ForeignFormat
-    if kind == URL_LIST and not options.crawl:
-        raise FormatError("it is a list of URLs; pass --crawl to fetch them")
-    return kind if not forced or kind in (INDEX, URL_LIST) or (forced, kind) == ("jsonld", "jsonl") else forced
+    is_wanted = not forced or forced.name in (found.name, found.kind_of)
+    # A list of URLs is no file of videos.
+    if in_folder and not (is_wanted and (found.endings or found.kind_of)):
+        raise ForeignFormatError
+    return forced if forced and not is_wanted and found.endings else found
 
 
 def described(
-    origin: Origin, kind: str, stream: ByteStream, file: File | None, response: "Response | None", options: Options
+    origin: Origin, format: Format, stream: ByteStream, file: File | None, response: "Response | None", options: Options
 ) -> Origin:
     url = origin.url
     if response:
         url = response.url
-    elif kind == "html" and file and options.base_url:
-        url = url_under(options.base_url, file.relative_path)
+    elif format.is_page and file and (base_url := options["base_url"]):
+        url = url_under(base_url, file.relative_path)
     return replace(
         origin,
-        format="sitemap" if kind == INDEX else kind,
+        format=format.name,
         url=url,
         fetched=bool(response),
         encoding=stream.encoding,
-        listing=INDEX if kind == INDEX else "crawl" if options.crawl and kind == "sitemap" else "",
+        is_listing=format.lists_inputs or (format.lists_pages and options["crawl"]),
         robots="\n".join(response.headers.get_list("x-robots-tag")) if response else "",
     )

@@ -1,24 +1,23 @@
 """Checks tables against the model, with messages that say which row is wrong and how."""
 
 import re
-from typing import Any
+
+from msgspec import Struct
 
 from ..codecs import ALTERNATIVES, codec_of
-from ..codecs.codec import Spot, Unreadable
+from ..codecs.codec import FieldRef, Unreadable
 from ..errors import UsageError
 from ..findings.notes import Notes
-from ..model import Record, Video
 from ..model.fields import Field, fields_of, unknown_field
-from ..options import Options
-from ..registry import TABLES
-from .rows import FILE_MARKS, GATHERS, SCOPE_RECORDS, Row, TableFile
+from ..model.video import Video
+from .rows import FILE_MARKS, SCOPE_RECORDS, Row, Table, TableFile
 
 _is_step = re.compile(r"@?[^\W\d][\w.-]*(?::[^\W\d][\w.-]*)?").fullmatch
 
 
 def field_chain(name: str) -> list[Field]:
     """The fields that a dotted name passes through. Raises KeyError with a message for a wrong name."""
-    owner: type[Record] | None = Video
+    owner: type[Struct] | None = Video
     chain = []
     for part in name.split("."):
         known = fields_of(owner) if owner else {}
@@ -34,56 +33,55 @@ def leaf_of(field: Field) -> Field:
     return next(iter(fields_of(field.record).values())) if field.record else field
 
 
-def typed(field: Field, value: Any) -> Any:
+def typed(field: Field, value: object) -> object:
     """A value given in a table, as the field's type."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    return codec_of(field).read(text, Spot(field.name), Notes(Options()))
+    return codec_of(field).read(text, FieldRef(field.name), Notes())
 
 
-def check_rows(file: TableFile, where: str, prefixes: set[str], trusted: bool) -> None:
-    scopes = TABLES[file.format].scopes
-    for scope in {scope for other in TABLES.values() for scope in other.scopes}.difference(scopes):
-        if getattr(file, scope):
-            raise UsageError(f"{where}: {file.format} has no [[{scope}]] rows; use {' or '.join(scopes)}")
-    if not any(getattr(file, scope) for scope in scopes):
+def check_rows(file: TableFile, base: Table, where: str) -> None:
+    """For a file of the user's that adds to `base` or extends it."""
+    scopes = list(base.rows)
+    for scope in file.rows().keys() - scopes:
+        raise UsageError(f"{where}: {base.format} has no [[{scope}]] rows; use {' or '.join(scopes)}")
+    if not (file.rows() or file.extends):
         raise UsageError(f"{where}: it has no rows; add one under [[{scopes[-1 if len(scopes) < 4 else 1]}]]")
-    if not trusted and not all(file.namespaces.values()):
+    if not all(file.namespaces.values()):
         raise UsageError(f"{where}: a namespace is empty")
-    for scope in scopes:
-        rows: list[Row] = getattr(file, scope)
+    gathers = list(dict.fromkeys(row.gather for rows in base.rows.values() for row in rows if row.gather))
+    prefixes = {*file.namespaces, *base.namespaces, "xml"} if base.namespaces else None
+    for scope, rows in file.rows().items():
         for number, row in enumerate(rows, 1):
             try:
-                if not trusted:
-                    _check_path(row, file.format, prefixes)
-                    _check_place(row, rows, scope, file.format)
+                if scope != "column":
+                    _check_path(row, prefixes)
+                _check_place(row, rows + base.rows[scope] * bool(file.extends), scope, gathers)
                 if row.field and row.field not in FILE_MARKS:
-                    _check_field(row, trusted)
+                    _check_field(row)
             except (KeyError, Unreadable) as error:
                 raise UsageError(f"{where}: {scope} row {number} ({row.path}): {error.args[0]}") from None
 
 
-def _check_path(row: Row, format_name: str, prefixes: set[str]) -> None:
-    if format_name == "csv":
-        return
+def _check_path(row: Row, prefixes: set[str] | None) -> None:
     steps = row.path.split("/")
     if not all(map(_is_step, steps)) or any(step[0] == "@" for step in steps[:-1]):
         raise KeyError("a path is names joined by /, with at most one @attribute at its end")
     for step in steps:
         prefix, colon, _ = step.removeprefix("@").partition(":")
-        if colon and prefix not in prefixes and prefix != "xml" and format_name != "schemaorg":
+        if colon and prefixes is not None and prefix not in prefixes:
             raise KeyError(f"the prefix {prefix!r} is not declared under [namespaces]")
 
 
-def _check_place(row: Row, rows: list[Row], scope: str, format_name: str) -> None:
+def _check_place(row: Row, rows: list[Row], scope: str, gathers: list[str]) -> None:
     if row.hook:
         raise KeyError("only vidcross's own tables can name a hook")
-    if row.gather and (row.gather not in GATHERS.get(format_name, ()) or "@" in row.path):
-        raise KeyError(f"gather takes an element, and one of: {', '.join(GATHERS.get(format_name, ()))}")
+    if row.gather and (row.gather not in gathers or "@" in row.path):
+        raise KeyError(f"gather takes an element, and one of: {', '.join(gathers)}")
     if row.gather and (row.field or row.implies not in ({}, {"_medium": "video"})):
         raise KeyError("a gather row has no field; map its parts in rows of their own")
     if not row.field and not row.gather:
         raise KeyError("the row names no field")
-    if row.gather or (row.field in FILE_MARKS and format_name == "mrss"):
+    if row.gather or (row.field in FILE_MARKS and "files" in gathers):
         return
     names = [field.name for field in field_chain(row.field)]
     own = SCOPE_RECORDS.get(scope)
@@ -91,15 +89,13 @@ def _check_place(row: Row, rows: list[Row], scope: str, format_name: str) -> Non
         raise KeyError(f"fields in [[{scope}]] rows " + (f"begin with {own}." if own else "are those of a video"))
     parent = row.field.rpartition(".")[0]
     inside = any(other.field == parent and f"{row.path}/".startswith(f"{other.path}/") for other in rows)
-    if parent and parent != own and (not inside or format_name == "csv"):
+    if parent and parent != own and (not inside or scope == "column"):
         raise KeyError(f"it needs a row that maps {parent} to this element or to one around it")
 
 
-def _check_field(row: Row, trusted: bool) -> None:
+def _check_field(row: Row) -> None:
     chain = field_chain(row.field)
     field = leaf_of(chain[-1])
-    if trusted:
-        return
     allowed = (field.codec, *ALTERNATIVES.get(field.codec, ()))
     if row.codec and (row.codec not in allowed or field.choices or (row.codec == "keywords" and not field.many)):
         raise KeyError(f"the codec {row.codec!r} does not suit {row.field}; use one of: {', '.join(allowed)}")
@@ -113,23 +109,25 @@ def _check_field(row: Row, trusted: bool) -> None:
         row.implies[name] = typed(implied, value)
 
 
-def check_complete(rows: dict[str, list[Row]], declined: dict[str, str], where: str) -> None:
+def check_complete(table: Table, where: str) -> None:
     """Every field of the model must be written or declined, or it could vanish without a finding."""
-    written = [row for scope_rows in rows.values() for row in scope_rows if not row.read_only]
+    written = [row for _, row in table.written()]
     mapped = {name for row in written for name in (row.field, row.repeat, *row.also)}
     mapped |= {f"{row.field}.{name}" for row in written for name in row.implies}
     mapped.add("page.page_url")
     opened = {name.rpartition(".")[0] for name in mapped - {"page.page_url"}}
 
-    def missing(owner: type[Record], prefix: str) -> list[str]:
+    def missing(owner: type[Struct], prefix: str) -> list[str]:
         found = []
         for field in fields_of(owner).values():
             name = prefix + field.name
             if field.record and name in opened:
                 found += missing(field.record, name + ".")
-            elif name not in mapped and name not in declined:
+            elif name not in mapped and name not in table.declined:
                 found.append(name)
         return found
 
     if names := missing(Video, ""):
         raise UsageError(f"{where}: neither mapped nor declined: {', '.join(names)}")
+    if unwritten := {name for group in table.required for name in group} - mapped:
+        raise UsageError(f"{where}: required, but no row writes it: {', '.join(sorted(unwritten))}")

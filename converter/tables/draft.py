@@ -1,118 +1,175 @@
-"""Puts what a parser finds into a dict of values, and builds model records from such dicts."""
+"""A video while it is being read: what its source has said so far."""
 
+from datetime import date
 from functools import cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
-from ..codecs.codec import Read, Unreadable
-from ..findings.notes import Notes
-from ..model import Record
+from msgspec import Struct
+
+from ..codecs.codec import FieldRef, Read, Unreadable
+from ..codecs.regions import restriction_from
+from ..findings.codes import Code
+from ..findings.notes import Notes, Positioned
 from ..model.fields import fields_of
-from .statements import Values, restate, state_limit
-from .tree import Node, Slot, owner_of
+from ..model.restrictions import is_restriction
+from .tree import Binding, Node, owner_of
 
-R = TypeVar("R", bound=Record)
-# Values from rows with a rank wait here until the whole record is known.
-RANKED = "_ranked"
-# The rank of the row that gathered a part.
-RANK = "_rank"
+if TYPE_CHECKING:
+    from lxml.etree import _Element
 
-
-def store(slot: Slot, raw: str, values: Values, notes: Notes, read: Read | None = None) -> None:
-    try:
-        value = (read or slot.read)(raw, slot.spot, notes)
-    except Unreadable as error:
-        notes.add("value-invalid", slot.spot.field, str(error), raw, slot.spot.path)
-        return
-    if value is None:
-        notes.add("value-empty", slot.spot.field, None, None, slot.spot.path)
-    elif slot.plain and slot.key not in values:
-        values[slot.key] = value
-    elif slot.row.rank:
-        values.setdefault(RANKED, []).append((slot, value, notes.place))
-    else:
-        _put(slot, value, values, notes)
+R = TypeVar("R", bound=Struct)
 
 
-def _put(slot: Slot, value: Any, values: Values, notes: Notes) -> None:
-    key = slot.key
-    if slot.field.many:
-        values.setdefault(key, []).extend(value if isinstance(value, tuple) else (value,))
-    elif key.startswith(("allowed_", "denied_")):
-        state_limit(values, key.partition("_")[2], key.startswith("allowed"), value, notes)
-    elif key in values:
-        restate(values, key, value, slot.spot.field, slot.spot.path, notes)
-    else:
-        values[key] = value
-        for name, implied in slot.row.implies.items():
-            values.setdefault(name, implied)
+class Ranked(NamedTuple):
+    """A value from a row with a rank, which waits until the whole record is known."""
+
+    binding: Binding
+    value: object
+    element: Positioned | None
 
 
-def use_ranked(values: Values, notes: Notes) -> None:
-    """Let values of positive rank fill the gaps, and those of negative rank take over."""
-    waiting = values.pop(RANKED, None)
-    if not waiting:
-        return
-    if len(waiting) > 1:
-        waiting.sort(key=_rank)
-    preferred: set[str] = set()
-    lists: dict[str, list[Any]] = {}
-    for slot, value, notes.place in waiting:
-        key = slot.key
-        if slot.field.many:
-            lists.setdefault(key, []).extend(value if isinstance(value, tuple) else (value,))
-        elif values.get(key) != value:
-            if slot.row.rank < 0 and key not in preferred and values.get(key) is not None:
-                values[key], value = value, values[key]
-            _put(slot, value, values, notes)
-        if slot.row.rank < 0:
-            preferred.add(key)
-    for key, added in lists.items():
-        values[key] = list(dict.fromkeys((*values.get(key, ()), *added)))
-    notes.place = None
+class Draft(Struct, gc=False):
+    """Also a part of a video, such as one file or one thumbnail, that a reader will choose among."""
+
+    # By field. Each value has been through that field's codec.
+    values: dict[str, object] = {}
+    ranked: list[Ranked] = []
+    # The parts that rows with `gather` collect.
+    files: list["Draft"] = []
+    enclosures: list["Draft"] = []
+    groups: list["Draft"] = []
+    players: list["Draft"] = []
+    thumbnails: list["Draft"] = []
+    # Of a part: the rank of the row that gathered it.
+    rank: int = 0
+    # What a feed says only so that a choice can be made.
+    medium: str | None = None
+    is_default: bool | None = None
+    permalink: str | None = None
+    next_page: str | None = None
+    # The elements that are read later as videos of their own.
+    videos: list["_Element"] = []
+
+    def text(self, field: str) -> str:
+        """The value of a field of text, or ""."""
+        value = self.values.get(field)
+        return value if isinstance(value, str) else ""
+
+    def list_of(self, field: str) -> list[object]:
+        """The entries of a field that has many, to add to."""
+        return cast("list[object]", self.values.setdefault(field, []))
+
+    def store(self, binding: Binding, raw: str, notes: Notes, read: Read[object] | None = None) -> None:
+        ref = binding.ref
+        try:
+            value = (read or binding.read)(raw, ref, notes)
+        except Unreadable as error:
+            notes.add(Code.VALUE_INVALID, ref.field, str(error), raw, ref.path, error.reason)
+            return
+        if value is None:
+            notes.add(Code.VALUE_EMPTY, ref.field, None, None, ref.path)
+        elif binding.is_plain and binding.key not in self.values:
+            self.values[binding.key] = value
+        elif binding.mark:
+            setattr(self, binding.mark, value)
+        elif binding.row.rank:
+            self.ranked.append(Ranked(binding, value, notes.element))
+        else:
+            self._put(binding, value, notes)
+
+    def _put(self, binding: Binding, value: object, notes: Notes) -> None:
+        key = binding.key
+        if binding.field.many:
+            self.list_of(key).extend(value if isinstance(value, tuple) else (value,))
+        elif binding.is_region_list and isinstance(value, tuple):
+            self.restrict(binding.field.codec, key.startswith("allowed"), value, notes)
+        else:
+            if key not in self.values:
+                for name, implied in binding.row.implies.items():
+                    self.values.setdefault(name, implied)
+            self.state(key, value, notes, binding.ref)
+
+    def state(self, key: str, value: object, notes: Notes, ref: FieldRef | None = None) -> None:
+        """Of two statements, keep the first and report the other, unless the other holds the video back more."""
+        if value is None or (kept := self.values.setdefault(key, value)) == value:
+            return
+        field, path = (ref.field, ref.path) if ref else (key, None)
+        if key == field and _is_stricter(field, value, kept):
+            self.values[key], value = value, kept
+        notes.shadowed(field, value, path)
+
+    def restrict(self, subject: str, allowed: bool, entries: tuple[str, ...], notes: Notes) -> None:
+        """Record an allow or deny list of countries, platforms or distributors."""
+        allowed, stated = restriction_from(allowed, entries)
+        field = f"{'allowed' if allowed else 'denied'}_{subject}"
+        earlier = self.values.get(field)
+        if not isinstance(earlier, tuple):
+            # None is stored too: "allow all" on an item overrides a restriction on its channel.
+            self.values[field] = stated
+        elif not allowed:
+            self.values[field] = tuple(dict.fromkeys(earlier + (stated or ())))
+        elif stated != earlier:
+            # One allow list counts. "Nowhere" is never overruled.
+            self.values[field], unused = (stated, earlier) if stated == () else (earlier, stated)
+            notes.add(Code.LIMIT_SHADOWED, field, None, "all" if unused is None else unused)
+
+    def use_ranked(self, notes: Notes) -> None:
+        """Let values of positive rank fill the gaps, and those of negative rank take over."""
+        if not self.ranked:
+            return
+        waiting, self.ranked, values, around = self.ranked, [], self.values, notes.element
+        if len(waiting) > 1:
+            waiting.sort(key=lambda entry: entry.binding.row.rank)
+        preferred: set[str] = set()
+        lists: dict[str, list[object]] = {}
+        for binding, value, notes.element in waiting:
+            key = binding.key
+            if binding.field.many:
+                lists.setdefault(key, []).extend(value if isinstance(value, tuple) else (value,))
+            elif values.get(key) != value:
+                if binding.row.rank < 0 and key not in preferred and values.get(key) is not None:
+                    values[key], value = value, values[key]
+                self._put(binding, value, notes)
+            if binding.row.rank < 0:
+                preferred.add(key)
+        for key, added in lists.items():
+            values[key] = list(dict.fromkeys((*self.list_of(key), *added)))
+        notes.element = around
+
+    def keep(self, node: Node, part: "Draft", notes: Notes) -> None:
+        """Keep one occurrence of a node that is gathered, or is a record."""
+        if part.ranked:
+            part.use_ranked(notes)
+        row = node.row
+        if not node.record:
+            part.rank = row.rank
+            if row.implies:
+                part.medium = part.medium or str(row.implies["_medium"])
+            getattr(self, row.gather).append(part)
+        elif part.values:
+            record = build(owner_of(node), row.implies | part.values)
+            if node.record.many:
+                self.list_of(node.key).append(record)
+            else:
+                self.state(node.key, record, notes, FieldRef(node.key, node.path))
+
+    def take_prefixed(self, prefix: str) -> dict[str, object]:
+        """Remove and return the values of the page or the channel, under their own names."""
+        return {key[len(prefix) :]: self.values.pop(key) for key in list(self.values) if key.startswith(prefix)}
 
 
-def _rank(entry: tuple[Slot, Any, Any]) -> int:
-    return entry[0].row.rank
+def _is_stricter(field: str, value: object, than: object) -> bool:
+    if field == "expires" and isinstance(value, date) and isinstance(than, date):
+        return value.isoformat() < than.isoformat()
+    return is_restriction(field, value) and not is_restriction(field, than)
 
 
-def keep_part(node: Node, part: Values, values: Values, notes: Notes) -> None:
-    """Keep the values of one occurrence of a node that is gathered, or is a record."""
-    if RANKED in part:
-        place = notes.place
-        use_ranked(part, notes)
-        notes.place = place
-    if not node.record:
-        part[RANK] = node.row.rank
-        if node.row.implies:
-            part = node.row.implies | part
-        values.setdefault(node.key, []).append(part)
-        return
-    if not part:
-        return
-    record = build(owner_of(node), node.row.implies | part)
-    if node.record.many:
-        values.setdefault(node.key, []).append(record)
-    elif node.key in values:
-        restate(values, node.key, record, node.key, node.path, notes)
-    else:
-        values[node.key] = record
-
-
-def build(owner: type[R], values: Values) -> R:
+def build(owner: type[R], values: dict[str, object]) -> R:
     for name in _lists_of(owner).intersection(values):
-        values[name] = tuple(values[name])
+        values[name] = tuple(cast("list[object]", values[name]))
     return owner(**values)
 
 
 @cache
-def _lists_of(owner: type[Record]) -> frozenset[str]:
+def _lists_of(owner: type[Struct]) -> frozenset[str]:
     return frozenset(name for name, field in fields_of(owner).items() if field.many)
-
-
-def take_prefixed(values: Values, prefix: str) -> Values:
-    """Remove and return the values of the page or the channel, under their own names."""
-    return {key[len(prefix) :]: values.pop(key) for key in list(values) if key.startswith(prefix)}
-
-
-def unmapped(path: str, value: object, notes: Notes) -> None:
-    notes.add("node-unmapped", None, path[:100], value, path)

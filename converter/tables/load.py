@@ -6,62 +6,92 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import UsageError
+from ..model.fields import fields_of
+from ..model.video import Video
 from ..options import FilePath
-from ..registry import TABLES
 from .check import check_complete, check_rows
-from .rows import Row, TableFile
+from .rows import Row, Table, TableFile, is_declined
 
 
-class Table(Struct):
-    rows: dict[str, list[Row]]
-    # prefix -> namespace, in its standard spelling and then in others
-    namespaces: dict[str, list[str]]
-    # field -> why the format cannot hold it
-    declined: dict[str, str]
-    types: dict[str, list[str]]
-
-
-def _directory() -> Path:
+@cache
+def directory() -> Path:
     from importlib import import_module
 
     return Path(import_module("vidcross.mappings").__path__[0])
 
 
 @cache
-def own_table(format_name: str) -> Table:
-    """The table that a format is written by."""
-    path = _directory() / f"{format_name}.toml"
+def own_table(name: str) -> Table:
+    """A built-in table, as a format is written by it."""
+    path = directory() / f"{name}.toml"
     file = _read(path)
-    check_rows(file, str(path), set(file.namespaces), trusted=True)
+    if file.column:
+        # A spreadsheet has a column for each field, under its own name unless a row renames it.
+        special = {row.field for row in file.column if not row.read_only}.union(*file.declined.values())
+        file.column[:0] = [Row(name, name) for name in fields_of(Video) if name not in special]
+    return _extended(Table(name, {}, {}, {}, {}, [], False, {}), file, path)
+
+
+def variant_table(path: Path) -> Table:
+    """A table that extends a built-in one."""
+    file = _read(path)
+    base = _table_named(file.extends, "extends", path)
+    check_rows(file, base, str(path))
+    return _extended(base, file, path)
+
+
+def _extended(base: Table, file: TableFile, path: Path) -> Table:
+    """A row takes the place of the base's row for the same path and field. Declining a field stops its rows writing."""
     declined = {field: reason for reason, fields in file.declined.items() for field in fields}
-    table = Table(_rows_of(file), _namespaces_of(file), declined, file.types)
-    check_complete(table.rows, declined, str(path))
+    rows = {}
+    for scope, added in (dict.fromkeys(base.rows, ()) | _rows_of(file)).items():
+        own = {(row.path, row.field): row for row in added}
+        kept = [own.pop((row.path, row.field), row) if not row.read_only else row for row in base.rows.get(scope, ())]
+        kept = [replace(row, read_only=True) if is_declined(row.field, declined) else row for row in kept]
+        rows[scope] = kept + [row for row in added if (row.path, row.field) in own]
+    written = {row.field for added in file.rows().values() for row in added if not row.read_only}
+    required = base.required if file.required is None else file.required
+    table = Table(
+        base.format,
+        rows,
+        base.namespaces | _namespaces_of(file),
+        {field: why for field, why in base.declined.items() if field not in written} | declined,
+        base.types | file.types,
+        [[group] if isinstance(group, str) else group for group in required],
+        file.incomplete == "reject" if file.incomplete else base.rejects_incomplete,
+        base.attributes_of | file.attributes_of,
+    )
+    check_complete(table, str(path))
     return table
 
 
 @cache
-def dialects() -> list[TableFile]:
-    paths = sorted(path for path in _directory().glob("*.toml") if path.stem not in TABLES)
-    return [_read_addition(path, trusted=True) for path in paths]
+def _dialects(name: str) -> list[TableFile]:
+    return [_read(path) for path in sorted((directory() / "dialects" / name).glob("*.toml"))]
 
 
 def read_user_tables(paths: Sequence[FilePath]) -> list[TableFile]:
-    return [_read_addition(Path(path), trusted=False) for path in paths]
+    files = [_read(Path(path)) for path in paths]
+    for path, file in zip(paths, files, strict=True):
+        check_rows(file, _table_named(file.format, "format", path), str(path))
+    return files
 
 
-def reading_table(format_name: str, user_tables: Sequence[TableFile] = ()) -> Table:
-    """The format's own table, then its dialects, then the user's rows, which win."""
-    own = own_table(format_name)
+def _table_named(name: str, key: str, where: FilePath) -> Table:
+    if name not in (names := sorted(path.stem for path in directory().glob("*.toml"))):
+        raise UsageError(f"{where}: {key} must be one of {', '.join(names)}")
+    return own_table(name)
+
+
+def reading_table(own: Table, user_tables: Sequence[TableFile] = ()) -> Table:
+    """A format's own table, then its dialects, then the user's rows, which win."""
     rows = {scope: list(scope_rows) for scope, scope_rows in own.rows.items()}
     namespaces = dict(own.namespaces)
-    # Only feeds have dialects, and the other formats should not pay for loading them.
-    built_in = dialects() if format_name == "mrss" else []
-    for file, rank in [*((file, 0) for file in built_in), *((file, -1) for file in user_tables)]:
-        if file.format != format_name:
+    for file, rank in [*((file, 0) for file in _dialects(own.format)), *((file, -1) for file in user_tables)]:
+        if file.format != own.format:
             continue
         # A prefix means what its own file says, whatever other files use it for.
         renamed = {}
@@ -74,25 +104,16 @@ def reading_table(format_name: str, user_tables: Sequence[TableFile] = ()) -> Ta
             rows[scope] += [
                 replace(row, path=_rename(row.path, renamed), rank=row.rank or rank, read_only=True) for row in added
             ]
-    return Table(rows, namespaces, own.declined, own.types)
+    return replace(own, rows=rows, namespaces=namespaces)
 
 
 def _read(path: Path) -> TableFile:
     try:
-        with path.open("rb") as stream:
-            return msgspec.convert(tomllib.loads(stream.read().decode("utf-8-sig")), TableFile)
+        return msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), TableFile)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: {error}") from None
-
-
-def _read_addition(path: Path, trusted: bool) -> TableFile:
-    file = _read(path)
-    if file.format not in TABLES:
-        raise UsageError(f"{path}: format must be one of {', '.join(TABLES)}")
-    check_rows(file, str(path), {*file.namespaces, *own_table(file.format).namespaces}, trusted)
-    return file
 
 
 def _namespaces_of(file: TableFile) -> dict[str, list[str]]:
@@ -100,7 +121,7 @@ def _namespaces_of(file: TableFile) -> dict[str, list[str]]:
 
 
 def _rows_of(file: TableFile) -> dict[str, list[Row]]:
-    return {scope: list(_expand(getattr(file, scope))) for scope in TABLES[file.format].scopes}
+    return {scope: list(_expand(rows)) for scope, rows in file.rows().items()}
 
 
 def _expand(rows: list[Row]) -> Iterator[Row]:

@@ -7,58 +7,58 @@ from functools import cache
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from ..codecs import codec_of
-from ..codecs.codec import Spot, read_or_note
+from ..codecs.codec import FieldRef, read_or_note
 from ..codecs.numbers import write_number
 from ..codecs.text import on_one_line, read_text
 from ..errors import UsageError
+from ..findings.codes import Code
 from ..findings.notes import Notes
-from ..model import Record, Video
 from ..model.fields import Field, fields_of, stated, unknown_field
-from .statements import Values, state_limit
+from ..model.restrictions import SUBJECTS
+from ..model.video import Video
+from .draft import Draft, build
 
-Coerce = Callable[[Any, Spot, Notes], Any]
-_LISTS = ("countries", "platforms", "distributors")
+Coerce = Callable[[object, FieldRef, Notes], object]
 
 
-def video_from(values: Video | Mapping[str, Any], notes: Notes) -> Video:
+def video_from(values: Video | Mapping[str, object], notes: Notes) -> Video:
     """A video all of whose values have been through their codecs, so that emitters can trust them."""
-    checked: Values = {}
+    draft = Draft()
     for name, value in (stated(values) if isinstance(values, Video) else values).items():
         if name not in fields_of(Video):
             raise UsageError(unknown_field(name, fields_of(Video)))
-        put(checked, name, value, notes)
-    return Video(**checked)
+        put(draft, name, value, notes)
+    return build(Video, draft.values)
 
 
-def put(values: Values, name: str, raw: Any, notes: Notes) -> None:
+def put(draft: Draft, name: str, raw: object, notes: Notes) -> None:
     """Check a value for a field of Video, and store it if it says anything."""
-    coerce, spot, subject = _plan(name)
-    value = None if raw is None else coerce(raw, spot, notes)
-    if value is None:
-        return
-    if subject:
-        state_limit(values, subject, name.startswith("allowed"), value, notes)
-    else:
-        values[name] = value
+    coerce, ref, subject = _plan(name)
+    value = None if raw is None else coerce(raw, ref, notes)
+    if subject and isinstance(value, tuple):
+        draft.restrict(subject, name.startswith("allowed"), value, notes)
+    elif value is not None:
+        draft.values[name] = value
 
 
 @cache
-def _plan(name: str) -> tuple[Coerce, Spot, str | None]:
+def _plan(name: str) -> tuple[Coerce, FieldRef, str | None]:
     field = fields_of(Video)[name]
-    return _coercer(field), Spot(name, name), field.codec if field.codec in _LISTS else None
+    return _coercer(field), FieldRef(name, name), field.codec if field.codec in SUBJECTS else None
 
 
 @cache
 def _coercer(field: Field) -> Coerce:
     one = _record_coercer(field.record) if field.record else _scalar_coercer(field)
 
-    def many(raw: Any, spot: Spot, notes: Notes) -> Any:
+    def many(raw: object, ref: FieldRef, notes: Notes) -> object:
         if isinstance(raw, str):
             raw = _from_json(raw, "[") or raw.split(",")
         entries = sorted(raw) if isinstance(raw, set | frozenset) else raw if isinstance(raw, list | tuple) else [raw]
-        values = [one(entry, spot, notes) for entry in entries if entry is not None]
+        values = [one(entry, ref, notes) for entry in entries if entry is not None]
         return tuple([value for value in values if value is not None]) or None
 
     return many if field.many else one
@@ -68,49 +68,49 @@ def _scalar_coercer(field: Field) -> Coerce:
     # Here text is what the user means it to be: nothing in it is taken for markup.
     read = {"title": on_one_line(read_text), "prose": read_text}.get(field.codec) or codec_of(field).read
 
-    def coerce(raw: Any, spot: Spot, notes: Notes) -> Any:
-        return read_or_note(read, raw if isinstance(raw, str) else _spell(raw), spot, notes)
+    def coerce(raw: object, ref: FieldRef, notes: Notes) -> object:
+        return read_or_note(read, raw if isinstance(raw, str) else _spell(raw), ref, notes)
 
     return coerce
 
 
-def _record_coercer(owner: type[Record]) -> Coerce:
+def _record_coercer(owner: type[Struct]) -> Coerce:
     parts = {name: _coercer(field) for name, field in fields_of(owner).items()}
 
-    def coerce(raw: Any, spot: Spot, notes: Notes) -> Any:
+    def coerce(raw: object, ref: FieldRef, notes: Notes) -> object:
         if isinstance(raw, str):
             if raw.lstrip().startswith(("{", "[{")) and not _from_json(raw, "{"):
-                notes.add("value-invalid", spot.field, "it is not valid JSON", raw, spot.path)
+                notes.add(Code.VALUE_INVALID, ref.field, "it is not valid JSON", raw, ref.path)
                 return None
             raw = _from_json(raw, "{") or raw
         given = (
-            stated(raw) if isinstance(raw, Record) else raw if isinstance(raw, Mapping) else {next(iter(parts)): raw}
+            stated(raw) if isinstance(raw, Struct) else raw if isinstance(raw, Mapping) else {next(iter(parts)): raw}
         )
         values = {}
         for name, part in given.items():
             if name not in parts:
-                notes.add("node-unmapped", None, f"{spot.path}.{name}", part, spot.path)
-            elif part is not None and (value := parts[name](part, spot, notes)) is not None:
+                notes.add(Code.NODE_UNMAPPED, None, f"{ref.path}.{name}", part, ref.path)
+            elif part is not None and (value := parts[name](part, ref, notes)) is not None:
                 values[name] = value
         return owner(**values) if values else None
 
     return coerce
 
 
-def _from_json(text: str, opener: str) -> Any:
+def _from_json(text: str, opener: str) -> object:
     try:
         return msgspec.json.decode(text) if text.lstrip().startswith(opener) else None
     except (ValueError, RecursionError):
         return None
 
 
-def _spell(value: Any) -> str:
+def _spell(value: object) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, int | float | Decimal):
-        return write_number(value)  # type: ignore[arg-type]
+        return write_number(value)
     if isinstance(value, list | tuple | set | frozenset):
         entries = sorted(value) if isinstance(value, set | frozenset) else value
         return "\n".join(map(str, entries)) or "none"
@@ -121,7 +121,7 @@ def cell_of(field: Field, value: Any) -> str:
     """The text that `put` reads back as this value."""
     if isinstance(value, str):
         return value
-    if field.codec in _LISTS:
+    if field.codec in SUBJECTS:
         return " ".join(value) or "none"
     if not (field.many or field.record):
         return _spell(value)
@@ -134,6 +134,11 @@ def cell_of(field: Field, value: Any) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _sole_name(record: Record) -> str:
+def _sole_name(record: Struct) -> str:
     first = getattr(record, record.__struct_fields__[0])
     return first if isinstance(first, str) and record == type(record)(first) else ""
+
+
+def video_of(state: bytes) -> Video:
+    """A video that was stored as JSON. Its values have been reported on already."""
+    return video_from(msgspec.json.decode(state), Notes())

@@ -1,8 +1,10 @@
 """The form of a mapping table. docs/mappings.md explains each key."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..model.fields import Field
 
@@ -11,17 +13,18 @@ class Row(Struct, forbid_unknown_fields=True):
     path: str
     field: str = ""
     codec: str = ""
-    values: dict[str, Any] = {}
+    values: dict[str, object] = {}
     # Reading
     when: dict[str, str | list[str]] = {}
     rank: int = 0
-    implies: dict[str, Any] = {}
+    implies: dict[str, object] = {}
     gather: str = ""
     read_only: bool = False
     # Writing
-    sets: dict[str, Any] = {}
+    sets: dict[str, object] = {}
     required: bool = False
     binding: bool = False
+    min_length: int = 0
     max_length: int = 0
     max_count: int = 0
     range: tuple[int, int] | None = None
@@ -40,6 +43,13 @@ class TableFile(Struct, forbid_unknown_fields=True):
 
     format: str = "mrss"
     name: str = ""
+    # The built-in table that this one is a variant of.
+    extends: str = ""
+    # Each a field, or a list of fields of which one will do.
+    required: list[str | list[str]] | None = None
+    incomplete: Literal["reject", "warn"] | None = None
+    # scope -> the element that its @attributes belong to
+    attributes_of: dict[str, str] = {}
     namespaces: dict[str, str | list[str]] = {}
     declined: dict[str, list[str]] = {}
     types: dict[str, list[str]] = {}
@@ -51,10 +61,58 @@ class TableFile(Struct, forbid_unknown_fields=True):
     content: list[Row] = []
     column: list[Row] = []
 
+    def rows(self) -> dict[str, list[Row]]:
+        """By scope, for the scopes that it has."""
+        return {scope: rows for scope in SCOPES if (rows := getattr(self, scope))}
+
+
+SCOPES = ("url", "video", "channel", "item", "media", "content", "column")
 
 # The scopes that describe a record within Video, rather than Video itself.
 SCOPE_RECORDS = {"url": "page", "channel": "channel"}
-# What a reader can collect whole, to choose among afterwards.
-GATHERS = {"mrss": ("files", "enclosures", "groups", "players", "thumbnails"), "schemaorg": ("thumbnails",)}
 # What a feed says of a file only so that the main one can be chosen.
-FILE_MARKS = {"_medium": Field("_medium", "word"), "_default": Field("_default", "boolean")}
+FILE_MARKS = {"_medium": Field("medium", "word"), "_default": Field("is_default", "boolean")}
+
+
+class Table(Struct):
+    """A format's rows, from one file or several."""
+
+    format: str
+    rows: dict[str, list[Row]]
+    # prefix -> namespace, in its standard spelling and then in others
+    namespaces: dict[str, list[str]]
+    # field -> why the format cannot hold it
+    declined: dict[str, str]
+    types: dict[str, list[str]]
+    # In each group, one field will do.
+    required: list[list[str]]
+    rejects_incomplete: bool
+    attributes_of: dict[str, str]
+
+    def written(self) -> list[tuple[str, Row]]:
+        return [(scope, row) for scope, rows in self.rows.items() for row in rows if not row.read_only]
+
+    def main_row(self, field: str) -> Row:
+        """The row that writes a field, with its whole path. Of several, the one that reading prefers."""
+        rows = [pair for pair in self.written() if field in (pair[1].field, *pair[1].also)]
+        scope, row = min(rows, key=lambda pair: (pair[1].rank, bool(pair[1].hook)))
+        return replace(row, path=self.path_of(scope, row))
+
+    def path_of(self, scope: str, row: Row) -> str:
+        return (
+            f"{self.attributes_of[scope]}/{row.path}"
+            if row.path[0] == "@" and scope in self.attributes_of
+            else row.path
+        )
+
+    def written_namespaces(self) -> dict[str, str]:
+        """prefix -> namespace, for those that the written rows use."""
+        steps = (step.removeprefix("@") for _, row in self.written() for step in (*row.path.split("/"), *row.sets))
+        used = {step.rpartition(":")[0] for step in steps}
+        return {
+            prefix: spellings[0] for prefix, spellings in self.namespaces.items() if prefix in used and spellings[0]
+        }
+
+
+def is_declined(field: str, declined: Mapping[str, str]) -> bool:
+    return field in declined or field.partition(".")[0] in declined

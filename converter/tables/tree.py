@@ -2,30 +2,39 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from ..codecs import CODECS, codec_of
 from ..codecs.choices import choice
-from ..codecs.codec import Spot
+from ..codecs.codec import FieldRef
+from ..findings.codes import Code
 from ..findings.notes import Notes
-from ..model import Record
 from ..model.fields import Field, fields_of
+from ..model.restrictions import SUBJECTS
 from .check import field_chain, leaf_of, typed
 from .rows import FILE_MARKS, SCOPE_RECORDS, Row
-from .statements import Values
+
+if TYPE_CHECKING:
+    from .draft import Draft
 
 
-class Hook(NamedTuple):
-    """The plain functions that a row names for a hard case."""
-
-    read: Callable[["Node", Any, Values, Notes], None] | None = None
-    write: Callable[[Any, list[Any], Notes], None] | None = None
+S = TypeVar("S")
+P = TypeVar("P")
 
 
-class Slot:
+class Hook(NamedTuple, Generic[S, P]):
+    """The plain functions that a row names for a hard case: from a source's node S, and to an output's pieces P."""
+
+    read: Callable[["Node", S, "Draft", Notes], None] | None = None
+    write: Callable[[Any, list[P], Notes], None] | None = None
+
+
+class Binding:
     """One value's place: a row, with its codec and with where the value is kept."""
 
-    __slots__ = ("codec", "field", "key", "plain", "read", "row", "spot", "write")
+    __slots__ = ("codec", "field", "is_plain", "is_region_list", "key", "mark", "read", "ref", "row", "write")
 
     def __init__(self, row: Row, key: str, field: Field) -> None:
         self.row = row
@@ -33,14 +42,25 @@ class Slot:
         self.key = sys.intern(key)
         self.field = field
         self.codec = row.codec or field.codec
-        self.spot = Spot(public_name(row.field), row.path)
+        self.ref = FieldRef(public_name(row.field), row.path)
         if row.values:
             codec = choice({spelling: typed(field, value) for spelling, value in row.values.items()})
         else:
             codec = CODECS[row.codec] if row.codec else codec_of(field)
         self.read, self.write = codec
+        # The attribute of a Draft that takes the value, if it is no field of the model.
+        self.mark = field.name if row.field in FILE_MARKS else None
+        self.is_region_list = field.codec in SUBJECTS
         # Most values are simply stored under their key.
-        self.plain = not (field.many or row.rank or row.implies or key.startswith(("allowed_", "denied_")))
+        self.is_plain = not (field.many or row.rank or row.implies or self.mark or self.is_region_list)
+
+
+class Alias(NamedTuple):
+    """What a name stands for that is not spelled as the table spells it."""
+
+    node: "Node | None"
+    # The finding that this spelling earns, and the right spelling.
+    finding: tuple[Code, str] | None = None
 
 
 class Node:
@@ -49,15 +69,15 @@ class Node:
     __slots__ = (
         "aliases",
         "attributes",
+        "binding",
         "children",
         "hook",
-        "is_leaf",
         "key",
+        "leaf",
         "name",
         "path",
         "record",
         "row",
-        "slot",
         "variants",
         "when",
     )
@@ -66,31 +86,34 @@ class Node:
         self.name = name
         self.path = path
         self.row = Row(path)
-        self.slot: Slot | None = None
-        self.attributes: dict[str, Slot] = {}
+        self.binding: Binding | None = None
+        self.attributes: dict[str, Binding] = {}
         self.children: dict[str, Node] = {}
         # Other spellings of the children's names, as a parser meets them.
-        self.aliases: dict[str, Any] = {}
+        self.aliases: dict[str, Alias] = {}
         # The same name with a meaning that depends on its attributes.
         self.variants: list[Node] = []
         self.when: dict[str, list[str]] = {}
         # Set if each occurrence is a record of its own, or is gathered whole, under `key`.
         self.record: Field | None = None
         self.key = ""
-        self.hook: Hook | None = None
-        self.is_leaf = False
+        self.hook: Hook[Any, Any] | None = None
+        # Its binding, if it is no more than that.
+        self.leaf: Binding | None = None
 
     def descendants(self) -> Iterable["Node"]:
         yield self
         for node in (*self.variants, *self.children.values()):
             yield from node.descendants()
 
-    def slots(self) -> list[Slot]:
-        return [slot for node in self.descendants() for slot in (node.slot, *node.attributes.values()) if slot]
+    def bindings(self) -> list[Binding]:
+        return [
+            binding for node in self.descendants() for binding in (node.binding, *node.attributes.values()) if binding
+        ]
 
     @property
     def is_mapped(self) -> bool:
-        return bool(self.slot or self.attributes or self.children or self.hook or self.key)
+        return bool(self.binding or self.attributes or self.children or self.hook or self.key)
 
 
 def public_name(field: str) -> str:
@@ -100,7 +123,7 @@ def public_name(field: str) -> str:
 
 
 def build_tree(
-    rows: Iterable[Row], hooks: Mapping[str, Hook], qualify: Callable[[str], str] = str, writing: bool = False
+    rows: Iterable[Row], hooks: Mapping[str, Hook[S, P]], qualify: Callable[[str], str] = str, writing: bool = False
 ) -> Node:
     """`qualify` turns a name as tables spell it into the name that the parser will see."""
     root = Node()
@@ -136,9 +159,9 @@ def _variant(node: Node, row: Row) -> Node:
     return node.variants[-1]
 
 
-def _attach(node: Node, row: Row, hook: Hook | None, attribute: str | None) -> None:
+def _attach(node: Node, row: Row, hook: Hook[Any, Any] | None, attribute: str | None) -> None:
     if hook or row.gather or not row.field:
-        node.row, node.hook, node.key = row, hook, row.gather and f"_{row.gather}"
+        node.row, node.hook, node.key = row, hook, row.gather
         return
     chain = [FILE_MARKS[row.field]] if row.field in FILE_MARKS else field_chain(row.field)
     # Within a record, a value is kept under its own name; page.lastmod and the like keep the whole.
@@ -148,23 +171,23 @@ def _attach(node: Node, row: Row, hook: Hook | None, attribute: str | None) -> N
         if not attribute:
             return
         key = leaf_of(chain[-1]).name
-    slot = Slot(row, key, leaf_of(chain[-1]))
+    binding = Binding(row, key, leaf_of(chain[-1]))
     if attribute:
-        node.attributes[attribute] = slot
+        node.attributes[attribute] = binding
     else:
-        node.slot, node.hook = slot, None
+        node.binding, node.hook = binding, None
         if not node.key:
             node.row = row
 
 
 def _finish(node: Node) -> None:
-    if node.record and node.record.record and not node.slots():
+    if node.record and node.record.record and not node.bindings():
         # With no rows for its parts, a record is its first field, and that is the element's text.
         first = next(iter(fields_of(node.record.record).values()))
-        node.slot = Slot(node.row, first.name, first)
-    node.is_leaf = bool(node.slot) and not (node.key or node.variants or node.children)
+        node.binding = Binding(node.row, first.name, first)
+    node.leaf = None if node.key or node.variants or node.children else node.binding
 
 
-def owner_of(node: Node) -> type[Record]:
+def owner_of(node: Node) -> type[Struct]:
     assert node.record and node.record.record
     return node.record.record

@@ -3,29 +3,24 @@
 import os
 import sys
 from pathlib import Path, PurePosixPath
-from typing import IO, TYPE_CHECKING, Any, cast
+from typing import IO, Any
 
 from ...errors import UsageError
-from ...findings.notes import Notes
-from ...formats import writer_for
+from ...findings.tally import Tally
+from ...formats import Formats, context_for
 from ...formats.base import Origin
-from ...formats.sinks import FeedOutput, Output, PlainOutput
-from ...model import Video
-from ...options import FilePath
+from ...options import FilePath, Options
 from ...output.parts import is_part_of, split_name
+from ...output.spool import Packed, Spool
 from ...output.staging import Destination, Staging
-from ...registry import FORMATS, FormatName
-
-if TYPE_CHECKING:
-    from ...output.spool import Spool
-
-_BY_PAGE = ("html", "jsonld")
+from .merge import merge
+from .render import Renderer
 
 
-class Target:
+class Location:
     """Where the output goes, and in which format."""
 
-    def __init__(self, given: FilePath | IO[Any], to: FormatName | None) -> None:
+    def __init__(self, given: FilePath | IO[Any], to: str | None, formats: Formats) -> None:
         self.is_folder = False
         self.destination: Destination
         if isinstance(given, str) and given == "-":
@@ -41,14 +36,10 @@ class Target:
             self.destination = given
         else:
             raise UsageError(f"the destination is a path or a file object, not {type(given).__name__}")
-        self.format = to or self._format_by_ending()
-        self.is_per_page = self.is_folder and self.format in _BY_PAGE
+        name = self.destination.name if isinstance(self.destination, Path) and not self.is_folder else ""
+        self.format = formats.named(to, "--to") if to else formats.for_ending(name)
+        self.sink = self.format.sink(self.is_folder)
         self._real = Path(os.path.realpath(self.destination)) if isinstance(self.destination, Path) else None
-
-    def _format_by_ending(self) -> FormatName:
-        name = self.destination.name.lower().removesuffix(".gz") if isinstance(self.destination, Path) else ""
-        found = (known for known, format in FORMATS.items() if not self.is_folder and name.endswith(format.endings))
-        return cast(FormatName, next(found, "sitemap"))
 
     def holds(self, real_path: str, input_folders: set[Path]) -> bool:
         """Whether a file that was found in a folder is this run's own earlier output."""
@@ -62,53 +53,38 @@ class Target:
 
 
 class Outputs:
-    def __init__(self, target: Target, staging: Staging, notes: Notes) -> None:
-        self.target, self.staging, self.notes = target, staging, notes
-        self.writer = writer_for(target.format, notes.options.drop_deprecated)
-        self.current: Output | None = None
-        self._spool: Spool | None = None
-        self._number = -1
+    def __init__(self, target: Location, options: Options, staging: Staging, tally: Tally) -> None:
+        self.target, self.staging, self.tally = target, staging, tally
+        self.renderer = Renderer(target.format, target.sink, options)
+        self.context = context_for(options)
+        ending = target.format.endings[0]
+        self.sink = target.sink(self.renderer.writer, ending, staging, self.context, options["sitemap_url"], tally)
+        self._spool = Spool()
+        self._origin: Origin | None = None
         self._taken: set[str] = set()
         # The staged files of each input that has an output of its own.
         self.files_of: dict[int, slice] = {}
 
-    def add(self, origin: Origin, entries: list[Any], first: Video | None) -> None:
-        per_input = self.target.is_folder and not self.target.is_per_page
-        if per_input and origin.number != self._number:
-            self.finish()
-            self._number, self._start = origin.number, len(self.staging.files)
-            self.current = self._open(self._path_for(origin))
-        if self.current is None:
-            self.current = self._open(self.target.destination)
-        self.current.add(entries, first)
+    def add(self, origin: Origin, entries: Packed) -> None:
+        if self.target.is_folder and not self.sink.fills_folder:
+            if self._origin and origin.number != self._origin.number:
+                self.finish()
+            self._origin = origin
+        self._spool.add(entries)
 
-    def begin_empty(self) -> None:
-        self.current = self._open(self.target.destination)
-
-    def finish(self) -> None:
-        if self.current:
-            self.current.finish()
-            if self._number >= 0:
-                self.files_of[self._number] = slice(self._start, len(self.staging.files))
-        self.current = None
-
-    def _open(self, destination: Destination) -> Output:
-        arguments: tuple[Any, ...] = (destination, self.writer, self.staging, self.notes)
-        if not (self.target.is_per_page or self.target.format == "sitemap"):
-            return FeedOutput(*arguments) if self.target.format == "mrss" else PlainOutput(*arguments)
-        from ...formats.schemaorg.sink import PageFiles
-        from ...formats.sitemap.sink import SitemapOutput
-        from ...output.spool import Spool
-
-        if self._spool:
-            self._spool.clear()
-        self._spool = self._spool or Spool()
-        arguments += (self._spool,)
-        return PageFiles(*arguments) if self.target.is_per_page else SitemapOutput(*arguments)
+    def finish(self, even_if_empty: bool = False) -> None:
+        spool, origin, start = self._spool, self._origin, len(self.staging.files)
+        merge(spool, self.renderer, self.context, self.tally, self.sink.merges_repeats)
+        entries = (entry for batch in spool.batches() for entry in batch)
+        if even_if_empty or any(entry.body or entry.keeps_page for entry in entries):
+            self.sink.write(spool, self._path_for(origin) if origin else self.target.destination)
+            if origin:
+                self.files_of[origin.number] = slice(start, len(self.staging.files))
+        self.close()
 
     def close(self) -> None:
-        if self._spool:
-            self._spool.close()
+        self._spool.close()
+        self._spool = Spool()
 
     def _path_for(self, origin: Origin) -> Path:
         folder = self.target.destination
@@ -116,7 +92,7 @@ class Outputs:
         steps = [step for step in PurePosixPath(origin.relative_path.replace("\\", "/")).parts if step.strip("./")]
         *parents, name = steps or ["videos"]
         stem = "/".join([*parents, split_name(Path(name))[0]])
-        ending = FORMATS[self.target.format].endings[0]
+        ending = self.target.format.endings[0]
         relative, count = stem + ending, 1
         # Case is ignored, since some file systems ignore it.
         while relative.casefold() in self._taken:

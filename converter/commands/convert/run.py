@@ -4,31 +4,30 @@ import os
 from pathlib import Path
 from typing import IO, Any
 
-from msgspec.structs import replace
-
 from ...errors import LossError, OutputError, UsageError
+from ...findings.codes import Code
+from ...findings.notes import Note
 from ...findings.report import Finding, Report
-from ...formats import writer_for
-from ...model import Video
+from ...formats import formats_for
 from ...options import FilePath, Options
 from ...output.parts import listed_parts
 from ...output.staging import Staged, Staging
 from ...sources.inputs import Inputs, Source
 from ..run import Run, first_failure
-from .destinations import Outputs, Target
+from .destinations import Location, Outputs
+from .rejects import rejects_header
 from .task import RenderTask
 
 
-def run_convert(source: Source, dest: FilePath | IO[Any], options: Options, report_path: FilePath | None) -> Report:
-    target = Target(dest, options.to)
-    options = replace(options, to=target.format)
+def run_convert(source: Source, dest: FilePath | IO[Any], options: Options) -> Report:
+    target = Location(dest, options["to"], formats_for(options, options["profile"]))
     if isinstance(target.destination, Path):
-        for path in filter(None, (report_path, options.rejects, options.join)):
+        for path in filter(None, (options["report"], options["rejects"], options["join"])):
             if os.path.realpath(path) == os.path.realpath(target.destination):
                 raise UsageError(f"{path} is named both as the output and as another file of this run")
     staging, rejects = Staging(), Staging()
-    with Run("convert", options, report_path, source) as run:
-        outputs = Outputs(target, staging, run.notes)
+    with Run("convert", options, source) as run:
+        outputs = Outputs(target, options, staging, run.tally)
         try:
             _convert(run, source, outputs, rejects)
         finally:
@@ -45,31 +44,31 @@ def _convert(run: Run, source: Source, outputs: Outputs, rejects: Staging) -> No
     def is_output(real: str) -> bool:
         return real in run.own_files or target.holds(real, folders)
 
-    task = RenderTask(run, target.is_per_page)
-    inputs = run.open_inputs(is_output=is_output)
+    formats = formats_for(options)
+    task = RenderTask(run, formats, outputs.renderer)
+    inputs = run.open_inputs(formats, is_output=is_output)
     rejects_file = _begin_rejects(run, rejects)
     broken: set[int] = set()
     pages = 0
     for origin, rendered in run.outcomes(task, inputs.batches(source)):
-        run.notes.start(origin.name)
         if rendered.entries:
-            outputs.add(origin, rendered.entries, rendered.first)
+            outputs.add(origin, rendered.entries)
         if rejects_file:
             rejects_file.write(b"".join(rendered.rejects))
         if not rendered.is_whole:
             broken.add(origin.number)
         pages += rendered.pages
     outputs.finish()
-    task.intake.report_unused(run.used, run.notes)
+    task.stages.report_unused(run.used, run.tally)
     # Rejects that were fed back hold an editor's work, and give way only once that is in the output.
-    is_fed_back = os.path.realpath(options.rejects or "") in inputs.files
+    is_fed_back = os.path.realpath(options["rejects"] or "") in inputs.files
     if not is_fed_back:
         rejects.commit()
     if not report.written and (report.read or not pages):
         _handle_empty_result(run, target, outputs, staging)
-    if options.strict:
+    if options["strict"]:
         _refuse_losses(report, options)
-    if not options.force:
+    if not options["force"]:
         _protect_inputs(staging, inputs, target)
         _protect_old_outputs(report, staging, outputs, broken)
     staging.commit()
@@ -79,44 +78,42 @@ def _convert(run: Run, source: Source, outputs: Outputs, rejects: Staging) -> No
 
 
 def _begin_rejects(run: Run, rejects: Staging) -> Staged | None:
-    if not run.options.rejects:
+    if not (given := run.options["rejects"]):
         return None
     from ...formats.spreadsheet.header import REASON
 
-    path, real = Path(run.options.rejects), os.path.realpath(run.options.rejects)
-    if real in {*run.named_paths, os.path.realpath(run.options.join or "")} and path.is_file():
-        with path.open("rb") as given:
-            if REASON.encode() not in given.readline(1000).lower():
+    path, real = Path(given), os.path.realpath(given)
+    if real in {*run.named_paths, os.path.realpath(run.options["join"] or "")} and path.is_file():
+        with path.open("rb") as old:
+            if REASON.encode() not in old.readline(1000).lower():
                 raise UsageError(f"--rejects {path} would overwrite an input that is not a file of rejects")
     file = rejects.begin(path)
-    writer: Any = writer_for("csv")
-    file.write(writer.envelope(Video(), run.notes, before=(REASON,))[0])
+    file.write(rejects_header())
     return file
 
 
-def _handle_empty_result(run: Run, target: Target, outputs: Outputs, staging: Staging) -> None:
+def _handle_empty_result(run: Run, target: Location, outputs: Outputs, staging: Staging) -> None:
     report, destination = run.report, target.destination
     if not report.read and (failure := first_failure(report)):
         raise failure
     exists = isinstance(destination, Path) and destination.is_file()
-    if not (exists and run.options.force):
+    if not (exists and run.options["force"]):
         why = "no video could be written" if report.read else "the input holds no video"
         raise OutputError(
             f"{why}, so "
             + (f"{destination} was left as it was (--force replaces it)" if exists else "there is no output")
         )
     assert isinstance(destination, Path)
-    if target.format != "sitemap" and not staging.files:
-        outputs.begin_empty()
-        outputs.finish()
-    elif not staging.files:
+    if not staging.files:
+        outputs.finish(even_if_empty=True)
+    if not staging.files:
         # A sitemap without a <url> is invalid, so the empty one is none at all.
         staging.outdated += [destination, *listed_parts(destination)]
 
 
 def is_accepted(finding: Finding, options: Options) -> bool:
     names = (finding.code, f"{finding.code}:{finding.field or finding.detail}")
-    return any(name in options.accept for name in names)
+    return any(name in options["accept"] for name in names)
 
 
 def _refuse_losses(report: Report, options: Options) -> None:
@@ -126,9 +123,9 @@ def _refuse_losses(report: Report, options: Options) -> None:
         raise LossError(f"nothing was written, because of --strict. To allow these losses: {accepting}")
 
 
-def _protect_inputs(staging: Staging, inputs: Inputs, target: Target) -> None:
+def _protect_inputs(staging: Staging, inputs: Inputs, target: Location) -> None:
     for path in staging.paths():
-        if inputs.files.get(os.path.realpath(path), target.format) != target.format:
+        if (read := inputs.files.get(os.path.realpath(path))) and target.format.name not in (read.name, read.kind_of):
             raise OutputError(f"{path} is an input in another format, and was left as it was (--force replaces it)")
 
 
@@ -145,6 +142,4 @@ def _protect_old_outputs(report: Report, staging: Staging, outputs: Outputs, bro
                 file.discard()
             del staging.files[outputs.files_of[number]]
             staging.outdated = list(set(staging.outdated).difference(listed_parts(kept)))
-            outputs.notes.start(None)
-            outputs.notes.add("output-kept", None, None, kept)
-            outputs.notes.flush()
+            outputs.tally.add([Note(Code.OUTPUT_KEPT, value=kept)])

@@ -1,141 +1,132 @@
 """The part of `diff` that workers do: keys and a fingerprint for each video, and the changes within a pair."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from hashlib import blake2b
-from typing import Any
+from itertools import chain
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from ...findings.codes import CODES
-from ...findings.notes import Notes
+from ...engine.stages import Stages
+from ...findings.codes import Code
+from ...findings.notes import Context, Notes
 from ...findings.redact import show
-from ...formats import reader_for, table_of, writer_for
+from ...findings.tally import Tally
+from ...formats import Formats, context_for
 from ...formats.base import Batch, Origin
-from ...model import Video
+from ...formats.format import Format
 from ...model.fields import fields_of, stated
-from ...normalize.video import settle
+from ...model.video import Video
+from ...normalize.video import normalize
 from ...options import Options
-from ...registry import TABLES
-from ...tables.load import own_table
-from ...tables.plain import video_from
-from ..convert.task import label_of, short_title
-from ..regardless import STAND_INS, render_regardless
+from ...output.matching import Identity, identity_of
+from ...tables.plain import video_of
 from ..run import BatchTask, Run
 
 _UNORDERED = frozenset({"tags", "credits", "categories", "external_ids", "prices", "renditions", "content_ratings"})
 _encode = msgspec.json.Encoder().encode
 
 
-def _through(table: str, video: Video, options: Options) -> Video:
+class Known(NamedTuple):
+    """What `diff` keeps of a video."""
+
+    # Videos with the same fingerprint are alike. Only the others get a close look.
+    fingerprint: bytes
+    state: bytes
+    format: str
+    label: str | None
+    url: str | None
+    input: str | None
+    line: int | None
+
+
+def _through(format: Format, video: Video, context: Context) -> Video:
     """The video as it is after being written to a format and read back."""
-    notes, name = Notes(options), TABLES[table].format
-    writer: Any = writer_for(name)
-    body, reasons = render_regardless(writer, video, notes)
-    if table == "sitemap":
-        has_page = all(field != "page_url" for _, field, _ in reasons)
-        body = writer.render_page(video.page_url if has_page else STAND_INS["page_url"], None, notes) + body + b"</url>"
-    head, foot = writer.envelope(video, notes)
-    read = next(reader_for(name).read(Batch(Origin(None, name), head + body + foot), notes))
-    assert isinstance(read, Video)
-    # What a format rejects, it does not ignore: a missing title or a bar is still compared.
-    restored = {field: getattr(video, field) for _, field, _ in reasons if field}
-    if read.description == STAND_INS["title"]:
-        restored["description"] = None
-    return replace(settle(read, notes), channel=None, **restored)
+    notes, writer = Notes(context), format.writer()
+    records = format.reader.read(Batch(Origin(None, format.name), writer.document(video, notes)), context)
+    read = next((record.item for record in records if isinstance(record.item, Video)), video)
+    # What a format rejects, it does not ignore: a bar is still compared.
+    restored = {note.field: getattr(video, note.field) for note in writer.check(video) if note.field}
+    return replace(normalize(read, notes), channel=None, **restored)
 
 
-class KeyTask(BatchTask):
-    """Makes a row of diff.py's tables from each video."""
-
-    def __init__(self, run: Run, options: Options, tables: Sequence[str]) -> None:
+class KeyTask(BatchTask[list[tuple[Identity, Known]]]):
+    def __init__(self, run: Run, options: Options, formats: Formats, sides: Sequence[Format]) -> None:
         super().__init__(run, options)
-        self.tables = set(tables)
-        self.narrowest = min(tables, key=list(TABLES).index)
-        declined = {name for table in tables if table != self.narrowest for name in own_table(table).declined}
+        self.stages = Stages(self.options, formats, run.tally)
+        self.tables = {format.table_name for format in sides}
+        self.narrowest = max(sides, key=lambda format: len(format.table.declined.keys() & fields_of(Video).keys()))
+        declined = {name for format in sides if format is not self.narrowest for name in format.table.declined}
         self.blanks = {name: getattr(Video(), name) for name in declined if name in fields_of(Video)}
 
-    def handle(self, batch: Batch, notes: Notes) -> list[tuple[Any, ...]]:
+    def handle(self, batch: Batch, tally: Tally, used: set[Hashable]) -> list[tuple[Identity, Known]]:
         rows = []
-        table = table_of(batch.origin)
-        for record in self.intake.records(batch, notes):
-            if isinstance(record, Video):
-                rows.append(self._row(replace(record, page=None, channel=None), table, notes))
-            notes.flush(label_of(record) if isinstance(record, Video) else None)
-        notes.report.videos.clear()
+        origin, format = batch.origin, self.stages.formats.of(batch.origin)
+        for record in chain.from_iterable(self.stages.records(batch, used)):
+            if isinstance(record.item, Video):
+                video = replace(record.item, page=None, channel=None)
+                state = _encode(video)
+                fingerprint = (
+                    self._spelled(video, record.notes)
+                    if len(self.tables) > 1 and format.table_name in self.tables
+                    else state
+                )
+                url = video.content_url or video.player_url
+                digest = blake2b(fingerprint, digest_size=16).digest()
+                rows.append(
+                    (identity_of(video), Known(digest, state, format.name, record.label, url, origin.name, record.line))
+                )
+            # A difference is only as good as the reading behind it. Lesser findings are for `validate`.
+            tally.add([note for note in record.notes if note.code in _FAILURES], origin.name, record.line, record.label)
         return rows
 
-    def new_notes(self) -> Notes:
-        return _OnlyFailures(self.options, None, self.keeps_events)
-
-    def _row(self, video: Video, table: str, notes: Notes) -> tuple[Any, ...]:
-        state = fingerprint = _encode(video)
-        if len(self.tables) > 1 and table in self.tables:
-            # Videos that the narrower format spells alike are alike. Only the others get a close look.
-            body, reasons = render_regardless(
-                writer_for(TABLES[self.narrowest].format), replace(video, **self.blanks), notes
-            )
-            fingerprint = f"{video.page_url} {reasons}".encode() + body
-        named = f"{video.page_url} {short_title(video.title)}"
-        is_identified = video.title and (video.content_url or video.player_url)
-        exact = f"{named} {video.content_url} {video.player_url}".encode() if is_identified else state
-        keys = (video.id, video.content_url, video.player_url, named if video.page_url and video.title else None)
-        return (_digest(exact), _digest(fingerprint), *keys, label_of(video), state, table, notes.input, notes.line)
+    def _spelled(self, video: Video, notes: Notes) -> bytes:
+        writer, unheard = self.narrowest.writer(), Notes(notes.context)
+        video = replace(video, **self.blanks)
+        reasons = [(note.code.value, note.field) for note in writer.check(video)]
+        return f"{video.page_url} {reasons}".encode() + writer.render(writer.fit(video, unheard), unheard)
 
 
-class _OnlyFailures(Notes):
-    """A difference is only as good as the reading behind it. Lesser findings are for `validate`."""
-
-    __slots__ = ()
-
-    def record_pending(self, video: str | None) -> None:
-        self.pending[:] = [note for note in self.pending if note[0][0] in _FAILURES]
-        super().record_pending(video)
+_FAILURES = {code for code in Code if code.kind in ("rejected", "invalid")} | {Code.NEXT_PAGE_UNREAD}
 
 
-_FAILURES = {code for code, entry in CODES.items() if entry.kind in ("rejected", "invalid")} | {"next-page-unread"}
+class CompareTask(BatchTask[None]):
+    """Reports the changes in pairs of videos whose fingerprints differ. A batch's data is those pairs."""
 
+    def __init__(self, run: Run, formats: Formats) -> None:
+        super().__init__(run)
+        self.formats = formats
 
-def _digest(data: bytes) -> bytes:
-    return blake2b(data, digest_size=16).digest()
-
-
-class CompareTask(BatchTask):
-    """Reports the changes in pairs of videos whose fingerprints differ."""
-
-    def __init__(self, run: Run) -> None:
-        super().__init__(run, replace(run.options, rewrite=()))
-
-    def handle(self, batch: Batch, notes: Notes) -> None:
-        for old_state, old_table, new_state, new_table, name, line in batch.records:
-            notes.start(name)
-            notes.line = line
-            old, new = (video_from(msgspec.json.decode(state), notes) for state in (old_state, new_state))
-            notes.pending.clear()
-            label = label_of(new)
-            for table in (old_table, new_table) if old_table != new_table and _changes(old, new) else ():
-                if table != "csv":
-                    old, new = _through(table, old, self.options), _through(table, new, self.options)
-            changes = _changes(old, new)
+    def handle(self, batch: Batch, tally: Tally, used: set[Hashable]) -> None:
+        context = context_for(self.options)
+        for pair in msgspec.msgpack.decode(batch.data, type=list[tuple[Known, Known]]):
+            old, new = (video_of(known.state) for known in pair)
+            formats = [self.formats.by_name[known.format] for known in pair]
+            if formats[0].table_name != formats[1].table_name and _changes(old, new):
+                for format in formats:
+                    old, new = _through(format, old, context), _through(format, new, context)
+            changes, notes = _changes(old, new), Notes()
             for field, (before, after) in changes.items():
                 what = "was added" if before is None else "was removed" if after is None else "changed"
                 notes.add(
-                    "field-changed", field, what, f"{show(before, 90) or '(none)'} → {show(after, 90) or '(none)'}"
+                    Code.FIELD_CHANGED, field, what, f"{show(before, 90) or '(none)'} → {show(after, 90) or '(none)'}"
                 )
-            notes.report.videos["changed" if changes else "same"] += 1
+            tally.videos["changed" if changes else "same"] += 1
             if self.counts_fields:
                 fates = {field: "lost" if after is None else "changed" for field, (_, after) in changes.items()}
-                notes.report.fields.update((dict.fromkeys(stated(old), "kept") | fates).items())
-            notes.flush(label)
+                tally.report.fields.update((dict.fromkeys(stated(old), "kept") | fates).items())
+            tally.add(notes, pair[1].input, pair[1].line, pair[1].label)
 
 
-def _changes(old: Video, new: Video) -> dict[str, tuple[Any, Any]]:
+def _changes(old: Video, new: Video) -> dict[str, tuple[object, object]]:
     before, after = stated(old), stated(new)
     pairs = {name: (before.get(name), after.get(name)) for name in before | after}
     return {name: pair for name, pair in pairs.items() if pair[0] != pair[1] and not _is_reordered(name, *pair)}
 
 
-def _is_reordered(name: str, before: Any, after: Any) -> bool:
-    if None in (before, after) or not (name in _UNORDERED or name.startswith(("allowed_", "denied_"))):
+def _is_reordered(name: str, before: object, after: object) -> bool:
+    is_unordered = name in _UNORDERED or name.startswith(("allowed_", "denied_"))
+    if not (is_unordered and isinstance(before, tuple) and isinstance(after, tuple)):
         return False
     return sorted(map(_encode, before)) == sorted(map(_encode, after))

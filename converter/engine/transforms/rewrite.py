@@ -1,21 +1,24 @@
 """The transform that moves URLs: --rewrite."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from ...codecs import CODECS
-from ...codecs.codec import Spot, read_or_note
-from ...codecs.urls import encode
-from ...commands.settings import absolute_url
+from ...codecs.codec import FieldRef, read_or_note
+from ...codecs.urls import URL_READERS, absolute_url, encode
 from ...errors import UsageError
-from ...findings.notes import Notes
+from ...findings.codes import Code
+from ...findings.notes import Note, Notes
 from ...findings.redact import redact
-from ...model import Page, Record, Video
+from ...findings.tally import Tally
+from ...formats.base import Record
 from ...model.fields import Field, fields_of
+from ...model.video import Page, Video
+from .base import Transform
 
 ROLES = {
     "page": ("page_url", "alternates", "chapters", "seek_template"),
@@ -50,23 +53,24 @@ def _parse(text: str) -> Rule:
 
 
 @cache
-def _url_fields(owner: type[Record]) -> list[Field]:
+def _url_fields(owner: type[Struct]) -> list[Field]:
     fields = fields_of(owner).values()
-    return [
-        field
-        for field in fields
-        if field.codec in ("url", "uri", "template") or (field.record and _url_fields(field.record))
-    ]
+    return [field for field in fields if field.codec in URL_READERS or (field.record and _url_fields(field.record))]
 
 
-class Rewrite:
-    def __init__(self, rules: Sequence[str]) -> None:
+class Rewrite(Transform):
+    def __init__(self, rules: Iterable[str]) -> None:
         # The longest prefix wins, and among equals the rule for a role.
         self.rules = sorted(map(_parse, rules), key=lambda rule: (-len(rule.old), rule.role is None))
         # The videos of a feed share one channel, and those of a page one Page.
-        self._last: dict[str, tuple[Record, Record]] = {}
+        self._last: dict[str, tuple[Struct, Struct]] = {}
 
-    def __call__(self, record: Video | Page, used: set[Any], notes: Notes) -> None:
+    def apply(self, records: list[Record], used: set[Hashable]) -> None:
+        for record in records:
+            if isinstance(record.item, Video | Page):
+                self._move_all(record.item, used, record.notes)
+
+    def _move_all(self, record: Video | Page, used: set[Hashable], notes: Notes) -> None:
         is_permalink = isinstance(record, Video) and record.id is not None and record.id == record.page_url
         for name, value in self._changes(record, None, used, notes).items():
             setattr(record, name, value)
@@ -74,8 +78,8 @@ class Rewrite:
             # An id that is a URL on the old site would be written out as one.
             record.id = record.page_url if is_permalink else self._moved(record.id, None, "id", "url", used, notes)
 
-    def _changes(self, record: Record, role: str | None, used: set[Any], notes: Notes) -> dict[str, Any]:
-        changes: dict[str, Any] = {}
+    def _changes(self, record: Struct, role: str | None, used: set[Hashable], notes: Notes) -> dict[str, object]:
+        changes: dict[str, object] = {}
         for field in _url_fields(type(record)):
             if not (value := getattr(record, field.name)):
                 continue
@@ -92,7 +96,9 @@ class Rewrite:
                 changes[field.name] = self._last[field.name][1]
         return changes
 
-    def _moved(self, url: str, role: str | None, name: str, codec: str, used: set[Any], notes: Notes) -> str | None:
+    def _moved(
+        self, url: str, role: str | None, name: str, codec: str, used: set[Hashable], notes: Notes
+    ) -> str | None:
         for rule in self.rules:
             if rule.role in (None, role) and url.startswith(rule.old):
                 rest = url[len(rule.old) :]
@@ -103,12 +109,8 @@ class Rewrite:
                 new = rule.new.removesuffix("/") if rest.startswith("/") and not rule.old.endswith("/") else rule.new
                 if rule.old.endswith("/") and new.count("/") == 2:
                     new += "/"
-                return read_or_note(CODECS[codec].read, new + rest, Spot(name), notes)  # type: ignore[no-any-return]
+                return read_or_note(URL_READERS[codec], new + rest, FieldRef(name), notes)
         return url
 
-    def report_unused(self, used: set[Any], notes: Notes) -> None:
-        notes.start(None)
-        for rule in self.rules:
-            if rule not in used:
-                notes.add("rewrite-unused", None, rule.text)
-        notes.flush()
+    def report_unused(self, used: set[Hashable], tally: Tally) -> None:
+        tally.add([Note(Code.REWRITE_UNUSED, None, rule.text) for rule in self.rules if rule not in used])

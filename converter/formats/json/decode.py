@@ -1,4 +1,4 @@
-"""JSON text to objects, mending the damage whose meaning is certain.
+"""JSON text to objects, repairing the damage whose meaning is certain.
 
 Numbers stay text, for the codecs to read. A key that is repeated keeps all its values.
 """
@@ -8,7 +8,12 @@ import re
 from typing import Any
 
 from ... import limits
+from ...findings.codes import Code
 from ...findings.notes import Notes
+
+# What a decoder gives: the edge of typed data.
+Json = Any
+Object = dict[str, Json]
 
 
 class Undecodable(ValueError):
@@ -17,10 +22,10 @@ class Undecodable(ValueError):
         self.line = line
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, Json]]) -> Object:
     members = dict(pairs)
     if len(members) != len(pairs):
-        grouped: dict[str, list[Any]] = {}
+        grouped: dict[str, list[Json]] = {}
         for key, value in pairs:
             grouped.setdefault(key, []).append(value)
         members = {key: values if len(values) > 1 else values[0] for key, values in grouped.items()}
@@ -35,7 +40,7 @@ def _decoder(strict: bool) -> json.JSONDecoder:
 
 _STRICT, _LENIENT = _decoder(True), _decoder(False)
 _STRING = r'"(?:[^"\\]++|\\.)*+(?:"|\Z)'
-# The lenient JSON libraries either guess at missing text or drop repeated keys, so these few are mended here.
+# The lenient JSON libraries either guess at missing text or drop repeated keys, so these few are repaired here.
 # Each pattern matches strings too, in order to leave them alone.
 _REMOVALS = {
     "a comment or CDATA wrapper": (
@@ -48,7 +53,7 @@ _REMOVALS = {
 }
 
 
-def decode(text: str, notes: Notes) -> Any:
+def decode(text: str, first_line: int, notes: Notes) -> Json:
     """Raises Undecodable."""
     try:
         try:
@@ -56,7 +61,7 @@ def decode(text: str, notes: Notes) -> Any:
         except json.JSONDecodeError as error:
             first_error = error
         try:
-            value, repairs = _decode_mended(text)
+            value, repairs = _decode_repaired(text)
         except json.JSONDecodeError:
             raise Undecodable(
                 f"it is not valid JSON ({first_error.msg.removesuffix(' at')})", first_error.lineno
@@ -64,30 +69,29 @@ def decode(text: str, notes: Notes) -> Any:
     except RecursionError:
         raise Undecodable(limits.TOO_DEEP) from None
     for what in repairs:
-        notes.place = (notes.line or 1) + first_error.lineno - 1
-        notes.add("syntax-repaired", None, f"{what} in JSON", text[max(0, first_error.pos - 30) : first_error.pos + 30])
-    notes.place = None
+        around = text[max(0, first_error.pos - 30) : first_error.pos + 30]
+        notes.add(Code.SYNTAX_REPAIRED, None, f"{what} in JSON", around, line=first_line + first_error.lineno - 1)
     return value
 
 
-def _decode_mended(text: str) -> tuple[Any, list[str]]:
+def _decode_repaired(text: str) -> tuple[Json, list[str]]:
     repairs = []
 
-    def mend(what: str, mended: str) -> str:
-        if mended != text:
+    def repair(what: str, repaired: str) -> str:
+        if repaired != text:
             repairs.append(what)
-        return mended
+        return repaired
 
     if '"' not in text and "&" in text:
         from html import unescape
 
-        text = mend("entities in place of quotes", unescape(text))
+        text = repair("entities in place of quotes", unescape(text))
     for what, damage in _REMOVALS.items():
-        text = mend(what, re.sub(f"(?s)({_STRING})|{damage}", r"\1", text))
-    text = mend("a backslash that escapes nothing", re.sub(r"(?s)\\(.)", _mended_escape, text))
+        text = repair(what, re.sub(f"(?s)({_STRING})|{damage}", r"\1", text))
+    text = repair("a backslash that escapes nothing", re.sub(r"(?s)\\(.)", _repaired_escape, text))
     # A value that ends its line, with a key on the next.
     missing_comma = rf'(?s)({_STRING}|[\]}}])((?=[ \t\r]*+\n\s*+"[\w@-]++"\s*+:))?'
-    text = mend("a missing comma", re.sub(missing_comma, lambda found: found[1] + "," * (found[2] is not None), text))
+    text = repair("a missing comma", re.sub(missing_comma, lambda found: found[1] + "," * (found[2] is not None), text))
     values = []
     position = 0
     while (position := _next_value(text, position)) < len(text):
@@ -98,7 +102,7 @@ def _decode_mended(text: str) -> tuple[Any, list[str]]:
     return values, repairs or ["a raw line break or tab in a string"] * bool(values)
 
 
-def _mended_escape(found: re.Match[str]) -> str:
+def _repaired_escape(found: re.Match[str]) -> str:
     if found[1] in '"\\/bfnrtu':
         return found[0]
     return found[1] if found[1] in "'&" else "\\" + found[0]

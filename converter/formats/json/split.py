@@ -1,4 +1,4 @@
-"""Cuts JSON, JSON Lines and pages into batches."""
+"""Splits JSON, JSON Lines and pages into batches."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LIST_START = (
 _TRIES = 200
 
 
-def cut_page(stream: Stream, origin: Origin) -> Iterator[Batch]:
+def split_page(stream: Stream, origin: Origin) -> Iterator[Batch]:
     data = stream.read(limits.RECORD_BYTES)
     if not stream.at_end:
         raise InputError(f"the page is larger than the limit of {limits.RECORD_BYTES // limits.MIB} MiB")
@@ -24,7 +24,7 @@ def cut_page(stream: Stream, origin: Origin) -> Iterator[Batch]:
         yield Batch(origin, data)
 
 
-def cut_lines(stream: Stream, origin: Origin) -> Iterator[Batch]:
+def split_lines(stream: Stream, origin: Origin) -> Iterator[Batch]:
     data, line = b"", 1
     while not stream.at_end:
         if len(data) > limits.RECORD_BYTES:
@@ -36,7 +36,7 @@ def cut_lines(stream: Stream, origin: Origin) -> Iterator[Batch]:
             data = data[end:]
 
 
-def cut_document(stream: Stream, origin: Origin) -> Iterator[Batch]:
+def split_document(stream: Stream, origin: Origin) -> Iterator[Batch]:
     """A document is read whole if it fits and its nodes may refer to one another. Otherwise its list streams."""
     data = stream.read(limits.RECORD_BYTES)
     start = re.match(_LIST_START, data)

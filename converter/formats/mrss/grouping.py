@@ -1,12 +1,13 @@
 """Decides how many videos an item holds, and which of its files belong to which."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from ...codecs.urls import extension_of
+from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...normalize.locations import IMAGE_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS, is_on_platform
-from ...tables.draft import RANK, RANKED, unmapped
-from ...tables.statements import Values, restate
+from ...normalize.file_types import IMAGE_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS
+from ...normalize.locations import is_on_platform
+from ...tables.draft import Draft
 
 _STREAM_TYPES = (
     "video/",
@@ -22,69 +23,76 @@ _VAGUE_TYPES = ("application/octet-stream", "binary/", "unknown", "text/plain", 
 _OTHER_ENDINGS = frozenset(
     "mp3 m4a m4b aac wav wma oga ogg opus flac aiff pdf doc docx txt zip exe srt vtt xml torrent".split()
 )
-_SIGNS_OF_VIDEO = ("duration", "framerate", "bitrate", "_players")
+_SIGNS_OF_VIDEO = frozenset({"duration", "framerate", "bitrate"})
 
 
-class Work(NamedTuple):
-    """One video: its files, and what its group says of them all."""
+class Group(Struct, gc=False):
+    """One video: its files, and what its media:group says of them all."""
 
-    files: list[Values]
-    group: Values
+    files: list[Draft]
+    shared: Draft | None = None
 
 
-def works_in(item: Values, notes: Notes) -> list[Work]:
-    """Takes the groups, contents and enclosures out of the item."""
-    others: list[tuple[str, Values]] = []
-    works = []
-    for group in _take(item, "_groups"):
-        has_player = "_players" in group or "_players" in item
-        given = _take(group, "_files") + _take(group, "_enclosures")
-        files = _videos_among(given, has_player, others, notes)
-        if files or (not given and "_players" in group):
-            works.append(Work(files, group))
+class Item(Struct, gc=False):
+    """An item, sorted into its videos and what they all inherit."""
+
+    draft: Draft
+    videos: list[Group] = []
+    # Groups without files, which still speak of their item.
+    outer: list[Draft] = []
+    images: list[str] = []
+
+
+def sort_item(draft: Draft, notes: Notes) -> Item:
+    item = Item(draft)
+    videos = item.videos
+    others: list[tuple[str, Draft]] = []
+    for group in _with_nested(draft, "groups") if draft.groups else ():
+        given = _with_nested(group, "files") + _with_nested(group, "enclosures")
+        files = _videos_among(given, bool(group.players or draft.players), others, notes)
+        if files or (not given and group.players):
+            videos.append(Group(files, group))
         elif not given:
-            # A group without files still speaks of its item.
-            item.setdefault("_outer", []).append(group)
+            item.outer.append(group)
+        elif group.values or group.players or group.thumbnails:
+            others.append(("group", group))
+    if loose := _videos_among(_with_nested(draft, "files"), bool(draft.players), others, notes):
+        _add_loose(loose, videos, notes)
+    if draft.enclosures:
+        _add_enclosures(_videos_among(draft.enclosures, False, others, notes, enclosed=True), videos)
+    if not videos and _has_own_video(draft) and all(kind == "image" for kind, _ in others):
+        videos.append(Group([]))
+    for kind, file in others if videos else ():
+        if kind == "image" and (url := file.text("content_url")):
+            item.images.append(url)
         else:
-            others += [("group", group)] * (len(group) > 1)
-    if loose := _videos_among(_take(item, "_files"), "_players" in item, others, notes):
-        _add_loose(loose, works, notes)
-    if "_enclosures" in item:
-        _add_enclosures(_videos_among(_take(item, "_enclosures"), False, others, notes, enclosed=True), works, notes)
-    if not works and _has_own_video(item) and all(kind == "image" for kind, _ in others):
-        works.append(Work([], {}))
-    for kind, file in others if works else ():
-        if kind == "image" and "content_url" in file:
-            image = {"thumbnail_url": file["content_url"], RANK: 3}
-            item.setdefault("_images", []).append(image)
-        else:
-            notes.add("media-unused", None, "it is not a video", file)
-    return works
+            notes.add(Code.MEDIA_UNUSED, None, "it is not a video", file.values)
+    return item
 
 
-def _take(values: Values, key: str) -> list[Values]:
-    """The parts under a key, and those that were wrongly nested in them."""
-    parts: list[Values] = values.pop(key, [])
+def _with_nested(draft: Draft, kind: str) -> list[Draft]:
+    """The parts of one kind, and those that were wrongly nested in them."""
+    parts: list[Draft] = getattr(draft, kind)
     for part in parts:
-        if key in part:
-            parts += part.pop(key)
+        if nested := getattr(part, kind):
+            parts += nested
+            nested.clear()
     return parts
 
 
-def _has_own_video(item: Values) -> bool:
-    ranked = (slot.key for slot, _, _ in item.get(RANKED, ()))
-    return "_players" in item or not {"content_url", "player_url"}.isdisjoint(ranked)
+def _has_own_video(item: Draft) -> bool:
+    return bool(item.players) or any(entry.binding.key in ("content_url", "player_url") for entry in item.ranked)
 
 
 def _videos_among(
-    files: list[Values], has_player: bool, others: list[tuple[str, Values]], notes: Notes, enclosed: bool = False
-) -> list[Values]:
+    files: list[Draft], has_player: bool, others: list[tuple[str, Draft]], notes: Notes, enclosed: bool = False
+) -> list[Draft]:
     videos = []
     for file in files:
-        kind = file.get("_medium")
+        kind = file.medium
         if kind not in ("video", "image", "audio"):
             if kind not in (None, "document", "executable"):
-                unmapped("media:content/@medium", kind, notes)
+                notes.unmapped("media:content/@medium", kind)
             kind = _kind_of(file, has_player, enclosed)
         if kind == "video":
             videos.append(file)
@@ -93,18 +101,18 @@ def _videos_among(
     return videos
 
 
-def _kind_of(file: Values, has_player: bool, enclosed: bool) -> str:
-    mime_type, url = file.get("mime_type", "").lower(), file.get("content_url", "")
+def _kind_of(file: Draft, has_player: bool, enclosed: bool) -> str:
+    mime_type, url = file.text("mime_type").lower(), file.text("content_url")
     if mime_type.startswith(_STREAM_TYPES):
         return "video"
     if mime_type.startswith(("image/", "audio/")):
-        return mime_type.partition("/")[0]  # type: ignore[no-any-return]
+        return mime_type.partition("/")[0]
     ending = extension_of(url)
     if ending in VIDEO_ENDINGS or (url and is_on_platform(url)):
         return "video"
     if ending in IMAGE_ENDINGS:
         return "image"
-    if ending in _OTHER_ENDINGS or file.get("_medium") in ("document", "executable"):
+    if ending in _OTHER_ENDINGS or file.medium in ("document", "executable"):
         return "other"
     if mime_type.startswith(PLAYER_TYPES) or ending == "swf":
         # Blogs enclose any page that they link to.
@@ -112,56 +120,57 @@ def _kind_of(file: Values, has_player: bool, enclosed: bool) -> str:
     if mime_type and not mime_type.startswith(_VAGUE_TYPES):
         return "other"
     is_stream = url.lower().startswith(("rtmp", "rtsp"))
-    return "video" if has_player or is_stream or any(sign in file for sign in _SIGNS_OF_VIDEO) else "other"
+    return (
+        "video" if has_player or is_stream or file.players or not _SIGNS_OF_VIDEO.isdisjoint(file.values) else "other"
+    )
 
 
-def _add_loose(files: list[Values], works: list[Work], notes: Notes) -> None:
+def _add_loose(files: list[Draft], videos: list[Group], notes: Notes) -> None:
     """Contents outside a group are one video for each title."""
-    if len(files) == 1 and not works:
-        works.append(Work(files, {}))
+    if len(files) == 1 and not videos:
+        videos.append(Group(files))
         return
-    grouped = _by_url(works)
-    by_title: dict[str | None, list[Values]] = {}
+    grouped = _by_url(videos)
+    by_title: dict[str | None, list[Draft]] = {}
     for file in files:
-        if file.get("content_url") in grouped:
-            grouped[file["content_url"]].files.append(file)
+        if file.text("content_url") in grouped:
+            grouped[file.text("content_url")].files.append(file)
         else:
-            by_title.setdefault(file.get("title"), []).append(file)
-    if None in by_title and len(by_title) + len(works) == 2:
+            by_title.setdefault(file.text("title") or None, []).append(file)
+    if None in by_title and len(by_title) + len(videos) == 2:
         untitled = by_title.pop(None)
-        (works[0].files if works else next(iter(by_title.values()))).extend(untitled)
-        guessed = bool(works)
+        (videos[0].files if videos else next(iter(by_title.values()))).extend(untitled)
+        guessed = bool(videos)
     else:
         guessed = False
     if guessed or any(len(files) > 1 for files in by_title.values()):
-        notes.add("field-inferred", "renditions", "made of ungrouped files that no title tells apart")
-    works += [Work(files, {}) for files in by_title.values()]
+        notes.add(Code.FIELD_INFERRED, "renditions", "made of ungrouped files that no title tells apart")
+    videos += [Group(files) for files in by_title.values()]
 
 
-def _add_enclosures(enclosures: list[Values], works: list[Work], notes: Notes) -> None:
-    known = _by_url(works)
+def _add_enclosures(enclosures: list[Draft], videos: list[Group]) -> None:
+    known = _by_url(videos)
     for enclosure in enclosures:
-        if enclosure.get("file_size") == 0:
-            del enclosure["file_size"]  # RSS's way to say that it is unknown.
-        if not works:
-            works.append(Work([], {}))
-        known.get(enclosure.get("content_url", ""), works[0]).files.append(enclosure)
+        if enclosure.values.get("file_size") == 0:
+            del enclosure.values["file_size"]  # RSS's way to say that it is unknown.
+        if not videos:
+            videos.append(Group([]))
+        known.get(enclosure.text("content_url"), videos[0]).files.append(enclosure)
 
 
-def _by_url(works: list[Work]) -> dict[str, Work]:
-    return {file["content_url"]: work for work in works for file in work.files if "content_url" in file}
+def _by_url(videos: list[Group]) -> dict[str, Group]:
+    return {url: video for video in videos for file in video.files if (url := file.text("content_url"))}
 
 
-def without_repeats(files: list[Values], notes: Notes) -> list[Values]:
+def without_repeats(files: list[Draft], notes: Notes) -> list[Draft]:
     """A file that is named twice, as by an enclosure and a content, is one."""
-    by_url: dict[object, Values] = {}
+    by_url: dict[object, Draft] = {}
     for file in files:
-        first = by_url.setdefault(file.get("content_url") or id(file), file)
-        for name, value in file.items() if first is not file else ():
-            if name not in first:
-                first[name] = value
-            elif name in ("_thumbnails", "_players"):
-                first[name] += value
-            elif name[0] != "_":
-                restate(first, name, value, name, None, notes)
+        first = by_url.setdefault(file.text("content_url") or id(file), file)
+        if first is not file:
+            first.thumbnails += file.thumbnails
+            first.players += file.players
+            first.is_default = first.is_default or file.is_default
+            for name, value in file.values.items():
+                first.state(name, value, notes)
     return list(by_url.values())

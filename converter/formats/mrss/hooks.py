@@ -2,19 +2,19 @@
 
 import re
 from datetime import datetime
-from typing import Any
 
 from ...codecs import CODECS
 from ...codecs.choices import choice
-from ...codecs.codec import Spot, read_or_note
+from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.dates import write_w3c
 from ...codecs.numbers import write_number
 from ...codecs.urls import WEB_SCHEMES
+from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...model import ContentRating, Location, Video
-from ...tables.draft import unmapped
-from ...tables.statements import Values, restate, state_limit
+from ...model.video import ContentRating, Location, Video
+from ...tables.draft import Draft
 from ...tables.tree import Hook, Node
+from ..xml.names import Element
 from ..xml.restriction import read_restriction
 from ..xml.syntax import element
 from ..xml.walk import text_and_attributes
@@ -24,25 +24,16 @@ ITEM_DEPTH = 3
 _UNKNOWN_SCHEME = "https://schema.org/contentRating"
 _SIMPLE = choice({"nonadult": True, "adult": False}, {"non-adult": True})
 _SHARING = choice({"allow": True, "deny": False})
-_AUDIENCE = Spot("family_friendly", "media:rating")
-_PERMALINK = Spot("page_url", "guid/@isPermaLink")
+_AUDIENCE = FieldRef("family_friendly", "media:rating")
+_PERMALINK = FieldRef("page_url", "guid/@isPermaLink")
 
 
-def _state(values: Values, field: str, value: Any, path: str, notes: Notes) -> None:
-    if value is None:
-        return
-    if field in values:
-        restate(values, field, value, field, path, notes)
-    else:
-        values[field] = value
-
-
-def _read_guid(node: Node, guid: Any, values: Values, notes: Notes) -> None:
+def _read_guid(node: Node, guid: Element, draft: Draft, notes: Notes) -> None:
     text, claim = text_and_attributes(guid, ("isPermaLink",), notes)
-    _state(values, "id", text.strip() or None, "guid", notes)
+    draft.state("id", text.strip() or None, notes, FieldRef("id", "guid"))
     is_permalink = read_or_note(CODECS["boolean"].read, claim, _PERMALINK, notes) if claim else None
     if is_permalink is not False and text.lstrip().startswith(WEB_SCHEMES):
-        values["_permalink"] = text
+        draft.permalink = text
 
 
 def _write_guid(video: Video, out: list[str], notes: Notes) -> None:
@@ -57,21 +48,25 @@ def _write_enclosure(video: Video, out: list[str], notes: Notes) -> None:
         out.append(element("enclosure", ITEM_DEPTH, url=video.content_url, length=length, type=video.mime_type))
 
 
-def _read_restriction(node: Node, restriction: Any, values: Values, notes: Notes) -> None:
+def _read_restriction(node: Node, restriction: Element, draft: Draft, notes: Notes) -> None:
     text, relationship, kind = text_and_attributes(restriction, ("relationship", "type"), notes)
     kind = kind.strip().lower()
     if kind == "sharing":
-        allowed = read_or_note(_SHARING.read, relationship, Spot("allow_embed", node.path), notes)
-        _state(values, "allow_embed", bool(allowed) != (text.strip().lower() == "none"), node.path, notes)
+        allowed = read_or_note(_SHARING.read, relationship, FieldRef("allow_embed", node.path), notes)
+        draft.state(
+            "allow_embed", bool(allowed) != (text.strip().lower() == "none"), notes, FieldRef("allow_embed", node.path)
+        )
     elif kind in ("country", "uri", ""):
         if not kind and text.strip().lower() not in ("all", "none"):
-            notes.add("value-respelled", "allowed_countries", "a restriction with a type", text, node.path)
+            notes.add(Code.VALUE_RESPELLED, "allowed_countries", "a restriction with a type", text, node.path)
         subject = "distributors" if kind == "uri" or (not kind and ":" in text) else "countries"
-        read_restriction(subject, relationship, text, node.path, values, notes)
+        read_restriction(subject, relationship, text, node.path, draft, notes)
     else:
         # There is no telling whom it bars.
-        notes.add("value-invalid", "allowed_countries", "expected country, uri or sharing", kind, f"{node.path}/@type")
-        state_limit(values, "countries", True, (), notes)
+        notes.add(
+            Code.VALUE_INVALID, "allowed_countries", "expected country, uri or sharing", kind, f"{node.path}/@type"
+        )
+        draft.restrict("countries", True, (), notes)
 
 
 def _write_restrictions(video: Video, out: list[str], notes: Notes) -> None:
@@ -87,10 +82,10 @@ def _write_restrictions(video: Video, out: list[str], notes: Notes) -> None:
         out.append(element("media:restriction", ITEM_DEPTH, relationship=relationship, type="sharing"))
 
 
-_BOUNDS = {"start": Spot("available_from", "dcterms:valid"), "end": Spot("expires", "dcterms:valid")}
+_BOUNDS = {"start": FieldRef("available_from", "dcterms:valid"), "end": FieldRef("expires", "dcterms:valid")}
 
 
-def _read_period(node: Node, period: Any, values: Values, notes: Notes) -> None:
+def _read_period(node: Node, period: Element, draft: Draft, notes: Notes) -> None:
     """A DCMI Period: start=...; end=...; scheme=W3C-DTF."""
     (text,) = text_and_attributes(period, (), notes)
     parts = text.split(";")
@@ -99,19 +94,21 @@ def _read_period(node: Node, period: Any, values: Values, notes: Notes) -> None:
     for part in parts:
         name, equals, raw = part.partition("=")
         name = name.strip().lower()
-        if equals and (spot := _BOUNDS.get(name)):
-            _state(values, spot.field, read_or_note(CODECS["w3c_date"].read, raw, spot, notes), node.path, notes)
+        if equals and (ref := _BOUNDS.get(name)):
+            draft.state(
+                ref.field, read_or_note(CODECS["w3c_date"].read, raw, ref, notes), notes, FieldRef(ref.field, node.path)
+            )
         elif name and not equals:
-            notes.add("value-invalid", "expires", "expected start=DATE; end=DATE", part, node.path)
+            notes.add(Code.VALUE_INVALID, "expires", "expected start=DATE; end=DATE", part, node.path)
         elif name and (name, raw.strip().upper()) != ("scheme", "W3C-DTF"):
-            unmapped(f"{node.path} {name}=", raw, notes)
+            notes.unmapped(f"{node.path} {name}=", raw)
 
 
 def _write_period(video: Video, out: list[str], notes: Notes) -> None:
     bounds = [
-        f"{name}={write_w3c(moment, spot, notes)}; "
-        for name, spot in _BOUNDS.items()
-        if (moment := getattr(video, spot.field))
+        f"{name}={write_w3c(moment, ref, notes)}; "
+        for name, ref in _BOUNDS.items()
+        if (moment := getattr(video, ref.field))
     ]
     out.append(element("dcterms:valid", ITEM_DEPTH, "".join(bounds) + "scheme=W3C-DTF"))
 
@@ -119,20 +116,20 @@ def _write_period(video: Video, out: list[str], notes: Notes) -> None:
 def move_date_without_zone(video: Video, notes: Notes) -> None:
     """pubDate would force a time and a zone on it. dcterms:valid can say a plain date."""
     published = video.published
-    if published and not video.available_from and not notes.options.timezone:
+    if published and not video.available_from and not notes.context.timezone:
         if not isinstance(published, datetime):
             video.available_from, video.published = published, None
         elif not published.tzinfo:
-            notes.add("time-without-zone", "published", None, published)
+            notes.add(Code.TIME_WITHOUT_ZONE, "published", None, published)
             video.available_from, video.published = published.date(), None
 
 
-def _read_live(node: Node, kind: Any, values: Values, notes: Notes) -> None:
+def _read_live(node: Node, kind: Element, draft: Draft, notes: Notes) -> None:
     (text,) = text_and_attributes(kind, (), notes)
     if text.strip().lower() == "live-video":
-        values["live"] = True
+        draft.values["live"] = True
     else:
-        unmapped(node.path, text, notes)
+        notes.unmapped(node.path, text)
 
 
 def _write_live(video: Video, out: list[str], notes: Notes) -> None:
@@ -142,19 +139,19 @@ def _write_live(video: Video, out: list[str], notes: Notes) -> None:
         notes.dropped("live", "Media RSS cannot say that a video is not live", False)
 
 
-def _read_audience(node: Node, rating: Any, values: Values, notes: Notes) -> None:
+def _read_audience(node: Node, rating: Element, draft: Draft, notes: Notes) -> None:
     text, scheme = text_and_attributes(rating, ("scheme",), notes)
     text, scheme = text.strip(), scheme.strip()
     if not text:
-        notes.add("value-empty", "content_ratings", None, None, node.path)
+        notes.add(Code.VALUE_EMPTY, "content_ratings", None, None, node.path)
     elif scheme.lower() == "urn:simple" or (not scheme and text.lower().endswith("adult")):
         friendly = read_or_note(_SIMPLE.read, text, _AUDIENCE, notes)
-        _state(values, "family_friendly", friendly, node.path, notes)
+        draft.state("family_friendly", friendly, notes, FieldRef("family_friendly", node.path))
     else:
         if not scheme:
-            notes.add("value-respelled", "content_ratings", "adult or nonadult, or with its scheme", text, node.path)
+            notes.add(Code.VALUE_RESPELLED, "content_ratings", "adult or nonadult, or with its scheme", text, node.path)
         known = scheme if scheme and scheme != _UNKNOWN_SCHEME else None
-        values.setdefault("content_ratings", []).append(ContentRating(text, known))
+        draft.list_of("content_ratings").append(ContentRating(text, known))
 
 
 def _write_audience(video: Video, out: list[str], notes: Notes) -> None:
@@ -179,15 +176,15 @@ def _write_embed(video: Video, out: list[str], notes: Notes) -> None:
     out.append("  " * ITEM_DEPTH + "</media:embed>\n")
 
 
-def _read_position(node: Node, position: Any, values: Values, notes: Notes) -> None:
+def _read_position(node: Node, position: Element, draft: Draft, notes: Notes) -> None:
     (text,) = text_and_attributes(position, (), notes)
-    spot = Spot("locations", node.path)
-    degrees = [read_or_note(CODECS["degrees"].read, word, spot, notes) for word in text.split()]
+    ref = FieldRef("locations", node.path)
+    degrees = [read_or_note(CODECS["degrees"].read, word, ref, notes) for word in text.split()]
     if len(degrees) != 2:
-        notes.add("value-invalid", spot.field, "expected a latitude and a longitude", text, spot.path)
+        notes.add(Code.VALUE_INVALID, ref.field, "expected a latitude and a longitude", text, ref.path)
     elif None not in degrees:
-        _state(values, "latitude", degrees[0], node.path, notes)
-        _state(values, "longitude", degrees[1], node.path, notes)
+        draft.state("latitude", degrees[0], notes, FieldRef("latitude", node.path))
+        draft.state("longitude", degrees[1], notes, FieldRef("longitude", node.path))
 
 
 def _write_position(place: Location, out: list[str], notes: Notes) -> None:
@@ -198,11 +195,11 @@ def _write_position(place: Location, out: list[str], notes: Notes) -> None:
         notes.dropped("locations", "a point needs both a latitude and a longitude", place)
 
 
-def _read_next_page(node: Node, link: Any, values: Values, notes: Notes) -> None:
-    values["_next"] = link.get("href", "").strip()
+def _read_next_page(node: Node, link: Element, draft: Draft, notes: Notes) -> None:
+    draft.next_page = link.get("href", "").strip()
 
 
-HOOKS = {
+HOOKS: dict[str, Hook[Element, str]] = {
     "guid": Hook(_read_guid, _write_guid),
     "enclosure": Hook(write=_write_enclosure),
     "restriction": Hook(_read_restriction, _write_restrictions),

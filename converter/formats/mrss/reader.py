@@ -1,36 +1,53 @@
 """Reads a feed: its channel once a document, then each item."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ... import limits
 from ...errors import InputError, OutputError
-from ...findings.ahead import ahead
-from ...findings.notes import Notes
-from ...model import Channel, Video
-from ...model.fields import is_limit
-from ...tables.draft import build, take_prefixed, unmapped, use_ranked
-from ...tables.load import reading_table
-from ...tables.rows import TableFile
-from ...tables.statements import Values
+from ...findings.codes import Code
+from ...findings.notes import Context, Note, Notes
+from ...model.restrictions import is_restriction
+from ...model.video import Channel
+from ...tables.draft import Draft, build
+from ...tables.rows import Table
 from ...tables.tree import build_tree
-from ..base import Batch, Damaged
-from ..xml.names import Names, as_written, local_name
+from ..base import Batch, Reader, Record
+from ..xml.names import Element, Names, as_written, local_name
 from ..xml.outline import Outline, note_envelope, note_stray_text, outline
 from ..xml.parse import Document, documents
 from ..xml.walk import Walker
 from .assemble import assemble
-from .grouping import works_in
+from .grouping import Item, sort_item
 from .hooks import HOOKS
 
 _RECORDS = ("item", "entry")
 _CONTAINERS = ("channel", "items")
 
 
-class FeedReader:
-    def __init__(self, user_tables: Sequence[TableFile] = ()) -> None:
-        table = reading_table("mrss", user_tables)
+class ChannelSource(NamedTuple):
+    root: Element
+    channel: Channel | None
+
+
+class ItemSource(Struct, gc=False):
+    element: Element
+    item: Item
+    channel: Draft
+    # Which of the item's videos the record is.
+    number: int = 0
+    # The findings of an item without video, which would only bury that one.
+    unreported: Notes | None = None
+
+
+class FeedReader(Reader):
+    def __init__(self, table: Table, records: Mapping[bytes, bytes]) -> None:
         rows = table.rows
-        self.names = Names(table.namespaces, ("", "media", "dcterms"))
+        self.names = Names(table.namespaces, ("", "media", "dcterms"), records)
         self.walker = Walker(self.names)
         qualify = self.names.qualify
         inherited = [row for row in rows["content"] if not row.path.startswith("@")] + rows["media"]
@@ -47,33 +64,58 @@ class FeedReader:
         group.children = self.item.children | group.children
         group.children[qualify("media:content")] = content
 
-    def read(self, batch: Batch, notes: Notes) -> Iterator[Video | Damaged]:
-        for document in documents(batch, self.names, notes):
-            if isinstance(document, Damaged):
+    def read(self, batch: Batch, context: Context) -> Iterator[Record]:
+        for document in documents(batch, self.names, context):
+            if isinstance(document, Record):
                 yield document
                 continue
+            notes = Notes(document.context)
             for parts in self._channels(document, batch, notes):
                 inherited = self._read_channel(parts, document, batch, notes)
-                if (next_page := inherited.pop("_next", None)) and document.opens_input and not batch.origin.fetched:
-                    notes.add("next-page-unread", None, None, next_page)
-                details = take_prefixed(inherited, "channel.")
+                if inherited.next_page and document.opens_input and not batch.origin.fetched:
+                    notes.add(Code.NEXT_PAGE_UNREAD, None, None, inherited.next_page)
+                details = inherited.take_prefixed("channel.")
                 channel = build(Channel, details) if details else None
-                if notes.judging and document.opens_input:
-                    _check_channel(document.root, channel or Channel(), notes)
-                notes.flush()
-                notes.entries += len(parts.records)
-                items = (self._read_item(element, channel, notes) for element in parts.records)
-                for element, item in ahead(items, notes):
-                    yield from _videos_in(element, item, inherited, channel, notes)
+                yield Record(None, notes, 1, ChannelSource(document.root, channel) if document.opens_input else None)
+                notes = Notes(document.context)
+                for start in range(0, len(parts.records), limits.RECORDS_A_STAGE):
+                    elements = parts.records[start : start + limits.RECORDS_A_STAGE]
+                    yield from self._read_items(elements, inherited, channel, document.context)
 
-    def next_page(self, batch: Batch, notes: Notes) -> str | None:
-        """The link to the feed's next page, as it is written."""
-        for document in documents(batch, self.names, notes):
-            for parts in () if isinstance(document, Damaged) else self._channels(document, batch, notes):
-                values: Values = {}
-                self.walker.children(parts.early + parts.late, self.channel, values, notes)
-                if "_next" in values:
-                    return str(values["_next"])
+    def _read_items(
+        self, elements: list[Element], inherited: Draft, channel: Channel | None, context: Context
+    ) -> list[Record]:
+        site = channel and channel.link
+        shared = replace(context, site=lambda: site)
+        all_notes = [
+            Notes(shared if site else replace(context, site=partial(element.findtext, "{*}link")))
+            for element in elements
+        ]
+        drafts = [
+            self.walker.record(element, self.item, notes) for element, notes in zip(elements, all_notes, strict=True)
+        ]
+        records = []
+        for element, draft, notes in zip(elements, drafts, all_notes, strict=True):
+            item, line = sort_item(draft, notes), notes.line_of(element)
+            if not item.videos:
+                only = Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO)])
+                source = ItemSource(element, item, inherited, unreported=notes)
+                records.append(Record(None, only, line, source, element.findtext("{*}title")))
+            for number, group in enumerate(item.videos):
+                # The item's findings go with its first video.
+                notes = Notes(notes.context) if number else notes
+                video = assemble(group, item, inherited, notes)
+                video.channel = channel
+                records.append(Record(video, notes, line, ItemSource(element, item, inherited, number)))
+        return records
+
+    def next_page(self, batch: Batch) -> str | None:
+        for document in documents(batch, self.names, Context()):
+            for parts in () if isinstance(document, Record) else self._channels(document, batch, Notes()):
+                draft = Draft()
+                self.walker.children(parts.early + parts.late, self.channel, draft, Notes())
+                if draft.next_page:
+                    return draft.next_page
         return None
 
     def _channels(self, document: Document, batch: Batch, notes: Notes) -> list[Outline]:
@@ -88,64 +130,42 @@ class FeedReader:
             # RSS 1.0 has its items beside the channel, and Atom has no channel.
             return [_flattened(root, notes)]
         for other in top.early + top.late:
-            if other not in channels:
-                unmapped(as_written(other), other.text, notes)
+            if local_name(other) not in _CONTAINERS:
+                notes.unmapped(as_written(other), other.text)
         return [_flattened(channel, notes) for channel in channels]
 
-    def _read_channel(self, parts: Outline, document: Document, batch: Batch, notes: Notes) -> Values:
-        values: Values = {}
+    def _read_channel(self, parts: Outline, document: Document, batch: Batch, notes: Notes) -> Draft:
         links = (element.get("href") or element.text for element in parts.early if local_name(element) == "link")
         site = next((link for link in links if link and link.lstrip().startswith("http")), None)
-        notes.site = lambda: site
-        notes.line = 1
-        known = len(notes.pending)
-        self.walker.children(parts.early, self.channel, values, notes)
-        use_ranked(values, notes)
-        if not document.opens_input:
-            del notes.pending[known:]
+        draft, own = Draft(), Notes(replace(notes.context, site=lambda: site))
+        self.walker.children(parts.early, self.channel, draft, own)
+        draft.use_ranked(own)
+        if document.opens_input:
+            notes.found += own.found
         if parts.late:
-            self._read_late(parts.late, values, batch, notes)
-        return values
+            self._read_late(parts.late, draft, batch, notes)
+        return draft
 
-    def _read_late(self, elements: list[Any], values: Values, batch: Batch, notes: Notes) -> None:
+    def _read_late(self, elements: list[Element], early: Draft, batch: Batch, notes: Notes) -> None:
         """In a long feed, the items before these elements are already converted without them."""
-        late: Values = {}
+        late = Draft()
         self.walker.children(elements, self.channel, late, notes)
-        use_ranked(late, notes)
-        if "_next" in late and not batch.origin.fetched:
-            notes.add("next-page-unread", None, None, late["_next"])
-        for name, value in late.items():
-            if value is not None and is_limit(name, value) and value != values.get(name):
-                line = elements[0].sourceline + notes.line_offset
+        late.use_ranked(notes)
+        if late.next_page and not batch.origin.fetched:
+            notes.add(Code.NEXT_PAGE_UNREAD, None, None, late.next_page)
+        parts = {name: [part.values for part in getattr(late, name)] or None for name in ("thumbnails", "players")}
+        for name, value in (late.values | parts).items():
+            if value is None or value == early.values.get(name):
+                continue
+            if is_restriction(name, value):
                 raise OutputError(
-                    f"{batch.origin.name}: after line {line - 1} the channel sets {name} for items that were "
-                    "already converted; move that element above the first item"
+                    f"{batch.origin.name}: after line {notes.line_of(elements[0]) - 1} the channel sets {name} for "
+                    "items that were already converted; move that element above the first item"
                 )
-            if name != "_next" and value != values.get(name):
-                notes.add("node-unmapped", None, f"{name.lstrip('_')}, placed after the items,", value)
-
-    def _read_item(self, element: Any, channel: Channel | None, notes: Notes) -> tuple[Any, Values]:
-        notes.site = lambda: (channel and channel.link) or element.findtext("{*}link")
-        return element, self.walker.record(element, self.item, notes)
+            notes.add(Code.NODE_UNMAPPED, None, f"{name}, placed after the items,", value)
 
 
-def _videos_in(element: Any, item: Values, inherited: Values, channel: Channel | None, notes: Notes) -> Iterator[Video]:
-    if notes.judging:
-        _check_item(element, item, notes)
-    works = works_in(item, notes)
-    if not works:
-        # Its other findings would only bury this one. `validate` still judges what is there.
-        if not notes.judging:
-            notes.pending.clear()
-        notes.add("item-without-video")
-        notes.flush(element.findtext("{*}title"))
-    for work in works:
-        video = assemble(work, item, inherited, notes)
-        video.channel = channel
-        yield video
-
-
-def _flattened(container: Any, notes: Notes) -> Outline:
+def _flattened(container: Element, notes: Notes) -> Outline:
     parts = outline(container, _RECORDS)
     note_stray_text(container, parts.records, notes)
     found = Outline(parts.records, [], [])
@@ -159,28 +179,3 @@ def _flattened(container: Any, notes: Notes) -> Outline:
             kept += inner.early
             found.late.extend(inner.late)
     return found
-
-
-def _check_channel(root: Any, channel: Channel, notes: Notes) -> None:
-    notes.place = root
-    for name in ("title", "link", "description") if local_name(root) == "rss" else ():
-        if getattr(channel, name) is None:
-            notes.add("missing-tag", None, f"The channel's {name}")
-
-
-def _check_item(element: Any, item: Values, notes: Notes) -> None:
-    """The rules of RSS 2.0 and Media RSS that reading does not depend on."""
-    if element.tag == "item" and element.find("title") is None and element.find("description") is None:
-        notes.add("doubtful-value", "title", "RSS 2.0 wants an item to have a title or a description")
-    enclosures = element.findall("enclosure") if "_enclosures" in item else ()
-    if len(enclosures) > 1:
-        notes.add("doubtful-value", "content_url", "RSS 2.0 allows one enclosure an item")
-    for enclosure in enclosures:
-        for name in sorted({"url", "type", "length"}.difference(enclosure.attrib)):
-            notes.add("missing-attribute", None, f"enclosure/@{name}")
-    for group in (item, *item.get("_groups", ())):
-        files = group.get("_files", ())
-        if group is not item and sum(bool(file.get("_default")) for file in files) > 1:
-            notes.add("invalid-attribute-value", "renditions", "only one file of a group can be the default")
-        if files and not any("_medium" in file for file in files):
-            notes.add("doubtful-value", "content_url", 'Google wants medium="video" on media:content')

@@ -5,32 +5,28 @@ from copy import copy
 from msgspec.structs import replace
 
 from ...codecs.urls import host_of, origin_of
-from ...findings.notes import Notes
-from ...model import Channel, Price, Video
+from ...findings.codes import Code
+from ...findings.notes import Note, Notes
 from ...model.fields import shape_of
-from ...tables.emit import Declined, Emitter
-from ...tables.load import own_table
-from ..prepare import combine_lists, describe_by_title, note_missing, reject_if_on_no_platform
-from ..xml.syntax import DECLARATION, XmlSyntax
+from ...model.video import Channel, Price, Rendition, Video
+from ...output.parts import DECLARATION
+from ...tables.emit import Emitter
+from ...tables.rows import Row, Table
+from ..writer import Writer, platform_bars
+from ..xml.syntax import XmlSyntax, declarations
 from .hooks import HOOKS, ITEM_DEPTH, move_date_without_zone
 
-REQUIRED = ("page_url", "title", "description", "thumbnail_url", "content_url")
-_PREFIXES = ("media", "dcterms", "atom", "georss", "gml")
 _INDENT = "  " * ITEM_DEPTH
 
 
-class FeedWriter:
-    separator = b""
-
-    def __init__(self, drop_deprecated: bool) -> None:
-        table = own_table("mrss")
-        self.namespaces = table.namespaces
-        self.declined = Declined(table.declined)
+class FeedWriter(Writer):
+    def __init__(self, table: Table, drop_deprecated: bool) -> None:
+        super().__init__(table, drop_deprecated)
         rows = table.rows
         prices = [row for row in rows["content"] if row.field.startswith("prices")]
 
-        def emitter(scope_rows: list, depth: int) -> Emitter:  # type: ignore[type-arg]
-            return Emitter(scope_rows, HOOKS, XmlSyntax(), table.declined, depth)
+        def emitter(scope_rows: list[Row], depth: int) -> Emitter[str]:
+            return Emitter(scope_rows, HOOKS, XmlSyntax(), self.declined, depth)
 
         self.channel = emitter(rows["channel"], ITEM_DEPTH - 1)
         self.item = emitter([row for row in rows["item"] if not row.gather], ITEM_DEPTH)
@@ -38,16 +34,21 @@ class FeedWriter:
         self.content = emitter(rows["content"], ITEM_DEPTH + 1)
         self.grouped_content = emitter([row for row in rows["content"] if row not in prices], ITEM_DEPTH + 2)
         self.group_prices = emitter(prices, ITEM_DEPTH + 1)
+        self._needs_time = table.main_row("published").codec == "rfc822"
 
-    def render(self, video: Video, notes: Notes) -> bytes:
-        video = copy(video)
-        combine_lists(video, notes)
-        reject_if_on_no_platform(video)
-        describe_by_title(video, notes)
-        note_missing(video, REQUIRED, notes)
-        move_date_without_zone(video, notes)
+    def bars(self, video: Video) -> list[Note]:
+        """A feed can say "nowhere" and "withdrawn"."""
+        return platform_bars(video)
+
+    def fit(self, video: Video, notes: Notes) -> Video:
+        video = super().fit(video, notes)
+        if self._needs_time:
+            move_date_without_zone(video, notes)
         if video.prices or video.requires_subscription is not None:
             _fit_prices(video, notes)
+        return video
+
+    def render(self, video: Video, notes: Notes) -> bytes:
         shape = shape_of(video)
         self.declined.report(video, shape, notes)
         # RSS wants a title or a description in every item.
@@ -67,15 +68,15 @@ class FeedWriter:
         pieces.append("    </item>\n")
         return "".join(pieces).encode()
 
-    def _content(self, file: object, mark: str, nested: list[str], indent: str, notes: Notes) -> str:
+    def _content(self, file: Video | Rendition, mark: str, nested: list[str], indent: str, notes: Notes) -> str:
         start = f'{indent}<media:content{"".join(self.content.attributes(file, notes))} medium="video"{mark}'
         return f"{start}>\n{''.join(nested)}{indent}</media:content>\n" if nested else f"{start}/>\n"
 
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
-        declarations = "".join(f'\n     xmlns:{prefix}="{self.namespaces[prefix][0]}"' for prefix in _PREFIXES)
+        declared = "".join(f"\n     {each}" for each in declarations(self.table.written_namespaces()))
         elements = "".join(self.channel.elements(_complete_channel(first, notes), notes))
         return (
-            f'{DECLARATION}<rss version="2.0"{declarations}>\n  <channel>\n{elements}'.encode(),
+            f'{DECLARATION}<rss version="2.0"{declared}>\n  <channel>\n{elements}'.encode(),
             b"  </channel>\n</rss>\n",
         )
 
@@ -84,7 +85,7 @@ def _complete_channel(first: Video, notes: Notes) -> Channel:
     """RSS requires a title, a link and a description. What is missing is said in terms of the site."""
     channel = copy(first.channel) if first.channel else Channel()
     known = channel.link or first.page_url or first.content_url or first.player_url or first.thumbnail_url
-    known = known or notes.options.base_url
+    known = known or notes.context.base_url
     site = host_of(known) if known else None
     stand_ins = {
         "title": site or "Videos",
@@ -95,10 +96,13 @@ def _complete_channel(first: Video, notes: Notes) -> Channel:
         if getattr(channel, name) is not None:
             continue
         if stand_in is None:
-            notes.add("field-missing", "channel.link", "Supply it with --base-url.")
+            notes.add(Code.FIELD_MISSING, "channel.link", "Supply it with --base-url.")
         else:
             notes.add(
-                "field-inferred", f"channel.{name}", "taken from the first video's site, as RSS requires one", stand_in
+                Code.FIELD_INFERRED,
+                f"channel.{name}",
+                "taken from the first video's site, as RSS requires one",
+                stand_in,
             )
         setattr(channel, name, stand_in or "")
     return channel
@@ -108,15 +112,15 @@ def _fit_prices(video: Video, notes: Notes) -> None:
     prices = []
     for price in video.prices:
         if price.amount == 0:
-            notes.add("field-dropped", "prices", "in Media RSS any price means that the video is not free", price)
+            notes.add(Code.FIELD_DROPPED, "prices", "in Media RSS any price means that the video is not free", price)
             continue
         if price.kind is None:
-            notes.add("field-inferred", "prices", "taken to be for a purchase, as it has no type", price)
+            notes.add(Code.FIELD_INFERRED, "prices", "taken to be for a purchase, as it has no type", price)
         prices.append(replace(price, kind=price.kind or "purchase"))
     if video.requires_subscription is False:
         notes.dropped("requires_subscription", "Media RSS cannot say that none is needed", False)
     elif video.requires_subscription and not any(price.kind == "subscription" for price in prices):
         prices.append(Price(kind="subscription"))
     if any(price.currency is None for price in prices):
-        notes.add("field-incomplete", "prices", "Google wants a currency with each")
+        notes.add(Code.FIELD_INCOMPLETE, "prices", "Google wants a currency with each")
     video.prices = tuple(prices)

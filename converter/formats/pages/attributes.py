@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from html import escape, unescape
-from typing import Any
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..schemaorg.graph import Object, term
+from ..json.decode import Json, Object
+from ..schemaorg.graph import term
 
 # RDFa resolves URLs as it reads. This base marks those that had nothing to be resolved against.
 _NO_BASE = "http://no-base.invalid/-/"
@@ -43,7 +43,7 @@ def _outermost(nodes: list[LexborNode]) -> list[LexborNode]:
     return [node for node in nodes if not any(parent.mem_id in ids for parent in _ancestors(node))]
 
 
-def _from_item(item: Any) -> Any:
+def _from_item(item: Json) -> Json:
     if isinstance(item, list):
         return [_from_item(entry) for entry in item]
     if not isinstance(item, dict):
@@ -77,11 +77,11 @@ def _in_page_order(nodes: list[Object], html: str, base: str) -> list[Object]:
     for found in re.finditer(rf' (?:{"|".join(_NAMING)})="([^"]*)"', html):
         offsets.setdefault(_resolved(base, unescape(found[1])), found.start())
 
-    def position(value: Any, start: int = 0) -> tuple[int, str]:
+    def position(value: Json, start: int = 0) -> tuple[int, str]:
         text = value if isinstance(value, str) else str(value.get("@value") or value.get("@id") or "")
         return offsets.get(text) or html.find(text[:50], start, start + _REACH), text
 
-    def ordered(values: Any, start: int) -> Any:
+    def ordered(values: Json, start: int) -> Json:
         if not isinstance(values, list):
             return _unbased(values)
         if len(values) > 1:
@@ -141,7 +141,7 @@ def _in_context(node: LexborNode) -> str:
     return html
 
 
-def _unbased(value: Any) -> Any:
+def _unbased(value: Json) -> Json:
     if isinstance(value, dict):
         return {key: str(part).lower() if isinstance(part, bool) else _unbased(part) for key, part in value.items()}
     if isinstance(value, int | float):

@@ -11,7 +11,7 @@ _WANTED = (
 )
 
 
-class Landmarks(NamedTuple):
+class PageElements(NamedTuple):
     # Each <meta>'s name or property in lower case, and its content.
     metas: list[tuple[str, str]]
     # The href of each <base> and of each canonical link.
@@ -22,8 +22,8 @@ class Landmarks(NamedTuple):
     rdfa: list[LexborNode]
 
 
-def landmarks_of(tree: LexborHTMLParser) -> Landmarks:
-    found = Landmarks([], [], [], [], [], [])
+def elements_of(tree: LexborHTMLParser) -> PageElements:
+    found = PageElements([], [], [], [], [], [])
     # An element comes once for each part of the search that it matches.
     for node in {node.mem_id: node for node in tree.css(_WANTED)}.values():
         tag, given = node.tag, node.attributes

@@ -1,11 +1,12 @@
 """Open Graph, as a stand-in for what a page's markup lacks."""
 
 from ...codecs import CODECS
-from ...codecs.codec import Spot, read_or_note
+from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import extension_of
+from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...normalize.locations import VIDEO_ENDINGS
-from ...tables.statements import Values
+from ...model.video import Video
+from ...normalize.file_types import VIDEO_ENDINGS
 
 # field -> codec, and the properties that can give it, best first
 _PROPERTIES = {
@@ -27,20 +28,18 @@ def has_video(tags: dict[str, str]) -> bool:
     return any(name in tags for name in _VIDEO)
 
 
-def fill_gaps(values: Values, tags: dict[str, str], notes: Notes) -> None:
+def fill_gaps(video: Video, tags: dict[str, str], notes: Notes) -> None:
     for field, (codec, *names) in _PROPERTIES.items():
-        if field not in values:
-            _fill(values, field, codec, names, tags, notes)
-    if all(values.get(name) in (None, values.get("page_url")) for name in ("content_url", "player_url")) and has_video(
-        tags
-    ):
+        if getattr(video, field) is None:
+            _fill(video, field, codec, names, tags, notes)
+    if {video.content_url, video.player_url} <= {None, video.page_url} and has_video(tags):
         url = next(tags[name] for name in _VIDEO if name in tags)
         is_file = extension_of(url) in VIDEO_ENDINGS or tags.get("og:video:type", "").startswith("video/")
-        _fill(values, "content_url" if is_file else "player_url", "url", list(_VIDEO), tags, notes)
+        _fill(video, "content_url" if is_file else "player_url", "url", list(_VIDEO), tags, notes)
 
 
-def _fill(values: Values, field: str, codec: str, names: list[str], tags: dict[str, str], notes: Notes) -> None:
+def _fill(video: Video, field: str, codec: str, names: list[str], tags: dict[str, str], notes: Notes) -> None:
     name = next((name for name in names if name in tags), None)
-    if name and (value := read_or_note(CODECS[codec].read, tags[name], Spot(field, name), notes)) is not None:
-        notes.add("field-inferred", field, "taken from Open Graph", value, name)
-        values[field] = value
+    if name and (value := read_or_note(CODECS[codec].read, tags[name], FieldRef(field, name), notes)) is not None:
+        notes.add(Code.FIELD_INFERRED, field, "taken from Open Graph", value, name)
+        setattr(video, field, value)

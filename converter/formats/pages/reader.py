@@ -4,23 +4,24 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urljoin
 
+from msgspec import Struct
+from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
-from ...codecs.codec import Spot, read_or_note
+from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import read_url
-from ...findings.notes import Note, Notes
-from ...model import Video
+from ...findings.codes import Code
+from ...findings.notes import Context, Note, Notes
+from ...model.video import Video
 from ...normalize.locations import embed_url_for, same_place
-from ...tables.draft import build
-from ...tables.statements import Values
-from ..base import Batch, Damaged, Origin
-from ..json.decode import Undecodable
-from ..schemaorg.graph import Graph, Object
-from ..schemaorg.lines import LineFinder
-from ..schemaorg.reader import NodeReader, add_document, drop_own_page_as_gallery
+from ..base import Batch, Damaged, Origin, Record, remark
+from ..json.decode import Object, Undecodable
+from ..schemaorg.graph import Graph
+from ..schemaorg.lines import positions
+from ..schemaorg.reader import NodeReader, NodeSource, add_document, drop_own_page_as_gallery
 from . import opengraph
 from .attributes import microdata, rdfa
-from .elements import Landmarks, landmarks_of
+from .elements import PageElements, elements_of
 from .repeats import Distinct, absorb
 
 _NO_MARKUP = "it has no VideoObject or og:video"
@@ -34,75 +35,97 @@ _SIGNS_OF_SCRIPTED_VIDEO = (
 )
 
 
+class PageFacts(Struct):
+    """What a page says apart from its VideoObjects."""
+
+    url: str | None
+    tags: dict[str, str]
+    is_noindex: bool
+    has_one_video: bool
+
+
+class MarkupSource(NodeSource):
+    page: PageFacts | None = None
+
+
 class PageReader(NodeReader):
-    def read(self, batch: Batch, notes: Notes) -> Iterator[Video | Damaged]:
+    def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         origin = batch.origin
         # Most pages of a site have no video, and searching one takes a fraction of the time that parsing does.
         if b"VideoObject" not in batch.data:
             lowered = batch.data.lower()
             if not any(word in lowered for word in _MARKUP_WORDS):
-                _note_no_video(_why_no_markup(lowered), origin.url, notes)
+                yield remark(Note(Code.PAGE_WITHOUT_VIDEO, None, _why_no_markup(lowered), origin.url))
                 return
         # A source with a known encoding has been recoded to UTF-8; otherwise lexbor sniffs as a browser does.
         tree = LexborHTMLParser(batch.data, encoding=origin.encoding is None)
-        marks = landmarks_of(tree)
+        marks = elements_of(tree)
         tags = opengraph.tags_of(marks.metas)
-        page_url = _locate(marks, tags, origin, notes)
-        graph = Graph()
+        page_url, located = _locate(marks, tags, origin, context)
+        context = located.context
+        graph, notes = Graph(), Notes(context)
         damaged = _add_scripts(marks.scripts, batch.data, graph, notes)
-        for nodes in (microdata(marks.microdata, tree), rdfa(marks.rdfa, tree, notes.base)):
+        for nodes in (microdata(marks.microdata, tree), rdfa(marks.rdfa, tree, context.base_url)):
             _add(nodes, graph, notes)
-        notes.flush()
-        videos = self._distinct_videos(graph, page_url, batch.data, notes)
-        if not videos and opengraph.has_video(tags) and not notes.judging:
-            videos = [({"page_url": page_url}, [(("open-graph-only", None, None), None, None, None)], None)]
-        noindex = bool(videos) and _is_noindex(marks, origin)
-        for values, pending, notes.line in videos:
-            notes.pending += pending
-            if len(videos) == 1 and not notes.judging:
-                opengraph.fill_gaps(values, tags, notes)
-            drop_own_page_as_gallery(values, notes)
-            yield build(Video, values | {"noindex": noindex or None})
-        if not videos:
+        # A relative canonical link is valid HTML, and no business of the markup: only `complete` reports on it.
+        yield Record(None, notes, source=located)
+        facts = PageFacts(page_url, tags, _is_noindex(marks, origin), has_one_video=False)
+        records = self._distinct_videos(graph, facts, batch.data, context)
+        facts.has_one_video = len(records) == 1
+        yield from records
+        if not records:
             reason = "its video markup could not be read" if damaged else _why_no_markup(batch.data.lower())
-            _note_no_video(reason, page_url, notes)
-        for notes.line, why in damaged:
-            notes.add("record-unreadable", None, f"in a script with a VideoObject, {why}")
-            yield Damaged()
+            yield Record(None, Notes(context, [Note(Code.PAGE_WITHOUT_VIDEO, None, reason, page_url)]), source=facts)
+        for line, why in damaged:
+            note = Note(Code.RECORD_UNREADABLE, None, f"in a script with a VideoObject, {why}")
+            yield Record(Damaged(), Notes(context, [note]), line)
 
-    def _distinct_videos(
-        self, graph: Graph, page_url: str | None, data: bytes, notes: Notes
-    ) -> list[tuple[Values, list[Note], int | None]]:
-        """Each with its findings and its line."""
-        videos: dict[int, tuple[Values, list[Note], int | None]] = {}
+    def _distinct_videos(self, graph: Graph, facts: PageFacts, data: bytes, context: Context) -> list[Record]:
+        records: dict[int, tuple[Record, MarkupSource]] = {}
         distinct = Distinct()
-        lines = None
+        places = None
         for found in graph.videos():
-            lines = lines or LineFinder(data.decode("latin-1"), 1)
-            line = lines.next_video()
-            values = self.values_of(found, graph, notes)
-            lines.refine(notes)
-            if not values and _is_stub(found.node):
-                notes.pending.clear()
+            places = places or positions(data.decode("latin-1"), 1)
+            position, notes = next(places), Notes(context)
+            video = self.video_of(found, graph, notes)
+            if video == Video() and _is_stub(found.node):
                 continue
-            _put_on_page(values, page_url, notes)
-            if kept := distinct.earlier_copy_of(values):
-                absorb(kept, values, notes)
-                videos[id(kept)][1].extend(notes.pending)
+            _put_on_page(video, facts.url, notes)
+            if kept := distinct.earlier_copy_of(video):
+                absorb(kept, video, notes)
+                record, source = records[id(kept)]
+                record.notes.found += notes.found
+                source.nodes.append(found.node)
             else:
-                videos[id(values)] = (values, list(notes.pending), line)
-            notes.pending.clear()
-        return list(videos.values())
+                source = MarkupSource([found.node], position, facts)
+                records[id(video)] = Record(video, notes, position.line, source), source
+        for record, _ in records.values():
+            assert isinstance(record.item, Video)
+            drop_own_page_as_gallery(record.item, record.notes)
+            record.item.noindex = facts.is_noindex or None
+        return [record for record, _ in records.values()]
+
+    def complete(self, records: list[Record]) -> list[Record]:
+        for record in records:
+            source, video = record.source, record.item
+            if isinstance(source, Notes):
+                record.notes.found[:0] = source.found
+            elif isinstance(source, PageFacts) and opengraph.has_video(source.tags):
+                record.item = Video(page_url=source.url, noindex=source.is_noindex or None)
+                record.notes.found = [Note(Code.OPEN_GRAPH_ONLY)]
+                opengraph.fill_gaps(record.item, source.tags, record.notes)
+            elif (
+                isinstance(source, MarkupSource)
+                and isinstance(video, Video)
+                and source.page
+                and source.page.has_one_video
+            ):
+                opengraph.fill_gaps(video, source.page.tags, record.notes)
+        return records
 
 
 def _why_no_markup(lowered: bytes) -> str:
     return _MAYBE_SCRIPTED if any(re.search(sign, lowered) for sign in _SIGNS_OF_SCRIPTED_VIDEO) else _NO_MARKUP
-
-
-def _note_no_video(reason: str, page_url: str | None, notes: Notes) -> None:
-    notes.line = None
-    notes.add("page-without-video", None, reason, page_url)
-    notes.flush()
 
 
 def _is_stub(node: Object) -> bool:
@@ -110,24 +133,25 @@ def _is_stub(node: Object) -> bool:
     return not any(value for key, value in node.items() if not key.startswith("@"))
 
 
-def _locate(marks: Landmarks, tags: dict[str, str], origin: Origin, notes: Notes) -> str | None:
-    """The page's own URL. Also sets the base that its relative URLs resolve against, as in a browser."""
+def _locate(marks: PageElements, tags: dict[str, str], origin: Origin, context: Context) -> tuple[str | None, Notes]:
+    """The page's own URL, and findings whose context has the base of its relative URLs, as in a browser."""
     canonical = next(iter(marks.canonicals), "")
     stated = next((url for url in (canonical, tags.get("og:url", "")) if url.startswith("http")), None)
     # For a saved page, the place that it names is better evidence than the folder that it was saved in.
-    notes.base = origin.url if origin.fetched or not canonical.startswith("http") else canonical
-    notes.base = notes.base or stated or notes.options.base_url
-    for base in marks.bases[:1]:
+    base = (
+        (origin.url if origin.fetched or not canonical.startswith("http") else canonical) or stated or context.base_url
+    )
+    notes = Notes()
+    for href in marks.bases[:1]:
         try:
-            notes.base = urljoin(notes.base or "", base)
+            base = urljoin(base or "", href)
         except ValueError:
-            notes.add("value-invalid", "page_url", "it is not a well-formed URL", base, "base")
+            notes.add(Code.VALUE_INVALID, "page_url", "it is not a well-formed URL", href, "base")
+    notes.context = replace(context, base_url=base)
     for url, path in ((canonical, "link rel=canonical"), (origin.url, None), (tags.get("og:url"), "og:url")):
-        if url and (found := read_or_note(read_url, url, Spot("page_url", path), notes)):
-            if notes.judging:
-                notes.pending.clear()  # A relative canonical link is valid HTML, and no business of the markup.
-            return str(found)
-    return None
+        if url and (found := read_or_note(read_url, url, FieldRef("page_url", path), notes)):
+            return found, notes
+    return None, notes
 
 
 def _add_scripts(texts: list[str], data: bytes, graph: Graph, notes: Notes) -> list[tuple[int, str]]:
@@ -136,19 +160,18 @@ def _add_scripts(texts: list[str], data: bytes, graph: Graph, notes: Notes) -> l
         return []
     damaged = []
     starts = re.finditer(rb"(?i)<script[^<>]*ld(?:\+|&#x2b;)json", data)
-    position, notes.line = 0, 1
+    position, line = 0, 1
     for text in texts:
         if start := next(starts, None):
-            notes.line += data.count(b"\n", position, start.start())
+            line += data.count(b"\n", position, start.start())
             position = start.start()
         try:
-            add_document(graph, text if text.strip() else "null", notes)
+            add_document(graph, text if text.strip() else "null", line, notes)
         except Undecodable as error:
             if "videoobject" in text.lower():
-                damaged.append((notes.line + error.line - 1, str(error)))
+                damaged.append((line + error.line - 1, str(error)))
             else:
-                notes.place = notes.line + error.line - 1
-                notes.add("script-unreadable", None, str(error), text.strip())
+                notes.add(Code.SCRIPT_UNREADABLE, None, str(error), text.strip(), line=line + error.line - 1)
     return damaged
 
 
@@ -156,24 +179,24 @@ def _add(nodes: list[Object], graph: Graph, notes: Notes) -> None:
     try:
         graph.add(nodes)
     except Undecodable as error:
-        notes.add("script-unreadable", None, str(error))
+        notes.add(Code.SCRIPT_UNREADABLE, None, str(error))
 
 
-def _put_on_page(values: Values, page_url: str | None, notes: Notes) -> None:
+def _put_on_page(video: Video, page_url: str | None, notes: Notes) -> None:
     """The page that the markup is on is the video's page, whatever its own `url` says."""
-    own = values.get("page_url")
+    own = video.page_url
     if not page_url:
         return
-    values["page_url"] = page_url
+    video.page_url = page_url
     if not own or same_place(own, page_url):
         return
-    if embed_url_for(own) and "player_url" not in values and "content_url" not in values:
-        values["player_url"] = own
+    if embed_url_for(own) and not (video.player_url or video.content_url):
+        video.player_url = own
     else:
         notes.shadowed("page_url", own, "url")
 
 
-def _is_noindex(marks: Landmarks, origin: Origin) -> bool:
+def _is_noindex(marks: PageElements, origin: Origin) -> bool:
     # A header line that names another crawler is not for Google.
     headers = [
         line for line in origin.robots.split("\n") if not re.match(r"(?i)\s*(?!googlebot|max-|unavail)[\w-]+\s*:", line)

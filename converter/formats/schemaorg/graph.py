@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ... import limits
-from ..json.decode import Undecodable
+from ..json.decode import Json, Object, Undecodable
 
 CONTEXT = "https://schema.org"
-Object = dict[str, Any]
 # Types whose `url` is that of the page that they are on.
 _PAGE_TYPES = ("page", "article", "posting", "recipe")
 
@@ -54,7 +53,7 @@ class Graph:
         self._by_id: dict[str, list[Object]] = {}
         self._merged: dict[str, Object] = {}
 
-    def add(self, value: Any, has_ids: bool = True) -> int:
+    def add(self, value: Json, has_ids: bool = True) -> int:
         """Returns how many videos it holds. Raises Undecodable if it is nested too deep."""
         before = len(self._found)
         try:
@@ -64,7 +63,7 @@ class Graph:
             raise
         return len(self._found) - before
 
-    def _search(self, value: Any, around: str | None, depth: int, has_ids: bool, parent_key: str = "") -> None:
+    def _search(self, value: Json, around: str | None, depth: int, has_ids: bool, parent_key: str = "") -> None:
         if depth > limits.NESTING:
             raise Undecodable(limits.TOO_DEEP)
         if type(value) is list:
@@ -118,7 +117,7 @@ def _merge(parts: list[Object]) -> Object:
     for key in ("contentUrl", "embedUrl", "name"):
         if len({part[key] for part in parts if isinstance(part.get(key), str)}) > 1:
             return {}
-    said: dict[str, list[Any]] = {}
+    said: dict[str, list[Json]] = {}
     for part in parts:
         for key, value in part.items():
             values = said.setdefault(key, [value])
@@ -127,5 +126,5 @@ def _merge(parts: list[Object]) -> Object:
     return {key: values[0] if len(values) == 1 else _flat(values) for key, values in said.items()}
 
 
-def _flat(values: list[Any]) -> list[Any]:
+def _flat(values: list[Json]) -> list[Json]:
     return [entry for value in values for entry in (value if isinstance(value, list) else (value,))]

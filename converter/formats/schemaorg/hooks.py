@@ -3,50 +3,45 @@
 A reader is given the property's values: in a list if they were an array, and otherwise in a tuple.
 """
 
-from typing import Any
-
 from ...codecs import CODECS
-from ...codecs.codec import Spot, read_or_note
+from ...codecs.codec import FieldRef, read_or_note
+from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...model import Named, Thumbnail, Video
-from ...tables.draft import unmapped
-from ...tables.statements import Values, restate, state_limit
+from ...model.video import Named, Thumbnail, Video
+from ...tables.draft import Draft
 from ...tables.tree import Hook, Node
-from .graph import Object, has_type, term
+from ..json.decode import Json, Object
+from .graph import has_type, term
 
-Pieces = list[tuple[str, Any]]
+Piece = tuple[str, object]
+Pieces = list[Piece]
 SEEK_INPUT = "required name=seek_to_second_number"
 
 
-def _member(entry: Object, keys: tuple[str, ...], path: str, notes: Notes, also: tuple[str, ...] = ()) -> Any:
+def _member(entry: Object, keys: tuple[str, ...], path: str, notes: Notes, also: tuple[str, ...] = ()) -> Json:
     """The first of the keys that a node has. Its other keys are reported."""
     chosen = next((key for key in keys if key in entry), None)
     for key, value in entry.items():
         if key != chosen and key not in also and not key.startswith("@"):
-            unmapped(f"{path}/{key}", value, notes)
+            notes.unmapped(f"{path}/{key}", value)
     return entry.get(chosen or "")
 
 
-def _read(codec: str, raw: Any, field: str, node: Node, notes: Notes) -> Any:
+def _read(codec: str, raw: Json, field: str, node: Node, notes: Notes) -> Json:
     if isinstance(raw, str):
-        return read_or_note(CODECS[codec].read, raw, Spot(field, node.path), notes)
-    unmapped(node.path, raw, notes)
+        return read_or_note(CODECS[codec].read, raw, FieldRef(field, node.path), notes)
+    notes.unmapped(node.path, raw)
     return None
 
 
-def _state(values: Values, field: str, value: Any, node: Node, notes: Notes) -> None:
-    if value is not None and values.setdefault(field, value) != value:
-        restate(values, field, value, field, node.path, notes)
-
-
-def _regions(allowed: bool) -> Hook:
+def _regions(allowed: bool) -> Hook[Json, Piece]:
     field, key = ("allowed_countries", "regionsAllowed") if allowed else ("denied_countries", "ineligibleRegion")
 
-    def read(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
+    def read(node: Node, entries: list[Json], draft: Draft, notes: Notes) -> None:
         names = [_country_of(entry, node, notes) for entry in entries]
         codes = _read("regions", "\n".join(names), field, node, notes)
         if codes is not None or (allowed and not entries):
-            state_limit(values, "countries", allowed, codes or (), notes)
+            draft.restrict("countries", allowed, codes or (), notes)
 
     def write(video: Video, out: Pieces, notes: Notes) -> None:
         out.append((key, list(getattr(video, field))))
@@ -85,10 +80,10 @@ def _write_thumbnails(video: Video, out: Pieces, notes: Notes) -> None:
     ]
 
 
-def _read_identifiers(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
+def _read_identifiers(node: Node, entries: list[Json], draft: Draft, notes: Notes) -> None:
     for entry in entries:
         if isinstance(entry, str):
-            _state(values, "id", _read("text", entry, "id", node, notes), node, notes)
+            draft.state("id", _read("text", entry, "id", node, notes), notes, FieldRef("id", node.path))
             continue
         label = "propertyID" if "propertyID" in entry else "name"
         value = _read(
@@ -96,32 +91,32 @@ def _read_identifiers(node: Node, entries: list[Any], values: Values, notes: Not
         )
         name = _read("text", entry.get(label, ""), "external_ids", node, notes)
         if value or name:
-            values.setdefault("external_ids", []).append(Named(value, name))
+            draft.list_of("external_ids").append(Named(value, name))
 
 
 def _write_identifiers(video: Video, out: Pieces, notes: Notes) -> None:
-    found: list[Any] = [video.id] if video.id else []
+    found: list[Json] = [video.id] if video.id else []
     for entry in video.external_ids:
         members = {"@type": "PropertyValue", "propertyID": entry.name, "value": entry.value}
         found.append({key: value for key, value in members.items() if value})
     out.append(("identifier", found[0] if len(found) == 1 else found))
 
 
-def _read_subscription(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
+def _read_subscription(node: Node, entries: list[Json], draft: Draft, notes: Notes) -> None:
     for entry in entries:
         if isinstance(entry, dict):
             # A MediaSubscription names the one that is required.
             _member(entry, (), node.path, notes)
         required = isinstance(entry, dict) or _read("boolean", entry, "requires_subscription", node, notes)
-        _state(values, "requires_subscription", required, node, notes)
+        draft.state("requires_subscription", required, notes, FieldRef("requires_subscription", node.path))
 
 
 def _write_subscription(video: Video, out: Pieces, notes: Notes) -> None:
     out.append(("requiresSubscription", video.requires_subscription))
 
 
-def _read_keywords(node: Node, entries: Any, values: Values, notes: Notes) -> None:
-    tags = values.setdefault("tags", [])
+def _read_keywords(node: Node, entries: Json, draft: Draft, notes: Notes) -> None:
+    tags = draft.list_of("tags")
     for entry in entries:
         text = entry if isinstance(entry, str) else _member(entry, ("name",), node.path, notes)
         if isinstance(entries, tuple):
@@ -134,22 +129,27 @@ def _write_keywords(video: Video, out: Pieces, notes: Notes) -> None:
     out.append(("keywords", video.tags))
 
 
-def _read_seek(node: Node, entries: list[Any], values: Values, notes: Notes) -> None:
+def _read_seek(node: Node, entries: list[Json], draft: Draft, notes: Notes) -> None:
     for entry in entries:
         if not isinstance(entry, dict) or not has_type(entry, "SeekToAction"):
-            unmapped(node.path, entry, notes)
+            notes.unmapped(node.path, entry)
             continue
         entry = {term(key): value for key, value in entry.items()}
         target = _member(entry, ("target",), node.path, notes, also=("startOffset-input",))
         if isinstance(target, dict):
             target = _member(target, ("urlTemplate",), f"{node.path}/target", notes)
         if target is None:
-            notes.add("value-invalid", "seek_template", "the SeekToAction has no target", None, node.path)
+            notes.add(Code.VALUE_INVALID, "seek_template", "the SeekToAction has no target", None, node.path)
             continue
         if entry.get("startOffset-input") != SEEK_INPUT:
             expected = f'"startOffset-input": "{SEEK_INPUT}"'
-            notes.add("value-respelled", "seek_template", expected, entry.get("startOffset-input"), node.path)
-        _state(values, "seek_template", _read("template", target, "seek_template", node, notes), node, notes)
+            notes.add(Code.VALUE_RESPELLED, "seek_template", expected, entry.get("startOffset-input"), node.path)
+        draft.state(
+            "seek_template",
+            _read("template", target, "seek_template", node, notes),
+            notes,
+            FieldRef("seek_template", node.path),
+        )
 
 
 def _write_seek(video: Video, out: Pieces, notes: Notes) -> None:
@@ -157,7 +157,7 @@ def _write_seek(video: Video, out: Pieces, notes: Notes) -> None:
     out.append(("potentialAction", action))
 
 
-HOOKS = {
+HOOKS: dict[str, Hook[Json, Piece]] = {
     "thumbnails": Hook(write=_write_thumbnails),
     "allowed_regions": _regions(allowed=True),
     "denied_regions": _regions(allowed=False),

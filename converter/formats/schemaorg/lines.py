@@ -1,39 +1,40 @@
 """Finds line numbers in JSON text, since the decoder keeps none."""
 
-from ...findings.notes import Notes
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...findings.notes import Note
 
 _MARK = "VideoObject"
 _REACH = 20_000
 
 
-class LineFinder:
-    """Takes the videos of a text to be in the order of their @type's."""
+class Position(NamedTuple):
+    """Where in a text a video is."""
 
-    def __init__(self, text: str, first_line: int) -> None:
-        self.text = text
-        self.count = 0
-        self._previous = self._position = 0
-        self._line = first_line
+    text: str
+    previous: int
+    offset: int
+    line: int
 
-    def next_video(self) -> int:
-        found = self.text.find(_MARK, self._position + bool(self.count))
-        self.count += 1
-        if found >= 0:
-            self._line += self.text.count("\n", self._position, found)
-            self._previous, self._position = self._position, found
-        return self._line
-
-    def refine(self, notes: Notes) -> None:
-        """For `validate`: move each finding from its video's line to that of its own value or key."""
-        for index, (key, path, value, place) in enumerate(notes.pending if notes.judging else ()):
-            if place is None:
-                needles = [value[:60]] if isinstance(value, str) and len(value) > 2 else []
-                line = next(filter(None, map(self._line_of, [*needles, f'"{(path or "?").partition("/")[0]}"'])), None)
-                notes.pending[index] = (key, path, value, line)
-
-    def _line_of(self, needle: str) -> int | None:
-        if (found := self.text.find(needle, self._position, self._position + _REACH)) >= 0:
-            return self._line + self.text.count("\n", self._position, found)
-        if (found := self.text.rfind(needle, max(self._previous, self._position - _REACH), self._position)) >= 0:
-            return self._line - self.text.count("\n", found, self._position)
+    def line_of(self, note: Note) -> int | None:
+        """That of a finding's own value, or else of its key."""
+        needles = [note.value[:60]] if isinstance(note.value, str) and len(note.value) > 2 else []
+        for needle in (*needles, f'"{(note.path or "?").partition("/")[0]}"'):
+            if (found := self.text.find(needle, self.offset, self.offset + _REACH)) >= 0:
+                return self.line + self.text.count("\n", self.offset, found)
+            if (found := self.text.rfind(needle, max(self.previous, self.offset - _REACH), self.offset)) >= 0:
+                return self.line - self.text.count("\n", found, self.offset)
         return None
+
+
+def positions(text: str, line: int) -> Iterator[Position]:
+    """Without end. The videos of a text are taken to be in the order of their @type's."""
+    position, start = Position(text, 0, 0, line), 0
+    while True:
+        if (found := text.find(_MARK, start)) >= 0:
+            line = position.line + text.count("\n", position.offset, found)
+            position, start = Position(text, position.offset, found, line), found + 1
+        else:
+            start = len(text)
+        yield position

@@ -1,141 +1,130 @@
 """Reads VideoObjects from JSON-LD documents and JSON Lines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ...codecs.codec import Spot, read_or_note
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import read_url
-from ...errors import InputError
-from ...findings.notes import Notes
-from ...model import Video
+from ...errors import ParseError
+from ...findings.codes import Code
+from ...findings.notes import Context, Notes
+from ...model.video import Credit, Video
 from ...normalize.locations import same_place
-from ...tables.draft import build, use_ranked
-from ...tables.load import reading_table
-from ...tables.rows import TableFile
-from ...tables.statements import Values
+from ...tables.draft import Draft, build
+from ...tables.rows import Table
 from ...tables.thumbnails import place_thumbnails
 from ...tables.tree import build_tree
-from ..base import Batch, Damaged
-from ..json.decode import Undecodable, decode
-from .graph import CONTEXT, Found, Graph, Object, term
+from ..base import Batch, Damaged, Reader, Record
+from ..json.decode import Object, Undecodable, decode
+from .graph import CONTEXT, Found, Graph
 from .hooks import HOOKS
-from .lines import LineFinder
+from .lines import Position, positions
 from .walk import Walker, add_aliases
 
-_REQUIRED = {
-    "title": ("name",),
-    "thumbnail_url": ("thumbnailUrl",),
-    "published": ("uploadDate",),
-    "content_url": ("contentUrl", "embedUrl"),
-}
+
+class NodeSource(Struct):
+    # More than one if a page marks the video up again.
+    nodes: list[Object]
+    position: Position | None = None
 
 
-class NodeReader:
+class NodeReader(Reader):
     """Turns one VideoObject into a Video, whichever syntax it was written in."""
 
-    def __init__(self, user_tables: Sequence[TableFile] = ()) -> None:
-        table = reading_table("schemaorg", user_tables)
+    def __init__(self, table: Table) -> None:
         self.tree = build_tree(table.rows["video"], HOOKS)
         self.types = table.types
         add_aliases(self.tree)
 
-    def values_of(self, found: Found, graph: Graph, notes: Notes) -> Values:
-        values: Values = {}
-        Walker(self.types, graph).fill(found.node, self.tree, values, notes)
-        place_thumbnails(values, notes)
-        use_ranked(values, notes)
-        _interpret(values, notes)
-        if notes.judging:
-            _check_required(found.node, notes)
-        return values
+    def video_of(self, found: Found, graph: Graph, notes: Notes) -> Video:
+        draft = Draft()
+        Walker(self.types, graph).fill(found.node, self.tree, draft, notes)
+        place_thumbnails(draft.thumbnails, draft, notes)
+        draft.use_ranked(notes)
+        video = build(Video, draft.values)
+        _interpret(video, notes)
+        return video
+
+    def _record(self, found: Found, graph: Graph, context: Context, line: int, position: Position | None) -> Record:
+        own = found.node.get("url")
+        notes = Notes(replace(context, site=lambda: own if isinstance(own, str) and "://" in own else found.around))
+        video = self.video_of(found, graph, notes)
+        if video.page_url is None and (page := found.around):
+            notes.add(Code.FIELD_INFERRED, "page_url", "taken from the node around the video", page)
+            video.page_url = read_or_note(read_url, page, FieldRef("page_url", "url"), notes)
+        drop_own_page_as_gallery(video, notes)
+        return Record(video, notes, line, NodeSource([found.node], position))
 
 
-def _check_required(node: Object, notes: Notes) -> None:
-    """Google asks for these very properties, whatever else could stand in for them."""
-    given = {term(key) for key, value in node.items() if value}
-    for field, names in _REQUIRED.items():
-        if given.isdisjoint(names):
-            notes.add("missing-property", field, " or ".join(names))
-
-
-def _interpret(values: Values, notes: Notes) -> None:
+def _interpret(video: Video, notes: Notes) -> None:
     """What one property implies of another."""
-    if "uploader" not in values:
-        for name in ("uploader_kind", "uploader_url"):
-            if name in values:
-                notes.add("node-unmapped", None, "An author without a name", values.pop(name))
-        creator = next((credit for credit in values.get("credits", ()) if credit.role == "author"), None)
-        if creator and creator.name:
-            notes.add("field-inferred", "uploader", "taken from the creator", creator.name)
-            values.update(uploader=creator.name, uploader_kind=creator.kind, uploader_url=creator.url)
-    if "rating" in values and "rating_max" not in values and values["rating"] <= 5:
-        notes.add("field-inferred", "rating_max", "taken to be 5, which is schema.org's default")
-        values["rating_max"] = 5
-    if values.get("rating", 0) >= 1 and "rating_min" not in values and "rating_max" in values:
-        notes.add("field-inferred", "rating_min", "taken to be 1, which is schema.org's default")
-        values["rating_min"] = 1
+    if video.uploader is None:
+        for part in filter(None, (video.uploader_kind, video.uploader_url)):
+            notes.add(Code.NODE_UNMAPPED, None, "An author without a name", part)
+        creator = next((credit for credit in video.credits if credit.role == "author" and credit.name), Credit())
+        if creator.name:
+            notes.add(Code.FIELD_INFERRED, "uploader", "taken from the creator", creator.name)
+        video.uploader, video.uploader_kind, video.uploader_url = creator.name, creator.kind, creator.url
+    if video.rating is None:
+        return
+    if video.rating_max is None and video.rating <= 5:
+        notes.add(Code.FIELD_INFERRED, "rating_max", "taken to be 5, which is schema.org's default")
+        video.rating_max = 5
+    if video.rating >= 1 and video.rating_min is None and video.rating_max is not None:
+        notes.add(Code.FIELD_INFERRED, "rating_min", "taken to be 1, which is schema.org's default")
+        video.rating_min = 1
 
 
-def drop_own_page_as_gallery(values: Values, notes: Notes) -> None:
+def drop_own_page_as_gallery(video: Video, notes: Notes) -> None:
     """SEO plug-ins say that a video is part of its own page, which makes that no gallery."""
-    if "gallery_url" in values and same_place(values["gallery_url"], values.get("page_url") or ""):
-        notes.add("value-normalized", "gallery_url", "it is the video's own page", values.pop("gallery_url"))
-        if "gallery_title" in values:
-            notes.add("node-unmapped", None, "isPartOf/name", values.pop("gallery_title"))
+    if video.gallery_url and same_place(video.gallery_url, video.page_url or ""):
+        notes.add(Code.VALUE_NORMALIZED, "gallery_url", "it is the video's own page", video.gallery_url)
+        if video.gallery_title:
+            notes.unmapped("isPartOf/name", video.gallery_title)
+        video.gallery_url = video.gallery_title = None
 
 
-class JsonReader(NodeReader):
-    def read(self, batch: Batch, notes: Notes) -> Iterator[Video | Damaged]:
-        if batch.origin.format == "jsonl":
-            yield from self._read_lines(batch, notes)
-            return
+class DocumentReader(NodeReader):
+    def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         data = batch.head + batch.data + (b"" if batch.last else batch.foot)
-        offset = batch.line - 1 - batch.head.count(b"\n")
-        notes.line = offset + 1
+        first_line = batch.line - batch.head.count(b"\n")
+        graph, notes = Graph(), Notes(context)
         try:
             text = _text_of(data)
-            graph = _graph_of(text, notes)
+            count = add_document(graph, text, first_line, notes)
         except Undecodable as error:
-            raise InputError(f"at line {error.line + offset}, {error}") from None
-        notes.flush()
-        lines = LineFinder(text, offset + 1)
-        for found in graph.videos():
-            notes.line = lines.next_video()
-            video = self._video(found, graph, notes)
-            lines.refine(notes)
-            yield video
-        if batch.first and batch.last and not lines.count:
-            notes.add("item-without-video")
-            notes.flush()
+            raise ParseError(f"at line {error.line + first_line - 1}, {error}") from None
+        if batch.first and batch.last and not count:
+            notes.add(Code.ITEM_WITHOUT_VIDEO)
+        yield Record(None, notes, first_line)
+        for found, position in zip(graph.videos(), positions(text, first_line), strict=False):
+            yield self._record(found, graph, context, position.line, position)
 
-    def _read_lines(self, batch: Batch, notes: Notes) -> Iterator[Video | Damaged]:
-        for notes.line, line in enumerate(batch.data.split(b"\n"), batch.line):
-            if not line.strip(b" \t\r\xef\xbb\xbf"):
+
+class LinesReader(NodeReader):
+    def read(self, batch: Batch, context: Context) -> Iterator[Record]:
+        for line, data in enumerate(batch.data.split(b"\n"), batch.line):
+            if not data.strip(b" \t\r\xef\xbb\xbf"):
                 continue
+            graph, notes = Graph(), Notes(context)
             try:
-                graph = _graph_of(_text_of(line), notes)
+                if not add_document(graph, _text_of(data), line, notes):
+                    notes.add(Code.ITEM_WITHOUT_VIDEO)
             except Undecodable as error:
-                notes.add("record-unreadable", None, str(error), line[:200].decode(errors="replace"))
-                yield Damaged()
-                if batch.last and batch.data.endswith(line):
-                    raise InputError(f"it breaks off at line {notes.line}") from None
+                notes.add(Code.RECORD_UNREADABLE, None, str(error), data[:200].decode(errors="replace"))
+                yield Record(Damaged(), notes, line)
+                if batch.last and batch.data.endswith(data):
+                    raise ParseError(f"it breaks off at line {line}") from None
                 continue
-            videos = list(graph.videos())
-            for found in videos:
-                yield self._video(found, graph, notes)
-            if not videos:
-                notes.add("item-without-video")
-                notes.flush()
-
-    def _video(self, found: Found, graph: Graph, notes: Notes) -> Video:
-        own = found.node.get("url")
-        notes.site = lambda: own if isinstance(own, str) and "://" in own else found.around
-        values = self.values_of(found, graph, notes)
-        if "page_url" not in values and (page := found.around):
-            notes.add("field-inferred", "page_url", "taken from the node around the video", page)
-            values["page_url"] = read_or_note(read_url, page, Spot("page_url", "url"), notes)
-        drop_own_page_as_gallery(values, notes)
-        return build(Video, values)
+            for found in graph.videos():
+                record = self._record(found, graph, context, line, None)
+                record.notes.found[:0], notes.found = notes.found, []
+                yield record
+            if notes.found:
+                yield Record(None, notes, line)
 
 
 def _text_of(data: bytes) -> str:
@@ -146,21 +135,15 @@ def _text_of(data: bytes) -> str:
         raise Undecodable(why, 1 + data.count(b"\n", 0, error.start)) from None
 
 
-def _graph_of(text: str, notes: Notes) -> Graph:
-    graph = Graph()
-    add_document(graph, text, notes)
-    return graph
-
-
-def add_document(graph: Graph, text: str, notes: Notes) -> None:
-    """Raises Undecodable."""
-    document = decode(text, notes)
-    if not graph.add(document, has_ids='id"' in text):
-        return
-    for node in document if isinstance(document, list) else (document,):
+def add_document(graph: Graph, text: str, first_line: int, notes: Notes) -> int:
+    """Returns how many videos it holds. Raises Undecodable."""
+    document = decode(text, first_line, notes)
+    count = graph.add(document, has_ids='id"' in text)
+    for node in () if not count else document if isinstance(document, list) else (document,):
         if isinstance(node, dict) and not _has_vocabulary(node):
-            notes.add("namespace-respelled", None, CONTEXT, node.get("@context"), "@context")
-            return
+            notes.add(Code.NAMESPACE_RESPELLED, None, CONTEXT, node.get("@context"), "@context", line=first_line)
+            break
+    return count
 
 
 def _has_vocabulary(node: Object) -> bool:

@@ -7,45 +7,40 @@ from pathlib import Path
 import msgspec
 
 from ...findings.notes import Notes
-from ...model import Video
-from ...output.spool import Packed, Spool
-from ...output.staging import Staging
-from ...registry import FORMATS
-from ..base import Writer
+from ...model.video import Video
+from ...output.spool import Spool
+from ...output.staging import Destination
+from ..sinks import Sink
 
 INDEX_NAME = "index.json"
 
 
-class PageFiles:
-    def __init__(self, folder: Path, writer: Writer, staging: Staging, notes: Notes, spool: Spool) -> None:
-        self.folder, self.writer, self.staging, self.spool = folder, writer, staging, spool
-        self.ending = FORMATS[notes.options.to or "html"].endings[0]
-        self.head, self.foot = writer.envelope(Video(), notes)
+class PageFilesSink(Sink):
+    by_page = fills_folder = True
 
-    def add(self, entries: list[Packed], first: Video | None) -> None:
-        for batch in entries:
-            self.spool.add(batch)
-
-    def finish(self) -> None:
-        self.spool.find_shared_pages()
-        self.staging.make_folder(self.folder)
-        outdated = _indexed_names(self.folder / INDEX_NAME)
-        index = self.staging.begin(self.folder / INDEX_NAME)
-        separator = b"{"
-        for page, _, body, is_shared in self.spool.pages():
-            name = self._write(page, body, is_shared)
-            outdated.discard(name)
-            index.write(b'%b\n  %b: "%b"' % (separator, msgspec.json.encode(page), name.encode()))
-            separator = b","
+    def write(self, spool: Spool, destination: Destination) -> None:
+        assert isinstance(destination, Path)
+        self.staging.make_folder(destination)
+        outdated = _indexed_names(destination / INDEX_NAME)
+        index = self.staging.begin(destination / INDEX_NAME)
+        head, foot = self.writer.envelope(Video(), Notes(self.context))
+        index.write(b"{")
+        separator = b""
+        for first, is_shared in spool.pages():
+            entries = spool.on_page(first.page) if is_shared else [first]
+            if bodies := [entry.body for entry in entries if entry.body]:
+                data = head + self.writer.separator.join(bodies) + foot
+                name = self.staging.add_by_content(os.fspath(destination), _stem(first.page), self.ending, data)
+                outdated.discard(name)
+                index.write(b'%b\n  %b: "%b"' % (separator, msgspec.json.encode(first.page), name.encode()))
+                separator = b","
         index.write(b"\n}\n")
-        self.staging.outdated += (self.folder / name for name in outdated)
+        self.staging.outdated += (destination / name for name in outdated)
 
-    def _write(self, page: str, body: bytes | None, is_shared: bool) -> str:
-        # Only letters and digits of the URL reach the name, so no URL can lead out of the folder.
-        stem = re.sub(r"[^a-z0-9]+", "-", page.partition("//")[2].rpartition("@")[2].lower())[:100].strip("-")
-        bodies = self.spool.column_of(page, "body") if is_shared else [body or b""]
-        data = self.head + self.writer.separator.join(bodies) + self.foot
-        return self.staging.add_by_content(os.fspath(self.folder), stem or "page", self.ending, data)
+
+def _stem(page: str) -> str:
+    """Only letters and digits of the URL reach the name, so no URL can lead out of the folder."""
+    return re.sub(r"[^a-z0-9]+", "-", page.partition("//")[2].rpartition("@")[2].lower())[:100].strip("-") or "page"
 
 
 def _indexed_names(index: Path) -> set[str]:

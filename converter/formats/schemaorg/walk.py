@@ -1,12 +1,11 @@
 """Reads a JSON-LD node by its table: every key is looked up, and whatever the table lacks is reported."""
 
-from typing import Any
-
+from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...tables.draft import keep_part, store, unmapped
-from ...tables.statements import Values
-from ...tables.tree import Node, Slot
-from .graph import Graph, Object, has_type, id_of, term, types_of
+from ...tables.draft import Draft
+from ...tables.tree import Alias, Binding, Node
+from ..json.decode import Json, Object
+from .graph import Graph, has_type, id_of, term, types_of
 
 # They say what a node is, not anything about it.
 _KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id"})
@@ -18,7 +17,7 @@ _STANDING_FOR = {"url": _URL_KEYS, "uri": _URL_KEYS, "language": ("alternateName
 def add_aliases(tree: Node) -> None:
     """Lets each key be found in any letter case."""
     for node in tree.descendants():
-        node.aliases = {name.lower(): child for name, child in node.children.items()}
+        node.aliases = {name.lower(): Alias(child) for name, child in node.children.items()}
 
 
 class Walker:
@@ -26,23 +25,23 @@ class Walker:
         self.types = types
         self.graph = graph
 
-    def fill(self, source: Object, node: Node, values: Values, notes: Notes) -> None:
+    def fill(self, source: Object, node: Node, draft: Draft, notes: Notes) -> None:
         known = node.children
         for key, value in source.items():
             child = known.get(key)
-            if child is None and (child := self._alias(key, value, node, values, notes)) is None:
+            if child is None and (child := self._alias(key, value, node, draft, notes)) is None:
                 continue
-            if child.is_leaf and type(value) is str:
-                store(child.slot, value, values, notes)  # type: ignore[arg-type]
+            if child.leaf and type(value) is str:
+                draft.store(child.leaf, value, notes)
             elif child.hook and child.hook.read:
                 if value is not None:
                     entries = self.entries(value)
-                    child.hook.read(child, entries if type(value) is list else tuple(entries), values, notes)
+                    child.hook.read(child, entries if type(value) is list else tuple(entries), draft, notes)
             else:
                 for entry in self.entries(value):
-                    self._visit(entry, child, values, notes)
+                    self._visit(entry, child, draft, notes)
 
-    def entries(self, value: Any) -> list[str | Object]:
+    def entries(self, value: Json) -> list[str | Object]:
         """One value or many, as text or as nodes, with references followed and @value unwrapped."""
         if type(value) is str:
             return [value]
@@ -55,90 +54,90 @@ class Walker:
             return [self.graph.resolve(value)]
         return [] if value is None else ["true" if value else "false"]
 
-    def _alias(self, key: str, value: Any, parent: Node, values: Values, notes: Notes) -> Node | None:
+    def _alias(self, key: str, value: Json, parent: Node, draft: Draft, notes: Notes) -> Node | None:
         if key in _KEYWORDS:
             if key.endswith("type") and "@type" in parent.attributes:
-                store(parent.attributes["@type"], next(iter(types_of({"@type": value})), ""), values, notes)
+                draft.store(parent.attributes["@type"], next(iter(types_of({"@type": value})), ""), notes)
             return None
         if key in parent.when:
             for name, part in value.items() if isinstance(value, dict) else ():
                 if name not in _KEYWORDS:
-                    unmapped(f"{parent.path}/{key}/{name}", part, notes)
+                    notes.unmapped(f"{parent.path}/{key}/{name}", part)
             return None
-        child: Node | None = parent.aliases.get(term(key).lower())
+        child = parent.aliases.get(term(key).lower(), Alias(None)).node
         if child is None:
-            unmapped(f"{parent.path}/{key}".lstrip("/"), value, notes)
+            notes.unmapped(f"{parent.path}/{key}".lstrip("/"), value)
         elif term(key) != child.name or key != key.strip():
-            notes.add("name-respelled", None, child.name, key)
+            notes.add(Code.NAME_RESPELLED, None, child.name, key)
         return child
 
-    def _visit(self, entry: str | Object, node: Node, values: Values, notes: Notes) -> None:
+    def _visit(self, entry: str | Object, node: Node, draft: Draft, notes: Notes) -> None:
         if isinstance(entry, dict):
-            if node.is_leaf and node.slot:
-                self.store_named(entry, node.slot, values, notes)
+            if node.leaf:
+                self.store_named(entry, node.leaf, draft, notes)
                 return
             node = next((variant for variant in node.variants if _is_variant(entry, variant)), node)
             if not (node.is_mapped and self._is_expected(entry, node, notes)):
                 # Another video is read in its own right.
                 if not has_type(entry, "VideoObject"):
-                    unmapped(node.path, entry, notes)
+                    notes.unmapped(node.path, entry)
                 return
         is_part = bool(node.key) or bool(node.children)
-        part: Values = {} if is_part else values
+        part = Draft() if is_part else draft
         if isinstance(entry, str):
             self._store_text(entry, node, part, notes)
         elif node.children and not (entry.keys() <= _KEYWORDS and id_of(entry)):
             self.fill(entry, node, part, notes)
-        elif slot := _url_slot(node) or node.slot:
-            self.store_named(entry, slot, part, notes)
+        elif binding := _url_binding(node) or node.binding:
+            self.store_named(entry, binding, part, notes)
         else:
-            unmapped(node.path, entry, notes)
+            notes.unmapped(node.path, entry)
         if node.key:
-            keep_part(node, part, values, notes)
+            draft.keep(node, part, notes)
         elif is_part:
-            _join_part(part, node, values, notes)
+            _join_part(part, node, draft, notes)
 
     def _is_expected(self, entry: Object, node: Node, notes: Notes) -> bool:
         expected, given = self.types.get(node.path), types_of(entry)
         if not expected or not given or not set(given).isdisjoint(expected):
             return True
         if respelled := [name for name in expected if has_type(entry, name)]:
-            notes.add("name-respelled", None, respelled[0], given, node.path)
+            notes.add(Code.NAME_RESPELLED, None, respelled[0], given, node.path)
             return True
         if "*" in expected:
-            unmapped(f"{node.path}/@type", given, notes)
+            notes.unmapped(f"{node.path}/@type", given)
         return "*" in expected
 
-    def _store_text(self, text: str, node: Node, values: Values, notes: Notes) -> None:
+    def _store_text(self, text: str, node: Node, draft: Draft, notes: Notes) -> None:
         """Text where a node may stand: its URL if it looks like one, or else its name."""
-        slot = (text.lstrip().startswith(("http://", "https://", "//")) and _url_slot(node)) or node.slot
-        if slot:
-            store(slot, text, values, notes)
+        binding = (text.lstrip().startswith(("http://", "https://", "//")) and _url_binding(node)) or node.binding
+        if binding:
+            draft.store(binding, text, notes)
         else:
-            unmapped(node.path, text, notes)
+            notes.unmapped(node.path, text)
 
-    def store_named(self, entry: Object, slot: Slot, values: Values, notes: Notes) -> None:
+    def store_named(self, entry: Object, binding: Binding, draft: Draft, notes: Notes) -> None:
         """A node where text may stand: the one of its keys that the text would have been."""
-        keys = _STANDING_FOR.get(slot.field.codec, ("value", "ratingValue", "name", "text"))
+        keys = _STANDING_FOR.get(binding.field.codec, ("value", "ratingValue", "name", "text"))
         chosen = next((key for key in keys if key in entry), None)
-        path = slot.spot.path or ""
+        path = binding.ref.path or ""
         if chosen is None or str(entry[chosen]).startswith(("#", "_:")):
-            unmapped(path, entry, notes)
+            notes.unmapped(path, entry)
             return
         for text in self.entries(entry[chosen]):
             if isinstance(text, str):
                 # A node's @id is its page's URL with a fragment that only names the node.
-                store(slot, text.partition("#")[0] if chosen.endswith("id") else text, values, notes)
+                draft.store(binding, text.partition("#")[0] if chosen.endswith("id") else text, notes)
             else:
-                unmapped(path, text, notes)
+                notes.unmapped(path, text)
         for key in entry:
             if key != chosen and key not in _KEYWORDS:
-                unmapped(f"{path}/{key}", entry[key], notes)
+                notes.unmapped(f"{path}/{key}", entry[key])
 
 
-def _url_slot(node: Node) -> Slot | None:
-    slots = (child.slot for child in node.children.values())
-    return next((slot for slot in slots if slot and slot.field.codec in ("url", "uri")), None)
+def _url_binding(node: Node) -> Binding | None:
+    bindings = (child.binding for child in node.children.values())
+    return next((binding for binding in bindings if binding and binding.field.codec in ("url", "uri")), None)
 
 
 def _is_variant(entry: Object, variant: Node) -> bool:
@@ -151,14 +150,15 @@ def _is_variant(entry: Object, variant: Node) -> bool:
     return True
 
 
-def _join_part(part: Values, node: Node, values: Values, notes: Notes) -> None:
+def _join_part(part: Draft, node: Node, draft: Draft, notes: Notes) -> None:
     """Of two authors or two scores, one counts whole: their parts are not mixed."""
-    clash = next((key for key in part if key[0] != "_" and key in values and values[key] != part[key]), None)
-    if clash:
-        notes.shadowed(clash, part, node.path)
+    if clash := next((key for key, value in part.values.items() if draft.values.get(key, value) != value), None):
+        notes.shadowed(clash, part.values, node.path)
         return
-    for key, value in part.items():
+    draft.ranked += part.ranked
+    draft.thumbnails += part.thumbnails
+    for key, value in part.values.items():
         if isinstance(value, list):
-            values.setdefault(key, []).extend(value)
+            draft.list_of(key).extend(value)
         else:
-            values[key] = value
+            draft.values[key] = value

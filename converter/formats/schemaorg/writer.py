@@ -3,27 +3,25 @@
 import json
 import re
 from collections.abc import Callable
-from copy import copy
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from ...codecs.urls import SEEK_PLACEHOLDER
+from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...model import Broadcast, Category, Chapter, Credit, Cue, Video
 from ...model.fields import shape_of
-from ...tables.emit import Declined, Emitter
-from ...tables.load import own_table
+from ...model.video import Broadcast, Category, Chapter, Credit, Cue, Video
+from ...tables.emit import Emitter
+from ...tables.rows import Table
 from ...tables.tree import Node
-from ..prepare import combine_lists, note_missing, reject_if_barred
+from ..json.decode import Object
+from ..writer import Writer
 from .graph import CONTEXT
-from .hooks import HOOKS
+from .hooks import HOOKS, Piece
 
-REQUIRED = ("title", "thumbnail_url", "published", "content_url")
 # Google shows key moments only for a video of at least this length.
 _KEY_MOMENT_SECONDS = 30
-Piece = tuple[str, Any]
 
 
 class JsonSyntax:
@@ -32,47 +30,45 @@ class JsonSyntax:
     def __init__(self, types: dict[str, list[str]]) -> None:
         self.types = types
 
-    def text(self) -> Callable[[Any], Any]:
-        return lambda value: value
+    def text(self) -> Callable[[object], Piece]:
+        return self.attribute("@value")
 
-    def attribute(self, name: str) -> Callable[[Any], Piece]:
+    def attribute(self, name: str) -> Callable[[object], Piece]:
         return lambda value: (name, value)
 
-    def leaf(self, node: Node, depth: int) -> Callable[[Any], Piece]:
+    def leaf(self, node: Node, depth: int) -> Callable[[object], Piece]:
         return self.attribute(node.name)
 
-    def branch(self, node: Node, depth: int) -> Callable[[list[Any], list[Piece], list[Piece]], Piece]:
-        start = {"@type": self.types[node.path][0]} if node.path in self.types else {}
+    def branch(self, node: Node, depth: int) -> Callable[[list[Piece], list[Piece], list[Piece]], Piece]:
+        start: Object = {"@type": self.types[node.path][0]} if node.path in self.types else {}
         start |= node.row.sets
         return lambda texts, attributes, children: (node.name, _object(start, attributes + children))
 
 
-def _object(start: dict[str, Any], pieces: list[Piece]) -> dict[str, Any]:
+def _object(start: Object, pieces: list[Piece]) -> Object:
     members = start | dict(pieces)
     if len(members) < len(start) + len(pieces):
-        grouped: dict[str, list[Any]] = {}
+        grouped: dict[str, list[object]] = {}
         for key, value in pieces:
             grouped.setdefault(key, []).append(value)
         members |= {key: values for key, values in grouped.items() if len(values) > 1}
     return members
 
 
-class LinesWriter:
-    separator = b""
+class LinesWriter(Writer):
     start = {"@context": CONTEXT, "@type": "VideoObject"}  # noqa: RUF012
 
-    def __init__(self, drop_deprecated: bool) -> None:
-        table = own_table("schemaorg")
-        self.declined = Declined(table.declined)
-        self.rows = Emitter(table.rows["video"], HOOKS, JsonSyntax(table.types), table.declined)
-        self.roles = {row.implies["role"] for row in table.rows["video"] if "role" in row.implies}
+    def __init__(self, table: Table, drop_deprecated: bool) -> None:
+        super().__init__(table, drop_deprecated)
+        self.rows = Emitter(table.rows["video"], HOOKS, JsonSyntax(table.types), self.declined)
+        self.roles = {str(row.implies["role"]) for row in table.rows["video"] if "role" in row.implies}
+
+    def fit(self, video: Video, notes: Notes) -> Video:
+        video = super().fit(video, notes)
+        _fit(video, self.roles, notes)
+        return video
 
     def render(self, video: Video, notes: Notes) -> bytes:
-        video = copy(video)
-        combine_lists(video, notes)
-        reject_if_barred(video)
-        note_missing(video, REQUIRED, notes)
-        _fit(video, self.roles, notes)
         shape = shape_of(video)
         self.declined.report(video, shape, notes)
         return self.spell(msgspec.json.encode(_object(self.start, self.rows.elements(video, notes, shape))))
@@ -80,9 +76,6 @@ class LinesWriter:
     def spell(self, compact: bytes) -> bytes:
         # Some readers of JSON Lines would take these for the end of the line.
         return _escaped(compact, "\u2028\u2029\x85") + b"\n"
-
-    def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
-        return b"", b""
 
 
 class GraphWriter(LinesWriter):
@@ -124,14 +117,14 @@ def _escaped(text: bytes, characters: str) -> bytes:
 def _fit(video: Video, roles: set[str], notes: Notes) -> None:
     """What concerns more than one field, and so is not in the table."""
     if video.uploader and not video.uploader_kind:
-        notes.add("field-inferred", "uploader_kind", "taken to be Person, as schema.org asks for a type")
+        notes.add(Code.FIELD_INFERRED, "uploader_kind", "taken to be Person, as schema.org asks for a type")
         video.uploader_kind = "Person"
     if video.live is not None or video.broadcasts:
         _fit_broadcasts(video, notes)
     if video.rating is not None and video.rating_count is None:
-        notes.add("field-incomplete", "rating", "Google wants a count of ratings, and the source has none")
+        notes.add(Code.FIELD_INCOMPLETE, "rating", "Google wants a count of ratings, and the source has none")
     if video.categories and any(category.label for category in video.categories):
-        notes.add("value-approximated", "categories", "its label stands for its name", video.categories)
+        notes.add(Code.VALUE_APPROXIMATED, "categories", "its label stands for its name", video.categories)
         video.categories = tuple(Category(entry.label or entry.name, entry.scheme) for entry in video.categories)
     if video.renditions and (samples := [file for file in video.renditions if file.expression == "sample"]):
         notes.dropped("renditions", "in schema.org a sample would pass for the whole video", samples)
@@ -141,12 +134,12 @@ def _fit(video: Video, roles: set[str], notes: Notes) -> None:
     if video.chapters:
         video.chapters = tuple(_fit_chapter(chapter, video.seek_template, notes) for chapter in video.chapters)
         if len({chapter.start for chapter in video.chapters}) < len(video.chapters):
-            notes.add("field-incomplete", "chapters", "Google wants each Clip to start at another time")
+            notes.add(Code.FIELD_INCOMPLETE, "chapters", "Google wants each Clip to start at another time")
     if (video.chapters or video.seek_template) and video.duration is not None and video.duration < _KEY_MOMENT_SECONDS:
         name = "chapters" if video.chapters else "seek_template"
-        notes.add("field-incomplete", name, "Google wants a video of 30 seconds or more for key moments")
+        notes.add(Code.FIELD_INCOMPLETE, name, "Google wants a video of 30 seconds or more for key moments")
     if len(video.transcript) > 1:
-        notes.add("value-approximated", "transcript", "its timed pieces were joined into one text")
+        notes.add(Code.VALUE_APPROXIMATED, "transcript", "its timed pieces were joined into one text")
         video.transcript = (Cue("\n".join(cue.text for cue in video.transcript if cue.text) or None),)
     if video.episode and video.episode.video_type != "full":
         notes.dropped("episode", "schema.org can only say that a video is a whole episode", video.episode)
@@ -157,26 +150,28 @@ def _fit_broadcasts(video: Video, notes: Notes) -> None:
     flags = [broadcast.live for broadcast in video.broadcasts if broadcast.live is not None]
     if video.live is not None and (not flags or any(flags) != video.live):
         if video.broadcasts:
-            notes.add("value-normalized", "broadcasts", "each says whether the video is live", video.broadcasts)
+            notes.add(Code.VALUE_NORMALIZED, "broadcasts", "each says whether the video is live", video.broadcasts)
         video.broadcasts = tuple(replace(entry, live=video.live) for entry in video.broadcasts or [Broadcast()])
     if any(broadcast.live and not (broadcast.start and broadcast.end) for broadcast in video.broadcasts):
-        notes.add("field-incomplete", "broadcasts", "Google wants a startDate and an endDate for its LIVE badge")
+        notes.add(Code.FIELD_INCOMPLETE, "broadcasts", "Google wants a startDate and an endDate for its LIVE badge")
 
 
 def _fit_credit(credit: Credit, roles: set[str], notes: Notes) -> Credit:
     if credit.role not in roles:
-        notes.add("value-approximated", "credits", "its role has no property, so it became a contributor", credit)
+        notes.add(Code.VALUE_APPROXIMATED, "credits", "its role has no property, so it became a contributor", credit)
     if not credit.kind:
-        notes.add("field-inferred", "credits", "taken to name a Person, as schema.org asks for a type", credit.name)
+        notes.add(Code.FIELD_INFERRED, "credits", "taken to name a Person, as schema.org asks for a type", credit.name)
     return replace(credit, role=credit.role if credit.role in roles else "contributor", kind=credit.kind or "Person")
 
 
 def _fit_chapter(chapter: Chapter, seek_template: str | None, notes: Notes) -> Chapter:
     if not chapter.url and seek_template and chapter.start is not None:
         chapter = replace(chapter, url=seek_template.replace(SEEK_PLACEHOLDER, str(int(chapter.start))))
-        notes.add("field-inferred", "chapters", "given its URL from the seek template", chapter.url)
+        notes.add(Code.FIELD_INFERRED, "chapters", "given its URL from the seek template", chapter.url)
     if chapter.title is None or chapter.start is None or chapter.url is None:
-        notes.add("field-incomplete", "chapters", "Google wants a name, a startOffset and a url in each Clip", chapter)
+        notes.add(
+            Code.FIELD_INCOMPLETE, "chapters", "Google wants a name, a startOffset and a url in each Clip", chapter
+        )
     elif chapter.end is not None and chapter.end <= chapter.start:
-        notes.add("field-incomplete", "chapters", "Google wants a Clip to end after it starts", chapter)
+        notes.add(Code.FIELD_INCOMPLETE, "chapters", "Google wants a Clip to end after it starts", chapter)
     return chapter

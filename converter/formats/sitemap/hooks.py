@@ -1,11 +1,10 @@
 """The functions that mappings/sitemap.toml names."""
 
-from typing import Any
-
 from ...findings.notes import Notes
-from ...model import Video
-from ...tables.statements import Values
+from ...model.video import Video
+from ...tables.draft import Draft
 from ...tables.tree import Hook, Node
+from ..xml.names import Element
 from ..xml.restriction import read_restriction
 from ..xml.walk import text_and_attributes
 
@@ -17,15 +16,15 @@ def is_own_id(value: str | None, kind: str | None, page_url: str | None) -> bool
     return kind == "url" and (value or "").startswith(("http://", "https://")) and value != page_url
 
 
-def _keep_video(node: Node, element: Any, values: Values, notes: Notes) -> None:
+def _keep_video(node: Node, element: Element, draft: Draft, notes: Notes) -> None:
     # Each is read later by itself, so that its findings are its own.
-    values.setdefault("_videos", []).append(element)
+    draft.videos.append(element)
 
 
-def _restriction(tag: str, subject: str) -> Hook:
-    def read(node: Node, element: Any, values: Values, notes: Notes) -> None:
+def _restriction(tag: str, subject: str) -> Hook[Element, str]:
+    def read(node: Node, element: Element, draft: Draft, notes: Notes) -> None:
         text, relationship = text_and_attributes(element, ("relationship",), notes)
-        read_restriction(subject, relationship, text, tag, values, notes)
+        read_restriction(subject, relationship, text, tag, draft, notes)
 
     def write(video: Video, out: list[str], notes: Notes) -> None:
         allowed = getattr(video, f"allowed_{subject}")
@@ -36,7 +35,7 @@ def _restriction(tag: str, subject: str) -> Hook:
     return Hook(read, write)
 
 
-HOOKS = {
+HOOKS: dict[str, Hook[Element, str]] = {
     "video": Hook(read=_keep_video),
     "countries": _restriction("video:restriction", "countries"),
     "platforms": _restriction("video:platform", "platforms"),

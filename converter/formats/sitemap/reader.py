@@ -1,90 +1,90 @@
 """Reads a sitemap's pages and videos, or the entries of an index."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ...errors import InputError
-from ...findings.notes import Notes
-from ...model import Page, Video
-from ...tables.draft import build, take_prefixed, use_ranked
-from ...tables.load import reading_table
-from ...tables.rows import TableFile
-from ...tables.statements import Values
+from ...findings.codes import Code
+from ...findings.notes import Context, Notes
+from ...model.video import Page, Video
+from ...tables.draft import Draft, build
+from ...tables.rows import Table
 from ...tables.tree import Node, build_tree
-from ..base import Batch, Damaged
-from ..xml.names import Names, local_name, split
+from ..base import Batch, Reader, Record
+from ..xml.names import Element, Names, local_name, split_tag
 from ..xml.outline import note_envelope, note_stray_text, outline
 from ..xml.parse import Document, documents
 from ..xml.walk import Walker
 from .hooks import HOOKS, is_own_id
 
 
-class SitemapReader:
-    def __init__(self, user_tables: Sequence[TableFile] = ()) -> None:
-        table = reading_table("sitemap", user_tables)
-        self.names = Names(table.namespaces, ("", "video", "image", "news", "xhtml"))
+class DocumentSource(NamedTuple):
+    document: Document
+    records: list[Element]
+    names: Names
+
+
+# The elements of a record, each with its node of the table.
+ElementSource = tuple[tuple[Element, Node], ...]
+
+
+class SitemapReader(Reader):
+    def __init__(self, table: Table, records: Mapping[bytes, bytes]) -> None:
+        self.names = Names(table.namespaces, ("", "video", "image", "news", "xhtml"), records)
         self.walker = Walker(self.names)
         self.url = build_tree(table.rows["url"], HOOKS, self.names.qualify)
         self.video = build_tree(table.rows["video"], HOOKS, self.names.qualify)
 
-    def read(self, batch: Batch, notes: Notes) -> Iterator[Video | Page | Damaged]:
-        for document in documents(batch, self.names, notes):
-            if isinstance(document, Damaged):
+    def read(self, batch: Batch, context: Context) -> Iterator[Record]:
+        for document in documents(batch, self.names, context):
+            if isinstance(document, Record):
                 yield document
                 continue
-            for element in self._records(document, batch, notes):
-                yield from self._read_url(element, notes)
+            notes = Notes(document.context)
+            elements = self._records(document, batch, notes)
+            yield Record(None, notes, source=DocumentSource(document, elements, self.names))
+            for element in elements:
+                yield from self._read_url(element, replace(document.context, site=partial(element.findtext, "{*}loc")))
 
-    def _records(self, document: Document, batch: Batch, notes: Notes) -> list[Any]:
+    def _records(self, document: Document, batch: Batch, notes: Notes) -> list[Element]:
         root = document.root
-        record_name = {"urlset": "url", "sitemapindex": "sitemap"}.get(local_name(root))
-        if not record_name:
+        if not (record_name := self.names.records.get(local_name(root).encode())):
             raise InputError(f"it is not a sitemap: its root element is <{local_name(root)}>")
-        records, early, late = outline(root, (record_name,))
+        records, early, late = outline(root, (record_name.decode(),))
         if document.opens_input:
             note_envelope(batch, [root], notes)
-            if split(root.tag)[0] != self.names.standard[""]:
-                notes.place = root
-                notes.add("namespace-respelled", None, self.names.standard[""], root.tag)
-        self.walker.children(early + late if document.opens_input else late, Node(), {}, notes)
+            if split_tag(root.tag)[0] != self.names.standard[""]:
+                notes.add(Code.NAMESPACE_RESPELLED, None, self.names.standard[""], root.tag, line=notes.line_of(root))
+        self.walker.children(early + late if document.opens_input else late, Node(), Draft(), notes)
         note_stray_text(root, records, notes)
-        if notes.judging:
-            from .rules import check_document
-
-            check_document(document, batch.origin.encoding, records, self.names, notes)
-        notes.flush()
-        notes.entries += len(records)
         return records
 
-    def _read_url(self, element: Any, notes: Notes) -> Iterator[Video | Page]:
-        notes.site = lambda: element.findtext("{*}loc")
-        values = self.walker.record(element, self.url, notes)
-        use_ranked(values, notes)
-        self._judge(element, self.url, notes)
-        page_url = values.pop("page_url", None)
-        elements = values.pop("_videos", ())
-        details = take_prefixed(values, "page.") if values else values
-        if not elements:
-            yield build(Page, details | {"page_url": page_url})
-            return
+    def _read_url(self, element: Element, context: Context) -> Iterator[Record]:
+        notes = Notes(context)
+        url = self.walker.record(element, self.url, notes)
+        url.use_ranked(notes)
+        page_url = url.values.pop("page_url", None)
+        details = url.take_prefixed("page.") if url.values else {}
+        source: ElementSource = ((element, self.url),)
+        if not url.videos:
+            yield Record(build(Page, details | {"page_url": page_url}), notes, notes.line_of(element), source)
         page = build(Page, details) if details else None
-        for video_element in elements:
-            values = self.walker.record(video_element, self.video, notes)
-            use_ranked(values, notes)
-            self._judge(video_element, self.video, notes)
-            values["page_url"], values["page"] = page_url, page
-            if "external_ids" in values:
-                _take_id(values)
-            yield build(Video, values)
-
-    def _judge(self, element: Any, node: Node, notes: Notes) -> None:
-        if notes.judging:
-            from .rules import check_element
-
-            check_element(element, node, notes)
+        for video_element in url.videos:
+            draft = self.walker.record(video_element, self.video, notes)
+            draft.use_ranked(notes)
+            draft.values["page_url"], draft.values["page"] = page_url, page
+            video = build(Video, draft.values)
+            if video.external_ids and video.id is None:
+                _take_id(video)
+            yield Record(video, notes, notes.line_of(video_element), (*source, (video_element, self.video)))
+            # The findings of the <url> go with its first video.
+            notes, source = Notes(context), ()
 
 
-def _take_id(values: Values) -> None:
-    first = values["external_ids"][0]
-    if "id" not in values and is_own_id(first.value, first.name, values["page_url"]):
-        values["id"] = values["external_ids"].pop(0).value
+def _take_id(video: Video) -> None:
+    first = video.external_ids[0]
+    if is_own_id(first.value, first.name, video.page_url):
+        video.id, video.external_ids = first.value, video.external_ids[1:]

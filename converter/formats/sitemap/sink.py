@@ -1,64 +1,62 @@
-"""A sitemap of any size: one <url> for each page, repeats merged, and split at the limits."""
+"""A sitemap of any size: one <url> for each page, split at the limits."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+import msgspec
+
+from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...model import Video
+from ...model.video import Page
 from ...output.parts import Parts
-from ...output.spool import Packed, Spool
-from ...output.staging import Destination, Staging
-from .merge import merge_repeats, merged_page
+from ...output.spool import Spool
+from ...output.staging import Destination
+from ...tables.plain import video_from
+from ..sinks import Sink
 from .writer import URL_END, SitemapWriter
 
-_EXTENSIONS = ("xhtml", "image", "news")
 _NEWS = b"<news:news>"
 
 
-class SitemapOutput:
-    def __init__(
-        self, destination: Destination, writer: SitemapWriter, staging: Staging, notes: Notes, spool: Spool
-    ) -> None:
-        self.destination, self.writer, self.staging, self.notes = destination, writer, staging, notes
-        self.spool = spool
-        self.prefixes: set[str] = set()
+class SitemapSink(Sink):
+    by_page = merges_repeats = True
+    writer: SitemapWriter
 
-    def add(self, entries: list[Packed], first: Video | None) -> None:
-        for batch in entries:
-            self.spool.add(batch)
-            self.prefixes.update(prefix for prefix in _EXTENSIONS if f"<{prefix}:".encode() in batch.heads)
-
-    def finish(self) -> None:
-        spool, notes = self.spool, self.notes
-        spool.find_shared_pages()
-        merge_repeats(spool, self.writer, notes)
-        notes.start(None)
-        parts = Parts(self.destination, self.staging, self.writer.envelope_with(self.prefixes))
+    def write(self, spool: Spool, destination: Destination) -> None:
+        always = {row.path.partition(":")[0] for row in self.writer.table.rows["video"]} | {""}
+        unused = self.writer.namespaces.keys() - always - spool.prefixes
+        parts = Parts(destination, self.staging, self.writer.envelope_without(unused))
         first_url = None
-        for page, head, body, is_shared in spool.pages():
+        for entry, is_shared in spool.pages():
             if is_shared:
-                self._write_shared(page, parts)
-            elif head:
-                parts.add(head + (body or b"") + URL_END, _NEWS in head)
-            if parts.files:
-                first_url = first_url or page
+                self._write_shared(entry.page, spool, parts)
+            elif entry.head and (entry.body or entry.keeps_page):
+                parts.add(entry.head + (entry.body or b"") + URL_END, _NEWS in entry.head)
+            if parts.files and not first_url:
+                first_url = entry.page
         if first_url:
-            parts.finish(first_url, notes.options.sitemap_url, notes)
+            parts.finish(first_url, self.url, self.tally)
 
-    def _write_shared(self, url: str, parts: Parts) -> None:
+    def _write_shared(self, url: str, spool: Spool, parts: Parts) -> None:
         """One <url>, unless the page has more videos than one file can hold. They are never all in memory."""
-        states = list(self.spool.column_of(url, "details"))
+        states: dict[bytes, None] = {}
+        sizes, is_kept = [], False
+        for entry in spool.on_page(url):
+            is_kept |= bool(entry.head and entry.keeps_page)
+            states.update({entry.details: None} if entry.details else {})
+            sizes += [len(entry.body)] if entry.body else []
+        if not (sizes or is_kept):
+            return
+        notes = Notes(self.context)
         # Any loss in the page's own details was reported when each was first rendered.
-        unheard = Notes(self.notes.options)
-        head = self.writer.render_page(url, merged_page(states, self.notes) if states else None, unheard)
-        self.notes.flush(url)
+        head = self.writer.render_page(url, _merged_page(states, notes) if states else None, Notes(self.context))
+        self.tally.add(notes, video=url)
         frame = len(head) + len(URL_END)
-        bodies = self.spool.column_of(url, "body")
-        for count, size in _runs(self.spool.column_of(url, "length(body)"), parts.room - frame):
-            if count or states or any(self.spool.column_of(url, "head")):
-                parts.make_room(frame + size, _NEWS in head)
-                for piece in chain([head], islice(bodies, count), [URL_END]):
-                    parts.write(piece)
+        bodies = (entry.body for entry in spool.on_page(url) if entry.body)
+        for count, size in _runs(sizes, parts.room - frame):
+            parts.make_room(frame + size, _NEWS in head)
+            for piece in chain([head], islice(bodies, count), [URL_END]):
+                parts.write(piece)
 
 
 def _runs(sizes: Iterable[int], room: int) -> Iterator[tuple[int, int]]:
@@ -70,3 +68,23 @@ def _runs(sizes: Iterable[int], room: int) -> Iterator[tuple[int, int]]:
             count = total = 0
         count, total = count + 1, total + size
     yield count, total
+
+
+def _merged_page(states: Iterable[bytes], notes: Notes) -> Page | None:
+    """What several <url> entries say of one page. Their images and alternates add up."""
+    merged: dict[str, object] = {}
+    lists: dict[str, dict[object, object]] = {}
+    for state in states:
+        for name, value in msgspec.json.decode(state).items():
+            if isinstance(value, list):
+                known = lists.setdefault(name, {})
+                for entry in value:
+                    key = entry.get("language" if name == "alternates" else "url")
+                    if known.get(key, entry) != entry:
+                        notes.add(Code.MERGE_CONFLICT, f"page.{name}", None, known[key])
+                    known[key] = entry
+            else:
+                if merged.get(name, value) != value:
+                    notes.add(Code.MERGE_CONFLICT, f"page.{name}", None, merged[name])
+                merged[name] = value
+    return video_from({"page": merged | {name: list(known.values()) for name, known in lists.items()}}, Notes()).page

@@ -1,1 +1,55 @@
 """CSV: a row for each video and a column for each field, as spreadsheets save and open it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..base import Batch, Origin, Reader, Stream
+from ..detect import Head
+from ..format import Format
+from ..sitemap import Sitemap
+from ..writer import Writer
+
+if TYPE_CHECKING:
+    from ..rules import Rules
+
+
+class Csv(Format):
+    name = table_name = "csv"
+    endings = (".csv",)
+    input_endings = (".csv", ".tsv")
+
+    @cached_property
+    def columns(self) -> dict[str, str]:
+        from .header import columns_of
+
+        return columns_of(self.reading_table)
+
+    def detect(self, head: Head) -> bool:
+        from .header import find_header
+
+        header = None if head.is_markup else find_header(head.text.decode("ascii", "ignore").splitlines(), self.columns)
+        return header is not None and (sum(map(bool, header.fields)) > 1 or head.name.endswith(self.input_endings))
+
+    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
+        from .split import split
+
+        return split(stream, origin)
+
+    @cached_property
+    def reader(self) -> Reader:
+        from .reader import CsvReader
+
+        return CsvReader(self.columns)
+
+    @cached_property
+    def rules(self) -> "Rules":
+        """Rows are judged by what a sitemap needs."""
+        from ..rules import Rules
+
+        return Rules(Sitemap().writer())
+
+    def writer_class(self) -> type[Writer]:
+        from .writer import CsvWriter
+
+        return CsvWriter

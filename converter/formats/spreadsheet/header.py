@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...tables.load import reading_table
-from ...tables.rows import TableFile
+from ...tables.rows import Table
 
 # The column that --rejects adds for the editor, and that is ignored when the file comes back.
 REASON = "reason"
@@ -28,8 +27,8 @@ def key_of(label: str) -> str:
     return re.sub(r"[\W_]+", "", label).lower()
 
 
-def columns_of(user_tables: Sequence[TableFile] = ()) -> dict[str, str]:
-    return {key_of(row.path): row.field for row in reading_table("csv", user_tables).rows["column"]}
+def columns_of(table: Table) -> dict[str, str]:
+    return {key_of(row.path): row.field for row in table.rows["column"]}
 
 
 def find_header(lines: Sequence[str], columns: dict[str, str]) -> Header | None:

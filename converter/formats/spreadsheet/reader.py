@@ -3,21 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
+
+from msgspec.structs import replace
 
 from ... import limits
-from ...errors import InputError
-from ...findings.notes import Notes
-from ...model import Video
-from ...tables.draft import unmapped
+from ...errors import InputError, ParseError
+from ...findings.codes import Code
+from ...findings.notes import Context, Note, Notes
+from ...model.video import Video
+from ...tables.draft import Draft, build
 from ...tables.plain import put
-from ...tables.rows import TableFile
-from ...tables.statements import Values, restate
-from ..base import Batch, Damaged
+from ..base import Batch, Damaged, Reader, Record
 from .cells import is_formula
-from .header import REASON, SEPARATORS, Header, columns_of, find_header, key_of
+from .header import REASON, SEPARATORS, Header, find_header, key_of
 
 
 def _text_of(data: bytes, notes: Notes) -> str:
@@ -25,44 +26,57 @@ def _text_of(data: bytes, notes: Notes) -> str:
 
     decoded = UnicodeDammit(data, known_definite_encodings=["utf-8", "windows-1252"])
     if decoded.original_encoding != "utf-8" and data:
-        notes.add("encoding-assumed", None, f"The CSV file is not UTF-8, and was read as {decoded.original_encoding}")
+        notes.add(
+            Code.ENCODING_ASSUMED, None, f"The CSV file is not UTF-8, and was read as {decoded.original_encoding}"
+        )
     return decoded.unicode_markup or ""
 
 
-def read_rows(batch: Batch, columns: dict[str, str], notes: Notes) -> Iterator[dict[str, str] | Damaged]:
-    """Each row's cells by field, with `notes.line` at the row."""
+def read_rows(
+    batch: Batch, columns: dict[str, str], context: Context
+) -> Iterator[tuple[Record, dict[str, str] | None]]:
+    """A record without an item for each row, with the row's cells by field if it has any."""
+    notes = Notes(context)
     lines = io.StringIO(_text_of(batch.data, notes), newline="").readlines()
-    notes.flush()
-    header = find_header(lines if batch.first else _text_of(batch.head, notes).splitlines(), columns)
-    notes.pending.clear()
+    header = find_header(lines if batch.first else _text_of(batch.head, Notes()).splitlines(), columns)
     if not header:
         raise InputError("it has no header row that names fields such as page_url and title")
     skipped = header.lines if batch.first else 0
-    for notes.line, title in enumerate(lines[: max(0, skipped - 1)], 1):
+    for line, title in enumerate(lines[: max(0, skipped - 1)], 1):
         if title.strip(SEPARATORS + ' "\r\n') and not title.lower().startswith("sep="):
-            notes.add("value-normalized", "The file", "the text above its header was taken for a title", title.strip())
-            notes.flush()
+            why = "the text above its header was taken for a title"
+            notes.add(Code.VALUE_NORMALIZED, "The file", why, title.strip(), line=line)
+    yield Record(None, notes), None
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
-    rows = csv.reader(lines[skipped:], delimiter=header.separator, skipinitialspace=True, strict=True)
+    remaining = iter(lines[skipped:])
+    ended: list[bool] = []
+    rows = csv.reader(
+        chain(remaining, iter(lambda: ended.append(True), None)),
+        delimiter=header.separator,
+        skipinitialspace=True,
+        strict=True,
+    )
     while True:
-        notes.line = batch.line + skipped + rows.line_num
+        record = Record(None, Notes(context), batch.line + skipped + rows.line_num)
         try:
             row = next(rows, None)
         except csv.Error as error:
-            notes.add("record-unreadable", None, f"its quotes do not match ({error})")
-            yield Damaged()
-            if "end of data" in str(error):
-                raise InputError(f"a quote that opens at line {notes.line} is never closed") from None
+            yield _damaged(record, f"its quotes do not match ({error})"), None
+            if ended:
+                raise ParseError(f"a quote that opens at line {record.line} is never closed") from None
             continue
         if row is None:
             return
         if "".join(row[len(header.fields) :]).strip():
-            notes.add(
-                "record-unreadable", None, "it has more cells than the header; quote those that hold a separator", row
-            )
-            yield Damaged()
+            yield _damaged(record, "it has more cells than the header; quote those that hold a separator", row), None
         elif "".join(row).strip() and row != header.labels:
-            yield _cells_of(row, header, notes)
+            yield record, _cells_of(row, header, record.notes)
+
+
+def _damaged(record: Record, why: str, value: object = None) -> Record:
+    record.notes.add(Code.RECORD_UNREADABLE, None, why, value)
+    record.item = Damaged()
+    return record
 
 
 def _cells_of(row: list[str], header: Header, notes: Notes) -> dict[str, str]:
@@ -73,36 +87,34 @@ def _cells_of(row: list[str], header: Header, notes: Notes) -> dict[str, str]:
             cell = cell[1:]
         if not field:
             if key_of(header.labels[index]) != REASON and not cell.isspace():
-                unmapped(f"column {header.labels[index].strip() or index + 1}", cell, notes)
-        elif field in cells:
-            restate(cells, field, cell, field, header.labels[index], notes)
-        else:
-            cells[field] = cell
+                notes.unmapped(f"column {header.labels[index].strip() or index + 1}", cell)
+        elif cells.setdefault(field, cell) != cell:
+            notes.shadowed(field, cell, header.labels[index])
     return cells
 
 
-class CsvReader:
-    def __init__(self, user_tables: Sequence[TableFile] = ()) -> None:
-        self.columns = columns_of(user_tables)
+class CsvReader(Reader):
+    def __init__(self, columns: dict[str, str]) -> None:
+        self.columns = columns
 
-    def read(self, batch: Batch, notes: Notes) -> Iterator[Video | Damaged]:
-        for cells in read_rows(batch, self.columns, notes):
-            if isinstance(cells, Damaged):
-                yield cells
-                continue
-            notes.site = partial(cells.get, "page_url")
-            values: Values = {}
-            for name, cell in cells.items():
-                put(values, name, cell, notes)
-            if not values:
-                notes.add("record-unreadable", None, "it has no value that can be read", list(cells.values()))
-                yield Damaged()
-            elif "page_url" not in values and _is_total(cells):
-                notes.pending.clear()
-                notes.add("value-normalized", "The file", "its row of totals was passed over", cells)
-                notes.flush()
-            else:
-                yield Video(**values)
+    def read(self, batch: Batch, context: Context) -> Iterator[Record]:
+        for record, cells in read_rows(batch, self.columns, context):
+            if cells is not None:
+                _read_cells(cells, record)
+            yield record
+
+
+def _read_cells(cells: dict[str, str], record: Record) -> None:
+    notes, draft = record.notes, Draft()
+    notes.context = replace(notes.context, site=partial(cells.get, "page_url"))
+    for name, cell in cells.items():
+        put(draft, name, cell, notes)
+    if not draft.values:
+        _damaged(record, "it has no value that can be read", list(cells.values()))
+    elif "page_url" not in draft.values and _is_total(cells):
+        notes.found = [Note(Code.VALUE_NORMALIZED, "The file", "its row of totals was passed over", cells)]
+    else:
+        record.item = build(Video, draft.values)
 
 
 def _is_total(cells: dict[str, str]) -> bool:

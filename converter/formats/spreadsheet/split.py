@@ -1,4 +1,4 @@
-"""Cuts CSV into batches of whole rows."""
+"""Splits CSV into batches of whole rows."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from ..base import Batch, Origin, Stream
 from .header import TITLE_ROWS
 
 
-def cut(stream: Stream, origin: Origin) -> Iterator[Batch]:
+def split(stream: Stream, origin: Origin) -> Iterator[Batch]:
     """A batch ends at a line end outside quotes. All but the first are sent with the input's opening rows."""
     data, head, line = stream.read(limits.BATCH_BYTES), b"", 1
     while not stream.at_end:

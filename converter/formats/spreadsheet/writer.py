@@ -1,23 +1,27 @@
 """Writes a row for each video."""
 
-from ...findings.notes import Notes
-from ...model import Video
+from ...findings.notes import Note, Notes
 from ...model.fields import fields_of, shape_of
-from ...tables.emit import Declined
-from ...tables.load import own_table
+from ...model.video import Video
 from ...tables.plain import cell_of
+from ...tables.rows import Table
+from ..writer import Writer
 from .cells import BOM, safe_cell
 
 
-class CsvWriter:
-    separator = b""
+class CsvWriter(Writer):
+    def __init__(self, table: Table, drop_deprecated: bool) -> None:
+        super().__init__(table, drop_deprecated)
+        rows = [row for _, row in table.written()]
+        self.labels = [row.path for row in rows]
+        self.places = {row.field: (index, fields_of(Video)[row.field]) for index, row in enumerate(rows)}
 
-    def __init__(self, drop_deprecated: bool) -> None:
-        table = own_table("csv")
-        self.declined = Declined(table.declined)
-        self.labels = [row.path for row in table.rows["column"] if not row.read_only]
-        written = [row.field for row in table.rows["column"] if not row.read_only]
-        self.places = {name: (index, fields_of(Video)[name]) for index, name in enumerate(written)}
+    def bars(self, video: Video) -> list[Note]:
+        return []
+
+    def fit(self, video: Video, notes: Notes) -> Video:
+        """A row holds a video as it is."""
+        return video
 
     def render(self, video: Video, notes: Notes) -> bytes:
         shape = shape_of(video)
@@ -29,5 +33,5 @@ class CsvWriter:
                 cells[index] = safe_cell(cell_of(field, getattr(video, name)))
         return (",".join(cells) + "\r\n").encode()
 
-    def envelope(self, first: Video, notes: Notes, before: tuple[str, ...] = ()) -> tuple[bytes, bytes]:
-        return (BOM + ",".join((*before, *self.labels)) + "\r\n").encode(), b""
+    def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
+        return (BOM + ",".join(self.labels) + "\r\n").encode(), b""

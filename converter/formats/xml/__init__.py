@@ -1,1 +1,1 @@
-"""What the XML formats share: cutting, mending, parsing, walking and writing."""
+"""What the XML formats share: splitting, repairing, parsing, walking and writing."""

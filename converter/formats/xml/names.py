@@ -1,23 +1,23 @@
 """XML names: from a table's prefixes to what lxml reports, and back from the spellings met in the wild."""
 
 import re
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
 
-from ...tables.tree import Node
+from lxml import etree
 
+from ...findings.codes import Code
+from ...tables.tree import Alias, Node
+
+Element = etree._Element
 XML = "http://www.w3.org/XML/1998/namespace"
 _MOST_ALIASES = 2000
 
 
-class Alias(NamedTuple):
-    node: Node | None
-    # The finding that this spelling earns, as code and detail.
-    finding: tuple[str, str] | None = None
-
-
 class Names:
-    def __init__(self, namespaces: dict[str, list[str]], own_prefixes: Iterable[str]) -> None:
+    def __init__(
+        self, namespaces: dict[str, list[str]], own_prefixes: Iterable[str], records: Mapping[bytes, bytes]
+    ) -> None:
+        self.records = records
         # Only the format's own elements are recognised without their namespace, not a vendor's.
         self._own = {namespaces[prefix][0] for prefix in own_prefixes}
         self.standard = {prefix: spellings[0] for prefix, spellings in namespaces.items()} | {"xml": XML}
@@ -45,7 +45,7 @@ class Names:
 
     def alias(self, parent: Node, tag: str) -> Alias:
         """The child that a tag stands for, although it is not spelled as the table spells it."""
-        found: Alias | None = parent.aliases.get(tag)
+        found = parent.aliases.get(tag)
         if found is None:
             found = self._find(parent, tag)
             if len(parent.aliases) < _MOST_ALIASES:
@@ -53,35 +53,39 @@ class Names:
         return found
 
     def _find(self, parent: Node, tag: str) -> Alias:
-        written, local = split(tag)
+        written, local = split_tag(tag)
         namespace = self._by_spelling.get(_loosely(written), written)
-        named = [(split(key), node) for key, node in parent.children.items() if split(key)[1].lower() == local.lower()]
+        named = [
+            (split_tag(key), node)
+            for key, node in parent.children.items()
+            if split_tag(key)[1].lower() == local.lower()
+        ]
         # With no namespace of its own, an element of the format's core comes first, then any extension's.
         loose = namespace in ("", self.standard[""])
         for (wanted, spelling), node in sorted(named, key=lambda entry: entry[0][0] != namespace):
             if wanted == namespace or (loose and wanted in self._own):
                 if spelling != local:
-                    return Alias(node, ("name-respelled", node.name))
+                    return Alias(node, (Code.NAME_RESPELLED, node.name))
                 is_fine = wanted == namespace and written in self._exact
-                return Alias(node, None if is_fine else ("namespace-respelled", wanted))
+                return Alias(node, None if is_fine else (Code.NAMESPACE_RESPELLED, wanted))
         return Alias(None)
 
 
-def split(tag: object) -> tuple[str, str]:
+def split_tag(tag: object) -> tuple[str, str]:
     namespace, _, local = str(tag).rpartition("}")
     return namespace[1:], local
 
 
-def local_name(element: Any) -> str:
+def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2].lower()
 
 
-def as_written(element: Any, name: str | None = None) -> str:
+def as_written(element: Element, name: str | None = None) -> str:
     """An element's name, or that of one of its attributes, with the prefix that the input gave it."""
     if name is None:
-        local = element.tag.rpartition("}")[2]
-        return f"{element.prefix}:{local}" if element.prefix else str(local)
-    namespace, local = split(name)
+        local = str(element.tag).rpartition("}")[2]
+        return f"{element.prefix}:{local}" if element.prefix else local
+    namespace, local = split_tag(name)
     prefix = namespace and next((key for key, uri in element.nsmap.items() if key and uri == namespace), "xml")
     return f"{as_written(element)}/@{prefix}{':' * bool(prefix)}{local}"
 

@@ -1,12 +1,12 @@
 """Sorts the children of a feed's or sitemap's container into its records and the rest."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...findings.notes import Notes
-from ...tables.draft import unmapped
+from ...findings.reasons import Reason
 from ..base import Batch
-from .names import as_written, local_name
+from .names import Element, as_written, local_name
 from .parse import CUT
 from .scan import find_root
 
@@ -15,14 +15,14 @@ _SYNTAX = r"(?s)(?:\{.*\})?(?:base|schemaLocation)=.*|version=(?:2\.0|0\.9\d|0\.
 
 
 class Outline(NamedTuple):
-    records: list[Any]
+    records: list[Element]
     # What is known before the records are, and what came after some had been converted.
-    early: list[Any]
-    late: list[Any]
+    early: list[Element]
+    late: list[Element]
 
 
-def outline(container: Any, record_names: tuple[str, ...], into: Outline | None = None) -> Outline:
-    found = into or Outline([], [], [])
+def outline(container: Element, record_names: tuple[str, ...]) -> Outline:
+    found = Outline([], [], [])
     others = found.early
     record_tag = None
     for child in container:
@@ -36,21 +36,22 @@ def outline(container: Any, record_names: tuple[str, ...], into: Outline | None 
     return found
 
 
-def note_stray_text(container: Any, records: list[Any], notes: Notes) -> None:
-    for notes.place, text in ((container, container.text), *((record, record.tail) for record in records)):
+def note_stray_text(container: Element, records: list[Element], notes: Notes) -> None:
+    for notes.element, text in ((container, container.text), *((record, record.tail) for record in records)):
         if text and not text.isspace():
-            unmapped(f"text in {as_written(container)}", text, notes)
-    notes.place = None
+            notes.unmapped(f"text in {as_written(container)}", text)
+    notes.element = None
 
 
-def note_envelope(batch: Batch, containers: list[Any], notes: Notes) -> None:
+def note_envelope(batch: Batch, containers: list[Element], notes: Notes) -> None:
     """Report what the prolog and the containers' attributes say, since no output keeps it."""
     opening = batch.head or batch.data
     root = find_root(opening)
     for found in re.findall(rb"<\?xml-stylesheet([^>]*)\?>", opening[: root.start if root else 0]):
-        unmapped("xml-stylesheet", found.decode(errors="replace").strip(), notes)
-    for notes.place in containers:
-        for name, raw in notes.place.items():
+        notes.unmapped("xml-stylesheet", found.decode(errors="replace").strip(), Reason.STYLESHEET)
+    for container in containers:
+        notes.element = container
+        for name, raw in container.items():
             if not re.fullmatch(_SYNTAX, f"{name}={raw}"):
-                unmapped(as_written(notes.place, name), raw, notes)
-    notes.place = None
+                notes.unmapped(as_written(container, name), raw)
+    notes.element = None

@@ -1,19 +1,20 @@
-"""Parses a batch strictly, and hands it to salvage.py if that fails."""
+"""Parses a batch strictly, and hands it to recover.py if that fails."""
 
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lxml import etree
+from msgspec.structs import replace
 
-from ...errors import InputError
-from ...findings.notes import Notes
-from ..base import Batch, Damaged
-from .names import Names
+from ...errors import InputError, ParseError
+from ...findings.codes import Code
+from ...findings.notes import Context, Note
+from ..base import Batch, Record, remark
+from .names import Element, Names
 from .scan import count_lines
 
-Element = etree._Element
 # Put between the head and the records when they were not neighbours in the input.
 CUT = "vidcross-cut"
 MARK = f"<{CUT}/>".encode()
@@ -23,31 +24,32 @@ class Document(NamedTuple):
     root: Element
     # Whether this is the first time that the input's head is read, and so the time to report on it.
     opens_input: bool
+    context: Context
 
 
 class Malformed(Exception):
-    def __init__(self, errors: list[Any]) -> None:
+    def __init__(self, errors: "list[etree._LogEntry]") -> None:
         self.errors = errors
 
 
-def documents(batch: Batch, names: Names, notes: Notes) -> Iterator[Document | Damaged]:
-    """The batch as one or more well-formed documents, and a Damaged for each record that is in none."""
+def documents(batch: Batch, names: Names, context: Context) -> Iterator[Document | Record]:
+    """The batch as one or more well-formed documents, and a record for each part that is in none."""
     # A byte order mark, or an encoding from outside the file, overrides the declaration.
     if not (batch.origin.encoding or (batch.head or batch.data).startswith(BOM_UTF8)):
-        _check_encoding(batch, notes)
+        yield from _check_encoding(batch)
     head = batch.head and batch.head + MARK
-    notes.line_offset = batch.line - 1 - count_lines(head)
+    offset = batch.line - 1 - count_lines(head)
     try:
-        root = parse(head + batch.data + (b"" if batch.last else batch.foot), batch, notes)
+        root = parse(head + batch.data + (b"" if batch.last else batch.foot), batch, offset)
     except Malformed:
-        from .recover import Salvage
+        from .recover import Recovery
 
-        yield from Salvage(batch, names, notes).documents()
+        yield from Recovery(batch, names, context).documents()
     else:
-        yield Document(root, batch.first)
+        yield Document(root, batch.first, replace(context, line_offset=offset))
 
 
-def parse(data: bytes, batch: Batch, notes: Notes) -> Element:
+def parse(data: bytes, batch: Batch, line_offset: int) -> Element:
     # collect_ids=False must not be added: libxml2 takes it as a wish to load the DTD.
     parser = etree.XMLParser(
         encoding=batch.origin.encoding and "utf-8",
@@ -70,7 +72,7 @@ def parse(data: bytes, batch: Batch, notes: Notes) -> Element:
         if "ENCODING" in entry.type_name or (
             entry.line == 1 and _declared(data).startswith(("utf-16", "utf-32")) and not batch.origin.encoding
         ):
-            raise InputError(_encoding_message(data, entry.line, notes))
+            raise ParseError(_encoding_message(data, entry.line, line_offset))
         if "amplification" in entry.message or entry.type_name == "ERR_ENTITY_LOOP":
             raise InputError("its entities expand past the limit of five times their input")
     raise Malformed(errors)
@@ -81,7 +83,7 @@ def _declared(data: bytes) -> str:
     return found[1].decode().lower() if found else "utf-8"
 
 
-def _encoding_message(data: bytes, line: int, notes: Notes) -> str:
+def _encoding_message(data: bytes, line: int, line_offset: int) -> str:
     declared = _declared(data)
     try:
         if not declared.startswith(("utf-16", "utf-32")):
@@ -91,16 +93,15 @@ def _encoding_message(data: bytes, line: int, notes: Notes) -> str:
         line = 1 + count_lines(data, 0, getattr(error, "start", 0))
     except LookupError:
         return f"its encoding, {declared}, is unknown; name the real one with --encoding"
-    place = line + notes.line_offset
+    place = line + line_offset
     return f"the bytes at line {place} are not {declared.upper()}; name the real encoding with --encoding"
 
 
-def _check_encoding(batch: Batch, notes: Notes) -> None:
+def _check_encoding(batch: Batch) -> Iterator[Record]:
     """Single-byte encodings accept any bytes, so lxml cannot notice that they contradict the declaration."""
     declared = _declared(batch.head or batch.data)
     found = declared.startswith(("iso-8859", "windows-125", "latin")) and re.search(rb"[\x80-\xff]+", batch.data)
     if found and "\ufffd" not in batch.data.decode(errors="replace"):
-        notes.place = batch.line + count_lines(batch.data, 0, found.start())
+        line = batch.line + count_lines(batch.data, 0, found.start())
         why = f"The file was read as {declared}, as it declares, but looks like UTF-8"
-        notes.add("encoding-assumed", None, why, f"{found[0].decode('latin-1')} for {found[0].decode()}")
-        notes.flush()
+        yield remark(Note(Code.ENCODING_ASSUMED, None, why, found[0].decode(), line=line))

@@ -1,43 +1,61 @@
-"""Reads a batch that is not well-formed: mends its bytes, and then narrows down what is beyond mending."""
+"""Reads a batch that is not well-formed: repairs its bytes, and then narrows down what is beyond repair."""
 
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ... import limits
-from ...errors import InputError
-from ...findings.notes import Notes
-from ..base import Batch, Damaged
+from ...errors import InputError, ParseError
+from ...findings.codes import Code
+from ...findings.notes import Context, Note, Notes
+from ...findings.reasons import Reason
+from ..base import Batch, Damaged, Record
 from .names import Names
 from .parse import MARK, Document, Malformed, parse
-from .repair import LEADING_SPACE, declaration_first, declare, mend
+from .repair import declaration_first, declare, repair
 from .scan import Span, closing_tags, count_lines, find_root, open_tags, record_spans, record_tags
 
 _MOST_UNDECLARED_PREFIXES = 30
 
 
-class Salvage:
-    def __init__(self, batch: Batch, names: Names, notes: Notes) -> None:
+class Recovery:
+    def __init__(self, batch: Batch, names: Names, context: Context) -> None:
         self.batch = batch
         self.names = names
-        self.notes = notes
+        self.context = context
+        self.notes = Notes(context)
+        self.line_offset = 0
         self.opens_input = batch.first
         self.head, self.data, self.line = batch.head, batch.data, batch.line
 
-    def documents(self) -> Iterator[Document | Damaged]:
-        self._mend()
+    def documents(self) -> Iterator[Document | Record]:
+        """The findings about the input come first, and those that arise later in their places."""
+        self._repair()
+        yield self._findings()
+        for found in self._recover():
+            yield self._findings()
+            yield found
+        yield self._findings()
+
+    def _findings(self) -> Record:
+        notes, self.notes = self.notes, Notes(self.context)
+        return Record(None, notes)
+
+    def _recover(self) -> Iterator[Document | Record]:
         try:
             yield self._document(self.data, self.line, closes=self.batch.last)
             return
         except Malformed as malformed:
             problem = self._describe(malformed)
-        root = find_root(self.head or self.data)
+        root = find_root(self.head or self.data, self.names.records)
         if not root:
             raise InputError(f"it is not XML ({problem[1]})")
         if not self.head:
             starts = (start for start, _, change in record_tags(self.data, root, True) if change >= 0)
             start = next((start for start in starts if start > root.start), 0)
             if not start:
-                raise InputError(f"at line {problem[0]}, {problem[1]}")
+                raise ParseError(f"at line {problem[0]}, {problem[1]}")
             self.head, self.data = self.data[:start], self.data[start:]
             self.line += count_lines(self.head)
         self.foot = closing_tags(self.head, root)
@@ -48,31 +66,33 @@ class Salvage:
         if tail:
             yield from self._read_tail(*tail)
 
-    def _mend(self) -> None:
+    def _repair(self) -> None:
         opening = self.head or self.data
         entities = frozenset(re.findall(rb"<!ENTITY\s+([^\s%]+)", opening))
-        mended = []
+        repaired = []
         for data, line, reported in ((self.head, 1, self.batch.first), (self.data, self.line, True)):
-            fixed, repairs = mend(data, entities)
+            fixed, repairs = repair(data, entities)
             if data is opening and (moved := declaration_first(fixed)) != fixed:
-                fixed, repairs = moved, [(0, LEADING_SPACE), *repairs]
+                fixed = moved
+                if reported:
+                    why = "whitespace before the XML declaration"
+                    self.notes.add(Code.SYNTAX_REPAIRED, None, why, reason=Reason.LEADING_SPACE, line=line)
             position = 0
             for offset, what in repairs if reported else ():
                 line, position = line + count_lines(data, position, offset), offset
-                self._note("syntax-repaired", what, line, data[offset : offset + 30].decode(errors="replace"))
-            mended.append(fixed)
-        self.head, self.data = mended
+                self._note(Code.SYNTAX_REPAIRED, what, line, data[offset : offset + 30].decode(errors="replace"))
+            repaired.append(fixed)
+        self.head, self.data = repaired
         self.foot = self.batch.foot
-        self.notes.flush()
 
     def _document(self, data: bytes, line: int, closes: bool = False) -> Document:
         """Parse records under the head, declaring any prefix that they use without a declaration."""
-        self.notes.line_offset = line - 1 - count_lines(self.head)
+        self.line_offset = line - 1 - count_lines(self.head)
         whole = (self.head and self.head + MARK) + data + (b"" if closes else self.foot)
         undeclared: dict[str, int] = {}
         while True:
             try:
-                parsed = parse(whole, self.batch, self.notes)
+                parsed = parse(whole, self.batch, self.line_offset)
                 break
             except Malformed as malformed:
                 root = find_root(whole)
@@ -86,13 +106,12 @@ class Salvage:
                 for prefix in prefixes:
                     whole = declare(whole, root, prefix, self.names.namespace_for(prefix))
         for prefix, at in undeclared.items():
-            self._note("syntax-repaired", f"the undeclared prefix {prefix}", at + self.notes.line_offset)
-        self.notes.flush()
+            self._note(Code.SYNTAX_REPAIRED, f"the undeclared prefix {prefix}", at + self.line_offset)
         opens_input, self.opens_input = self.opens_input, False
-        return Document(parsed, opens_input)
+        return Document(parsed, opens_input, replace(self.context, line_offset=self.line_offset))
 
     def _check_head(self) -> None:
-        """Do without a head that is beyond mending, unless it may hold a limit that its items inherit."""
+        """Do without a head that is beyond repair, unless it may hold a limit that its items inherit."""
         opens_input = self.opens_input
         try:
             self._document(b"", 1 + count_lines(self.head))
@@ -105,20 +124,19 @@ class Salvage:
                 or bare == self.head
                 or re.search(rb"(?i)<[\w:]*(?:restriction|rating|adult|explicit|status|valid|price)", self.head)
             ):
-                raise InputError(f"at line {line}, {why}") from None
+                raise ParseError(f"at line {line}, {why}") from None
             self.head = bare
             self._check_head()
             if opens_input:
-                self._note("record-unreadable", f"{why}, in the part before the first record", line)
-                self.notes.flush()
+                self._note(Code.RECORD_UNREADABLE, f"{why}, in the part before the first record", line)
         self.opens_input = opens_input
 
     def _pieces(self, spans: list[Span]) -> list[tuple[Span, int]]:
-        """The records and the gaps between them, each with its line. In a gap, `closed` is None."""
+        """The records and the gaps between them, each with its line."""
         pieces = []
         position, line = 0, self.line
         for span in (*spans, None):
-            gap = Span(position, span.start if span else len(self.data), None)  # type: ignore[arg-type]
+            gap = Span(position, span.start if span else len(self.data), None)
             for piece in (gap, span) if span else (gap,):
                 pieces.append((piece, line))
                 line += count_lines(self.data, piece.start, piece.end)
@@ -134,7 +152,7 @@ class Salvage:
             pieces[-1] = (pieces[-1][0]._replace(end=len(self.data)), line)
         return pieces
 
-    def _narrow(self, pieces: list[tuple[Span, int]]) -> Iterator[Document | Damaged]:
+    def _narrow(self, pieces: list[tuple[Span, int]]) -> Iterator[Document | Record]:
         if not pieces:
             return
         (first, line), (last, _) = pieces[0], pieces[-1]
@@ -149,32 +167,28 @@ class Salvage:
                 yield from self._narrow(pieces[len(pieces) // 2 :])
                 return
             at, why = self._describe(malformed) if first.closed is not False else (line, "it is never closed")
-            self.notes.line = line
-            self._note(
-                "record-unreadable", why, at, self.data[first.start : first.start + 200].decode(errors="replace")
-            )
-            if first.closed is None:
-                self.notes.flush()
-            else:
-                yield Damaged()
+            text = self.data[first.start : first.start + 200].decode(errors="replace")
+            notes = Notes(self.context, [Note(Code.RECORD_UNREADABLE, None, why, text, line=at)])
+            yield Record(None if first.closed is None else Damaged(), notes, line)
 
     def _read_tail(self, tail: Span, line: int) -> Iterator[Document]:
         data = self.data[tail.start : tail.end]
         end_tag = self.foot[self.foot.rfind(b"<") :]
         before, closed, after = data.partition(end_tag) if end_tag else (data, b"", b"")
         if not closed:
-            raise InputError(
+            raise ParseError(
                 f"it breaks off at line {line + count_lines(data)}, before {end_tag.decode(errors='replace')}"
             )
         try:
             yield self._document(before + closed, line, closes=True)
         except Malformed as malformed:
             at, why = self._describe(malformed)
-            raise InputError(f"at line {at}, {why}") from None
+            raise ParseError(f"at line {at}, {why}") from None
         if re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", after).strip():
             at = line + count_lines(before)
-            self._note("syntax-repaired", "text after the end of the document", at, after[:60].decode(errors="replace"))
-            self.notes.flush()
+            self._note(
+                Code.SYNTAX_REPAIRED, "text after the end of the document", at, after[:60].decode(errors="replace")
+            )
 
     def _describe(self, malformed: Malformed) -> tuple[int, str]:
         error = next((e for e in malformed.errors if not e.message.startswith("Namespace prefix")), malformed.errors[0])
@@ -187,9 +201,7 @@ class Salvage:
         else:
             # Line numbers inside the message would count from the start of the batch.
             why = re.sub(r" line \d+", "", error.message.strip().partition("\n")[0])[:100]
-        return error.line + self.notes.line_offset, why
+        return error.line + self.line_offset, why
 
-    def _note(self, code: str, detail: str, line: int, value: str | None = None) -> None:
-        self.notes.place = line
-        self.notes.add(code, None, detail, value)
-        self.notes.place = None
+    def _note(self, code: Code, detail: str, line: int, value: str | None = None) -> None:
+        self.notes.add(code, None, detail, value, line=line)

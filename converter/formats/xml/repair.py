@@ -1,4 +1,4 @@
-"""Mends the XML damage whose meaning is certain, and leaves every other byte and every line number alone.
+"""Repairs the XML damage whose meaning is certain, and leaves every other byte and every line number alone.
 
 lxml's `recover` is no substitute: it turns ?x=1&y=2 into ?x=1=2 and then drops every later &amp;.
 """
@@ -10,7 +10,6 @@ from .scan import Root
 
 Repair = tuple[int, str]  # the offset of the damage, and what it was
 
-LEADING_SPACE = "whitespace before the XML declaration"
 _CONTROLS = rb"[\x00-\x08\x0b\x0c\x0e-\x1f]+|\xef\xbf[\xbe\xbf]"
 _REFERENCE = rb"&#(?:[0-9]{1,8}|[xX][0-9a-fA-F]{1,8});"
 _DAMAGE = re.compile(
@@ -21,26 +20,26 @@ _DAMAGE = re.compile(
 _PADDED_NAMESPACE = rb"""(xmlns(?::[\w.-]+)?=["'])(?:\s+([^\s"']+)\s*|([^\s"']+)\s+)(["'])"""
 
 
-def mend(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, list[Repair]]:
+def repair(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, list[Repair]]:
     repairs: list[Repair] = []
 
     def replace(found: re.Match[bytes]) -> bytes:
-        mended, what = _mended(found, declared_entities)
-        if mended != found[0]:
+        repaired, what = _repaired(found, declared_entities)
+        if repaired != found[0]:
             repairs.append((found.start(), what))
-        return mended
+        return repaired
 
     def trim(found: re.Match[bytes]) -> bytes:
         repairs.append((found.start(), "spaces around a namespace"))
         return found[1] + (found[2] or found[3]) + found[4] + b"\n" * found[0].count(b"\n")
 
-    mended = _DAMAGE.sub(replace, data)
+    repaired = _DAMAGE.sub(replace, data)
     if re.search(_PADDED_NAMESPACE, data):
-        mended = re.sub(_PADDED_NAMESPACE, trim, mended)
-    return mended, sorted(repairs)
+        repaired = re.sub(_PADDED_NAMESPACE, trim, repaired)
+    return repaired, sorted(repairs)
 
 
-def _mended(found: re.Match[bytes], declared_entities: frozenset[bytes]) -> tuple[bytes, str]:
+def _repaired(found: re.Match[bytes], declared_entities: frozenset[bytes]) -> tuple[bytes, str]:
     text = found[0]
     if found["less"] is not None:
         return b"&lt;", "a bare <"
@@ -51,7 +50,7 @@ def _mended(found: re.Match[bytes], declared_entities: frozenset[bytes]) -> tupl
             return _as_references(characters), "an HTML entity"
         return b"&amp;" + text[1:], "a bare &"
     if found["references"]:
-        return _mended_references(text), "a character reference that XML forbids"
+        return _repaired_references(text), "a character reference that XML forbids"
     if text == b"&":
         return b"&amp;", "a bare &"
     return re.sub(_CONTROLS, _without_controls, text), "a control character"
@@ -62,7 +61,7 @@ def _without_controls(found: re.Match[bytes]) -> bytes:
     return b" " if b"\x0b" in found[0] or b"\x0c" in found[0] else b""
 
 
-def _mended_references(text: bytes) -> bytes:
+def _repaired_references(text: bytes) -> bytes:
     spelled = re.findall(rb"#([xX]?)(\w+)", text)
     numbers = [int(digits, 16 if mark else 10) for mark, digits in spelled]
     if all(map(_is_xml_character, numbers)) and b"X" not in text:

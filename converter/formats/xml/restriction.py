@@ -1,19 +1,20 @@
 """Reads a restriction element, which sitemaps and feeds spell alike."""
 
-from ...codecs import CODECS
-from ...codecs.codec import Spot
+from ...codecs.codec import FieldRef
+from ...codecs.regions import LIST_READERS
+from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...tables.statements import Values, state_limit
+from ...tables.draft import Draft
 
 
-def read_restriction(subject: str, relationship: str, text: str, path: str, values: Values, notes: Notes) -> None:
+def read_restriction(subject: str, relationship: str, text: str, path: str, draft: Draft, notes: Notes) -> None:
     word = relationship.strip().lower()
-    spot = Spot(f"{'denied' if word == 'deny' else 'allowed'}_{subject}", path)
+    ref = FieldRef(f"{'denied' if word == 'deny' else 'allowed'}_{subject}", path)
     if word not in ("allow", "deny"):
         # Either reading could open the video where it is barred.
-        notes.add("value-invalid", spot.field, "expected allow or deny", relationship, f"{path}/@relationship")
-        state_limit(values, subject, True, (), notes)
+        notes.add(Code.VALUE_INVALID, ref.field, "expected allow or deny", relationship, f"{path}/@relationship")
+        draft.restrict(subject, True, (), notes)
         return
     if word != relationship:
-        notes.add("value-respelled", spot.field, "allow or deny", relationship, f"{path}/@relationship")
-    state_limit(values, subject, word == "allow", CODECS[subject].read(text, spot, notes) or (), notes)
+        notes.add(Code.VALUE_RESPELLED, ref.field, "allow or deny", relationship, f"{path}/@relationship")
+    draft.restrict(subject, word == "allow", LIST_READERS[subject](text, ref, notes) or (), notes)

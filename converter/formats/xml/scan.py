@@ -1,11 +1,9 @@
 """Finds the outline of an XML document in its bytes, without parsing, so that damage does not stop it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
-
-from ...registry import XML_ROOTS
 
 _TERMINATORS = {b"<![": b"]]>", b"<!-": b"-->"}
 _QUOTED = rb""""[^"]*+"|'[^']*+'"""
@@ -18,6 +16,8 @@ _PROLOG = re.compile(
 class Root(NamedTuple):
     start: int
     name: bytes
+    # The name of the elements that are its records.
+    record: bytes = b""
 
     @property
     def local_name(self) -> bytes:
@@ -31,18 +31,22 @@ class Root(NamedTuple):
 class Span(NamedTuple):
     start: int
     end: int
-    closed: bool
+    # None for the gap between two records.
+    closed: bool | None
 
 
-def find_root(data: bytes) -> Root | None:
-    found = _PROLOG.match(data)
-    return Root(found.start("name") - 1, found["name"]) if found else None
+def find_root(data: bytes, records: Mapping[bytes, bytes] = {}) -> Root | None:
+    """`records` gives the name of the records under each root that the format has."""
+    if not (found := _PROLOG.match(data)):
+        return None
+    root = Root(found.start("name") - 1, found["name"])
+    return root._replace(record=records.get(root.local_name) or next(iter(records.values()), b""))
 
 
 @lru_cache(maxsize=16)
-def _tokens(root_name: bytes) -> re.Pattern[bytes]:
-    prefix, colon, local = root_name.rpartition(b":")
-    name = b"(?:%b)?%b" % (re.escape(prefix + colon), XML_ROOTS.get(local.lower(), XML_ROOTS[b"rss"]).record)
+def _tokens(root_name: bytes, record: bytes) -> re.Pattern[bytes]:
+    prefix, colon, _ = root_name.rpartition(b":")
+    name = b"(?:%b)?%b" % (re.escape(prefix + colon), record)
     return re.compile(rb"<(?:!\[CDATA\[|!--|/(?i:%b)\s*>|(?i:%b)(?:\s[^<>]*+>|/?>))" % (name, name))
 
 
@@ -51,7 +55,7 @@ def record_tags(data: bytes, root: Root, complete: bool) -> Iterator[tuple[int, 
 
     A comment or CDATA section that never ends stops the scan, unless the data is `complete`: then it is damage.
     """
-    search = _tokens(root.name).search
+    search = _tokens(root.name, root.record).search
     endless: set[bytes] = set()
     position = 0
     while found := search(data, position):

@@ -1,28 +1,30 @@
-"""Cuts an XML byte stream into batches of whole records.
+"""Splits an XML byte stream into batches of whole records.
 
 That keeps memory flat, lets workers share one file, and confines damage to the record it is in.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ... import limits
 from ...errors import InputError
+from ...findings.codes import Code
+from ...findings.notes import Note
 from ..base import Batch, Origin, Stream
 from .scan import Root, closing_tags, count_lines, find_root, record_tags
 
 
-def cut(stream: Stream, origin: Origin) -> Iterator[Batch]:
+def split(stream: Stream, origin: Origin, records: Mapping[bytes, bytes]) -> Iterator[Batch]:
     data = stream.read(limits.BATCH_BYTES)
-    root = find_root(data)
+    root = find_root(data, records)
     head = foot = ending = b""
     if root and root.local_name in (b"item", b"entry"):
         data, ending = _with_feed_around(data, root)
-        root = find_root(data)
-        yield Batch(origin, last=False, problem=("syntax-repaired", "the items had no feed around them", None))
+        root = find_root(data, records)
+        yield Batch(origin, last=False, problem=Note(Code.SYNTAX_REPAIRED, None, "the items had no feed around them"))
     line, first = 1, True
     while not stream.at_end:
         overfull = len(data) > limits.RECORD_BYTES
-        root = root or find_root(data)
+        root = root or find_root(data, records)
         if root and not head and (start := _first_record(data, root, overfull)):
             head, data = data[:start], data[start:]
             foot = closing_tags(head, root)

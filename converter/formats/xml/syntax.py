@@ -1,11 +1,8 @@
 """Spells XML. Values have been through their codecs, so escaping is all that they still need."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
 
 from ...tables.tree import Node
-
-DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
 def escape(text: str) -> str:
@@ -30,11 +27,11 @@ def element(name: str, depth: int, text: str | None = None, /, **attributes: str
     return f"{start}/>\n" if text is None else f"{start}>{escape(text)}</{name}>\n"
 
 
-def _constants(attributes: dict[str, Any]) -> str:
+def _constants(attributes: Mapping[str, object]) -> str:
     text = ""
     for name, value in attributes.items():
         if value is not None:
-            text += f' {name}="{escape_attribute(value)}"'
+            text += f' {name}="{escape_attribute(str(value))}"'
     return text
 
 
@@ -62,3 +59,7 @@ class XmlSyntax:
             return f"{start}{''.join(attributes)}>{texts[0]}{end}" if texts else f"{start}{''.join(attributes)}/>\n"
 
         return assemble
+
+
+def declarations(namespaces: Mapping[str, str]) -> list[str]:
+    return [f'xmlns{":" * bool(prefix)}{prefix}="{escape_attribute(uri)}"' for prefix, uri in namespaces.items()]

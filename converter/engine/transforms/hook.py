@@ -1,0 +1,25 @@
+"""The transform that calls the user's own function."""
+
+from collections.abc import Hashable
+
+from ...errors import UsageError
+from ...findings.notes import Notes
+from ...formats.base import Filtered, Record
+from ...model.video import Video
+from ...options import Hook
+from ...tables.plain import video_from
+from .base import Transform
+
+
+class UserHook(Transform):
+    def __init__(self, hook: Hook) -> None:
+        self.hook = hook
+
+    def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
+        changed = self.hook(video)
+        if changed is None:
+            record.item, record.notes = Filtered(), Notes()
+        elif isinstance(changed, Video):
+            record.item = video_from(changed, record.notes)
+        else:
+            raise UsageError(f"the hook must return a Video or None, not {type(changed).__name__}")

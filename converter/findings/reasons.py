@@ -1,0 +1,30 @@
+"""Why a finding arose, where its code alone does not say and something is decided by it."""
+
+from enum import Enum, auto
+
+
+class Reason(Enum):
+    # An input
+    EMPTY_INPUT = auto()
+    UNKNOWN_FORMAT = auto()
+    BAD_COMPRESSION = auto()
+    BAD_SYNTAX = auto()
+    LEADING_SPACE = auto()
+    STYLESHEET = auto()
+    CHILD_MISSING = auto()
+    LISTS_ITSELF = auto()
+    # A value
+    URL = auto()
+    RELATIVE_URL = auto()
+    URL_LENGTH = auto()
+    DATE = auto()
+    AMBIGUOUS_DATE = auto()
+    NO_ZONE = auto()
+    # An element lacks a required part, which the note's path names.
+    PART_MISSING = auto()
+    # A URL that was given for one of page, file and player
+    IS_FILE = auto()
+    IS_PAGE = auto()
+    IS_WATCH_URL = auto()
+    IS_PLAYER = auto()
+    NOT_FETCHABLE = auto()

@@ -1,0 +1,37 @@
+"""The start of an input, from which each format tells whether the input is its own."""
+
+import re
+from functools import cached_property
+
+from .xml.scan import Root, find_root
+
+HEAD_BYTES = 64 * 1024
+
+
+class Head:
+    def __init__(self, data: bytes, name: str) -> None:
+        self.text = data.lstrip(b"\xef\xbb\xbf \t\r\n")
+        self.name = name.lower().removesuffix(".gz")
+        self.is_markup = self.text.startswith(b"<")
+
+    @cached_property
+    def root(self) -> Root | None:
+        return find_root(self.text) if self.is_markup else None
+
+    @cached_property
+    def root_name(self) -> bytes:
+        """In lower case. A DOCTYPE names the root, however far its declarations push that back."""
+        if self.root or not self.is_markup:
+            return self.root.local_name if self.root else b""
+        doctype = re.search(rb"<!DOCTYPE\s+(?:\w+:)?(\w+)", self.text)
+        return doctype[1].lower() if doctype else b""
+
+    @cached_property
+    def is_json(self) -> bool:
+        return bool(re.match(rb'(?://[^\n]*\n\s*|/\*[^\n]*\*/\s*)*(?:\{|\[\s*[{\[\]"])', self.text))
+
+    @property
+    def is_json_lines(self) -> bool:
+        is_named = self.name.endswith((".jsonl", ".ndjson")) and self.text[1:2] not in b"\r\n"
+        two_lines = rb"\{[^\n]*\}[ \t\r]*\n\s*\{|\{[^\n]+\n\{[^\n]+\}[ \t\r]*\n"
+        return self.is_json and (is_named or bool(re.match(two_lines, self.text)))

@@ -1,0 +1,122 @@
+"""What every writer does: `check` says why a video cannot be written, `fit` adapts it, and `render` spells it."""
+
+from copy import copy
+
+from ..codecs.regions import PLATFORMS
+from ..findings.codes import Code
+from ..findings.notes import Note, Notes
+from ..model.restrictions import SUBJECTS
+from ..model.video import Page, Video
+from ..tables.emit import Declined
+from ..tables.rows import Table
+
+_REMEDIES = {
+    "page_url": "Supply it with --page-url or --join.",
+    "thumbnail_url": "Supply it with --join or --default thumbnail_url=URL.",
+    "description": "Supply it with --join or --default description=TEXT.",
+    "content_url": "A file or a player will do; supply content_url or player_url with --join.",
+    "published": "Supply it with --join or --default published=DATE.",
+}
+_NOWHERE = "it is allowed {}, or its restriction could not be read"
+
+
+def lacking(code: Code, field: str) -> Note:
+    return Note(code, field, _REMEDIES.get(field, "Supply it with --join."))
+
+
+class Writer:
+    """It keeps no state, so one serves every run and thread of a process."""
+
+    # Goes between two videos in a file.
+    separator = b""
+
+    def __init__(self, table: Table, drop_deprecated: bool) -> None:
+        self.table = table
+        self.declined = Declined(table, drop_deprecated)
+        self._needs_description = ["description"] in table.required
+
+    def missing(self, video: Video) -> list[str]:
+        """The required fields that the video lacks. Its title stands in for a description."""
+        found = []
+        for group in self.table.required:
+            for name in group:
+                if getattr(video, name) not in (None, ()):
+                    break
+            else:
+                found.append(group[0])
+        if "description" in found and (video.title or self.table.rejects_incomplete):
+            found.remove("description")
+        return found
+
+    def check(self, video: Video) -> list[Note]:
+        """Every reason to reject the video."""
+        found = self.bars(video)
+        if self.table.rejects_incomplete and (names := self.missing(video)):
+            found += [lacking(Code.VIDEO_INCOMPLETE, name) for name in names]
+        return found
+
+    def bars(self, video: Video) -> list[Note]:
+        """A format that cannot say "nowhere" or "withdrawn" would advertise such a video."""
+        found = []
+        if video.status in ("blocked", "deleted"):
+            found.append(Note(Code.VIDEO_BARRED, "status", f"its status is {video.status}"))
+        if video.allowed_countries is not None and not _remaining(video, "countries"):
+            found.append(Note(Code.VIDEO_BARRED, "allowed_countries", _NOWHERE.format("in no country")))
+        if video.allowed_distributors is not None and not _remaining(video, "distributors"):
+            found.append(Note(Code.VIDEO_BARRED, "allowed_distributors", _NOWHERE.format("to no distributor")))
+        return found + platform_bars(video)
+
+    def fit(self, video: Video, notes: Notes) -> Video:
+        """A copy with what the format can hold, as far as that concerns more than one field. Rows do the rest."""
+        video = copy(video)
+        if video.denied_countries or video.denied_platforms or video.denied_distributors:
+            _combine_lists(video, notes)
+        if video.description is None and video.title is not None and self._needs_description:
+            notes.add(Code.DESCRIPTION_INFERRED, "description")
+            video.description = video.title
+        if not self.table.rejects_incomplete:
+            notes.found += [lacking(Code.FIELD_MISSING, name) for name in self.missing(video)]
+        return video
+
+    def render(self, video: Video, notes: Notes) -> bytes:
+        """One video that has been fitted."""
+        raise NotImplementedError
+
+    def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
+        """What goes before and after the videos of a file that begins with this one."""
+        return b"", b""
+
+    def page_head(self, url: str | None, page: Page | None, notes: Notes) -> bytes | None:
+        """What goes before the videos of a page, if the format lists pages and can list this one."""
+        return None
+
+    def document(self, video: Video, notes: Notes) -> bytes:
+        """A whole file with one video, even one that `check` objects to."""
+        head, foot = self.envelope(video, notes)
+        return head + self.render(self.fit(video, notes), notes) + foot
+
+
+def platform_bars(video: Video) -> list[Note]:
+    if video.allowed_platforms is None and not video.denied_platforms:
+        return []
+    allowed = PLATFORMS if video.allowed_platforms is None else video.allowed_platforms
+    if set(allowed).difference(video.denied_platforms or ()):
+        return []
+    return [Note(Code.VIDEO_BARRED, "allowed_platforms", _NOWHERE.format("on no platform"))]
+
+
+def _remaining(video: Video, subject: str) -> tuple[str, ...]:
+    """An allow list, less the deny list."""
+    denied = set(getattr(video, f"denied_{subject}") or ())
+    return tuple(entry for entry in getattr(video, f"allowed_{subject}") if entry not in denied)
+
+
+def _combine_lists(video: Video, notes: Notes) -> None:
+    """Every format takes an allow list or a deny list, not both."""
+    for subject in SUBJECTS:
+        allowed, denied = f"allowed_{subject}", f"denied_{subject}"
+        if getattr(video, allowed) is not None and getattr(video, denied):
+            for name in (allowed, denied):
+                notes.add(Code.VALUE_NORMALIZED, name, "the denied were taken out of the allowed", getattr(video, name))
+            setattr(video, allowed, _remaining(video, subject))
+            setattr(video, denied, None)

@@ -1,0 +1,40 @@
+"""The fields that hold a video back."""
+
+# A loss here lets a video be shown where, when or to whom it should not be.
+RESTRICTIONS = frozenset(
+    {
+        "allowed_countries",
+        "denied_countries",
+        "allowed_platforms",
+        "denied_platforms",
+        "allowed_distributors",
+        "denied_distributors",
+        "available_from",
+        "expires",
+        "family_friendly",
+        "content_ratings",
+        "requires_subscription",
+        "prices",
+        "allow_embed",
+        "status",
+        "noindex",
+    }
+)
+
+
+def is_restriction(field: str | None, value: object) -> bool:
+    """Whether this value holds the video back. "Family friendly" and "no subscription" do not."""
+    return field in RESTRICTIONS and value != _OPEN.get(field)
+
+
+_OPEN: dict[str | None, object] = {
+    "family_friendly": True,
+    "allow_embed": True,
+    "requires_subscription": False,
+    "noindex": False,
+    "status": "active",
+}
+
+
+# What an allow list and a deny list can be of. Each is also the name of its codec.
+SUBJECTS = ("countries", "platforms", "distributors")

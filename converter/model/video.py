@@ -1,0 +1,317 @@
+"""The canonical model: the union of what the formats can say about a video.
+
+None means "not stated", which differs from False. Each annotation names the codec that reads the
+field's plain spelling, and so checks whatever comes from a CSV cell, an option or a library call.
+"""
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import Struct
+
+Text = Annotated[str | None, "text"]
+Title = Annotated[str | None, "title"]
+Prose = Annotated[str | None, "prose"]
+Word = Annotated[str | None, "word"]
+Url = Annotated[str | None, "url"]
+Uri = Annotated[str | None, "uri"]
+Count = Annotated[int | None, "count"]
+Number = Annotated[float | None, "number"]
+Seconds = Annotated[float | None, "seconds"]
+Flag = Annotated[bool | None, "boolean"]
+# A date stays a date, and a datetime keeps its offset or its lack of one.
+Moment = Annotated[date | datetime | None, "date"]
+Language = Annotated[str | None, "language"]
+Texts = Annotated[tuple[str, ...], "text"]
+# In an allow list, () means "nowhere" and None "no limit".
+Countries = Annotated[tuple[str, ...] | None, "countries"]
+Platforms = Annotated[tuple[str, ...] | None, "platforms"]
+Distributors = Annotated[tuple[str, ...] | None, "distributors"]
+Expression = Annotated[str | None, "choice", "full", "sample", "nonstop"]
+Agent = Annotated[str | None, "choice", "Person", "Organization"]
+
+
+class FrozenRecord(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """A record within a video. It cannot change, since videos share what they inherit."""
+
+
+class MutableRecord(Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """A video, or the page or channel around it."""
+
+
+class Rendition(FrozenRecord, frozen=True):
+    """Another file of the same video. Its fields are named as those of the main file in Video."""
+
+    content_url: Uri = None
+    mime_type: Text = None
+    file_size: Count = None
+    bitrate: Number = None
+    width: Count = None
+    height: Count = None
+    duration: Seconds = None
+    language: Language = None
+    framerate: Number = None
+    sampling_rate: Number = None
+    audio_channels: Count = None
+    expression: Expression = None
+
+
+class Thumbnail(FrozenRecord, frozen=True):
+    """A further thumbnail. Its fields are named as those of the first in Video."""
+
+    thumbnail_url: Url = None
+    thumbnail_width: Count = None
+    thumbnail_height: Count = None
+    thumbnail_time: Seconds = None
+
+
+class Category(FrozenRecord, frozen=True):
+    name: Text = None
+    scheme: Text = None
+    label: Text = None
+
+
+class ContentRating(FrozenRecord, frozen=True):
+    """An audience rating such as PG, not a score."""
+
+    value: Text = None
+    scheme: Text = None
+
+
+class Price(FrozenRecord, frozen=True):
+    amount: Annotated[Decimal | None, "amount"] = None
+    currency: Annotated[str | None, "currency"] = None
+    kind: Annotated[str | None, "choice", "purchase", "rent", "package", "subscription"] = None
+    resolution: Annotated[str | None, "choice", "sd", "hd"] = None
+    info_url: Url = None
+
+
+class Broadcast(FrozenRecord, frozen=True):
+    start: Moment = None
+    end: Moment = None
+    live: Flag = None
+    name: Text = None
+
+
+class Credit(FrozenRecord, frozen=True):
+    name: Text = None
+    role: Word = None
+    scheme: Text = None
+    kind: Agent = None
+    url: Url = None
+
+
+class Caption(FrozenRecord, frozen=True):
+    url: Url = None
+    mime_type: Text = None
+    language: Language = None
+    label: Text = None
+
+
+class Cue(FrozenRecord, frozen=True):
+    """A transcript, or one timed piece of it."""
+
+    text: Prose = None
+    language: Language = None
+    start: Seconds = None
+    end: Seconds = None
+
+
+class Chapter(FrozenRecord, frozen=True):
+    title: Title = None
+    description: Prose = None
+    start: Seconds = None
+    end: Seconds = None
+    url: Url = None
+
+
+class Segment(FrozenRecord, frozen=True):
+    """One of several consecutive files that make up the video."""
+
+    url: Url = None
+    duration: Seconds = None
+
+
+class Episode(FrozenRecord, frozen=True):
+    show_title: Text = None
+    video_type: Annotated[str | None, "choice", "full", "preview", "clip", "interview", "news", "other"] = None
+    title: Text = None
+    season: Count = None
+    number: Count = None
+    premiered: Moment = None
+
+
+class Location(FrozenRecord, frozen=True):
+    name: Text = None
+    latitude: Annotated[float | None, "degrees"] = None
+    longitude: Annotated[float | None, "degrees"] = None
+    start: Seconds = None
+    end: Seconds = None
+
+
+class Named(FrozenRecord, frozen=True):
+    """A value under a name: a hash and its algorithm, an id and its catalogue, a player parameter."""
+
+    value: Text = None
+    name: Text = None
+
+
+class PeerLink(FrozenRecord, frozen=True):
+    url: Uri = None
+    mime_type: Text = None
+
+
+class Alternate(FrozenRecord, frozen=True):
+    url: Url = None
+    language: Language = None
+
+
+class Image(FrozenRecord, frozen=True):
+    url: Url = None
+    caption: Text = None
+    geo_location: Text = None
+    title: Text = None
+    license_url: Url = None
+
+
+class News(FrozenRecord, frozen=True):
+    publication: Text = None
+    language: Word = None
+    access: Annotated[str | None, "choice", "Subscription", "Registration"] = None
+    genres: Text = None
+    published: Moment = None
+    title: Text = None
+    keywords: Text = None
+    stock_tickers: Text = None
+
+
+class Page(MutableRecord):
+    """What a sitemap says about a page apart from its videos. `page_url` is set only if it has none."""
+
+    page_url: Url = None
+    lastmod: Moment = None
+    changefreq: Annotated[str | None, "choice", "always", "hourly", "daily", "weekly", "monthly", "yearly", "never"] = (
+        None
+    )
+    priority: Number = None
+    alternates: tuple[Alternate, ...] = ()
+    images: tuple[Image, ...] = ()
+    news: News | None = None
+
+
+class Channel(MutableRecord):
+    """What a feed says about itself."""
+
+    title: Title = None
+    link: Url = None
+    description: Prose = None
+    language: Language = None
+    copyright: Text = None
+    managing_editor: Text = None
+    webmaster: Text = None
+    published: Moment = None
+    modified: Moment = None
+    categories: tuple[Category, ...] = ()
+    generator: Text = None
+    docs_url: Url = None
+    ttl: Count = None
+    image_url: Url = None
+    image_title: Text = None
+    image_link: Url = None
+    image_width: Count = None
+    image_height: Count = None
+
+
+class Video(MutableRecord, kw_only=True):
+    """One video on one page. docs/crosswalk.md shows where each field lives in each format."""
+
+    id: Text = None
+    page_url: Url = None
+    title: Title = None
+    description: Prose = None
+    thumbnail_url: Url = None
+    content_url: Url = None
+    player_url: Url = None
+    duration: Seconds = None
+    published: Moment = None
+    # The start of a viewing window, where that differs from `published`.
+    available_from: Moment = None
+    expires: Moment = None
+    modified: Moment = None
+    tags: Texts = ()
+    categories: tuple[Category, ...] = ()
+    uploader: Text = None
+    uploader_url: Url = None
+    uploader_kind: Agent = None
+    view_count: Count = None
+    favorite_count: Count = None
+    rating: Number = None
+    rating_min: Number = None
+    rating_max: Number = None
+    rating_count: Count = None
+
+    family_friendly: Flag = None
+    content_ratings: tuple[ContentRating, ...] = ()
+    allowed_countries: Countries = None
+    denied_countries: Countries = None
+    allowed_platforms: Platforms = None
+    denied_platforms: Platforms = None
+    allowed_distributors: Distributors = None
+    denied_distributors: Distributors = None
+    requires_subscription: Flag = None
+    prices: tuple[Price, ...] = ()
+    allow_embed: Flag = None
+    status: Annotated[str | None, "choice", "active", "blocked", "deleted"] = None
+    status_reason: Text = None
+    noindex: Flag = None
+    live: Flag = None
+    broadcasts: tuple[Broadcast, ...] = ()
+
+    mime_type: Text = None
+    file_size: Count = None  # bytes
+    bitrate: Number = None  # kbit/s
+    width: Count = None
+    height: Count = None
+    language: Language = None
+    framerate: Number = None
+    sampling_rate: Number = None  # kHz
+    audio_channels: Count = None
+    expression: Expression = None
+    hashes: tuple[Named, ...] = ()
+    renditions: tuple[Rendition, ...] = ()
+    segments: tuple[Segment, ...] = ()
+    peer_links: tuple[PeerLink, ...] = ()
+
+    thumbnail_width: Count = None
+    thumbnail_height: Count = None
+    thumbnail_time: Seconds = None
+    extra_thumbnails: tuple[Thumbnail, ...] = ()
+    player_width: Count = None
+    player_height: Count = None
+    player_params: tuple[Named, ...] = ()
+    autoplay: Text = None
+
+    captions: tuple[Caption, ...] = ()
+    transcript: tuple[Cue, ...] = ()
+    chapters: tuple[Chapter, ...] = ()
+    seek_template: Annotated[str | None, "template"] = None
+    credits: tuple[Credit, ...] = ()
+    gallery_url: Url = None
+    gallery_title: Text = None
+    episode: Episode | None = None
+    external_ids: tuple[Named, ...] = ()
+    locations: tuple[Location, ...] = ()
+    license_url: Url = None
+    license_name: Text = None
+    license_mime_type: Text = None
+    copyright: Text = None
+    copyright_url: Url = None
+    rights: Annotated[str | None, "choice", "official", "userCreated"] = None
+    viewer_tags: Text = None
+    comments: Texts = ()
+    responses: Texts = ()
+    backlinks: Texts = ()
+
+    page: Page | None = None
+    channel: Channel | None = None

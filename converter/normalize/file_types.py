@@ -1,0 +1,18 @@
+"""What a URL's ending and a media type say about a file."""
+
+# The file types that Google Search lists as supported.
+GOOGLE_ENDINGS = frozenset(
+    "3gp 3g2 asf avi divx m2v m3u m3u8 m4v mkv mov mp4 mpeg mpg ogv qvt ram rm vob webm wmv xap".split()
+)
+VIDEO_ENDINGS = GOOGLE_ENDINGS | {"flv", "f4v", "f4m", "mpd", "ts", "m2ts", "mts", "mxf", "qt", "asx"}
+# The image formats that Google takes as thumbnails, and the least width and height.
+THUMBNAIL_ENDINGS = ("bmp", "gif", "jpeg", "jpg", "png", "webp", "svg", "avif")
+SMALLEST_THUMBNAIL = (60, 30)
+IMAGE_ENDINGS = frozenset({*THUMBNAIL_ENDINGS, "tif", "tiff", "ico"})
+PLAYER_ENDINGS = frozenset({"swf", "html", "htm"})
+PLAYER_TYPES = ("application/x-shockwave-flash", "text/html", "application/xhtml+xml")
+
+
+def is_too_small(width: int | None, height: int | None) -> bool:
+    """For a thumbnail. A size that is not known passes."""
+    return any(size and size < least for size, least in zip((width, height), SMALLEST_THUMBNAIL, strict=True))

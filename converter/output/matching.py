@@ -1,0 +1,92 @@
+"""Tells which of many videos are the same one, for merging and for `diff`. It works in a scratch database."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import msgspec
+
+from ..codecs.text import shorten
+from ..model.video import Video
+from ..tables.load import own_table
+
+if TYPE_CHECKING:
+    import sqlite3
+
+# A sitemap and a feed cut a title to this, so a video is also known by that much of it.
+_SHORT_TITLE = own_table("sitemap").main_row("title").max_length
+_COLUMNS = ("id", "page", "title", "short", "file", "player", "thumbnail")
+Identity = tuple[str | None, ...]
+
+
+def identity_of(video: Video) -> Identity:
+    title = video.title
+    short = shorten(title, _SHORT_TITLE) if title and len(title) > _SHORT_TITLE else title
+    return video.id, video.page_url, title, short, video.content_url, video.player_url, video.thumbnail_url
+
+
+class Key(NamedTuple):
+    """Videos are one if they agree in all of `parts`, and `condition` holds of them together. Both are SQL."""
+
+    parts: tuple[str, ...]
+    condition: str = "1"
+    # What several videos of one side with the same key are: not to be told apart, one video, or paired in order.
+    sharing: Literal["ambiguous", "repeats", "in turn"] = "ambiguous"
+
+
+def _agree(column: str) -> str:
+    return f"count(DISTINCT {column}) <= 1"
+
+
+_PAGE = "coalesce(page, '')"
+# A generic player does not make two files one video.
+REPEATS = (Key((_PAGE, "title", "file"), sharing="repeats"), Key((_PAGE, "title", "player"), _agree("file"), "repeats"))
+
+
+class Matcher:
+    """A side is an input, or OLD or NEW. A row may stand for videos of several sides that are merged already."""
+
+    def __init__(self, database: "sqlite3.Connection") -> None:
+        self._run, self._run_many = database.execute, database.executemany
+        self._run(f"CREATE TABLE unmatched (seq INTEGER PRIMARY KEY, first_side, side, {', '.join(_COLUMNS)})")
+        self._run("CREATE TABLE groups (members)")
+
+    def add(self, rows: Iterable[tuple[int, int, int, *tuple[str | None, ...]]]) -> None:
+        """Each is a number of the caller's, the first and the last side, and an identity."""
+        self._run_many(f"INSERT INTO unmatched VALUES (?, ?, ?{', ?' * len(_COLUMNS)})", rows)
+
+    def matches(self, key: Key, within_side: bool = False) -> Iterator[list["Member"]]:
+        """Takes out the rows of each video that the key finds more than once, and gives them earliest first."""
+        self._run("DELETE FROM groups")
+        self._run(
+            "INSERT INTO groups SELECT json_group_array(json_array(side, first_side, seq)) FROM unmatched"
+            f" WHERE {' AND '.join(f'{part} IS NOT NULL' for part in key.parts)}"
+            f" GROUP BY {', '.join(key.parts + ('side',) * within_side)} HAVING count(*) > 1 AND ({key.condition})"
+        )
+        for (text,) in self._run("SELECT members FROM groups"):
+            for members in _videos_among(sorted(_decode_members(text)), key):
+                self._run_many("DELETE FROM unmatched WHERE seq = ?", [(member.seq,) for member in members])
+                yield members
+
+    def unmatched(self) -> Iterator[tuple[int, int]]:
+        """The number and the side of each row that is left."""
+        return iter(self._run("SELECT seq, side FROM unmatched ORDER BY seq"))
+
+
+class Member(NamedTuple):
+    side: int
+    first_side: int
+    seq: int
+
+
+_decode_members = msgspec.json.Decoder(list[Member]).decode
+
+
+def _videos_among(members: list[Member], key: Key) -> Iterable[list[Member]]:
+    if key.sharing == "repeats" or all(one.side < other.first_side for one, other in pairwise(members)):
+        return [members]
+    if key.sharing == "ambiguous":
+        return []
+    sides = [list(group) for _, group in groupby(members, attrgetter("side"))]
+    return map(list, zip(*sides, strict=False)) if len(sides) > 1 else []
