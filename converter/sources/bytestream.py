@@ -1,0 +1,56 @@
+"""Bytes that can be looked at before they are read."""
+
+from collections.abc import Callable
+
+from ..errors import InputError
+
+Read = Callable[[int], bytes]
+CHUNK = 64 * 1024
+
+
+class ByteStream:
+    """Damage ends the stream and is kept in `error`, so that the whole records before it can still be used."""
+
+    def __init__(self, read: Read, inner: "ByteStream | None" = None) -> None:
+        self._read = read
+        self._inner = inner
+        self._buffer = b""
+        self._ended = False
+        self._error: InputError | None = None
+        self.size = 0
+        # These three are set by decode.py. The encoding that the input had, in lower case:
+        self.encoding = "utf-8"
+        # The one that --encoding, a header or the document named. It differs if the bytes were UTF-8 after all.
+        self.declared: str | None = None
+        # Nothing named an encoding, and the bytes were not UTF-8.
+        self.is_assumed = False
+
+    @property
+    def error(self) -> InputError | None:
+        return (self._inner and self._inner.error) or self._error
+
+    @property
+    def at_end(self) -> bool:
+        return not self.peek(1)
+
+    def peek(self, size: int) -> bytes:
+        chunks, held = [self._buffer], len(self._buffer)
+        while held < size and not self._ended:
+            try:
+                chunk = self._read(max(CHUNK, size - held))
+            except InputError as error:
+                chunk, self._error = b"", error
+            except OSError as error:
+                chunk, self._error = b"", InputError(error.strerror or str(error))
+            chunks.append(chunk)
+            held += len(chunk)
+            self.size += len(chunk)
+            self._ended = not chunk
+        if len(chunks) > 1:
+            self._buffer = b"".join(chunks)
+        return self._buffer[:size]
+
+    def read(self, size: int) -> bytes:
+        data = self.peek(size)
+        self._buffer = self._buffer[size:]
+        return data
