@@ -3,7 +3,7 @@
 import ipaddress
 import socket
 
-from ..errors import FetchError
+from .failures import NotFetchableError, UncheckedError
 
 # These carry an IPv4 address in their last 32 bits.
 _EMBEDDING = (ipaddress.ip_network("64:ff9b::/96"), ipaddress.ip_network("::/96"))
@@ -26,8 +26,8 @@ def addresses_for(host: str, is_named: bool) -> list[str]:
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        raise FetchError("its host name was not found") from None
+        raise UncheckedError("its host name was not found") from None
     addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
     if not is_named and not all(map(is_public, addresses)):
-        raise FetchError(f"its address is not public; pass --allow-host {host} if you trust it")
+        raise NotFetchableError(f"its address is not public; pass --allow-host {host} if you trust it")
     return addresses

@@ -1,4 +1,4 @@
-"""HTTP, politely and within bounds. Nothing else in vidcross opens a connection."""
+"""HTTP, politely and within bounds. Nothing else in vidcross makes a request."""
 
 import threading
 import time
@@ -7,18 +7,25 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from email.utils import parsedate_to_datetime
-from http.cookiejar import CookieJar, DefaultCookiePolicy
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, TypeVar
 
+import httpcore
 import httpx
-from protego import Protego
 
 from .. import limits
-from ..errors import FetchError, InputError
+from ..errors import InputError
 from ..version import VERSION
+from .cache import Cache, conditions_for, refreshed
+from .connections import Backend, TimedStream
+from .failures import GoneError, NotFetchableError, RobotsRefusedError, UncheckedError
 from .guard import addresses_for
-from .streams import open_stream
+from .response import Response, absolute
+from .robots import Robots
+from .streams import unpacked
+
+__all__ = ["Fetcher", "Response"]
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -31,44 +38,42 @@ RETRIES = 2
 REDIRECTS = 10
 LONGEST_WAIT = 60.0
 _RETRIED = (429, 500, 502, 503, 504)
+_GONE = (404, 410)
 _ROBOTS_BYTES = 512 * 1024
+_SLOWEST_BYTES_A_SECOND = 50_000
+# Some servers put the last three in Content-Encoding when they mean no compression.
+_READABLE_CODINGS = {"", "gzip", "x-gzip", "identity", "none", "binary", "utf-8"}
 
 
-class Response(NamedTuple):
-    url: str
-    headers: httpx.Headers
-    charset: str | None
-    # As it was sent, so possibly gzipped: streams.py unpacks it within the limit.
-    body: IO[bytes]
-
-    @property
-    def mime_type(self) -> str:
-        return str(self.headers.get("content-type", "")).partition(";")[0].strip().lower()
-
-
-class _Status(FetchError):
-    def __init__(self, status: int) -> None:
-        super().__init__(f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip())
+class _StatusError(UncheckedError):
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
         self.status = status
+
+
+class _RedirectLoopError(UncheckedError):
+    pass
 
 
 class _Site:
     """One scheme, host and port."""
 
-    def __init__(self, client: httpx.Client, addresses: list[str]) -> None:
-        self.client = client
-        self.addresses = addresses
+    def __init__(self, connections: httpcore.ConnectionPool) -> None:
+        self.connections = connections
         self.not_before = 0.0
         self.delay = 0.0
-        self.robots: Protego | FetchError | None = None
+        self.robots: Robots | InputError | None = None
         self.robots_lock = threading.Lock()
 
 
 class Fetcher:
-    def __init__(self, timeout: float, headers: Iterable[str], allowed_hosts: Iterable[str]) -> None:
+    def __init__(
+        self, timeout: float, headers: Iterable[str], allowed_hosts: Iterable[str], cache: Path | None = None
+    ) -> None:
         self._timeout = timeout
         pairs = (header.partition(":") for header in headers)
         self._headers = {name.strip(): value.strip() for name, _, value in pairs}
+        self._cache = Cache(cache) if cache else None
         self._named: dict[str, dict[str, str]] = {}
         self._secure_only: set[str] = set()
         self._sites: dict[tuple[str, str, int | None], _Site] = {}
@@ -89,8 +94,8 @@ class Fetcher:
     def name(self, given: str) -> None:
         """Trust a host because the user named it. Only such hosts get --header and a URL's own login."""
         try:
-            url = httpx.URL(given)
-        except (httpx.InvalidURL, ValueError):
+            url = _parsed(given)
+        except NotFetchableError:
             return
         if url.scheme == "https" and url.host not in self._named:
             self._secure_only.add(url.host)
@@ -99,12 +104,14 @@ class Fetcher:
         headers = self._named.setdefault(url.host, dict(self._headers))
         if url.userinfo:
             headers["Authorization"] = "Basic " + b64encode(f"{url.username}:{url.password}".encode()).decode()
+        if self._cache:
+            self._cache.keep_out(url, headers.values())
 
     def close(self) -> None:
         self._closed.set()
         self._pool.shutdown(wait=False, cancel_futures=True)
         for site in list(self._sites.values()):
-            site.client.close()
+            site.connections.close()
 
     def in_order(self, work: Callable[[T], R], items: Iterable[T], ahead: int = 4 * THREADS) -> Iterator[R]:
         running: deque[Future[R]] = deque()
@@ -116,56 +123,70 @@ class Fetcher:
             yield running.popleft().result()
 
     def get(self, given: str, limit: int, *, partial: bool = False, crawling: bool = False) -> Response:
-        """With `partial`, only the first `limit` bytes are wanted. Raises FetchError."""
+        """With `partial`, only the first `limit` bytes are wanted. Raises one of the errors in failures.py."""
         try:
             url = httpx.URL(given)
             for _ in range(REDIRECTS + 1):
                 url = url.copy_with(username=None, password=None, fragment=None)
                 if crawling and not self.allows(str(url), AGENT):
-                    raise FetchError("robots.txt does not allow it")
+                    raise RobotsRefusedError("robots.txt does not allow it")
                 answer = self._with_retries(url, limit, partial, crawling)
                 if isinstance(answer, Response):
                     return answer
                 url = url.join(answer)
         except (httpx.InvalidURL, ValueError):
-            raise FetchError("its URL, or one that it redirects to, is malformed") from None
-        raise FetchError(f"it redirects more than {REDIRECTS} times")
+            raise NotFetchableError("its URL, or one that it redirects to, is malformed") from None
+        raise _RedirectLoopError(f"it redirects more than {REDIRECTS} times")
 
-    def allows(self, given: str, agent: str) -> bool:
+    def allows(self, given: str, *agents: str) -> bool:
+        """Whether robots.txt lets a crawler fetch the URL. `agents` are its names, the most specific first."""
+        url = _parsed(given)
+        return self._robots_of(url).allows(url.raw_path, *agents)
+
+    def sitemaps_of(self, given: str) -> list[str]:
+        """The sitemaps that the robots.txt of the URL's site names."""
+        url = _parsed(given)
+        site = str(url.copy_with(username=None, password=None))
+        found = (absolute(sitemap, site) for sitemap in self._robots_of(url).sitemaps)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _robots_of(self, url: httpx.URL) -> Robots:
         """By RFC 9309: with no robots.txt all is allowed, and with an unreachable one nothing is."""
-        url = httpx.URL(given)
         site = self._site(url)
         with site.robots_lock:
             if site.robots is None:
                 site.robots = self._read_robots(str(url.join("/robots.txt")))
-                if isinstance(site.robots, Protego):
-                    site.delay = min(site.robots.crawl_delay(AGENT) or 0, LONGEST_WAIT)
-        if isinstance(site.robots, FetchError):
-            raise FetchError(f"its site's robots.txt could not be read, as {site.robots}")
-        return bool(site.robots.can_fetch(given, agent))
+                if isinstance(site.robots, Robots):
+                    site.delay = min(site.robots.delay(AGENT), LONGEST_WAIT)
+        if isinstance(site.robots, InputError):
+            raise UncheckedError(f"its site's robots.txt could not be read, as {site.robots}")
+        return site.robots
 
-    def _read_robots(self, url: str) -> Protego | FetchError:
+    def _read_robots(self, url: str) -> Robots | InputError:
         try:
             with self.get(url, _ROBOTS_BYTES, partial=True).body as body:
-                return Protego.parse(open_stream(body, None).read(_ROBOTS_BYTES).decode("utf-8-sig", "replace"))
-        except _Status as error:
-            return Protego.parse("") if error.status < 500 and error.status != 429 else error
+                stream = unpacked(body)
+                text = stream.read(_ROBOTS_BYTES)
+                return stream.error if stream.error and len(text) < _ROBOTS_BYTES else Robots(text)
+        except (GoneError, _RedirectLoopError):
+            return Robots(b"")
+        except _StatusError as error:
+            return Robots(b"") if error.status < 500 and error.status != 429 else error
         except InputError as error:
-            return FetchError(str(error))
+            return error
 
     def _site(self, url: httpx.URL) -> _Site:
         if url.scheme not in ("http", "https") or not url.host:
-            raise FetchError("only http and https URLs are fetched")
+            raise NotFetchableError("only http and https URLs are fetched")
+        if not 0 <= (url.port or 0) <= 65535:
+            raise NotFetchableError("its port number is out of range")
         key = (url.scheme, url.host, url.port)
         if key not in self._sites:
-            addresses = addresses_for(url.raw_host.decode(), url.host in self._named)
+            backend = Backend(addresses_for(url.raw_host.decode(), url.host in self._named))
             with self._lock:
-                if key not in self._sites:
-                    # A client for each site, so that a connection verified for one name never serves another.
-                    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
-                    client = httpx.Client(verify=self._tls, timeout=self._timeout, trust_env=False, cookies=no_cookies)
-                    self._slots.setdefault(url.host, threading.Semaphore(PER_HOST))
-                    self._sites[key] = _Site(client, addresses)
+                self._slots.setdefault(url.host, threading.Semaphore(PER_HOST))
+                connections = httpcore.ConnectionPool(self._tls, keepalive_expiry=5, network_backend=backend)
+                self._sites.setdefault(key, _Site(connections))
         return self._sites[key]
 
     def _with_retries(self, url: httpx.URL, limit: int, partial: bool, crawling: bool) -> Response | str:
@@ -176,16 +197,16 @@ class Fetcher:
                 self._wait_turn(site, site.delay if crawling else 0)
                 try:
                     return self._request(url, site, limit, partial)
-                except _Status as error:
+                except _StatusError as error:
                     if error.status not in _RETRIED or attempt == RETRIES:
                         raise
-                except httpx.TimeoutException:
-                    raise FetchError(f"it did not answer within {self._timeout:g} s (--timeout)") from None
-                except httpx.HTTPError as error:
+                except httpcore.TimeoutException:
+                    raise UncheckedError(f"it did not answer within {self._timeout:g} s (--timeout)") from None
+                except (httpcore.NetworkError, httpcore.ProtocolError) as error:
                     if attempt == RETRIES:
                         # Only a failure to connect is quoted: other messages can repeat the request's headers.
-                        why = error if isinstance(error, httpx.ConnectError) else type(error).__name__
-                        raise FetchError(f"the connection failed ({why})") from None
+                        why = error if isinstance(error, httpcore.ConnectError) else type(error).__name__
+                        raise UncheckedError(f"the connection failed ({why})") from None
             self._closed.wait(0.25 * 2**attempt)
             attempt += 1
 
@@ -194,40 +215,63 @@ class Fetcher:
             start = max(time.monotonic(), site.not_before)
             site.not_before = start + delay
         if self._closed.wait(max(0, start - time.monotonic())):
-            raise FetchError("the run was stopped")
+            raise UncheckedError("the run was stopped")
 
     def _request(self, url: httpx.URL, site: _Site, limit: int, partial: bool) -> Response | str:
         """The response, or where it redirects to."""
-        headers = httpx.Headers({"Host": url.netloc.decode(), "User-Agent": USER_AGENT, "Accept-Encoding": "gzip"})
-        if url.scheme == "https" or url.host not in self._secure_only:
-            headers.update(self._named.get(url.host, {}))
+        own = self._named.get(url.host, {}) if url.scheme == "https" or url.host not in self._secure_only else {}
+        headers = httpx.Headers(
+            {"Host": url.netloc.decode(), "User-Agent": USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip"}
+        )
+        headers.update(own)
         if partial and url.path != "/robots.txt":
             headers["Range"] = f"bytes=0-{limit - 1}"
-        answer = self._connect(url, site, headers)
+        if partial or not self._cache:
+            return self._exchange(url, site, headers, limit, partial, None)
+        entry = self._cache.entry(url, own)
+        stored, answer = entry.load(limit), None
         try:
+            answer = self._exchange(url, site, headers, limit, partial, stored)
+        except GoneError:
+            entry.remove()
+            raise
+        finally:
+            if stored and not (isinstance(answer, Response) and answer.body is stored.body):
+                stored.body.close()
+        if isinstance(answer, str):
+            entry.remove()
+        elif not stored or answer.body is not stored.body:
+            entry.save(answer)
+        return answer
+
+    def _exchange(
+        self, url: httpx.URL, site: _Site, headers: httpx.Headers, limit: int, partial: bool, stored: Response | None
+    ) -> Response | str:
+        if stored:
+            headers.update(conditions_for(stored))
+        target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
+        timeouts = dict.fromkeys(("connect", "read", "write", "pool"), self._timeout)
+        with site.connections.stream("GET", target, headers=headers.raw, extensions={"timeout": timeouts}) as raw:
+            answer = httpx.Response(raw.status, headers=raw.headers)
             if answer.has_redirect_location:
                 return str(answer.headers["location"])
-            if not answer.is_success:
-                self._honour_retry_after(answer, site)
-                raise _Status(answer.status_code)
-            return Response(str(url), answer.headers, answer.charset_encoding, self._body_of(answer, limit, partial))
-        finally:
-            answer.close()
+            if stored and raw.status == httpx.codes.NOT_MODIFIED:
+                # Reading to the end keeps the connection open for the next request.
+                raw.read()
+                return refreshed(stored, answer.headers)
+            self._check(answer, site)
+            return Response(str(url), answer.headers, self._body_of(raw, limit, partial))
 
-    def _connect(self, url: httpx.URL, site: _Site, headers: httpx.Headers) -> httpx.Response:
-        extensions = {"sni_hostname": url.raw_host.decode()}
-        *others, last = site.addresses
-        for address in (*others, last):
-            request = site.client.build_request(
-                "GET", url.copy_with(host=address), headers=headers, extensions=extensions
-            )
-            try:
-                return site.client.send(request, stream=True)
-            except (httpx.ConnectError, httpx.ConnectTimeout):
-                if address == last:
-                    raise
-                site.addresses = [*(other for other in site.addresses if other != address), address]
-        raise FetchError("its host has no address")
+    def _check(self, answer: httpx.Response, site: _Site) -> None:
+        status = answer.status_code
+        if not answer.is_success:
+            if status in _RETRIED:
+                self._honour_retry_after(answer, site)
+            message = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
+            raise GoneError(message) if status in _GONE else _StatusError(message, status)
+        for coding in answer.headers.get_list("content-encoding", split_commas=True):
+            if coding.lower() not in _READABLE_CODINGS:
+                raise UncheckedError(f"the reply has the Content-Encoding {coding[:20]!r}, but only gzip was asked for")
 
     def _honour_retry_after(self, answer: httpx.Response, site: _Site) -> None:
         given = answer.headers.get("retry-after", "").strip()
@@ -236,24 +280,38 @@ class Fetcher:
         except (ValueError, OverflowError):
             return
         if wait > LONGEST_WAIT:
-            raise FetchError(f"the server answered {answer.status_code}, and asks to wait over {LONGEST_WAIT:g} s")
+            raise UncheckedError(f"the server answered {answer.status_code}, and asks to wait over {LONGEST_WAIT:g} s")
         site.not_before = max(site.not_before, time.monotonic() + wait)
 
-    def _body_of(self, answer: httpx.Response, limit: int, partial: bool) -> IO[bytes]:
+    def _body_of(self, answer: httpcore.Response, limit: int, partial: bool) -> IO[bytes]:
         body = SpooledTemporaryFile(limits.MIB)  # noqa: SIM115
-        started = time.monotonic()
+        connection: TimedStream = answer.extensions["network_stream"]
+        connection.deadline = time.monotonic() + self._timeout
         try:
-            for chunk in answer.iter_raw():
+            for chunk in answer.iter_stream():
                 body.write(chunk)
                 if body.tell() >= limit and partial:
                     break
                 if body.tell() > limit:
-                    raise FetchError(f"the reply is larger than the limit of {limit // limits.MIB} MiB")
+                    raise UncheckedError(f"the reply is larger than the limit of {limit // limits.MIB} MiB")
+                if self._closed.is_set():
+                    raise UncheckedError("the run was stopped")
                 # A reply earns time as it arrives, so that a large one may finish and a trickle may not.
-                if time.monotonic() - started > self._timeout + body.tell() / 50_000 or self._closed.is_set():
-                    raise FetchError("the reply comes too slowly, or never ends (--timeout)")
-        except BaseException:
+                connection.deadline += len(chunk) / _SLOWEST_BYTES_A_SECOND
+        except BaseException as error:
             body.close()
+            if isinstance(error, httpcore.TimeoutException):
+                raise UncheckedError("the reply comes too slowly, or never ends (--timeout)") from None
             raise
         body.seek(0)
         return body
+
+
+def _parsed(given: str) -> httpx.URL:
+    try:
+        url = httpx.URL(given)
+        # A host that is not valid Punycode fails only when it is read.
+        _ = url.host
+    except (httpx.InvalidURL, ValueError):
+        raise NotFetchableError("its URL is malformed") from None
+    return url
