@@ -1,0 +1,232 @@
+"""Tells what a URL is on a video platform, and which other URLs follow from it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from .platform_table import COMMON_PARTS, ElementRule, Entry, built_in_entries, checked_entries
+from .url_patterns import Pattern, compile_pattern, domains_of, fill, fixed_text
+
+VIDEO_ENDINGS = frozenset(
+    "3gp 3g2 asf asx avi divx f4m f4v flv m2ts m2v m3u m3u8 m4v mkv mov mp4 mpd mpeg mpg mts mxf ogv qt qvt ram rm ts "
+    "vob webm wmv xap".split()
+)
+IMAGE_ENDINGS = frozenset("avif bmp gif ico jpeg jpg png svg tif tiff webp".split())
+_BASE58 = "123456789abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ"
+_REMEMBERED = 4096
+_MOST_WRAPPERS = 50
+# Flash URLs begin their parameters with "&".
+_URL = re.compile(r"((?:https?:)?//([\w.-]+)(?::\d+)?)(/[^?&#]*)?(?:[?&]([^#]*))?(?:#(.*))?", re.I | re.S)
+
+
+class Kind(Enum):
+    PAGE = "page"
+    PLAYER = "player"
+    FLASH = "flash"
+    # A script that writes a player into the page.
+    SCRIPT = "script"
+    FILE = "file"
+    # A playlist, a channel, a word in place of an id, or any other page of the platform.
+    NO_VIDEO = "no video"
+
+
+class Match(NamedTuple):
+    platform: str
+    kind: Kind
+    # Equal for all URLs of one video. None where the URL does not hold the video's id.
+    key: str | None = None
+    player_url: str | None = None
+    page_url: str | None = None
+    thumbnail_url: str | None = None
+
+
+class _Url(NamedTuple):
+    given: str
+    origin: str
+    # In lower case, without "www.".
+    host: str
+    path: str
+    # With those of the fragment, where start times often are.
+    parameters: dict[str, str]
+
+
+class Platforms:
+    """The built-in table, and users' parsed files. A later entry replaces one of its name and is tried first."""
+
+    def __init__(self, user_tables: Sequence[Mapping[str, object]] = ()) -> None:
+        self._user_tables = tuple(user_tables)
+        entries = built_in_entries()
+        for table in user_tables:
+            added = checked_entries(table)
+            entries = added | {name: entry for name, entry in entries.items() if name not in added}
+        self._platforms = [_Platform(name, entry) for name, entry in entries.items()]
+        self.elements: list[ElementRule] = [rule for entry in entries.values() for rule in entry.elements]
+        self._by_domain: dict[str, list[_Platform]] = {}
+        # Text that gives away a platform that runs on any host.
+        self._anywhere: dict[str, list[_Platform]] = {}
+        for platform in self._platforms:
+            for pattern in platform.entry.patterns:
+                for domain in domains_of(pattern):
+                    index, name = (self._anywhere, fixed_text(pattern)) if domain == "*" else (self._by_domain, domain)
+                    if platform not in index.setdefault(name, []):
+                        index[name].append(platform)
+        self._marks = tuple(self._anywhere)
+        self._by_host: dict[str, Sequence[_Platform]] = {}
+        # Each URL of a video is asked about several times.
+        self._recent: dict[str, Match | None] = {}
+
+    def __reduce__(self) -> tuple[type["Platforms"], tuple[object, ...]]:
+        return Platforms, (self._user_tables,)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Platforms) and self._user_tables == other._user_tables
+
+    def __hash__(self) -> int:
+        return len(self._platforms)
+
+    @property
+    def domains(self) -> list[str]:
+        return list(self._by_domain)
+
+    @property
+    def self_hosted_players(self) -> list[str]:
+        """Text in the URL of each player that may be on any host."""
+        patterns = (pattern for each in self._platforms for pattern in each.entry.players + each.entry.scripts)
+        return [fixed_text(pattern) for pattern in patterns if domains_of(pattern) == ["*"]]
+
+    def identify(self, url: str) -> Match | None:
+        """What an absolute or scheme-relative URL is. None if it is on no platform, or is an image."""
+        try:
+            candidates = self._by_host[url.split("/", 3)[2]]
+        except IndexError:
+            return None
+        except KeyError:
+            candidates = self._meet(url.split("/", 3)[2])
+        for mark in self._marks:
+            if mark in url:
+                candidates = [*candidates, *self._anywhere[mark]]
+        if not candidates:
+            return None
+        if len(self._recent) >= _REMEMBERED:
+            self._recent.clear()
+        match = self._recent[url] = self._recent.get(url) or self._identify(url, candidates)
+        return match
+
+    def _meet(self, authority: str) -> Sequence["_Platform"]:
+        if len(self._by_host) >= _REMEMBERED:
+            self._by_host.clear()
+        host = authority.partition("?")[0].partition("#")[0].partition(":")[0].lower()
+        found = self._by_host[authority] = self._by_domain.get(".".join(host.split(".")[-2:]), ())
+        return found
+
+    def _identify(self, given: str, candidates: Sequence["_Platform"]) -> Match | None:
+        if not (url := _split(given)) or (ending := url.path.rpartition(".")[2].lower()) in IMAGE_ENDINGS:
+            return None
+        place = url.host + url.path
+        owner = None
+        for platform in candidates:
+            is_own_host = any(host.place.match(place) for host in platform.hosts)
+            owner = owner or (platform if is_own_host else None)
+            for kind, needs_own_host, pattern in platform.rules:
+                if needs_own_host and not is_own_host:
+                    continue
+                parts = pattern.parts_in(place, url.parameters)
+                if parts is None or parts.get("id") in platform.entry.not_ids:
+                    continue
+                if kind is None:
+                    return None
+                if ending in VIDEO_ENDINGS and kind is not Kind.FILE:
+                    continue
+                if "url" not in parts:
+                    return platform.match(kind, url, parts)
+                if inner := self._wrapped(unquote(parts["url"])):
+                    return inner._replace(kind=kind, player_url=given if kind is Kind.PLAYER else inner.player_url)
+        return Match(owner.name, Kind.FILE if ending in VIDEO_ENDINGS else Kind.NO_VIDEO) if owner else None
+
+    def _wrapped(self, url: str) -> Match | None:
+        """The video of a URL that stood in another's parameter."""
+        # Each wrapper costs a level of recursion, and has its own "=" or an escaped one.
+        match = self.identify(url) if len(re.findall("[=%]", url)) < _MOST_WRAPPERS else None
+        return match if match and match.key else None
+
+
+class _Platform:
+    """An entry, whose patterns are compiled when they are first needed."""
+
+    def __init__(self, name: str, entry: Entry) -> None:
+        self.name, self.entry = name, entry
+        self._parts = COMMON_PARTS | entry.parts
+
+    @cached_property
+    def hosts(self) -> list[Pattern]:
+        return [compile_pattern(host, self._parts) for host in self.entry.hosts]
+
+    @cached_property
+    def rules(self) -> list[tuple[Kind | None, bool, Pattern]]:
+        entry = self.entry
+        groups = {
+            None: entry.ignore,
+            Kind.FILE: entry.files,
+            Kind.PLAYER: entry.players,
+            Kind.SCRIPT: entry.scripts,
+            Kind.FLASH: entry.flash,
+            Kind.PAGE: entry.pages,
+            Kind.NO_VIDEO: entry.lists,
+        }
+        return [
+            (kind, pattern.startswith("/"), compile_pattern(pattern, self._parts))
+            for kind, patterns in groups.items()
+            for pattern in patterns
+        ]
+
+    def match(self, kind: Kind, url: _Url, parts: dict[str, str]) -> Match:
+        entry = self.entry
+        given_player = url.given if kind is Kind.PLAYER else None
+        if "id" not in parts:
+            return Match(self.name, kind, player_url=given_player)
+        key = unquote(fill(entry.key, parts.get) or parts["id"])
+        key = f"{self.name}:{_full_uuid(key) if entry.short_uuids else key}"
+        if any(name in url.parameters for name in entry.signed_by):
+            return Match(self.name, kind, key, given_player)
+        values = self._from_parameters(url.parameters) | parts | {"origin": url.origin}
+        if "start" in values:
+            values["start"] = _seconds(values["start"])
+        templates = entry.player_by_host.get(url.host, entry.player), entry.page, entry.thumbnail
+        player, page, thumbnail = (fill(template, values.get) if template else None for template in templates)
+        return Match(self.name, kind, key, given_player or player, page, thumbnail)
+
+    def _from_parameters(self, parameters: dict[str, str]) -> dict[str, str]:
+        return {
+            part: parameters[name]
+            for part, names in self.entry.parameters.items()
+            for name in reversed(names)
+            if parameters.get(name) and re.fullmatch(self._parts[part], parameters[name], re.ASCII)
+        }
+
+
+def _split(url: str) -> _Url | None:
+    if not (found := _URL.fullmatch(url)):
+        return None
+    origin, host, path, query, fragment = found.groups("")
+    parameters: dict[str, str] = {}
+    for pair in f"{query}&{fragment}".split("&"):
+        name, _, value = pair.removeprefix("amp;").partition("=")
+        parameters.setdefault(name, value)
+    origin = f"https:{origin}" if origin.startswith("/") else origin
+    return _Url(url, origin, host.lower().removeprefix("www."), path, parameters)
+
+
+def _seconds(time: str) -> str:
+    """Empty for the very beginning, which needs no start time."""
+    units = {"h": 3600, "m": 60}
+    return str(sum(int(number) * units.get(unit, 1) for number, unit in re.findall(r"(\d{1,9})(\D?)", time)) or "")
+
+
+def _full_uuid(text: str) -> str:
+    """A UUID's 32 hex digits, whether it is written out or in Flickr's base 58."""
+    if len(text) != 22:
+        return text.replace("-", "")
+    return f"{sum(_BASE58.find(digit) * 58**power for power, digit in enumerate(reversed(text))):032x}"
