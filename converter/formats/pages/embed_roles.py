@@ -1,0 +1,126 @@
+"""Tells a page's own content from what surrounds it."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from turbohtml import Document, Element, Node
+
+
+class Role(Enum):
+    CONTENT = "content"
+    SIDEBAR = "sidebar"
+    HEADER = "header"
+    FOOTER = "footer"
+    COMMENTS = "comments"
+    TEASER = "teaser"
+    AD = "ad"
+    SLIDER = "slider"
+    POPUP = "pop-up"
+    LOOP = "muted loop"
+    PLAYLIST = "playlist"
+    AUDIO = "audio"
+
+
+_BY_TAG = {"aside": Role.SIDEBAR, "nav": Role.HEADER, "footer": Role.FOOTER, "dialog": Role.POPUP}
+_BY_ARIA_ROLE = {
+    "complementary": Role.SIDEBAR,
+    "navigation": Role.HEADER,
+    "banner": Role.HEADER,
+    "contentinfo": Role.FOOTER,
+    "dialog": Role.POPUP,
+}
+# Words, and pairs of words, in a class or an id.
+_WORDS = {
+    Role.SIDEBAR: "sidebar sidebars side-bar rail sidecol side-column widget-area seitenleiste",
+    Role.HEADER: "site-header navbar megamenu menu",
+    Role.FOOTER: "footer colophon",
+    Role.COMMENTS: "comment comments commentlist disqus replies kommentare commentaires comentarios",
+    Role.TEASER: "teaser teasers related relatedposts recommended recommendations trending popular promo recirculation "
+    "more-videos latest-videos more-stories read-next up-next",
+    Role.AD: "ad ads advert adverts advertisement advertising adslot adunit adsense dfp outstream outbrain taboola "
+    "sponsor werbung a-rec",
+    Role.SLIDER: "slider carousel swiper slick flexslider splide slides revslider",
+    Role.POPUP: "modal popup lightbox",
+    Role.LOOP: "video-background background-video video-bg bg-video",
+    Role.PLAYLIST: "playlist",
+}
+_BY_WORD = {word: role for role, words in _WORDS.items() for word in words.split()}
+# In "has-sidebar" or "tag-comments" the word describes the layout or the post, not the element.
+_DESCRIBING = frozenset("has with without no non not tag category format enabled disabled free".split())
+_TEXT_CLASSES = ("entry-content", "post-content", "post-body", "article-body", "article-content")
+_MAIN_TEXT = ", ".join(["[itemprop=articleBody]", *(f"[class*={name}]" for name in _TEXT_CLASSES)])
+
+
+class _Context(NamedTuple):
+    role: Role = Role.CONTENT
+    # Page builders make an article out of widgets, so one counts only outside the article's text.
+    in_widget: bool = False
+    in_text: bool = False
+    in_main: bool = False
+    in_own_article: bool = False
+
+
+class Layout:
+    """The role of each part of one page. Every element is judged once, however many players it holds."""
+
+    def __init__(self, document: Document, heading: Element | None) -> None:
+        self._known: dict[Node, _Context] = {}
+        self._own_article = heading.closest("article") if heading is not None else None
+        main = document.select_one("main, [role=main]")
+        scope = next((part for part in (self._own_article, main) if part is not None), document)
+        # What holds the heading or the main text is a wrapper, whatever it is called.
+        anchors = [anchor for anchor in (heading, main, scope.select_one(_MAIN_TEXT)) if anchor is not None]
+        self._wrappers = {node for anchor in anchors for node in (anchor, *anchor.ancestors)}
+
+    def role_of(self, element: Element) -> Role:
+        unknown = []
+        node: Node | None = element
+        while node is not None and node not in self._known:
+            unknown.append(node)
+            node = node.parent
+        context = _Context() if node is None else self._known[node]
+        for node in reversed(unknown):
+            if isinstance(node, Element) and node.tag not in ("html", "body") and context.role is Role.CONTENT:
+                context = self._enter(node, context)
+            self._known[node] = context
+        return Role.SIDEBAR if context.role is Role.CONTENT and context.in_widget else context.role
+
+    def _enter(self, element: Element, outer: _Context) -> _Context:
+        tag, classes = element.tag, (element.attr("class") or "").split()
+        in_text = outer.in_text or element.matches(_MAIN_TEXT)
+        is_wrapper = element in self._wrappers
+        return _Context(
+            Role.CONTENT if is_wrapper else self._own_role(element, classes, outer),
+            not in_text and (outer.in_widget or ("widget" in classes and not is_wrapper)),
+            in_text,
+            outer.in_main or tag in ("main", "article"),
+            outer.in_own_article or element == self._own_article,
+        )
+
+    def _own_role(self, element: Element, classes: list[str], outer: _Context) -> Role:
+        tag = element.tag
+        if role := _BY_TAG.get(tag) or _BY_ARIA_ROLE.get(element.attr("role") or ""):
+            return role
+        for name in (*classes, element.attr("id") or ""):
+            if role := _named_role(name):
+                return role
+        if tag == "header" and not outer.in_main:
+            return Role.HEADER
+        if tag == "article" and self._own_article is not None and not outer.in_own_article:
+            return Role.TEASER
+        if "modal" in (element.attr("data-toggle"), element.attr("data-bs-toggle")):
+            return Role.POPUP
+        return Role.CONTENT
+
+
+@lru_cache(maxsize=4096)
+def _named_role(name: str) -> Role | None:
+    # Digits stay in their word, or a generated name such as "x3ad9" would read as "ad".
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", name[:100])]
+    if not _DESCRIBING.isdisjoint(words) or ("content" in words and "sidebar" in words[1:]):
+        return None
+    pairs = map("-".join, pairwise(words))
+    return next((_BY_WORD[word] for word in (*words, *pairs) if word in _BY_WORD), None)
