@@ -5,6 +5,7 @@ Each class is a topic. Each function of the library takes the topics that bear o
 
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from datetime import date, tzinfo
 from functools import cache
 from typing import Annotated, Literal, NamedTuple, TypedDict
 
@@ -39,11 +40,15 @@ class Reading(TypedDict, total=False):
     ]
     date_order: Annotated[DateOrder | None, Flag("dmy|mdy", "How to read dates such as 03/12/2022.")]
     encoding: Annotated[str | None, Flag("NAME", "The input's real encoding, such as windows-1252.")]
+    embeds: Annotated[bool, Flag(None, "Also take the videos that pages play but do not mark up.")]
+    as_of: Annotated[str | date | None, Flag("DATE", "The moment that counts as now, so that a run can be repeated.")]
     mapping: Annotated[FilePath | Sequence[FilePath], Flag("FILE", "A TOML table with rows of your own.", repeats=True)]
 
 
 class Fetching(TypedDict, total=False):
     crawl: Annotated[bool, Flag(None, "Fetch and read the pages that a sitemap or a text file lists.")]
+    exclude: Annotated[Strings, Flag("PATTERN", "Skip the URLs and paths that match this glob.", repeats=True)]
+    cache: Annotated[FilePath | None, Flag("DIR", "Keep replies here, and next time ask only whether they changed.")]
     allow_host: Annotated[Strings, Flag("HOST", "Also fetch from this non-public host.", repeats=True)]
     header: Annotated[Strings, Flag("NAME:VALUE", "Send a header to the hosts that you named.", repeats=True)]
     timeout: Annotated[float, Flag("SECONDS", "How long to wait for a server.", default=15.0)]
@@ -67,12 +72,14 @@ class Changing(TypedDict, total=False):
 
 
 class Time(TypedDict, total=False):
-    timezone: Annotated[str | None, Flag("ZONE", "The zone of times that have none, such as Europe/Berlin.")]
+    timezone: Annotated[str | tzinfo | None, Flag("ZONE", "The zone of times that have none, such as Europe/Berlin.")]
 
 
 class Publishing(TypedDict, total=False):
     sitemap_url: Annotated[str | None, Flag("URL", "Where the sitemap, the feed or the index is published.")]
-    profile: Annotated[FilePath | None, Flag("FILE", "A variant of the format, such as a partner's form of Media RSS.")]
+    profile: Annotated[
+        FilePath | None, Flag("NAME|FILE", "A variant of the format, such as a partner's form of Media RSS.")
+    ]
 
 
 class Target(TypedDict, total=False):
@@ -107,11 +114,11 @@ class Running(TypedDict, total=False):
     progress: Progress | None
 
 
-class ReadOptions(Reading, Fetching, Changing, total=False):
+class ReadOptions(Reading, Fetching, Changing, Time, total=False):
     """The keyword arguments of `read` and `loads`."""
 
 
-class DumpOptions(ReadOptions, Time, Publishing, Writing, Gate, Running, total=False):
+class DumpOptions(ReadOptions, Publishing, Writing, Gate, Running, total=False):
     """The keyword arguments of `dumps`."""
 
 
@@ -123,7 +130,7 @@ class ValidateOptions(Reading, Fetching, Publishing, Checking, Reporting, Runnin
     """The keyword arguments of `validate`."""
 
 
-class DiffOptions(ReadOptions, Time, Reporting, Running, total=False):
+class DiffOptions(ReadOptions, Reporting, Running, total=False):
     """The keyword arguments of `diff`."""
 
 

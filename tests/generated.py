@@ -37,6 +37,8 @@ KINDS = {
     "dropped": "A value that has no place in the target",
     "approximated": "Shortened, capped, rescaled or less exact",
     "invalid": "A value that could not be read, or is out of range",
+    "doubtful": "Written, but probably not what was meant",
+    "filtered": "Left out on purpose",
     "rejected": "A whole video or input was left out",
 }
 

@@ -203,6 +203,7 @@ RULES = [
 ]
 # These take more than one small document, and have tests of their own here or in test_online.py.
 OTHERS = "file-too-large too-many-urls too-many-sitemaps nested-index incomplete-index-url url-not-allowed not-checked"
+PAGES = "video-without-markup markup-mismatch"
 ONLINE = "url-unreachable url-blocked wrong-content-type"
 WARNINGS = (
     "leading-whitespace unknown-tag date-without-zone doubtful-value video-expired video-unavailable signed-url "
@@ -215,7 +216,7 @@ def validate(document, **options):
 
 
 def test_every_rule_is_tested():
-    assert {code for code, _, _ in RULES} | {*OTHERS.split(), *ONLINE.split()} == set(Fault)
+    assert {code for code, _, _ in RULES} | {*OTHERS.split(), *ONLINE.split(), *PAGES.split()} == set(Fault)
 
 
 @pytest.mark.parametrize(("code", "failing", "passing"), RULES, ids=[rule[0] for rule in RULES])

@@ -1,12 +1,12 @@
 """Dates in each format's standard spelling. A date keeps its precision and its offset, or the lack of one."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 
 from msgspec import to_builtins
 
 from ..findings.codes import Code
-from ..findings.notes import Notes
+from ..findings.notes import Context, Notes
 from ..findings.reasons import Reason
 from .codec import Codec, FieldRef, Read, Unfit, spelled
 
@@ -48,21 +48,38 @@ def _iso_reader(clock_end: str, offset: str, expects: str) -> Read[date]:
     return spelled(rf"{_DAY}(?:T\d\d:\d\d{clock_end}(?:Z|{offset})?)?", expects, _read_iso, _lenient, Reason.DATE)
 
 
-def in_zone(moment: date, zone_name: str) -> datetime:
+def in_zone(moment: date, zone: tzinfo) -> datetime:
     """A date or a time without a zone, placed in the zone that the user named."""
     naive = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
-    return with_plain_offset(naive.replace(tzinfo=zone_named(zone_name).tzinfo))
+    return with_plain_offset(naive.replace(tzinfo=zone))
+
+
+def instant_of(moment: date, zone: tzinfo | None = None) -> datetime:
+    """For comparing only: a date is its first moment, and a time without a zone is in `zone` or else in UTC."""
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone or UTC)
+
+
+def is_ahead(moment: date, context: Context) -> bool:
+    return context.now is not None and instant_of(moment, context.timezone) > context.now
+
+
+def has_passed(moment: date, context: Context) -> bool:
+    """A day has passed only once it is over."""
+    length = timedelta(days=not isinstance(moment, datetime))
+    return context.now is not None and instant_of(moment, context.timezone) <= context.now - length
 
 
 @lru_cache
-def zone_named(name: str) -> time:
-    """A time whose tzinfo is the named IANA zone or fixed offset. Raises ValueError for any other name."""
+def zone_named(name: str) -> tzinfo:
+    """An IANA zone or a fixed offset. Raises ValueError for any other name."""
     from zoneinfo import ZoneInfo
 
     try:
-        if name[:1] in "+-Z" and not name[1:2].isalpha():
-            return time.fromisoformat("00:00" + name)
-        return time(tzinfo=UTC if name.upper() == "UTC" else ZoneInfo(name))
+        if name[:1] in "+-Z" and not name[1:2].isalpha() and (offset := time.fromisoformat("00:00" + name).tzinfo):
+            return offset
+        return UTC if name.upper() == "UTC" else ZoneInfo(name)
     except (KeyError, OSError) as error:
         raise ValueError(name) from error
 
@@ -117,15 +134,15 @@ def _write_rfc822(moment: date, ref: FieldRef, notes: Notes) -> str:
 
 _COLON_OFFSET = _OFFSET.replace(":?", ":")
 _EXAMPLE = "an ISO 8601 date such as 2024-03-31 or 2024-03-31T08:00:00+08:00"
-_read_any_iso = _iso_reader(f"(?:{_SECONDS})?", _OFFSET, _EXAMPLE)
+read_date = _iso_reader(f"(?:{_SECONDS})?", _OFFSET, _EXAMPLE)
 _RFC822 = (
     rf"(?:(?:{'|'.join(_DAYS)}), )?\d\d? (?:{'|'.join(MONTHS)}) \d{{4}} \d\d:\d\d(?::\d\d)? "
     rf"(?:{'|'.join(RFC822_ZONES)}|{_OFFSET.replace(':?', '')})"
 )
 
 CODECS = {
-    "date": Codec(_read_any_iso, lambda moment, ref, notes: iso_text(moment)),
-    "schema_date": Codec(_read_any_iso, _write_schema),
+    "date": Codec(read_date, lambda moment, ref, notes: iso_text(moment)),
+    "schema_date": Codec(read_date, _write_schema),
     "w3c_date": Codec(_iso_reader(f"(?:{_SECONDS})?", _COLON_OFFSET, _EXAMPLE), write_w3c),
     "xsd_date": Codec(_iso_reader(_SECONDS, _COLON_OFFSET, _EXAMPLE), write_w3c),
     "rfc822": Codec(

@@ -73,7 +73,7 @@ def _list_reader(
     def read(raw: str, ref: FieldRef, notes: Notes) -> tuple[str, ...] | None:
         codes, unread, is_standard = split(raw)
         if unread:
-            notes.add(Code.VALUE_INVALID, ref.field, f"expected {expects}", unread, ref.path)
+            notes.add(Code.VALUE_INVALID, ref.field, f"expected {expects}", raw, ref.path)
         elif not is_standard:
             notes.add(Code.VALUE_RESPELLED, ref.field, expects, raw, ref.path)
         return codes

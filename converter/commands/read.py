@@ -1,8 +1,9 @@
 """`read`: the videos of a source, one at a time, in the caller's own process."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
+from ..engine.held import Gathered, Held
 from ..engine.stages import FATES, Stages, page_left_out
 from ..findings.report import Report
 from ..findings.tally import Tally
@@ -16,10 +17,10 @@ def read_videos(source: Source, options: Options, report: Report) -> Iterator[Vi
     """A video that is handed over counts as written."""
     formats, tally = formats_for(options), Tally(report)
     stages, inputs = Stages(options, formats, tally), Inputs(options, formats)
-    used: set[Hashable] = set()
+    gathered, held = Gathered(), Held()
     try:
-        for batch in inputs.batches(source):
-            for record in chain.from_iterable(stages.records(batch, used)):
+        for batch in chain(inputs.batches(source), held.batches(formats)):
+            for record in chain.from_iterable(stages.records(batch, gathered)):
                 item = record.item
                 tally.add(
                     page_left_out(item) if isinstance(item, Page) else record.notes,
@@ -32,6 +33,7 @@ def read_videos(source: Source, options: Options, report: Report) -> Iterator[Vi
                     report.videos[fate] += 1
                 if isinstance(item, Video):
                     yield item
-        stages.report_unused(used, tally)
+            held.take_from(gathered)
+        stages.report_unused(gathered.used, tally)
     finally:
         inputs.close()

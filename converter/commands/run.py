@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import chain
 from types import TracebackType
 from typing import Generic, Self, TypeVar
 
 from msgspec import Struct
 
+from ..engine.held import Gathered, Held
 from ..engine.workers import run_task
 from ..errors import InputError, OutputError, UsageError, VidcrossError
 from ..findings.report import Report
@@ -48,10 +50,13 @@ class Run:
         self.inputs.append(Inputs(options or self.options, formats, is_output or self.own_files.__contains__))
         return self.inputs[-1]
 
-    def outcomes(self, task: "BatchTask[T]", batches: Iterable[Batch]) -> Iterator[tuple[Origin, T]]:
-        for result in run_task(task, batches, self.options["jobs"]):
+    def outcomes(self, task: "BatchTask[T]", batches: Iterable[Batch], formats: Formats) -> Iterator[tuple[Origin, T]]:
+        """In the order of the batches, and then those of the records that were held back."""
+        held, jobs = Held(), self.options["jobs"]
+        for result in chain.from_iterable(run_task(task, each, jobs) for each in (batches, held.batches(formats))):
+            held.take_from(result.gathered)
             self.report.absorb(result.tally.report)
-            self.used |= result.used
+            self.used |= result.gathered.used
             if self.report_file:
                 self.write_events()
                 self.report_file.add(result.tally.events or [])
@@ -108,8 +113,7 @@ class Result(Struct, Generic[T]):
     """What a task made of a bundle of batches."""
 
     tally: Tally
-    # The rows and rules of the transforms that have matched.
-    used: set[Hashable] = set()
+    gathered: Gathered
     outcomes: list[tuple[Origin, T]] = []
 
 
@@ -122,9 +126,9 @@ class BatchTask(Generic[T]):
         self.counts_fields = bool(run.report_file and run.report_file.wants_fields)
 
     def __call__(self, bundle: list[Batch]) -> Result[T]:
-        result: Result[T] = Result(Tally(keep_events=self.keeps_events))
-        result.outcomes = [(batch.origin, self.handle(batch, result.tally, result.used)) for batch in bundle]
+        result: Result[T] = Result(Tally(keep_events=self.keeps_events), Gathered())
+        result.outcomes = [(batch.origin, self.handle(batch, result.tally, result.gathered)) for batch in bundle]
         return result
 
-    def handle(self, batch: Batch, tally: Tally, used: set[Hashable]) -> T:
+    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> T:
         raise NotImplementedError

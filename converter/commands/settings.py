@@ -1,16 +1,19 @@
 """Completes and checks the options before any work begins."""
 
-import codecs
 import re
 from collections.abc import Mapping
+from datetime import UTC, date, datetime, tzinfo
 from functools import cache
 from typing import cast, get_args
 
-from ..codecs.dates import zone_named
+from ..codecs.codec import FieldRef, Unreadable
+from ..codecs.dates import instant_of, read_date, zone_named
 from ..codecs.urls import absolute_url
 from ..errors import UsageError
+from ..findings.notes import Notes
 from ..findings.report import ALL_CODES
 from ..options import DateOrder, Options, flags_of
+from ..sources.decode import encoding_named
 
 
 @cache
@@ -35,8 +38,24 @@ def options_from(given: Mapping[str, object], *topics: type) -> Options:
         if order.lower() not in get_args(DateOrder):
             raise UsageError(f"--date-order must be one of dmy, mdy, not {order!r}")
         values["date_order"] = order.lower()
+    options["timezone"] = zone = _zone(options["timezone"])
+    options["as_of"] = instant_of(_moment(options["as_of"]), zone)
     _check(options)
     return options
+
+
+def _zone(given: str | tzinfo | None) -> tzinfo | None:
+    try:
+        return zone_named(given) if isinstance(given, str) else given
+    except ValueError:
+        raise UsageError(f"--timezone {given}: expected a zone such as Europe/Berlin, UTC or +02:00") from None
+
+
+def _moment(given: str | date | None) -> date:
+    try:
+        return (read_date(given, FieldRef("as_of"), Notes()) if isinstance(given, str) else given) or datetime.now(UTC)
+    except Unreadable as error:
+        raise UsageError(f"--as-of {given}: {error}") from None
 
 
 def _as_tuple(name: str, value: object) -> tuple[object, ...]:
@@ -64,13 +83,5 @@ def _check(options: Options) -> None:
         # The header is not quoted, as it may hold a password.
         if not re.fullmatch(r"\s*[\w!#$%&'*+.^`|~-]+\s*:[\t -~]*", header, re.ASCII):
             raise UsageError("--header must be NAME:VALUE, in ASCII and on one line")
-    try:
-        if (zone := options["timezone"]) is not None:
-            zone_named(zone)
-    except ValueError:
-        raise UsageError(f"--timezone {zone}: expected a zone such as Europe/Berlin, UTC or +02:00") from None
-    try:
-        if (encoding := options["encoding"]) is not None:
-            "".encode(codecs.lookup(encoding).name)
-    except LookupError:
-        raise UsageError(f"--encoding {encoding}: no such encoding; try utf-8 or windows-1252") from None
+    if (encoding := options["encoding"]) is not None and not encoding_named(encoding):
+        raise UsageError(f"--encoding {encoding}: no such encoding; try utf-8 or windows-1252")

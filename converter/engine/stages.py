@@ -3,24 +3,29 @@
 from collections.abc import Hashable, Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
 from .. import limits
 from ..errors import InputError
 from ..findings.codes import Code
 from ..findings.notes import Context, Note, Notes
+from ..findings.reasons import Reason
 from ..findings.tally import Tally
-from ..formats import Formats, context_for
+from ..formats import Formats
 from ..formats.base import Batch, Damaged, Filtered, Record, failure, remark
 from ..model.video import Page, Video
+from ..normalize.restrictions import mark_unreadable
 from ..normalize.video import normalize
 from ..options import Options
 from ..output.spool import Fate
 from ..tables.plain import video_from
+from .held import Gathered
 from .transforms import transforms_for
 
 
 def read_batch(batch: Batch, formats: Formats, options: Options) -> Iterator[list[Record]]:
     """The records as they are written, a few at a time."""
-    records = _read(batch, formats, context_for(options, batch.origin.url))
+    records = _read(batch, formats, formats.context(options, batch.origin.url))
     while group := list(islice(records, limits.RECORDS_A_STAGE)):
         yield group
 
@@ -68,20 +73,30 @@ class Stages:
         self.options, self.formats = options, formats
         self.transforms = transforms_for(options, formats, tally)
 
-    def records(self, batch: Batch, used: set[Hashable]) -> Iterator[list[Record]]:
-        """`used` gathers the rows and rules of the transforms that have matched."""
-        format = self.formats.of(batch.origin)
-        for records in read_batch(batch, self.formats, self.options):
-            if batch.origin.is_listing:
-                yield [as_listing(record, not format.lists_inputs) for record in records]
-                continue
-            if batch.data:
-                records = format.reader.complete(records)
+    def records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
+        for records in [list(batch.records)] if batch.records else self._completed(batch, gathered):
             normalize_all(records)
             for transform in self.transforms:
-                transform.apply(records, used)
+                transform.apply(records, gathered.used)
             if self.transforms:
                 normalize_all(records)
+            yield records
+
+    def _completed(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
+        origin, format = batch.origin, self.formats.of(batch.origin)
+        if batch.problem and batch.problem.reason is Reason.GONE:
+            gathered.held.append((origin, Record(None, Notes(), awaits=Reason.GONE)))
+        for records in read_batch(batch, self.formats, self.options):
+            if origin.is_listing:
+                records = [as_listing(record, not format.lists_inputs) for record in records]
+            elif batch.data:
+                records = format.reader.complete(records)
+            for record in records:
+                if record.notes.found and isinstance(record.item, Video):
+                    mark_unreadable(record.item, record.notes)
+            if format.is_page:
+                gathered.held += [(origin, replace(each, source=None)) for each in records if each.awaits is not None]
+                records = [record for record in records if record.awaits is None]
             yield records
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:

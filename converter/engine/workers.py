@@ -55,7 +55,7 @@ def run_task(task: Task[T], batches: Iterable[Batch], jobs: int) -> Iterator[T]:
 
 
 def _size_of(batch: Batch) -> int:
-    return len(batch.data) + _BATCH_OVERHEAD * max(1, len(batch.videos))
+    return len(batch.data) + _BATCH_OVERHEAD * max(1, len(batch.videos), len(batch.records))
 
 
 def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:

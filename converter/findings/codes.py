@@ -184,6 +184,53 @@ class Code(Described):
         "error",
         "An existing output was left as it was, as its input broke off. --force replaces it.",
     )
+    PAGE_GONE = "page-gone", "unmapped", "warning", "A page gave no video, because {detail}."
+    PLAYER_UNMARKED = (
+        "player-unmarked",
+        "unmapped",
+        "info",
+        "A page plays a video that it does not mark up. Pass --embeds to take it.",
+    )
+    EMBED_FOUND = "embed-found", "inferred", "info", "A video without markup was taken from its player."
+    INPUT_EXCLUDED = "input-excluded", "filtered", "info", "A URL or a file was skipped, as --exclude asks."
+    VIDEO_PRIVATE = "video-private", "filtered", "warning", "Skipped: the video is {detail}."
+    VIDEO_EMBARGOED = (
+        "video-embargoed",
+        "filtered",
+        "warning",
+        "Skipped: the video is not available yet, and this format cannot say so. Convert it again later.",
+    )
+    EXPIRY_PASSED = (
+        "expiry-passed",
+        "doubtful",
+        "warning",
+        "The video has expired. Pass --drop-expired to leave it out.",
+    )
+    VALUE_SUSPICIOUS = "value-suspicious", "doubtful", "warning", "{field} looks like a mistake: {detail}."
+    URL_EXPIRES = "url-expires", "doubtful", "warning", "{field} is signed and will stop working. Give a lasting URL."
+    TEMPLATE_UNUSED = "template-unused", "doubtful", "warning", "{detail}."
+    JOIN_UNMATCHED = "join-unmatched", "doubtful", "warning", "No row of the --join file matched the video."
+    PAGE_SHARED = (
+        "page-shared",
+        "doubtful",
+        "warning",
+        "A template gave two videos the same page. Add a field such as {{id}} to it.",
+    )
+    PAGE_OUT_OF_SCOPE = (
+        "page-out-of-scope",
+        "doubtful",
+        "warning",
+        "The page is not under {detail}, where --sitemap-url puts the sitemap. Move one of them.",
+    )
+    PROFILE_BROKEN = "profile-broken", "rejected", "error", "Skipped: {field} breaks a rule of the profile: {detail}."
+    PROFILE_ADVICE = "profile-advice", "incomplete", "warning", "{field} may not suit the partner: {detail}."
+    PAGE_NOT_FOUND = "page-not-found", "rejected", "error", "Skipped: {detail}."
+    MARKUP_DIFFERS = (
+        "markup-differs",
+        "doubtful",
+        "warning",
+        "The page marks this video up itself, with another {field}. It was left as it is.",
+    )
     VIDEO_ADDED = "video-added", "added", "warning", "A video is in NEW only."
     VIDEO_REMOVED = "video-removed", "removed", "error", "A video is in OLD only."
     FIELD_CHANGED = "field-changed", "changed", "warning", "{field} {detail}."

@@ -196,3 +196,15 @@ class Fault(Described):
         "The thumbnail is smaller than 60x30 pixels. Use a larger one.",
         "Thumbnail too small",
     )
+    VIDEO_WITHOUT_MARKUP = (
+        "video-without-markup",
+        "incomplete",
+        "warning",
+        "The page plays a video that it does not mark up. Add a VideoObject, or use `vidcross inject`.",
+    )
+    MARKUP_MISMATCH = (
+        "markup-mismatch",
+        "invalid",
+        "warning",
+        "The markup names one video, and the page plays another. Update the markup.",
+    )

@@ -1,7 +1,8 @@
 """The findings of one record, and what reading or writing its values depends on."""
 
 from collections.abc import Callable, Iterator
-from typing import Protocol
+from datetime import datetime, tzinfo
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 
@@ -9,6 +10,9 @@ from ..model.restrictions import is_restriction
 from .codes import Code
 from .faults import Fault
 from .reasons import Reason
+
+if TYPE_CHECKING:
+    from ..normalize.platforms import Platforms
 
 
 class Note(Struct, gc=False):
@@ -29,8 +33,13 @@ class Context(Struct, frozen=True, gc=False):
     """What values are read and written against."""
 
     base_url: str | None = None
-    timezone: str | None = None
+    timezone: tzinfo | None = None
     date_order: str | None = None
+    # None where no video is held back or let go by the time.
+    now: datetime | None = None
+    embeds: bool = False
+    # None stands for the built-in table.
+    platforms: "Platforms | None" = None
     # What to add to a line of the batch to get the line of the input.
     line_offset: int = 0
     # Where the record says that it belongs, for URLs that begin with a slash when there is no base.

@@ -13,6 +13,10 @@ class Reason(Enum):
     STYLESHEET = auto()
     CHILD_MISSING = auto()
     LISTS_ITSELF = auto()
+    # A crawled page: it is gone, robots.txt or the address guard refuses it, or there is no telling.
+    GONE = auto()
+    REFUSED = auto()
+    UNCHECKED = auto()
     # A value
     URL = auto()
     RELATIVE_URL = auto()

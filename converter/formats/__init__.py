@@ -1,14 +1,15 @@
 """The formats that a run knows."""
 
 from collections.abc import Sequence
+from datetime import datetime, tzinfo
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 from ..errors import EmptyInputError, ForeignFormatError, FormatError, UsageError
 from ..findings.notes import Context
 from ..options import FilePath, Options, paths_of
-from ..tables.load import read_user_tables, variant_table
-from ..tables.rows import TableFile
+from ..tables.load import profile_path, read_toml, user_table, variant_table
 from .base import Origin
 from .detect import Head
 from .format import Format
@@ -24,12 +25,25 @@ _KNOWN = "a video sitemap, Media RSS, JSON-LD, HTML or CSV"
 
 
 class Formats:
-    def __init__(self, user_tables: Sequence[TableFile] = (), profile: Path | None = None) -> None:
+    def __init__(self, mappings: Sequence[FilePath] = (), profile: Path | None = None) -> None:
+        documents = {str(path): read_toml(Path(path)) for path in mappings}
+        self.platforms = None
+        if hosts := [documents.pop(path) for path in list(documents) if documents[path].get("format") == "platforms"]:
+            from ..normalize.platforms import Platforms
+
+            self.platforms = Platforms(hosts)
+        user_tables = [user_table(document, path) for path, document in documents.items()]
         varied = variant_table(profile).format if profile else None
         formats = (kind(user_tables, profile if kind.table_name == varied else None) for kind in _BUILT_IN)
         self.by_name: dict[str, Format] = {format.name: format for format in formats}
         self.page = self.by_name[Html.name]
         self.writable = {name: format for name, format in self.by_name.items() if format.endings}
+
+    def context(self, options: Options, base_url: str | None = None) -> Context:
+        zone, now = cast("tzinfo | None", options["timezone"]), cast(datetime, options["as_of"])
+        return Context(
+            base_url or options["base_url"], zone, options["date_order"], now, options["embeds"], self.platforms
+        )
 
     def of(self, origin: Origin) -> Format:
         """Videos from a library call can hold as much as a CSV file."""
@@ -66,11 +80,7 @@ def built_in_formats() -> Formats:
     return Formats()
 
 
-def context_for(options: Options, base_url: str | None = None) -> Context:
-    return Context(base_url or options["base_url"], options["timezone"], options["date_order"])
-
-
 def formats_for(options: Options, profile: FilePath | None = None) -> Formats:
     if not (options["mapping"] or profile):
         return built_in_formats()
-    return Formats(read_user_tables(paths_of(options["mapping"])), Path(profile) if profile else None)
+    return Formats(paths_of(options["mapping"]), profile_path(profile) if profile else None)

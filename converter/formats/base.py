@@ -1,6 +1,6 @@
 """What passes between sources, formats and the engine."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -20,8 +20,8 @@ class Origin(Struct, frozen=True):
     # Where it was fetched from, or else where it lies under --base-url.
     url: str | None = None
     fetched: bool = False
-    # Set if it has been recoded from this encoding to UTF-8, whatever it declares.
-    encoding: str | None = None
+    # The encoding that it had or declares. Its batches are always UTF-8.
+    encoding: str = "utf-8"
     # Whether it is read only for the URLs that it lists.
     is_listing: bool = False
     # Where its index says that it is, and how many indexes lead to it.
@@ -33,8 +33,9 @@ class Origin(Struct, frozen=True):
     number: int = 0
     # A site's own sitemap lists every page, which is not what its video sitemap is for.
     keeps_pages: bool = True
-    # The X-Robots-Tag that came with it.
+    # The X-Robots-Tag lines and the canonical URL that came in its headers.
     robots: str = ""
+    canonical: str | None = None
 
 
 class Batch(Struct):
@@ -51,14 +52,19 @@ class Batch(Struct):
     # In place of data: videos from a library call, or what went wrong.
     videos: Sequence[Video | Mapping[str, object]] = ()
     problem: Note | None = None
+    # Or records that were held back, and have been read and completed already.
+    records: Sequence["Record"] = ()
 
 
 class Damaged(Struct):
     """Stands for a record that could not be read, so that it is counted."""
 
+    # All of its raw text, for the file of rejects.
+    text: str = ""
+
 
 class Filtered(Struct):
-    """Stands for a video that the user's hook left out."""
+    """Stands for a video that is left out on purpose."""
 
 
 class Record(Struct, gc=False):
@@ -71,6 +77,11 @@ class Record(Struct, gc=False):
     source: object = None
     # What findings call it, if it is neither a video nor a page.
     name: str | None = None
+    # The fields of its video that only --default has set.
+    defaults: tuple[str, ...] = ()
+    # Set by `complete` if its fate depends on other inputs, or if it has no item and theirs depends on it. It is then
+    # held back, without its source, and goes to `resolve`.
+    awaits: object = None
 
     @property
     def label(self) -> str | None:
@@ -124,6 +135,10 @@ class Reader:
     def complete(self, records: list[Record]) -> list[Record]:
         """Fill gaps from what surrounds the records. `validate` leaves this out."""
         return records
+
+    def resolve(self, held: Iterable[tuple[Origin, Record]]) -> Iterator[tuple[Origin, Record]]:
+        """The records that were held back, once all inputs are read. `held` can be gone through several times."""
+        return iter(held)
 
     def next_page(self, batch: Batch) -> str | None:
         """The link to the input's next page, as it is written."""

@@ -101,6 +101,9 @@ class Rules:
                 | Code.NEXT_PAGE_UNREAD
                 | Code.ENCODING_ASSUMED
                 | Code.ITEM_WITHOUT_VIDEO
+                | Code.PAGE_GONE
+                | Code.INPUT_EXCLUDED
+                | Code.VIDEO_PRIVATE
             ):
                 return note
             case Code.SYNTAX_REPAIRED | Code.RECORD_UNREADABLE | Code.SCRIPT_UNREADABLE | Code.INPUT_UNFINISHED:
@@ -127,6 +130,14 @@ class Rules:
                 return as_fault(
                     note, Fault.INVALID_URL, "Google cannot fetch the video from a stream, a torrent or a sample"
                 )
+            case Code.VALUE_SUSPICIOUS | Code.PROFILE_ADVICE:
+                return as_fault(note, Fault.DOUBTFUL_VALUE)
+            case Code.PROFILE_BROKEN:
+                return as_fault(note, self.invalid_value(note))
+            case Code.URL_EXPIRES:
+                return as_fault(note, Fault.SIGNED_URL)
+            case Code.PLAYER_UNMARKED:
+                return as_fault(note, Fault.VIDEO_WITHOUT_MARKUP)
             case Code.VIDEO_BARRED:
                 return as_fault(note, Fault.VIDEO_UNAVAILABLE)
             case Code.LIST_SHORTENED:
@@ -174,6 +185,15 @@ class Rules:
                 | Code.OUTPUT_KEPT
                 | Code.VIDEO_ADDED
                 | Code.VIDEO_REMOVED
+                | Code.VIDEO_EMBARGOED
+                | Code.EXPIRY_PASSED
+                | Code.TEMPLATE_UNUSED
+                | Code.JOIN_UNMATCHED
+                | Code.PAGE_SHARED
+                | Code.PAGE_OUT_OF_SCOPE
+                | Code.PAGE_NOT_FOUND
+                | Code.MARKUP_DIFFERS
+                | Code.EMBED_FOUND
                 | Code.FIELD_CHANGED
             ):
                 return None

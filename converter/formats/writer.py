@@ -29,6 +29,8 @@ class Writer:
 
     # Goes between two videos in a file.
     separator = b""
+    # Whether it can say that a video is not available yet, and whether it can write a value that could not be read.
+    holds_window = holds_raw_text = False
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         self.table = table
@@ -51,6 +53,11 @@ class Writer:
     def check(self, video: Video) -> list[Note]:
         """Every reason to reject the video."""
         found = self.bars(video)
+        for entry in video.unreadable if not self.holds_raw_text else ():
+            why = (
+                f"its {entry.name} could not be read, and without it the video would be less restricted. Fix that value"
+            )
+            found.append(Note(Code.VIDEO_BARRED, entry.name, why, entry.value))
         if self.table.rejects_incomplete and (names := self.missing(video)):
             found += [lacking(Code.VIDEO_INCOMPLETE, name) for name in names]
         return found
@@ -71,6 +78,12 @@ class Writer:
         video = copy(video)
         if video.denied_countries or video.denied_platforms or video.denied_distributors:
             _combine_lists(video, notes)
+        if video.available_from and "available_from" in self.declined.fields:
+            # A video whose window is still to open never gets this far.
+            notes.add(
+                Code.FIELD_DROPPED, "available_from", self.declined.fields["available_from"], video.available_from
+            )
+            video.available_from = None
         if video.description is None and video.title is not None and self._needs_description:
             notes.add(Code.DESCRIPTION_INFERRED, "description")
             video.description = video.title

@@ -186,6 +186,10 @@ class News(FrozenRecord, frozen=True):
     stock_tickers: Text = None
 
 
+class Extension(FrozenRecord, frozen=True):
+    xml: Text = None
+
+
 class Page(MutableRecord):
     """What a sitemap says about a page apart from its videos. `page_url` is set only if it has none."""
 
@@ -312,6 +316,11 @@ class Video(MutableRecord, kw_only=True):
     comments: Texts = ()
     responses: Texts = ()
     backlinks: Texts = ()
+
+    # The restrictions that the source states but that could not be read: the raw text under the field's name.
+    unreadable: tuple[Named, ...] = ()
+    # XML elements of a feed that no field holds.
+    extensions: tuple[Extension, ...] = ()
 
     page: Page | None = None
     channel: Channel | None = None

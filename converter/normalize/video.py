@@ -1,5 +1,6 @@
 """Makes a freshly read video consistent, whichever format it came from."""
 
+from ..codecs.dates import is_ahead
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.video import Broadcast, Video
@@ -8,7 +9,11 @@ from .locations import sort_locations
 
 def normalize(video: Video, notes: Notes) -> Video:
     sort_locations(video, notes)
-    if video.available_from and video.published in (None, video.available_from):
+    start = video.available_from
+    if start and video.published is None and is_ahead(start, notes.context):
+        notes.add(Code.FIELD_INFERRED, "published", "taken from the start of its window", start)
+        video.published = start
+    elif start and video.published in (None, start) and not is_ahead(start, notes.context):
         # Google defines dcterms:valid's start and datePublished as the date of publication.
         notes.add(Code.VALUE_NORMALIZED, "available_from", "it is the publication date", video.available_from)
         video.published, video.available_from = video.published or video.available_from, None

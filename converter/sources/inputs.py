@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeGuard, cast
 
 from msgspec.structs import replace
@@ -25,7 +26,8 @@ from .listings import listed_urls, next_page_of
 from .opening import described, format_of, name_of, stream_of
 
 if TYPE_CHECKING:
-    from .http import Fetcher, Response
+    from .http import Fetcher
+    from .response import Response
 
 OneSource = FilePath | bytes | IO[bytes] | IO[str] | Video | Mapping[str, object]
 Source = OneSource | Iterable[OneSource]
@@ -69,7 +71,12 @@ class Inputs:
         if self._fetcher is None:
             from .http import Fetcher
 
-            self._fetcher = Fetcher(self.options["timeout"], self.options["header"], self.options["allow_host"])
+            self._fetcher = Fetcher(
+                self.options["timeout"],
+                self.options["header"],
+                self.options["allow_host"],
+                Path(cache) if (cache := self.options["cache"]) else None,
+            )
         return self._fetcher
 
     def close(self) -> None:
@@ -177,11 +184,14 @@ class Inputs:
             origin = described(origin, format, stream, file, response, self.options)
             if format.lists_inputs and origin.depth > _INDEX_DEPTH:
                 raise InputError(f"indexes are nested deeper than the limit of {_INDEX_DEPTH}")
+            if stream.is_assumed:
+                why = f"The file is not UTF-8 and names no encoding, so it was read as {stream.encoding}"
+                yield Batch(origin, problem=Note(Code.ENCODING_ASSUMED, None, why))
             urls: list[str] = []
             for batch in format.split(stream, origin):
                 begun = True
                 if origin.is_listing:
-                    urls += listed_urls(batch, format, self.options)
+                    urls += listed_urls(batch, self.formats, self.options)
                 yield batch
             if urls:
                 yield from self._children(urls, origin, file) if format.lists_inputs else self._crawl(urls, origin)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from urllib.parse import urljoin
 
 from ..errors import InputError
-from ..formats import context_for
+from ..formats import Formats
 from ..formats.base import Batch
 from ..formats.format import Format
 from ..model.video import Page, Video
@@ -14,9 +14,10 @@ from ..options import Options
 _BESIDE = "http://file-beside-index.invalid"
 
 
-def listed_urls(batch: Batch, format: Format, options: Options) -> list[str]:
+def listed_urls(batch: Batch, formats: Formats, options: Options) -> list[str]:
+    format = formats.of(batch.origin)
     is_local_index = format.lists_inputs and not options["crawl"] and not options["base_url"]
-    context = context_for(options, batch.origin.url or (_BESIDE if is_local_index else None))
+    context = formats.context(options, batch.origin.url or (_BESIDE if is_local_index else None))
     urls = []
     with suppress(InputError):
         for record in format.reader.read(batch, context):

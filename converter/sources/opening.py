@@ -11,11 +11,12 @@ from ..formats.base import Origin
 from ..formats.detect import HEAD_BYTES, Head
 from ..formats.format import Format
 from ..options import Options
+from .bytestream import ByteStream
 from .files import File, url_under
-from .streams import ByteStream, open_stream
+from .streams import open_stream
 
 if TYPE_CHECKING:
-    from .http import Response
+    from .response import Response
 
 
 def name_of(path_or_url: str) -> str | None:
@@ -24,14 +25,7 @@ def name_of(path_or_url: str) -> str | None:
 
 
 def stream_of(opened: IO[Any], response: "Response | None", limit: int, options: Options) -> ByteStream:
-    if not response:
-        return open_stream(opened, options["encoding"])
-    from webencodings import lookup
-
-    # A label means what browsers take it to: ISO-8859-1 is Windows-1252.
-    known = lookup(response.charset or "")
-    encoding = options["encoding"] or (known.codec_info.name if known else None)
-    return open_stream(opened, encoding, limit, "replace" if "html" in response.mime_type else "strict")
+    return open_stream(opened, options["encoding"], limit if response else None, response.charset if response else None)
 
 
 def format_of(stream: ByteStream, origin: Origin, file: File | None, options: Options, formats: Formats) -> Format:
@@ -63,7 +57,8 @@ def described(
         format=format.name,
         url=url,
         fetched=bool(response),
-        encoding=stream.encoding,
+        encoding=stream.encoding if stream.encoding != "utf-8" else stream.declared or "utf-8",
+        canonical=response.canonical if response else None,
         is_listing=format.lists_inputs or (format.lists_pages and options["crawl"]),
-        robots="\n".join(response.headers.get_list("x-robots-tag")) if response else "",
+        robots="\n".join(response.robots_tags) if response else "",
     )

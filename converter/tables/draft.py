@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 from msgspec import Struct
 
 from ..codecs.codec import FieldRef, Read, Unreadable
+from ..codecs.dates import instant_of
 from ..codecs.regions import restriction_from
 from ..findings.codes import Code
 from ..findings.notes import Notes, Positioned
@@ -159,8 +160,8 @@ class Draft(Struct, gc=False):
 
 
 def _is_stricter(field: str, value: object, than: object) -> bool:
-    if field == "expires" and isinstance(value, date) and isinstance(than, date):
-        return value.isoformat() < than.isoformat()
+    if field in ("expires", "available_from") and isinstance(value, date) and isinstance(than, date):
+        return (instant_of(value) < instant_of(than)) == (field == "expires")
     return is_restriction(field, value) and not is_restriction(field, than)
 
 

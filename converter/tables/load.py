@@ -73,11 +73,17 @@ def _dialects(name: str) -> list[TableFile]:
     return [_read(path) for path in sorted((directory() / "dialects" / name).glob("*.toml"))]
 
 
-def read_user_tables(paths: Sequence[FilePath]) -> list[TableFile]:
-    files = [_read(Path(path)) for path in paths]
-    for path, file in zip(paths, files, strict=True):
-        check_rows(file, _table_named(file.format, "format", path), str(path))
-    return files
+def user_table(document: dict[str, object], where: str) -> TableFile:
+    """A file of --mapping that adds rows to a built-in table."""
+    file = _as_table(document, where)
+    check_rows(file, _table_named(file.format, "format", where), where)
+    return file
+
+
+def profile_path(given: FilePath) -> Path:
+    """That of a built-in profile, or of the user's own."""
+    built_in = {path.stem: path for path in (directory() / "profiles").glob("*.toml")}
+    return built_in.get(str(given).lower()) or Path(given)
 
 
 def _table_named(name: str, key: str, where: FilePath) -> Table:
@@ -107,13 +113,24 @@ def reading_table(own: Table, user_tables: Sequence[TableFile] = ()) -> Table:
     return replace(own, rows=rows, namespaces=namespaces)
 
 
-def _read(path: Path) -> TableFile:
+def read_toml(path: Path) -> dict[str, object]:
     try:
-        return msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), TableFile)
+        return tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: {error}") from None
+
+
+def _as_table(document: dict[str, object], where: object) -> TableFile:
+    try:
+        return msgspec.convert(document, TableFile)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"{where}: {error}") from None
+
+
+def _read(path: Path) -> TableFile:
+    return _as_table(read_toml(path), path)
 
 
 def _namespaces_of(file: TableFile) -> dict[str, list[str]]:

@@ -6,8 +6,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ...errors import UsageError
+from ...findings.notes import Context
 from ...findings.tally import Tally
-from ...formats import Formats, context_for
+from ...formats import Formats
 from ...formats.base import Origin
 from ...options import FilePath, Options
 from ...output.parts import is_part_of, split_name
@@ -53,10 +54,10 @@ class Location:
 
 
 class Outputs:
-    def __init__(self, target: Location, options: Options, staging: Staging, tally: Tally) -> None:
+    def __init__(self, target: Location, options: Options, context: Context, staging: Staging, tally: Tally) -> None:
         self.target, self.staging, self.tally = target, staging, tally
         self.renderer = Renderer(target.format, target.sink, options)
-        self.context = context_for(options)
+        self.context = context
         ending = target.format.endings[0]
         self.sink = target.sink(self.renderer.writer, ending, staging, self.context, options["sitemap_url"], tally)
         self._spool = Spool()

@@ -27,7 +27,7 @@ def run_convert(source: Source, dest: FilePath | IO[Any], options: Options) -> R
                 raise UsageError(f"{path} is named both as the output and as another file of this run")
     staging, rejects = Staging(), Staging()
     with Run("convert", options, source) as run:
-        outputs = Outputs(target, options, staging, run.tally)
+        outputs = Outputs(target, options, formats_for(options).context(options), staging, run.tally)
         try:
             _convert(run, source, outputs, rejects)
         finally:
@@ -50,7 +50,7 @@ def _convert(run: Run, source: Source, outputs: Outputs, rejects: Staging) -> No
     rejects_file = _begin_rejects(run, rejects)
     broken: set[int] = set()
     pages = 0
-    for origin, rendered in run.outcomes(task, inputs.batches(source)):
+    for origin, rendered in run.outcomes(task, inputs.batches(source), formats):
         if rendered.entries:
             outputs.add(origin, rendered.entries)
         if rejects_file:

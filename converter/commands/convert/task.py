@@ -1,9 +1,8 @@
 """The part of `convert` that workers do: from a batch to the entries of an output."""
 
-from collections.abc import Hashable
-
 from msgspec import Struct
 
+from ...engine.held import Gathered
 from ...engine.stages import FATES, Stages, page_left_out
 from ...findings.codes import UNFINISHED, Code
 from ...findings.notes import Notes
@@ -33,14 +32,14 @@ class RenderTask(BatchTask[Rendered]):
         self.stages = Stages(self.options, formats, run.tally)
         self.renderer = renderer
 
-    def handle(self, batch: Batch, tally: Tally, used: set[Hashable]) -> Rendered:
+    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Rendered:
         origin, renderer = batch.origin, self.renderer
         format = self.stages.formats.of(origin)
         keeps_pages = origin.keeps_pages and format.lists_pages and renderer.format.lists_pages
         entries: list[Entry] = []
         videos: list[Video | None] = []
         rendered = Rendered(None, [], 0, is_whole=True)
-        for records in self.stages.records(batch, used):
+        for records in self.stages.records(batch, gathered):
             for record in records:
                 item, notes, entry = record.item, record.notes, None
                 fate = FATES.get(type(item))

@@ -1,6 +1,6 @@
 """The part of `diff` that workers do: keys and a fingerprint for each video, and the changes within a pair."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import chain
 from typing import NamedTuple
@@ -8,12 +8,13 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from ...engine.held import Gathered
 from ...engine.stages import Stages
 from ...findings.codes import Code
 from ...findings.notes import Context, Notes
 from ...findings.redact import show
 from ...findings.tally import Tally
-from ...formats import Formats, context_for
+from ...formats import Formats
 from ...formats.base import Batch, Origin
 from ...formats.format import Format
 from ...model.fields import fields_of, stated
@@ -60,10 +61,10 @@ class KeyTask(BatchTask[list[tuple[Identity, Known]]]):
         declined = {name for format in sides if format is not self.narrowest for name in format.table.declined}
         self.blanks = {name: getattr(Video(), name) for name in declined if name in fields_of(Video)}
 
-    def handle(self, batch: Batch, tally: Tally, used: set[Hashable]) -> list[tuple[Identity, Known]]:
+    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> list[tuple[Identity, Known]]:
         rows = []
         origin, format = batch.origin, self.stages.formats.of(batch.origin)
-        for record in chain.from_iterable(self.stages.records(batch, used)):
+        for record in chain.from_iterable(self.stages.records(batch, gathered)):
             if isinstance(record.item, Video):
                 video = replace(record.item, page=None, channel=None)
                 state = _encode(video)
@@ -98,8 +99,8 @@ class CompareTask(BatchTask[None]):
         super().__init__(run)
         self.formats = formats
 
-    def handle(self, batch: Batch, tally: Tally, used: set[Hashable]) -> None:
-        context = context_for(self.options)
+    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> None:
+        context = self.formats.context(self.options)
         for pair in msgspec.msgpack.decode(batch.data, type=list[tuple[Known, Known]]):
             old, new = (video_of(known.state) for known in pair)
             formats = [self.formats.by_name[known.format] for known in pair]

@@ -65,7 +65,7 @@ def _load(
     count = 0
     for side, options, (_, batches) in zip((_OLD, _NEW), side_options, sides, strict=True):
         task, start = KeyTask(run, options, formats, [format for format, _ in sides]), count
-        for _, rows in run.outcomes(task, batches):
+        for _, rows in run.outcomes(task, batches, formats):
             matcher.add((seq, side, side, *identity) for seq, (identity, _) in enumerate(rows, count))
             database.executemany(
                 f"INSERT INTO videos VALUES (?{', ?' * len(Known._fields)})",
@@ -128,6 +128,6 @@ def _report(run: Run, formats: Formats, database: sqlite3.Connection, matcher: M
         Batch(Origin(None), msgspec.msgpack.encode([[_known(database, seq) for seq in pair] for pair in rows]))
         for rows in iter(lambda: numbers.fetchmany(_PAIRS_A_BATCH), [])
     )
-    for _ in run.outcomes(task, batches):
+    for _ in run.outcomes(task, batches, formats):
         pass
     counts["read"] = sum(counts[name] for name in ("same", "changed", "added", "removed"))

@@ -12,7 +12,8 @@ from ...findings.faults import Fault
 from ...findings.notes import Note
 from ...findings.tally import Tally
 from ...normalize.file_types import THUMBNAIL_ENDINGS, is_too_small
-from ...sources.http import Fetcher, Response
+from ...sources.http import Fetcher
+from ...sources.response import Response
 from ...sources.streams import unpacked
 from .run import URL_FIELDS, Links
 
@@ -21,8 +22,8 @@ Answer = tuple[Fault, str | None]
 _FIRST_BYTES = 1024
 # Enough for the size of a JPEG that begins with a colour profile and a preview.
 _IMAGE_BYTES = 512 * 1024
-# These crawlers answer to two names. Of the groups in robots.txt that match, protego takes the longest name's.
-_CRAWLERS = {"content_url": "Googlebot-Video Googlebot", "thumbnail_url": "Googlebot-Image Googlebot"}
+# These crawlers answer to their own name first, and then to Googlebot.
+_CRAWLERS = {"content_url": ("Googlebot-Video",), "thumbnail_url": ("Googlebot-Image",)}
 _FITTING = {
     "page_url": ("html",),
     "player_url": ("html", "shockwave-flash"),
@@ -58,7 +59,7 @@ def _check(field: str, url: str, fetcher: Fetcher) -> Answer | None:
     try:
         response = fetcher.get(url, _IMAGE_BYTES if field == "thumbnail_url" else _FIRST_BYTES, partial=True)
         with response.body:
-            if not all(fetcher.allows(each, _CRAWLERS.get(field, "Googlebot")) for each in {url, response.url}):
+            if not all(fetcher.allows(each, *_CRAWLERS.get(field, ()), "Googlebot") for each in {url, response.url}):
                 return Fault.URL_BLOCKED, None
             if not any(kind in response.mime_type for kind in _FITTING[field]):
                 return Fault.WRONG_CONTENT_TYPE, response.mime_type[:60] or "no type at all"

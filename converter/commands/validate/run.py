@@ -1,13 +1,14 @@
 """`validate`: reads and renders as `convert` does, and reports as faults what that would have repaired."""
 
 import re
-from collections.abc import Hashable, Iterator
-from datetime import UTC, date, datetime
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from ...codecs.dates import has_passed
 from ...codecs.urls import extension_of, host_of
+from ...engine.held import Gathered
 from ...engine.stages import as_listing, normalize_all, read_batch
 from ...findings.faults import Fault
 from ...findings.notes import Note, Notes
@@ -49,7 +50,7 @@ def run_validate(source: Source, options: Options) -> Report:
     with Run("validate", options, source) as run:
         run.report.strict = options["strict"]
         inputs = run.open_inputs(formats)
-        links = _check_files(run, formats, run.outcomes(CheckTask(run, formats), inputs.batches(source)))
+        links = _check_files(run, formats, run.outcomes(CheckTask(run, formats), inputs.batches(source), formats))
         if options["online"]:
             from .online import check_online
 
@@ -78,9 +79,8 @@ class CheckTask(BatchTask[Checked]):
     def __init__(self, run: Run, formats: Formats) -> None:
         super().__init__(run)
         self.formats = formats
-        self.now = datetime.now(UTC)
 
-    def handle(self, batch: Batch, tally: Tally, used: set[Hashable]) -> Checked:
+    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Checked:
         origin, format = batch.origin, self.formats.of(batch.origin)
         rules = format.rules
         scope = _scope_of(origin, self.options) if rules.is_submitted else None
@@ -124,7 +124,7 @@ class CheckTask(BatchTask[Checked]):
         """The rules that are the same in every format."""
         if video.noindex:
             notes.add(Fault.VIDEO_UNAVAILABLE, "noindex", "its page is marked noindex")
-        if video.expires and _has_passed(video.expires, self.now):
+        if video.expires and has_passed(video.expires, notes.context):
             notes.add(Fault.VIDEO_EXPIRED, "expires", None, video.expires)
         for name in URL_FIELDS[1:]:
             if (url := getattr(video, name)) and "=" in url and re.search(_SIGNED, url):
@@ -144,12 +144,6 @@ def _scope_of(origin: Origin, options: Options) -> str | None:
         url = origin.listed_as
     folder = url.partition("?")[0]
     return folder.rpartition("/")[0] + "/" if folder.count("/") > 2 else folder + "/"
-
-
-def _has_passed(moment: date, now: datetime) -> bool:
-    if isinstance(moment, datetime) and moment.tzinfo:
-        return moment < now
-    return moment.isoformat()[:10] < now.isoformat()[:10]
 
 
 def _count_fields(video: Video, faults: list[Note], report: Report) -> None:

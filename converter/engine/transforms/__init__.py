@@ -1,7 +1,7 @@
 """The changes that options make to videos."""
 
 from ...findings.tally import Tally
-from ...formats import Formats, context_for
+from ...formats import Formats
 from ...options import Options
 from .base import Transform
 
@@ -16,7 +16,7 @@ def transforms_for(options: Options, formats: Formats, tally: Tally) -> list[Tra
     if defaults := options["default"]:
         from .defaults import Defaults
 
-        transforms.append(Defaults(defaults, context_for(options)))
+        transforms.append(Defaults(defaults, formats.context(options)))
     if template := options["page_url"]:
         from .templates import PageUrl
 

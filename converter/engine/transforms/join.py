@@ -5,9 +5,9 @@ from typing import cast
 
 from ...errors import InputError, UsageError
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.notes import Context, Note
 from ...findings.tally import Tally
-from ...formats import Formats, context_for
+from ...formats import Formats
 from ...formats.base import Damaged, Origin, Record
 from ...formats.detect import HEAD_BYTES
 from ...formats.spreadsheet import Csv
@@ -31,13 +31,13 @@ class Join(Transform):
         # key -> line, and the other cells
         self.rows: dict[str, tuple[int | None, dict[str, str]]] = {}
         try:
-            self._load(options, cast(Csv, formats.by_name[Csv.name]), tally)
+            self._load(options, formats.context(options), cast(Csv, formats.by_name[Csv.name]), tally)
         except OSError as error:
             raise UsageError(f"--join {path}: {error.strerror}") from None
         except InputError as error:
             raise UsageError(f"--join {path}: {error}") from None
 
-    def _load(self, options: Options, format: Csv, tally: Tally) -> None:
+    def _load(self, options: Options, context: Context, format: Csv, tally: Tally) -> None:
         with open(self.name, "rb") as file:
             stream = open_stream(file, options["encoding"])
             header = find_header(stream.peek(HEAD_BYTES).decode("ascii", "ignore").splitlines(), format.columns)
@@ -48,7 +48,7 @@ class Join(Transform):
                     "it needs a column named id or content_url, and one named as a field, such as page_url"
                 )
             for batch in format.split(stream, Origin(self.name)):
-                for record, cells in read_rows(batch, format.columns, context_for(options)):
+                for record, cells in read_rows(batch, format.columns, context):
                     if isinstance(record.item, Damaged):
                         raise InputError(f"at line {record.line}, {record.notes.found[-1].detail}")
                     if cells is not None:

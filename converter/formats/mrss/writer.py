@@ -20,6 +20,8 @@ _INDENT = "  " * ITEM_DEPTH
 
 
 class FeedWriter(Writer):
+    holds_window = True
+
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         super().__init__(table, drop_deprecated)
         rows = table.rows

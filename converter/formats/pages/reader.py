@@ -57,8 +57,7 @@ class PageReader(NodeReader):
             if not any(word in lowered for word in _MARKUP_WORDS):
                 yield remark(Note(Code.PAGE_WITHOUT_VIDEO, None, _why_no_markup(lowered), origin.url))
                 return
-        # A source with a known encoding has been recoded to UTF-8; otherwise lexbor sniffs as a browser does.
-        tree = LexborHTMLParser(batch.data, encoding=origin.encoding is None)
+        tree = LexborHTMLParser(batch.data)
         marks = elements_of(tree)
         tags = opengraph.tags_of(marks.metas)
         page_url, located = _locate(marks, tags, origin, context)

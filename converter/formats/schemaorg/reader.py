@@ -61,6 +61,9 @@ class NodeReader(Reader):
 
 def _interpret(video: Video, notes: Notes) -> None:
     """What one property implies of another."""
+    for note in notes:
+        if note.code is Code.VALUE_INVALID and note.path == "datePublished":
+            note.field = "published"  # It stands in for a window only where it can be read.
     if video.uploader is None:
         for part in filter(None, (video.uploader_kind, video.uploader_url)):
             notes.add(Code.NODE_UNMAPPED, None, "An author without a name", part)
@@ -89,11 +92,10 @@ def drop_own_page_as_gallery(video: Video, notes: Notes) -> None:
 
 class DocumentReader(NodeReader):
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
-        data = batch.head + batch.data + (b"" if batch.last else batch.foot)
+        text = (batch.head + batch.data + (b"" if batch.last else batch.foot)).decode()
         first_line = batch.line - batch.head.count(b"\n")
         graph, notes = Graph(), Notes(context)
         try:
-            text = _text_of(data)
             count = add_document(graph, text, first_line, notes)
         except Undecodable as error:
             raise ParseError(f"at line {error.line + first_line - 1}, {error}") from None
@@ -111,7 +113,7 @@ class LinesReader(NodeReader):
                 continue
             graph, notes = Graph(), Notes(context)
             try:
-                if not add_document(graph, _text_of(data), line, notes):
+                if not add_document(graph, data.decode(), line, notes):
                     notes.add(Code.ITEM_WITHOUT_VIDEO)
             except Undecodable as error:
                 notes.add(Code.RECORD_UNREADABLE, None, str(error), data[:200].decode(errors="replace"))
@@ -125,14 +127,6 @@ class LinesReader(NodeReader):
                 yield record
             if notes.found:
                 yield Record(None, notes, line)
-
-
-def _text_of(data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        why = "the bytes are not UTF-8; name the real encoding with --encoding"
-        raise Undecodable(why, 1 + data.count(b"\n", 0, error.start)) from None
 
 
 def add_document(graph: Graph, text: str, first_line: int, notes: Notes) -> int:

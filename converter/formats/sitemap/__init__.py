@@ -98,6 +98,6 @@ class UrlList(Sitemap):
 
 class _UrlReader(Reader):
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
-        for line, text in enumerate(batch.data.decode("utf-8-sig", "replace").splitlines(), batch.line):
+        for line, text in enumerate(batch.data.decode().splitlines(), batch.line):
             if (url := text.strip()) and not url.startswith("#"):
                 yield Record(Page(url), Notes(context), line)

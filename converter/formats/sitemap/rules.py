@@ -91,14 +91,13 @@ class IndexRules(SitemapRules):
         return super().value_fault(note, advice)
 
 
-def _check_document(source: DocumentSource, recoded_from: str | None, notes: Notes) -> None:
+def _check_document(source: DocumentSource, encoding: str, notes: Notes) -> None:
     document, records, names = source
     root = document.root
     namespace = split_tag(root.tag)[0]
     if document.opens_input:
         notes.element = root
-        encoding = recoded_from or root.getroottree().docinfo.encoding or "utf-8"
-        if encoding.lower() not in ("utf-8", "utf8", "us-ascii"):
+        if encoding != "utf-8":
             notes.add(Fault.NOT_UTF_8, None, None, encoding)
         for name in root.attrib:
             if not name.endswith("}schemaLocation"):

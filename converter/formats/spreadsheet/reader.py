@@ -21,24 +21,13 @@ from .cells import is_formula
 from .header import REASON, SEPARATORS, Header, find_header, key_of
 
 
-def _text_of(data: bytes, notes: Notes) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    decoded = UnicodeDammit(data, known_definite_encodings=["utf-8", "windows-1252"])
-    if decoded.original_encoding != "utf-8" and data:
-        notes.add(
-            Code.ENCODING_ASSUMED, None, f"The CSV file is not UTF-8, and was read as {decoded.original_encoding}"
-        )
-    return decoded.unicode_markup or ""
-
-
 def read_rows(
     batch: Batch, columns: dict[str, str], context: Context
 ) -> Iterator[tuple[Record, dict[str, str] | None]]:
     """A record without an item for each row, with the row's cells by field if it has any."""
     notes = Notes(context)
-    lines = io.StringIO(_text_of(batch.data, notes), newline="").readlines()
-    header = find_header(lines if batch.first else _text_of(batch.head, Notes()).splitlines(), columns)
+    lines = io.StringIO(batch.data.decode(), newline="").readlines()
+    header = find_header(lines if batch.first else batch.head.decode().splitlines(), columns)
     if not header:
         raise InputError("it has no header row that names fields such as page_url and title")
     skipped = header.lines if batch.first else 0

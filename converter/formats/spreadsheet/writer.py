@@ -1,5 +1,7 @@
 """Writes a row for each video."""
 
+from msgspec.structs import replace
+
 from ...findings.notes import Note, Notes
 from ...model.fields import fields_of, shape_of
 from ...model.video import Video
@@ -10,6 +12,8 @@ from .cells import BOM, safe_cell
 
 
 class CsvWriter(Writer):
+    holds_window = holds_raw_text = True
+
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         super().__init__(table, drop_deprecated)
         rows = [row for _, row in table.written()]
@@ -24,6 +28,7 @@ class CsvWriter(Writer):
         return video
 
     def render(self, video: Video, notes: Notes) -> bytes:
+        unreadable, video = video.unreadable, replace(video, unreadable=()) if video.unreadable else video
         shape = shape_of(video)
         self.declined.report(video, shape, notes)
         cells = [""] * len(self.labels)
@@ -31,6 +36,9 @@ class CsvWriter(Writer):
             if name in self.places:
                 index, field = self.places[name]
                 cells[index] = safe_cell(cell_of(field, getattr(video, name)))
+        for entry in unreadable:
+            if entry.name in self.places:
+                cells[self.places[entry.name][0]] = safe_cell(entry.value or "")
         return (",".join(cells) + "\r\n").encode()
 
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:

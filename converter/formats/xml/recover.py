@@ -92,7 +92,7 @@ class Recovery:
         undeclared: dict[str, int] = {}
         while True:
             try:
-                parsed = parse(whole, self.batch, self.line_offset)
+                parsed = parse(whole)
                 break
             except Malformed as malformed:
                 root = find_root(whole)
