@@ -3,18 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from ..findings.notes import Context
+from .file_types import IMAGE_ENDINGS
+from .file_types import VIDEO_ENDINGS as VIDEO_ENDINGS
 from .platform_table import COMMON_PARTS, ElementRule, Entry, built_in_entries, checked_entries
 from .url_patterns import Pattern, compile_pattern, domains_of, fill, fixed_text
 
-VIDEO_ENDINGS = frozenset(
-    "3gp 3g2 asf asx avi divx f4m f4v flv m2ts m2v m3u m3u8 m4v mkv mov mp4 mpd mpeg mpg mts mxf ogv qt qvt ram rm ts "
-    "vob webm wmv xap".split()
-)
-IMAGE_ENDINGS = frozenset("avif bmp gif ico jpeg jpg png svg tif tiff webp".split())
 _BASE58 = "123456789abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ"
 _REMEMBERED = 4096
 _MOST_WRAPPERS = 50
@@ -151,6 +149,16 @@ class Platforms:
         # Each wrapper costs a level of recursion, and has its own "=" or an escaped one.
         match = self.identify(url) if len(re.findall("[=%]", url)) < _MOST_WRAPPERS else None
         return match if match and match.key else None
+
+
+def platforms_of(context: Context) -> Platforms:
+    """The run's own table, or else the built-in one, which is loaded once."""
+    return context.platforms or _built_in()
+
+
+@cache
+def _built_in() -> Platforms:
+    return Platforms()
 
 
 class _Platform:
