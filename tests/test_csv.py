@@ -3,9 +3,16 @@ import io
 from datetime import date
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import FILE, PAGE, codes, convert, found, read, read_one, titles, url, urlset, video
 from validity import assert_valid
+from vidcross import limits
+from vidcross.findings.notes import Context
+from vidcross.formats.base import Damaged, Origin
+from vidcross.formats.spreadsheet import Csv
 from vidcross.formats.spreadsheet.header import columns_of, find_header
+from vidcross.sources.bytestream import ByteStream
 from vidcross.tables.load import own_table
 
 ROWS = [
@@ -57,10 +64,10 @@ def test_cells_with_line_breaks_survive_in_a_long_file():
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "'=1", "''-", "＝1", '=HYPERLINK("a","b")', "'Tis"])
 def test_no_cell_is_a_formula_and_each_reads_back(text):
-    given = video(id=text, title=text, tags=(text, "b"), description=f"a;{text}\t{text}")
-    output, _ = convert([given], "csv")
+    written = video(id=text, title=text, tags=(text, "b"), description=f"a;{text}\t{text}")
+    output, _ = convert([written], "csv")
     assert_valid(output, "csv")
-    assert read_one(output)[0] == given
+    assert read_one(output)[0] == written
 
 
 def test_an_unknown_column_is_reported():
@@ -77,9 +84,9 @@ def test_a_row_with_no_readable_value_is_no_video():
     assert titles(videos) == ["Total"] and found(report, "record-unreadable").examples[0].line == 2
 
 
-def test_a_quote_that_never_closes_is_no_success():
+def test_a_quote_that_never_closes_is_no_success_and_takes_no_row_with_it():
     videos, report = read(f'title,page_url\nOne,{PAGE}\n"Two,{PAGE}\nThree,{PAGE}\n')
-    assert titles(videos) == ["One"] and "input-unfinished" in codes(report)
+    assert titles(videos) == ["One", "Three"] and "input-unfinished" in codes(report)
 
 
 def test_no_header_can_mean_two_fields():
@@ -90,3 +97,106 @@ def test_no_header_can_mean_two_fields():
 def test_a_page_keeps_its_details_in_a_spreadsheet():
     sheet = convert(urlset(url(before="<lastmod>2024-03-25</lastmod>")), "csv")[0]
     assert read_one(sheet)[0].page.lastmod == date(2024, 3, 25)
+
+
+HEADER = "page_url,title,description,content_url\n"
+
+
+def row(number, title=None, description="Text"):
+    return f"{PAGE}/{number},{title or number},{description},https://cdn.example.com/{number}.mp4\n"
+
+
+def records(text):
+    batches = Csv().split(ByteStream(io.BytesIO(text.encode()).read), Origin(None))
+    return [record for batch in batches for record in Csv().reader.read(batch, Context()) if record.item]
+
+
+def outline(text):
+    return [each.item.text if isinstance(each.item, Damaged) else each.item.title for each in records(text)]
+
+
+LIMITED = HEADER.replace("\n", ",denied_countries\n") + "".join(row(n).replace("\n", ",DE FR\n") for n in range(3))
+CUT_OFF = {
+    "between cells": (HEADER + row(0) + row(1) + row(2)).rpartition(",")[0],
+    "in the first cell": HEADER + row(0) + row(1) + PAGE,
+    "in a quoted cell": HEADER + row(0) + row(1) + f'{PAGE},2,"One\nTwo',
+    "in the last URL": HEADER + row(0) + row(1) + row(2).removesuffix("p4\n"),
+    "before a restriction": LIMITED.removesuffix("DE FR\n"),
+    "in a restriction": LIMITED.removesuffix(" FR\n"),
+}
+
+
+@pytest.mark.parametrize("case", CUT_OFF)
+def test_a_file_cut_off_in_a_row_gives_its_whole_rows_and_fails(case):
+    videos, report = read(CUT_OFF[case])
+    assert titles(videos) == ["0", "1"] and report.rejected == 1 and "input-unfinished" in codes(report)
+
+
+@pytest.mark.parametrize("rows", [f"{PAGE},0\n{PAGE},1", f"{row(0)}{PAGE},1\n", row(0) + row(1).rstrip()])
+def test_a_file_typed_by_hand_may_have_short_rows_and_no_last_line_break(rows):
+    videos, report = read(HEADER + rows)
+    assert titles(videos) == ["0", "1"] and not report.findings
+
+
+@pytest.mark.parametrize("title", ['"Open', '"A" pipe', "One, two"])
+def test_a_damaged_row_is_kept_whole_and_its_neighbours_are_read(title):
+    text = HEADER + row(0) + row(1, title) + row(2) + row(3, description='"a, b"') + row(4, description='"a\nb"')
+    assert outline(text) == ["0", row(1, title).rstrip(), "2", "3", "4"]
+
+
+def test_an_inch_mark_does_not_close_a_quote_rows_above_it():
+    text = HEADER + row(0, '"Open') + row(1) + row(2, 'Pipe 5"')
+    assert outline(text) == [row(0, '"Open').rstrip(), "1", 'Pipe 5"']
+
+
+def test_the_rest_of_a_damaged_cell_is_no_row():
+    damaged = row(1, description='"He said "no"\nand then\nleft"')
+    assert outline(HEADER + row(0) + damaged + row(2)) == ["0", damaged.rstrip(), "2"]
+
+
+def test_quotes_that_each_swallow_the_whole_file_are_refused():
+    _, report = read(HEADER + 'a","b,c,d\n' * 5000)
+    assert "too many quotes" in found(report, "input-unfinished").message
+
+
+def test_a_label_may_hold_a_line_break():
+    assert titles(f'"Page\nURL",title\n{PAGE},One\n') == ["One"]
+
+
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.text('a", \n\r', max_size=6), max_size=8), st.integers(1, 200))
+def test_the_size_of_a_batch_changes_nothing(cells, size):
+    text = HEADER + "".join(row(number, cell) for number, cell in enumerate(cells))
+    videos, report = read(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "BATCH_BYTES", size)
+        in_batches, other = read(text)
+    assert (in_batches, other.to_dict()) == (videos, report.to_dict())
+
+
+@pytest.mark.parametrize(
+    ("labels", "cells", "field", "expected"),
+    [
+        (["requires_subscription"] * 2, ["no", "yes"], "requires_subscription", True),
+        (["family_friendly"] * 2, ["no", "yes"], "family_friendly", False),
+        (["expires", "expiration_date"], ["2031-01-01", "2030-01-01"], "expires", date(2030, 1, 1)),
+        (["denied_countries"] * 2, ["DE", "DE FR"], "denied_countries", ("DE", "FR")),
+        (["allowed_countries"] * 2, ["DE FR", "FR US"], "allowed_countries", ("FR",)),
+        (["allowed_countries"] * 2, ["all", "US"], "allowed_countries", ("US",)),
+    ],
+)
+def test_of_two_columns_for_a_restriction_the_stricter_counts(labels, cells, field, expected):
+    for order in (cells, cells[::-1]):
+        assert getattr(read_one(saved([["title", *labels], ["A", *order]]))[0], field) == expected
+
+
+def test_a_rejected_record_stays_damaged_until_its_row_is_filled_in():
+    rows = [["reason", "title", "page_url", "raw_text"], ["Why", "", "", "'=<item>\n"], ["Why", "Fixed", PAGE, "<b"]]
+    damaged, fixed = records(saved(rows).decode())
+    assert damaged.item == Damaged("=<item>") and (fixed.item.title, fixed.source) == ("Fixed", None)
+    assert not fixed.notes.found
+
+
+def test_other_columns_are_kept_for_a_join():
+    (only,) = records(f"Old page URL;page_url; Section\n{PAGE};;news\n")
+    assert only.source == {"old_page_url": PAGE, "Section": "news"}

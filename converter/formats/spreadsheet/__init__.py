@@ -28,19 +28,21 @@ class Csv(Format):
     def detect(self, head: Head) -> bool:
         from .header import find_header
 
-        header = None if head.is_markup else find_header(head.text.decode("ascii", "ignore").splitlines(), self.columns)
-        return header is not None and (sum(map(bool, header.fields)) > 1 or head.name.endswith(self.input_endings))
+        if head.is_markup:
+            return False
+        header = find_header([line.decode(errors="ignore") for line in head.text.splitlines(True)], self.columns)
+        return header is not None and (header.known > 1 or head.name.endswith(self.input_endings))
 
     def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
         from .split import split
 
-        return split(stream, origin)
+        return split(stream, origin, self.columns)
 
     @cached_property
     def reader(self) -> Reader:
-        from .reader import CsvReader
+        from .reader import RowReader
 
-        return CsvReader(self.columns)
+        return RowReader(self.columns, has_marks=True)
 
     @cached_property
     def rules(self) -> "Rules":

@@ -1,6 +1,9 @@
 """Keeps a cell text, so that no spreadsheet runs it as a formula."""
 
+import csv
 import re
+
+from ... import limits
 
 # Without it, Excel reads UTF-8 as the Windows code page.
 BOM = "\ufeff"
@@ -14,3 +17,18 @@ def safe_cell(text: str) -> str:
     if '"' in text:
         return '"' + text.replace('"', '""') + '"'
     return f'"{text}"' if "," in text or "\n" in text or ";" in text or "\t" in text or "\r" in text else text
+
+
+def unmarked(cell: str) -> str:
+    """Without the apostrophe that `safe_cell` adds."""
+    return cell[1:] if cell[:1] == "'" and is_formula(cell) else cell
+
+
+def cells_of(row: bytes) -> list[str]:
+    """The texts from which a row of CSV was written."""
+    allow_long_cells()
+    return [cell and unmarked(cell) for cell in next(csv.reader([row.decode().removeprefix(BOM)]))]
+
+
+def allow_long_cells() -> None:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))

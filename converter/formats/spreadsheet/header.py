@@ -8,18 +8,30 @@ from typing import NamedTuple
 
 from ...tables.rows import Table
 
-# The column that --rejects adds for the editor, and that is ignored when the file comes back.
+# The columns that --rejects adds: why a video was rejected, and the text of a damaged record.
 REASON = "reason"
+RAW_TEXT = "raw_text"
+# The key of a redirect map, for --join.
+OLD_PAGE = "old_page_url"
 SEPARATORS = ",;\t|"
 TITLE_ROWS = 20
+NO_HEADER = "it has no header row that names fields such as page_url and title"
 
 
 class Header(NamedTuple):
-    separator: str
     # The field of each column, or None.
     fields: list[str | None]
     labels: list[str]
-    lines: int
+    # Its rows, or lines, are start to end, counted from 0. Any above it are a title.
+    start: int = 0
+    end: int = 1
+    separator: str = ","
+
+    @property
+    def known(self) -> int:
+        """How many of its columns mean something."""
+        count = sum(map(bool, self.fields))
+        return count and count + sum(key_of(label) == key_of(OLD_PAGE) for label in self.labels)
 
 
 @lru_cache(maxsize=256)
@@ -31,18 +43,32 @@ def columns_of(table: Table) -> dict[str, str]:
     return {key_of(row.path): row.field for row in table.rows["column"]}
 
 
+def header_of(labels: list[str], columns: dict[str, str], start: int) -> Header:
+    return Header([columns.get(key_of(label)) for label in labels], labels, start, start + 1)
+
+
+def choose_header(candidates: Sequence[Header]) -> Header | None:
+    """The first that names several fields, or else the first that names one."""
+    return next((each for least in (2, 1) for each in candidates if each.known >= least), None)
+
+
 def find_header(lines: Sequence[str], columns: dict[str, str]) -> Header | None:
-    """The first row that names several fields. Any rows above it are a title."""
-    single = None
-    for number, line in enumerate(lines[:TITLE_ROWS], 1):
-        candidates = []
-        for separator in SEPARATORS:
-            labels = next(
-                csv.reader([re.sub(r"[\r\n\0]", "", line)[:100_000]], delimiter=separator, skipinitialspace=True), []
-            )
-            candidates.append(Header(separator, [columns.get(key_of(label)) for label in labels], labels, number))
-        best = max(candidates, key=lambda header: sum(map(bool, header.fields)))
-        if sum(map(bool, best.fields)) > 1:
-            return best
-        single = single or (best if any(best.fields) else None)
-    return single
+    """In lines of CSV, with their line ends."""
+    candidates = []
+    for start in range(min(len(lines), TITLE_ROWS)):
+        readings = (_header_at(lines, start, separator, columns) for separator in SEPARATORS)
+        candidates.append(max(readings, key=lambda header: header.known))
+        if candidates[-1].known > 1:
+            break
+    return choose_header(candidates)
+
+
+def _header_at(lines: Sequence[str], start: int, separator: str, columns: dict[str, str]) -> Header:
+    # A label may hold line breaks, but a stray quote in a title must not swallow the header.
+    for count, strict in ((TITLE_ROWS, True), (1, False)):
+        rows = csv.reader(lines[start : start + count], delimiter=separator, skipinitialspace=True, strict=strict)
+        try:
+            return header_of(next(rows), columns, start)._replace(end=start + rows.line_num, separator=separator)
+        except csv.Error:
+            continue
+    return header_of([], columns, start)

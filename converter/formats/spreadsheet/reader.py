@@ -1,111 +1,139 @@
-"""Reads rows as videos, or as cells for --join."""
+"""Reads the rows of a CSV file or a workbook as videos."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, compress
+from itertools import compress
 
 from msgspec.structs import replace
 
-from ... import limits
-from ...errors import InputError, ParseError
 from ...findings.codes import Code
 from ...findings.notes import Context, Note, Notes
+from ...model.restrictions import RESTRICTIONS
 from ...model.video import Video
 from ...tables.draft import Draft, build
 from ...tables.plain import put
 from ..base import Batch, Damaged, Reader, Record
-from .cells import is_formula
-from .header import REASON, SEPARATORS, Header, find_header, key_of
+from .cells import safe_cell, unmarked
+from .header import OLD_PAGE, RAW_TEXT, REASON, key_of
+from .rows import Row, rows_in
+
+_OWN_LABELS = {key_of(label): label for label in (REASON, RAW_TEXT, OLD_PAGE)}
 
 
-def read_rows(
-    batch: Batch, columns: dict[str, str], context: Context
-) -> Iterator[tuple[Record, dict[str, str] | None]]:
-    """A record without an item for each row, with the row's cells by field if it has any."""
-    notes = Notes(context)
-    lines = io.StringIO(batch.data.decode(), newline="").readlines()
-    header = find_header(lines if batch.first else batch.head.decode().splitlines(), columns)
-    if not header:
-        raise InputError("it has no header row that names fields such as page_url and title")
-    skipped = header.lines if batch.first else 0
-    for line, title in enumerate(lines[: max(0, skipped - 1)], 1):
-        if title.strip(SEPARATORS + ' "\r\n') and not title.lower().startswith("sep="):
-            why = "the text above its header was taken for a title"
-            notes.add(Code.VALUE_NORMALIZED, "The file", why, title.strip(), line=line)
-    yield Record(None, notes), None
-    csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
-    remaining = iter(lines[skipped:])
-    ended: list[bool] = []
-    rows = csv.reader(
-        chain(remaining, iter(lambda: ended.append(True), None)),
-        delimiter=header.separator,
-        skipinitialspace=True,
-        strict=True,
-    )
-    while True:
-        record = Record(None, Notes(context), batch.line + skipped + rows.line_num)
-        try:
-            row = next(rows, None)
-        except csv.Error as error:
-            yield _damaged(record, f"its quotes do not match ({error})"), None
-            if ended:
-                raise ParseError(f"a quote that opens at line {record.line} is never closed") from None
-            continue
-        if row is None:
-            return
-        if "".join(row[len(header.fields) :]).strip():
-            yield _damaged(record, "it has more cells than the header; quote those that hold a separator", row), None
-        elif "".join(row).strip() and row != header.labels:
-            yield record, _cells_of(row, header, record.notes)
+class RowReader(Reader):
+    """A record's source is a dict of its cells that are no fields, by their labels, if it has any."""
 
-
-def _damaged(record: Record, why: str, value: object = None) -> Record:
-    record.notes.add(Code.RECORD_UNREADABLE, None, why, value)
-    record.item = Damaged()
-    return record
-
-
-def _cells_of(row: list[str], header: Header, notes: Notes) -> dict[str, str]:
-    cells: dict[str, str] = {}
-    for index in compress(range(len(header.fields)), row):
-        field, cell = header.fields[index], row[index]
-        if cell[0] == "'" and is_formula(cell):
-            cell = cell[1:]
-        if not field:
-            if key_of(header.labels[index]) != REASON and not cell.isspace():
-                notes.unmapped(f"column {header.labels[index].strip() or index + 1}", cell)
-        elif cells.setdefault(field, cell) != cell:
-            notes.shadowed(field, cell, header.labels[index])
-    return cells
-
-
-class CsvReader(Reader):
-    def __init__(self, columns: dict[str, str]) -> None:
-        self.columns = columns
+    def __init__(self, columns: dict[str, str], has_marks: bool) -> None:
+        """`has_marks`: whether an apostrophe keeps a cell from being a formula."""
+        self.columns, self.has_marks = columns, has_marks
 
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
-        for record, cells in read_rows(batch, self.columns, context):
-            if cells is not None:
-                _read_cells(cells, record)
+        heading, rows = rows_in(batch)
+        notes = Notes(context)
+        for title in heading.titles:
+            why = "the text above its header was taken for a title"
+            notes.add(Code.VALUE_NORMALIZED, "The file", why, title.text, line=title.line)
+        yield Record(None, notes)
+        fields = [self.columns.get(key_of(label)) for label in heading.labels]
+        labels = [
+            _OWN_LABELS.get(key_of(label), label.strip() or str(number))
+            for number, label in enumerate(heading.labels, 1)
+        ]
+        for row in rows:
+            record = Record(None, Notes(context), row.line)
+            if row.damage:
+                _reject(record, row, row.damage)
+            elif len(row.cells) > len(fields) and "".join(row.cells[len(fields) :]).strip():
+                _reject(record, row, "it has more cells than the header; quote those that hold a separator")
+            elif row.cells != heading.labels:
+                self._read_row(row, fields, labels, record)
             yield record
 
+    def _read_row(self, row: Row, fields: list[str | None], labels: list[str], record: Record) -> None:
+        notes, draft = record.notes, Draft()
+        cells: dict[str, str] = {}
+        others: dict[str, str] = {}
+        repeated = []
+        if row.faults:
+            _report_faults(row, fields, notes)
+        for index in compress(range(len(fields)), row.cells):
+            field, cell = fields[index], row.cells[index]
+            if cell[0] == "'" and self.has_marks:
+                cell = unmarked(cell)
+            if cell.isspace():
+                continue
+            if not field:
+                if labels[index] not in (REASON, RAW_TEXT):
+                    notes.unmapped(f"column {labels[index]}", cell)
+                others.setdefault(labels[index], cell)
+            elif cells.setdefault(field, cell) != cell:
+                repeated.append((field, cell, labels[index]))
+        notes.context = replace(notes.context, site=partial(cells.get, "page_url"))
+        for name, cell in cells.items():
+            put(draft, name, cell, notes)
+        for name, cell, label in repeated:
+            _restate(draft, name, cell, label, notes)
+        others.pop(REASON, None)
+        raw_text = others.pop(RAW_TEXT, None)
+        if raw_text and not cells:
+            _reject(record, Row(row.line, [], raw_text), "its raw_text has not been put into the other columns")
+        elif not draft.values and OLD_PAGE not in others:
+            _reject(record, row, "it has no value that can be read")
+        elif cells and "page_url" not in draft.values and _is_total(cells):
+            notes.found = [Note(Code.VALUE_NORMALIZED, "The file", "its row of totals was passed over", cells)]
+        else:
+            record.item, record.source = build(Video, draft.values), others or None
 
-def _read_cells(cells: dict[str, str], record: Record) -> None:
-    notes, draft = record.notes, Draft()
-    notes.context = replace(notes.context, site=partial(cells.get, "page_url"))
-    for name, cell in cells.items():
-        put(draft, name, cell, notes)
-    if not draft.values:
-        _damaged(record, "it has no value that can be read", list(cells.values()))
-    elif "page_url" not in draft.values and _is_total(cells):
-        notes.found = [Note(Code.VALUE_NORMALIZED, "The file", "its row of totals was passed over", cells)]
-    else:
-        record.item = build(Video, draft.values)
+
+def _reject(record: Record, row: Row, why: str) -> None:
+    text = row.text.rstrip("\r\n") or ",".join(map(safe_cell, row.cells))
+    record.notes.add(Code.RECORD_UNREADABLE, None, why, text)
+    record.item = Damaged(text)
+
+
+def _report_faults(row: Row, fields: list[str | None], notes: Notes) -> None:
+    for index, why in (row.faults or {}).items():
+        # A restriction's codec refuses the cell itself, and so holds the video back.
+        if (field := fields[index]) and field not in RESTRICTIONS:
+            notes.add(Code.VALUE_INVALID, field, why, row.cells[index])
+            row.cells[index] = ""
+
+
+def _restate(draft: Draft, name: str, cell: str, label: str, notes: Notes) -> None:
+    """A second column for one field. The first counts, but of two restrictions the stricter does."""
+    if name not in RESTRICTIONS:
+        notes.shadowed(name, cell, label)
+        return
+    second = Draft()
+    put(second, name, cell, notes)
+    for field, value in second.values.items():
+        first = draft.values.get(field)
+        if first is None:
+            draft.values[field] = value
+        elif not (isinstance(first, tuple) and isinstance(value, tuple)):
+            draft.state(field, value, notes)
+        elif not field.startswith("allowed"):
+            draft.values[field] = tuple(dict.fromkeys(first + value))
+        elif set(first) != set(value):
+            draft.values[field] = tuple(entry for entry in first if entry in value)
+            notes.shadowed(field, sorted(set(first) ^ set(value)), label)
 
 
 def _is_total(cells: dict[str, str]) -> bool:
     label, *others = cells.values()
     return key_of(label) in ("total", "totals", "grandtotal") and not re.search(r"[^\W\d]", "".join(others))
+
+
+def read_rows(
+    batch: Batch, columns: dict[str, str], context: Context
+) -> Iterator[tuple[Record, dict[str, str] | None]]:
+    """For --join: each record, with its row's cells by field if it has any."""
+    heading, rows = rows_in(batch)
+    cells_at = {row.line: row.cells for row in rows}
+    for record in RowReader(columns, has_marks=True).read(batch, context):
+        pairs = zip(map(key_of, heading.labels), cells_at.get(record.line or 0, ()), strict=False)
+        cells = {columns[key]: unmarked(cell) for key, cell in pairs if cell and key in columns}
+        if isinstance(record.item, Video):
+            record.notes.found = [note for note in record.notes if note.code is Code.NODE_UNMAPPED]
+        yield record, cells if isinstance(record.item, Video) else None
