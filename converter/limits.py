@@ -1,4 +1,4 @@
-"""Sizes past which vidcross refuses or splits. docs/reading.md and docs/fetching.md state them."""
+"""Sizes past which vidcross refuses or splits. docs/damage.md and docs/fetching.md state them."""
 
 MIB = 1 << 20
 
@@ -13,6 +13,8 @@ DOWNLOAD_BYTES = 256 * MIB
 
 # Large enough that handing a batch to a worker costs little, small enough to stay in the CPU's cache.
 BATCH_BYTES = 256 * 1024
+# How much of a document waits in memory for its end. The rest waits on disk.
+BACKLOG_BYTES = 2 * MIB
 # Each stage takes this many records in a row, as a processor favours code that has just run.
 RECORDS_A_STAGE = 64
 

@@ -1,19 +1,10 @@
 """Splits JSON, JSON Lines and pages into batches."""
 
-import re
-from collections.abc import Iterator
-
-import msgspec
+from collections.abc import Collection, Iterator
 
 from ... import limits
 from ...errors import InputError
 from ..base import Batch, Origin, Stream
-
-# Everything up to the list of nodes, where that is the document or its @graph.
-_LIST_START = (
-    rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*(?:"@context"\s*:\s*(?:"[^"]*"|\{[^{}]*\}|\[[^\[\]]*\])\s*,\s*)?"@graph"\s*:\s*)?\['
-)
-_TRIES = 200
 
 
 def split_page(stream: Stream, origin: Origin) -> Iterator[Batch]:
@@ -36,56 +27,18 @@ def split_lines(stream: Stream, origin: Origin) -> Iterator[Batch]:
             data = data[end:]
 
 
-def split_document(stream: Stream, origin: Origin) -> Iterator[Batch]:
-    """A document is read whole if it fits and its nodes may refer to one another. Otherwise its list streams."""
-    data = stream.read(limits.RECORD_BYTES)
-    start = re.match(_LIST_START, data)
-    if stream.at_end and not stream.error and (not start or len(data) <= limits.BATCH_BYTES or b'"@id"' in data):
-        yield Batch(origin, data)
-        return
-    position, line, first = start.end() if start else 0, 1, True
-    head = data[:position]
-    foot = b"]}" if b"{" in head else b"]"
-    line += head.count(b"\n")
-    size = limits.BATCH_BYTES
-    while start and size <= limits.RECORD_BYTES:
-        if len(data) - position <= size and not stream.at_end:
-            data, position = data[position:] + stream.read(4 * size), 0
-        if len(data) - position <= size:
-            break
-        if end := _end_of_nodes(data, position, position + size):
-            yield Batch(origin, data[position:end], line, head, foot, first, last=False)
-            line += data.count(b"\n", position, end)
-            position, first, size = end + 1, False, limits.BATCH_BYTES
-        else:
-            size *= 2
-    if not stream.at_end:
-        raise InputError(
-            f"from line {line}, it is neither a list of nodes nor within the limit of "
-            f"{limits.RECORD_BYTES // limits.MIB} MiB; write one VideoObject a line (JSON Lines)"
-        )
-    if not stream.error:
-        yield Batch(origin, data[position:], line, head, foot, first)
+def split_document(stream: Stream, origin: Origin, keys: Collection[str] | None = None) -> Iterator[Batch]:
+    """Streams the list that a document is, or that it has under the first of `keys` to hold one.
+
+    Each batch is a document with all the members around the list: see `text_of`. Without `keys` it is JSON-LD, whose
+    list is its @graph and whose nodes may refer to one another.
+    """
+    from .lists import ListSplitter
+
+    return ListSplitter(stream, origin, keys).batches()
 
 
-def _end_of_nodes(data: bytes, start: int, end: int) -> int:
-    """The last comma before `end` that parts two nodes of the list: what precedes it is valid JSON."""
-    depth = None
-    for _ in range(_TRIES):
-        comma = data.rfind(b"},", start, end) + 1
-        if not comma:
-            return 0
-        # Counting braces is misled only by those in strings, and spares most of the attempts to decode.
-        depth = _depth(data, start, comma) if depth is None else depth - _depth(data, comma, end + 1)
-        end = comma - 1
-        if depth <= 0 or _ >= _TRIES // 2:
-            try:
-                msgspec.json.decode(b"[" + data[start:comma] + b"]", type=msgspec.Raw)
-                return comma
-            except (ValueError, RecursionError):
-                pass
-    return 0
-
-
-def _depth(data: bytes, start: int, end: int) -> int:
-    return data.count(b"{", start, end) - data.count(b"}", start, end)
+def text_of(batch: Batch) -> tuple[str, int]:
+    """A batch of `split_document` as a document, and the line that this would begin on."""
+    text = batch.head + batch.data + (b"" if batch.last else batch.foot)
+    return text.decode(), batch.line - batch.head.count(b"\n")
