@@ -27,6 +27,7 @@ from .model.video import (
     Thumbnail,
     Video,
 )
+from .options import Output
 from .version import VERSION
 
 __version__ = VERSION
@@ -50,6 +51,7 @@ __all__ = [
     "LossWarning",
     "Named",
     "News",
+    "Output",
     "OutputError",
     "Page",
     "PeerLink",

@@ -2,28 +2,56 @@
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any, Unpack
 
+from .commands.job import read_job
 from .commands.read import read_videos
 from .commands.run import first_failure
 from .commands.settings import options_from
-from .errors import LossWarning
+from .errors import LossWarning, UsageError
 from .findings.report import Report
 from .model.video import Video
-from .options import ConvertOptions, DiffOptions, DumpOptions, FilePath, Options, ReadOptions, Target, ValidateOptions
+from .options import (
+    ConvertOptions,
+    DiffOptions,
+    DumpOptions,
+    FilePath,
+    Options,
+    Output,
+    ReadOptions,
+    Target,
+    ValidateOptions,
+    flags_of,
+)
 from .sources.inputs import Source
 
 Videos = Video | Mapping[str, object] | Iterable[Video | Mapping[str, object]]
 
 
+Destinations = FilePath | IO[Any] | Output | Sequence[FilePath | IO[Any] | Output]
+
+
 def convert(
-    source: Source, dest: FilePath | IO[Any], to: str | None = None, **options: Unpack[ConvertOptions]
+    source: Source | None = None,
+    dest: Destinations | None = None,
+    to: str | None = None,
+    **options: Unpack[ConvertOptions],
 ) -> Report:
-    """Convert one source or several, and return the report. Raises VidcrossError if nothing is written."""
+    """Convert one source or several into one output or several, and return the report.
+
+    With `config`, the job file gives whatever is not given here. Raises VidcrossError if nothing is written.
+    """
     from .commands.convert.run import run_convert
 
-    return run_convert(source, dest, options_from({**options, "to": to}, ConvertOptions, Target))
+    given: Mapping[str, object] = {**options, "to": to}
+    if config := options.get("config"):
+        job = read_job(config, given)
+        source, dest = job.source or None if source is None else source, job.outputs or None if dest is None else dest
+        given = {**job.options, "config": config}
+    if source is None or dest is None:
+        raise UsageError(f"no {'input' if source is None else 'output'} was given")
+    return run_convert(source, dest, options_from(given, ConvertOptions, Target))
 
 
 def read(source: Source, *, report: Report | None = None, **options: Unpack[ReadOptions]) -> Iterator[Video]:
@@ -46,7 +74,7 @@ def _read(source: Source, options: Options, report: Report | None, stacklevel: i
         _hand_over(own, report, warn=not own.unfinished, stacklevel=stacklevel)
 
 
-def write(videos: Videos, dest: FilePath | IO[Any], to: str | None = None, **options: Unpack[ConvertOptions]) -> Report:
+def write(videos: Videos, dest: Destinations, to: str | None = None, **options: Unpack[ConvertOptions]) -> Report:
     """Write videos, or mappings of field names to values. Every value is checked as if it had been read."""
     return convert(videos, dest, to, **options)
 
@@ -77,7 +105,12 @@ def diff(old: Source, new: Source, **options: Unpack[DiffOptions]) -> Report:
     """Compare the videos of two sources. `Report.ok` is false if they differ."""
     from .commands.diff.run import run_diff
 
-    return run_diff(old, new, options_from(options, DiffOptions))
+    given: Mapping[str, object] = options
+    if config := options.get("config"):
+        given = {name: value for name, value in read_job(config, {}).options.items() if name in flags_of(DiffOptions)}
+        # The job's report is that of its conversion.
+        given = {**given, "report": None, **options}
+    return run_diff(old, new, options_from(given, DiffOptions))
 
 
 def _hand_over(own: Report, report: Report | None, warn: bool = True, stacklevel: int = 3) -> None:

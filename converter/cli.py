@@ -12,13 +12,14 @@ from typing import Annotated
 import typer
 
 from . import api
+from .commands.job import JobFile, read_job
 from .engine.workers import tune_process, usable_cores
 from .errors import InputError, LossError, UsageError, VidcrossError
 from .findings.redact import show
 from .findings.report import Report
+from .findings.summary import summary
 from .options import ConvertOptions, DiffOptions, Flag, Target, ValidateOptions, flags_of
 from .reporting.progress import progress_bar
-from .reporting.summary import summary
 from .version import VERSION
 
 app = typer.Typer(
@@ -32,15 +33,11 @@ app = typer.Typer(
 
 
 Command = Callable[..., None]
-Sources = Annotated[
-    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
-]
+_INPUTS = typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
 
 
 def _parameter(name: str, flag: Flag) -> Parameter:
-    kind = (
-        list[str] if flag.repeats else bool if not flag.metavar else str if flag.default is None else type(flag.default)
-    )
+    kind = list[str] if flag.repeats else flag.kind if flag.metavar else bool
     text = flag.help + " Can be repeated." * flag.repeats
     text += f" Default: {flag.default:g}." if isinstance(flag.default, float) else ""
     names = flag.names or (f"--{name.replace('_', '-')}",)
@@ -78,17 +75,17 @@ def _root(
 
 @_command(Target, ConvertOptions)
 def convert(
-    source: Sources,
+    source: Annotated[list[str] | None, _INPUTS] = None,
     dest: Annotated[
-        str,
+        list[str] | None,
         typer.Option(
             "--output",
             "-o",
             metavar="PATH",
             show_default=False,
-            help="A file, or DIR/ for one file an input or a page. Default: standard output.",
+            help="A file, or DIR/ for one file an input or a page. Can be repeated. Default: standard output.",
         ),
-    ] = "-",
+    ] = None,
     **options: object,
 ) -> None:
     """Convert videos to another format, and say what did not fit.
@@ -104,11 +101,13 @@ def convert(
     Exit code 0: every video was written. 1: something was rejected, or --strict met a loss.
     2: a wrong call, or nothing could be written.
     """
-    _run(partial(api.convert, source, dest), options)
+    job = read_job(str(options["config"]), {}) if options["config"] else JobFile([], [], {})
+    options["jobs"] = options["jobs"] or job.options.get("jobs")
+    _run(partial(api.convert, source or None, dest or (None if job.outputs else "-")), options)
 
 
 @_command(ValidateOptions)
-def validate(source: Sources, **options: object) -> None:
+def validate(source: Annotated[list[str], _INPUTS], **options: object) -> None:
     """Check sitemaps, feeds, JSON-LD and pages as Google would.
 
     \b
@@ -162,7 +161,7 @@ def fields(
 def _run(job: Callable[..., Report], given: dict[str, object]) -> None:
     arguments = {name: value for name, value in given.items() if value is not None and name != "quiet"}
     arguments.setdefault("jobs", usable_cores())
-    tell = partial(_tell, quiet=bool(given["quiet"]), has_report=bool(given["report"]))
+    tell = partial(_tell, quiet=bool(given["quiet"]), has_report=bool(given["report"] or given.get("config")))
     try:
         with progress_bar(enabled=sys.stderr.isatty() and not given["quiet"]) as progress:
             report = job(**arguments, progress=progress)
@@ -188,12 +187,14 @@ def _tell(report: Report, written: bool, quiet: bool, has_report: bool) -> None:
 
 def main() -> None:
     tune_process()
+    # Under cron or a daemon, standard error may be closed.
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     # Ending by exception lets the staged files be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         app(prog_name="vidcross")
     except VidcrossError as error:
-        print(f"vidcross: {show(str(error), 1000)}", file=sys.stderr)
+        print(f"vidcross: {show(str(error), 100_000)}", file=sys.stderr)
         sys.exit(1 if isinstance(error, LossError) else 2)
     finally:
         gc.freeze()  # Spares the collection at exit.

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, tzinfo
 from functools import cache
-from typing import Annotated, Literal, NamedTuple, TypedDict
+from typing import IO, Annotated, Any, Literal, NamedTuple, Required, TypedDict
 
 from .model.video import Video
 
@@ -29,6 +29,9 @@ class Flag(NamedTuple):
     default: int | float | None = None
     # If it is not simply the keyword with hyphens.
     names: tuple[str, ...] = ()
+    kind: type = str
+    # In a job file, a path is relative to that file.
+    is_path: bool = False
 
 
 class Reading(TypedDict, total=False):
@@ -42,22 +45,32 @@ class Reading(TypedDict, total=False):
     encoding: Annotated[str | None, Flag("NAME", "The input's real encoding, such as windows-1252.")]
     embeds: Annotated[bool, Flag(None, "Also take the videos that pages play but do not mark up.")]
     as_of: Annotated[str | date | None, Flag("DATE", "The moment that counts as now, so that a run can be repeated.")]
-    mapping: Annotated[FilePath | Sequence[FilePath], Flag("FILE", "A TOML table with rows of your own.", repeats=True)]
+    mapping: Annotated[
+        FilePath | Sequence[FilePath], Flag("FILE", "A TOML table with rows of your own.", repeats=True, is_path=True)
+    ]
 
 
 class Fetching(TypedDict, total=False):
     crawl: Annotated[bool, Flag(None, "Fetch and read the pages that a sitemap or a text file lists.")]
     exclude: Annotated[Strings, Flag("PATTERN", "Skip the URLs and paths that match this glob.", repeats=True)]
-    cache: Annotated[FilePath | None, Flag("DIR", "Keep replies here, and next time ask only whether they changed.")]
+    cache: Annotated[
+        FilePath | None, Flag("DIR", "Keep replies here, and next time ask only whether they changed.", is_path=True)
+    ]
     allow_host: Annotated[Strings, Flag("HOST", "Also fetch from this non-public host.", repeats=True)]
     header: Annotated[Strings, Flag("NAME:VALUE", "Send a header to the hosts that you named.", repeats=True)]
-    timeout: Annotated[float, Flag("SECONDS", "How long to wait for a server.", default=15.0)]
+    timeout: Annotated[float, Flag("SECONDS", "How long to wait for a server.", default=15.0, kind=float)]
 
 
 class Changing(TypedDict, total=False):
-    join: Annotated[FilePath | None, Flag("CSV", "Set fields from a spreadsheet keyed on id or content_url.")]
+    join: Annotated[
+        FilePath | None,
+        Flag("FILE", "Set fields from a spreadsheet or any other source, matched by id or URL.", is_path=True),
+    ]
     default: Annotated[
         Mapping[str, object] | None, Flag("FIELD=VALUE", "Fill a field where it is missing.", repeats=True)
+    ]
+    set: Annotated[
+        Mapping[str, object] | None, Flag("FIELD=TEMPLATE", "Set a field, whatever the source says.", repeats=True)
     ]
     page_url: Annotated[
         str | None, Flag("TEMPLATE", "Make missing pages from fields, as in https://example.com/v/{id} or {slug}.")
@@ -69,6 +82,19 @@ class Changing(TypedDict, total=False):
         ),
     ]
     hook: Hook | None
+
+
+class Filtering(TypedDict, total=False):
+    where: Annotated[
+        Strings,
+        Flag("'FIELD OP VALUE'", "Keep only the videos for which this holds, as in duration>=60.", repeats=True),
+    ]
+    drop_expired: Annotated[bool, Flag(None, "Leave out the videos that have expired.")]
+
+
+class Ordering(TypedDict, total=False):
+    sort: Annotated[str | None, Flag("FIELD[:desc]", "Write the videos in the order of this field.")]
+    limit: Annotated[int | None, Flag("N", "Write only the first N videos.", kind=int)]
 
 
 class Time(TypedDict, total=False):
@@ -83,18 +109,44 @@ class Publishing(TypedDict, total=False):
 
 
 class Target(TypedDict, total=False):
-    to: Annotated[str | None, Flag("FORMAT", "sitemap, mrss, jsonld, jsonl, html or csv. Default: what -o ends in.")]
+    to: Annotated[
+        str | None, Flag("FORMAT", "sitemap, mrss, jsonld, jsonl, html, csv or xlsx. Default: what -o ends in.")
+    ]
 
 
 class Writing(TypedDict, total=False):
     drop_deprecated: Annotated[bool, Flag(None, "Leave out the sitemap tags that Google has retired.")]
-    rejects: Annotated[FilePath | None, Flag("FILE", "Write rejected videos here, to be fixed and fed back.")]
+    max_shrink: Annotated[
+        float | None,
+        Flag("PERCENT", "Keep the old output if the new one has lost more of its videos than this.", kind=float),
+    ]
+
+
+class Output(Target, Publishing, Filtering, Ordering, Writing, total=False):
+    """One of several outputs, with the options that it sets for itself. Its filters add to those of the run."""
+
+    path: Required[FilePath | IO[Any]]
+
+
+class Job(TypedDict, total=False):
+    config: Annotated[
+        FilePath | None, Flag("FILE", "Take the options from a TOML job file. Those given here override it.")
+    ]
+
+
+class Rejects(TypedDict, total=False):
+    rejects: Annotated[
+        FilePath | None, Flag("FILE", "Write rejected videos here, to be fixed and fed back.", is_path=True)
+    ]
 
 
 class Gate(TypedDict, total=False):
     strict: Annotated[bool, Flag(None, "Write nothing if anything would be lost.")]
-    accept: Annotated[Strings, Flag("CODE[:FIELD]", "A loss that --strict allows.", repeats=True)]
-    force: Annotated[bool, Flag(None, "Replace an output even by an empty or partial result.")]
+    accept: Annotated[
+        Strings,
+        Flag("CODE[:FIELD]", "A loss that --strict allows, or a rejection that gives no exit code 1.", repeats=True),
+    ]
+    force: Annotated[bool, Flag(None, "Replace an output even where something would be lost.")]
 
 
 class Checking(TypedDict, total=False):
@@ -104,25 +156,30 @@ class Checking(TypedDict, total=False):
 
 class Reporting(TypedDict, total=False):
     report: Annotated[
-        FilePath | None,
-        Flag("PATH", "Write the full report: .html or .json, or .jsonl or .csv with every single finding."),
+        FilePath | Sequence[FilePath] | None,
+        Flag(
+            "PATH",
+            "Write the full report: .html or .json, or .jsonl or .csv with every single finding.",
+            repeats=True,
+            is_path=True,
+        ),
     ]
 
 
 class Running(TypedDict, total=False):
-    jobs: Annotated[int, Flag("N", "Worker processes. The command line uses one for each core.", default=1)]
+    jobs: Annotated[int, Flag("N", "Worker processes. The command line uses one for each core.", default=1, kind=int)]
     progress: Progress | None
 
 
-class ReadOptions(Reading, Fetching, Changing, Time, total=False):
+class ReadOptions(Reading, Fetching, Changing, Filtering, Time, total=False):
     """The keyword arguments of `read` and `loads`."""
 
 
-class DumpOptions(ReadOptions, Publishing, Writing, Gate, Running, total=False):
+class DumpOptions(ReadOptions, Publishing, Ordering, Writing, Rejects, Gate, Running, total=False):
     """The keyword arguments of `dumps`."""
 
 
-class ConvertOptions(DumpOptions, Reporting, total=False):
+class ConvertOptions(DumpOptions, Job, Reporting, total=False):
     """The keyword arguments of `convert` and `write`."""
 
 
@@ -130,7 +187,7 @@ class ValidateOptions(Reading, Fetching, Publishing, Checking, Reporting, Runnin
     """The keyword arguments of `validate`."""
 
 
-class DiffOptions(ReadOptions, Reporting, Running, total=False):
+class DiffOptions(ReadOptions, Job, Reporting, Running, total=False):
     """The keyword arguments of `diff`."""
 
 
@@ -144,5 +201,5 @@ def flags_of(topic: type) -> dict[str, Flag | None]:
     return {name: getattr(hint, "__metadata__", (None,))[0] for name, hint in topic.__annotations__.items()}
 
 
-def paths_of(value: FilePath | Sequence[FilePath]) -> Sequence[FilePath]:
-    return [value] if isinstance(value, str | os.PathLike) else value
+def paths_of(value: FilePath | Sequence[FilePath] | None) -> Sequence[FilePath]:
+    return [value] if isinstance(value, str | os.PathLike) else value or ()

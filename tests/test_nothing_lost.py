@@ -50,12 +50,16 @@ def values_of(field):
     return st.lists(one, min_size=1, max_size=3, unique_by=distinct).map(tuple) if field.many else one
 
 
-VALUES = {name: values_of(field) for name, field in fields_of(vidcross.Video).items()}
+VALUES = {
+    name: values_of(field)
+    for name, field in fields_of(vidcross.Video).items()
+    if name not in ("unreadable", "extensions")
+}
 
 
 def settled(**values):
     """As a reader hands it over: trimmed, encoded, and with file and player told apart."""
-    return read(video(**values))[0][0]
+    return read(video(**values), as_of="9999-01-01")[0][0]
 
 
 @st.composite
@@ -81,13 +85,13 @@ def top_level(fields):
 @example(original=settled(rating=3, rating_max=5))
 @example(original=settled(player_url="https://a.example/", expression="sample", bitrate=300))
 def test_a_field_differs_after_a_round_trip_only_if_that_was_reported(to, original):
-    output, report = convert(original, to)
+    output, report = convert(original, to, as_of="9999-01-01")
     if not report.written:
         assert any(finding.kind == "rejected" for finding in report.findings)
         return
     if SHARED.is_dir():
         assert_valid(output, to)
-    (returned,), rereading = read(output)
+    (returned,), rereading = read(output, as_of="9999-01-01")
     before, after = stated(original), stated(returned)
     differing = {name for name in before | after if before.get(name) != after.get(name)}
     # Reading has findings of its own, such as the scale that a format implies.

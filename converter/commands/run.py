@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import ExitStack
 from itertools import chain
 from types import TracebackType
-from typing import Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from msgspec import Struct
 
@@ -15,8 +16,12 @@ from ..findings.report import Report
 from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import Batch, Origin
-from ..options import Options
+from ..options import Options, paths_of
+from ..output.staging import writing_to_disk
 from ..sources.inputs import Inputs, Source, each_source
+
+if TYPE_CHECKING:
+    from ..reporting.files import ReportFile
 
 T = TypeVar("T")
 
@@ -27,47 +32,61 @@ class Run:
         self.report = Report(command)
         self.used: set[Hashable] = set()
         self.inputs: list[Inputs] = []
-        self.report_file = None
-        report_path, others = options["report"], [path for path in (options["rejects"], options["join"]) if path]
-        self.own_files = {os.path.realpath(path) for path in (report_path, *others) if path}
+        self.report.accepted = frozenset(options["accept"])
         sources = each_source(source)
-        given = sources if isinstance(sources, list | tuple) else ()
-        self.named_paths = {
-            os.path.realpath(each) for each in given if isinstance(each, str | os.PathLike) and "\0" not in str(each)
-        }
-        if report_path:
-            from ..reporting.files import ReportFile
+        self.named_paths = _real_paths(sources if isinstance(sources, list | tuple) else ())
+        # The files that are read for settings.
+        self.side_files = _real_paths(
+            [options["join"], options["config"], options["profile"], *paths_of(options["mapping"])]
+        )
+        self.report_files: dict[str, ReportFile] = {}
+        with ExitStack() as stack:
+            for path in paths_of(options["report"]):
+                from ..reporting import files
 
-            if os.path.realpath(report_path) in self.named_paths | set(map(os.path.realpath, others)):
-                raise UsageError(f"--report {report_path} would overwrite another file of this run")
-            self.report_file = ReportFile(report_path)
-        self.keeps_events = bool(self.report_file and self.report_file.wants_events)
+                taken = self.named_paths | self.side_files | _real_paths([options["rejects"], *self.report_files])
+                if (real := os.path.realpath(path)) in taken:
+                    raise UsageError(f"--report {path} would overwrite another file of this run")
+                self.report_files[real] = files.ReportFile(path)
+                stack.callback(self.report_files[real].discard)
+            stack.pop_all()
+        self.keeps_events = any(file.wants_events for file in self.report_files.values())
         self.tally = Tally(self.report, self.keeps_events)
+
+    def is_own_file(self, real_path: str) -> bool:
+        """Whether a file that was found in an input folder is one of this run's own, and so no input."""
+        if (file := self.report_files.get(real_path)) and not (self.options["force"] or file.replaces_report()):
+            self.report_files.pop(real_path).discard()
+            raise OutputError(f"--report would overwrite {real_path}, which is in an input folder and is no report")
+        return file is not None or real_path in self.side_files
 
     def open_inputs(
         self, formats: Formats, options: Options | None = None, is_output: Callable[[str], bool] | None = None
     ) -> Inputs:
-        self.inputs.append(Inputs(options or self.options, formats, is_output or self.own_files.__contains__))
+        self.inputs.append(Inputs(options or self.options, formats, is_output or self.is_own_file))
         return self.inputs[-1]
 
     def outcomes(self, task: "BatchTask[T]", batches: Iterable[Batch], formats: Formats) -> Iterator[tuple[Origin, T]]:
         """In the order of the batches, and then those of the records that were held back."""
         held, jobs = Held(), self.options["jobs"]
         for result in chain.from_iterable(run_task(task, each, jobs) for each in (batches, held.batches(formats))):
-            held.take_from(result.gathered)
+            with writing_to_disk():
+                held.take_from(result.gathered)
             self.report.absorb(result.tally.report)
             self.used |= result.gathered.used
-            if self.report_file:
-                self.write_events()
-                self.report_file.add(result.tally.events or [])
+            self.write_events()
+            self.write_events(result.tally)
             if progress := self.options["progress"]:
                 progress(sum(each.done for each in self.inputs), sum(each.total for each in self.inputs))
             yield from result.outcomes
 
-    def write_events(self) -> None:
-        if self.report_file and self.tally.events:
-            self.report_file.add(self.tally.events)
-            self.tally.events.clear()
+    def write_events(self, tally: Tally | None = None) -> None:
+        if events := (tally or self.tally).events:
+            with writing_to_disk():
+                for file in self.report_files.values():
+                    if file.wants_events:
+                        file.add(events)
+            events.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -75,27 +94,24 @@ class Run:
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         for inputs in self.inputs:
             inputs.close()
-        if is_disk_error(error):
-            place = getattr(error, "filename", None) or "the output"
-            error = OutputError(f"{place} could not be written: {getattr(error, 'strerror', None) or error}")
-        if self.report_file:
-            try:
-                if error is None or isinstance(error, VidcrossError):
-                    self.write_events()
-                    self.report_file.finish(self.report, error)
-            except OSError as failure:
-                error = error or OutputError(f"the report could not be written: {failure.strerror}")
-            finally:
-                self.report_file.discard()
+        try:
+            if error is None or isinstance(error, VidcrossError):
+                self.write_events()
+                with writing_to_disk():
+                    for file in self.report_files.values():
+                        file.finish(self.report, error)
+        except OutputError as failure:
+            error = error or failure
+        finally:
+            for file in self.report_files.values():
+                file.discard()
         if isinstance(error, VidcrossError):
             error.report = self.report
             raise error from None
 
 
-def is_disk_error(error: BaseException | None) -> bool:
-    # A closed pipe is no failure. SQLite is named, not imported: most small runs never load it.
-    is_os_error = isinstance(error, OSError) and not isinstance(error, BrokenPipeError)
-    return is_os_error or (type(error).__module__ == "sqlite3" and type(error).__name__ == "OperationalError")
+def _real_paths(given: Iterable[object]) -> set[str]:
+    return {os.path.realpath(each) for each in given if isinstance(each, str | os.PathLike) and "\0" not in str(each)}
 
 
 def first_failure(report: Report) -> InputError | None:
@@ -123,7 +139,7 @@ class BatchTask(Generic[T]):
     def __init__(self, run: Run, options: Options | None = None) -> None:
         self.options: Options = {**(options or run.options), "progress": None}
         self.keeps_events = run.keeps_events
-        self.counts_fields = bool(run.report_file and run.report_file.wants_fields)
+        self.counts_fields = any(file.wants_fields for file in run.report_files.values())
 
     def __call__(self, bundle: list[Batch]) -> Result[T]:
         result: Result[T] = Result(Tally(keep_events=self.keeps_events), Gathered())

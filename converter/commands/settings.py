@@ -10,10 +10,13 @@ from ..codecs.codec import FieldRef, Unreadable
 from ..codecs.dates import instant_of, read_date, zone_named
 from ..codecs.urls import absolute_url
 from ..errors import UsageError
+from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.report import ALL_CODES
+from ..model.fields import nearest
 from ..options import DateOrder, Options, flags_of
 from ..sources.decode import encoding_named
+from ..tables.check import field_chain
 
 
 @cache
@@ -32,6 +35,7 @@ def options_from(given: Mapping[str, object], *topics: type) -> Options:
             values[name] = _as_tuple(name, value) if values[name] == () else value
     options = cast(Options, values)
     options["default"] = _as_mapping("--default", given.get("default") or {})
+    options["set"] = _as_mapping("--set", given.get("set") or {})
     options["base_url"] = absolute_url("--base-url", options["base_url"])
     options["sitemap_url"] = absolute_url("--sitemap-url", options["sitemap_url"])
     if order := options["date_order"]:
@@ -77,11 +81,24 @@ def _check(options: Options) -> None:
     if options["jobs"] < 1 or not options["timeout"] > 0:
         raise UsageError("--jobs and --timeout must be greater than 0")
     for accepted in options["accept"]:
-        if accepted.partition(":")[0] not in ALL_CODES:
-            raise UsageError(f"--accept {accepted}: no finding has that code; the summary and the report show them")
+        _check_accepted(accepted)
+    if (options["limit"] is not None and options["limit"] < 1) or not 0 <= (options["max_shrink"] or 0) <= 100:
+        raise UsageError("--limit must be greater than 0, and --max-shrink from 0 to 100")
     for header in options["header"]:
         # The header is not quoted, as it may hold a password.
         if not re.fullmatch(r"\s*[\w!#$%&'*+.^`|~-]+\s*:[\t -~]*", header, re.ASCII):
             raise UsageError("--header must be NAME:VALUE, in ASCII and on one line")
     if (encoding := options["encoding"]) is not None and not encoding_named(encoding):
         raise UsageError(f"--encoding {encoding}: no such encoding; try utf-8 or windows-1252")
+
+
+def _check_accepted(accepted: str) -> None:
+    code, colon, field = accepted.partition(":")
+    if code not in ALL_CODES:
+        raise UsageError(f"--accept {accepted}: no finding has that code{nearest(code, ALL_CODES)}")
+    try:
+        # What is unmapped goes by its name in the source.
+        if colon and code != Code.NODE_UNMAPPED:
+            field_chain(field)
+    except KeyError as error:
+        raise UsageError(f"--accept {accepted}: {error.args[0]}") from None

@@ -1,50 +1,23 @@
 """Takes a batch through reading, completing, normalizing and the transforms. Each stage is a loop over records."""
 
 from collections.abc import Hashable, Iterator
-from itertools import islice
 
 from msgspec.structs import replace
 
-from .. import limits
-from ..errors import InputError
 from ..findings.codes import Code
-from ..findings.notes import Context, Note, Notes
+from ..findings.notes import Note, Notes
 from ..findings.reasons import Reason
 from ..findings.tally import Tally
 from ..formats import Formats
-from ..formats.base import Batch, Damaged, Filtered, Record, failure, remark
+from ..formats.base import Batch, Damaged, Filtered, Record
 from ..model.video import Page, Video
 from ..normalize.restrictions import mark_unreadable
 from ..normalize.video import normalize
 from ..options import Options
 from ..output.spool import Fate
-from ..tables.plain import video_from
 from .held import Gathered
+from .reading import read_batch
 from .transforms import transforms_for
-
-
-def read_batch(batch: Batch, formats: Formats, options: Options) -> Iterator[list[Record]]:
-    """The records as they are written, a few at a time."""
-    records = _read(batch, formats, formats.context(options, batch.origin.url))
-    while group := list(islice(records, limits.RECORDS_A_STAGE)):
-        yield group
-
-
-def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
-    if batch.problem:
-        yield remark(batch.problem)
-    elif not batch.origin.format:
-        for given in batch.videos:
-            notes = Notes(context)
-            yield Record(video_from(given, notes), notes)
-    else:
-        begun = not batch.first
-        try:
-            for record in formats.of(batch.origin).reader.read(batch, context):
-                begun = begun or isinstance(record.item, Video | Damaged)
-                yield record
-        except InputError as error:
-            yield remark(failure(error, begun))
 
 
 def as_listing(record: Record, is_crawled: bool) -> Record:

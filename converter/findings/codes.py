@@ -82,6 +82,13 @@ class Code(Described):
     )
     FIELD_MISSING = "field-missing", "incomplete", "warning", "Written without {field}, which Google requires. {detail}"
     FIELD_INCOMPLETE = "field-incomplete", "incomplete", "info", "{field} was written, but {detail}."
+    PUBDATE_OMITTED = (
+        "pubdate-omitted",
+        "incomplete",
+        "warning",
+        "{field} is a date without a time, so the item has no pubDate, only dcterms:valid. Pass --timezone.",
+    )
+    SHEET_SKIPPED = "sheet-skipped", "unmapped", "warning", "A sheet of the workbook was not read: {detail}."
     NODE_UNMAPPED = (
         "node-unmapped",
         "unmapped",
@@ -182,7 +189,7 @@ class Code(Described):
         "output-kept",
         "rejected",
         "error",
-        "An existing output was left as it was, as its input broke off. --force replaces it.",
+        "An existing output was left as it was, because {detail}. --force replaces it.",
     )
     PAGE_GONE = "page-gone", "unmapped", "warning", "A page gave no video, because {detail}."
     PLAYER_UNMARKED = (
@@ -230,6 +237,18 @@ class Code(Described):
         "doubtful",
         "warning",
         "The page marks this video up itself, with another {field}. It was left as it is.",
+    )
+    ENTRY_KEPT = (
+        "entry-kept",
+        "inferred",
+        "warning",
+        "A video was kept from the old output, since its page may be one that could not be checked.",
+    )
+    REJECTS_KEPT = (
+        "rejects-kept",
+        "doubtful",
+        "warning",
+        "The file of rejects has rows that are in no output, so it was kept. Feed it back or delete it. {detail}",
     )
     VIDEO_ADDED = "video-added", "added", "warning", "A video is in NEW only."
     VIDEO_REMOVED = "video-removed", "removed", "error", "A video is in OLD only."

@@ -24,11 +24,22 @@ class Reason(Enum):
     DATE = auto()
     AMBIGUOUS_DATE = auto()
     NO_ZONE = auto()
+    SPACE_IN_URL = auto()
+    WRONG_WEEKDAY = auto()
+    TWO_DIGIT_YEAR = auto()
+    # A year or a month in place of a day.
+    PARTIAL_DATE = auto()
+    # The source lacks the value, which was inferred.
+    FROM_PLATFORM = auto()
+    CLIP_END = auto()
     # An element lacks a required part, which the note's path names.
     PART_MISSING = auto()
+    # An unmapped node lies in an element that `extensions` keeps, so a feed loses nothing.
+    IN_EXTENSION = auto()
     # A URL that was given for one of page, file and player
     IS_FILE = auto()
     IS_PAGE = auto()
     IS_WATCH_URL = auto()
     IS_PLAYER = auto()
     NOT_FETCHABLE = auto()
+    PLAYER_IS_FILE = auto()

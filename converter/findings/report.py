@@ -10,6 +10,7 @@ from msgspec import Struct
 from ..model.restrictions import RESTRICTIONS
 from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code, Described
 from .faults import Fault
+from .summary import summary
 
 EXAMPLES_KEPT = 3
 # Details name source nodes and parser errors, of which an input can have any number.
@@ -57,6 +58,13 @@ class Finding(Struct):
         text = code.message.format(field=self.field or "A value", detail=self.detail or "").strip()
         return f"{code.console}: {text}" if code.console else text
 
+    @property
+    def narrowest_name(self) -> str:
+        """What `--accept` calls this finding and as few others as it can."""
+        is_named = self.code == Code.NODE_UNMAPPED and self.detail != OTHER_DETAIL
+        name = self.field or (self.detail if is_named else None)
+        return f"{self.code}:{name}" if name else self.code
+
     def describe(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("code", "kind", "severity", "field", "message")}
 
@@ -72,6 +80,10 @@ class Report:
         self.outputs: list[str] = []
         # Whether a warning is enough to make `ok` false.
         self.strict = False
+        # The losses and rejections that the user has accepted, as CODE or CODE:FIELD.
+        self.accepted: frozenset[str] = frozenset()
+        # With several outputs, the counts of each. The report's own are those of the first.
+        self.by_output: dict[str, Counter[str]] = {}
         self.by_key: dict[Key, Finding] = {}
 
     @property
@@ -115,7 +127,15 @@ class Report:
         return not any(
             finding.severity in failing or finding.kind in ("rejected", "added", "changed")
             for finding in self.by_key.values()
+            if not self.accepts(finding)
         )
+
+    def accepts(self, finding: Finding) -> bool:
+        return finding.code in self.accepted or finding.narrowest_name in self.accepted
+
+    def summary(self) -> str:
+        """The text that the command line prints."""
+        return summary(self)
 
     def finding_for(self, key: Key) -> Finding:
         if key not in self.by_key and len(self.by_key) >= DETAILED_FINDINGS and key[2]:
@@ -128,6 +148,7 @@ class Report:
         self.videos.update(other.videos)
         self.fields.update(other.fields)
         self.outputs += other.outputs
+        self.accepted |= other.accepted
         for key, theirs in other.by_key.items():
             ours = self.finding_for(key)
             ours.count += theirs.count
@@ -157,7 +178,8 @@ class Report:
             finding.describe() | {"count": finding.count, "examples": msgspec.to_builtins(finding.examples)}
             for finding in self.findings
         ]
-        return {"videos": self.counts(), "findings": findings}
+        outputs = {name: {key: counts[key] for key in self.counts()} for name, counts in self.by_output.items()}
+        return {"videos": self.counts(), **({"outputs": outputs} if outputs else {}), "findings": findings}
 
 
 _COUNTS = {

@@ -79,6 +79,9 @@ class Record(Struct, gc=False):
     name: str | None = None
     # The fields of its video that only --default has set.
     defaults: tuple[str, ...] = ()
+    is_page_from_template: bool = False
+    # The columns of its row in the --join file, by label.
+    joined: Mapping[str, str] | None = None
     # Set by `complete` if its fate depends on other inputs, or if it has no item and theirs depends on it. It is then
     # held back, without its source, and goes to `resolve`.
     awaits: object = None

@@ -71,7 +71,11 @@ class Rules:
         # A value that is there but wrong has its fault already.
         unread = {note.field for note in notes if note.code in (Code.VALUE_INVALID, Code.LOCATION_CORRECTED)}
         self.writer.render(self.writer.fit(video, notes), notes)
-        notes.found += [note for note in self.writer.check(video) if note.field not in unread]
+        notes.found += [
+            note
+            for note in self.writer.check(video) + self.writer.check_dates(video, notes.context)
+            if note.field not in unread
+        ]
 
     def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
         if not self.is_submitted:
@@ -96,6 +100,7 @@ class Rules:
                 Code.INPUT_UNREADABLE
                 | Code.PAGE_UNFETCHED
                 | Code.FILE_SKIPPED
+                | Code.SHEET_SKIPPED
                 | Code.PAGE_WITHOUT_VIDEO
                 | Code.INPUT_REPEATED
                 | Code.NEXT_PAGE_UNREAD
@@ -176,6 +181,7 @@ class Rules:
                 | Code.PAGE_NOINDEX
                 | Code.PAGE_UNUSABLE
                 # Only `convert` and `diff` find these.
+                | Code.PUBDATE_OMITTED
                 | Code.VIDEO_MERGED
                 | Code.MERGE_CONFLICT
                 | Code.INDEX_URL_INFERRED
@@ -186,6 +192,8 @@ class Rules:
                 | Code.VIDEO_ADDED
                 | Code.VIDEO_REMOVED
                 | Code.VIDEO_EMBARGOED
+                | Code.ENTRY_KEPT
+                | Code.REJECTS_KEPT
                 | Code.EXPIRY_PASSED
                 | Code.TEMPLATE_UNUSED
                 | Code.JOIN_UNMATCHED

@@ -1,11 +1,15 @@
 """What a sink is, and the one that simply joins videos into a file."""
 
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from ..findings.notes import Context, Notes
 from ..findings.tally import Tally
 from ..model.video import Video
-from ..output.staging import Destination, Staging
+from ..output.parts import listed_parts
+from ..output.staging import Destination, Staging, start_of
 from .writer import Writer
 
 if TYPE_CHECKING:
@@ -31,6 +35,16 @@ class Sink:
 
     def write(self, spool: "Spool", destination: Destination) -> None:
         raise NotImplementedError
+
+    def wrote(self, path: Path) -> bool:
+        """Whether an existing file is one that vidcross wrote in this format, to judge by how it begins."""
+        return start_of(path, len(self._signature)) == self._signature or bool(listed_parts(path))
+
+    @cached_property
+    def _signature(self) -> bytes:
+        documents = [self.writer.document(Video(page_url=f"https://{name}/", title=name), Notes()) for name in "ab"]
+        # That much is the same whatever namespaces or columns follow.
+        return bytes(one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(*documents, strict=False)))[:115]
 
 
 class FileSink(Sink):

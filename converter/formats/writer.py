@@ -4,7 +4,7 @@ from copy import copy
 
 from ..codecs.regions import PLATFORMS
 from ..findings.codes import Code
-from ..findings.notes import Note, Notes
+from ..findings.notes import Context, Note, Notes
 from ..model.restrictions import SUBJECTS
 from ..model.video import Page, Video
 from ..tables.emit import Declined
@@ -31,6 +31,8 @@ class Writer:
     separator = b""
     # Whether it can say that a video is not available yet, and whether it can write a value that could not be read.
     holds_window = holds_raw_text = False
+    # Whether it writes a feed's elements of other namespaces, so that notes with Reason.IN_EXTENSION do not apply.
+    holds_extensions = False
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         self.table = table
@@ -61,6 +63,10 @@ class Writer:
         if self.table.rejects_incomplete and (names := self.missing(video)):
             found += [lacking(Code.VIDEO_INCOMPLETE, name) for name in names]
         return found
+
+    def check_dates(self, video: Video, context: Context) -> list[Note]:
+        """The reasons to reject the video that depend on the time or on the zone."""
+        return []
 
     def bars(self, video: Video) -> list[Note]:
         """A format that cannot say "nowhere" or "withdrawn" would advertise such a video."""

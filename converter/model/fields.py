@@ -72,9 +72,12 @@ def stated(record: Struct) -> dict[str, object]:
     return dict(compress(pairs, map(is_not, values, _unstated(type(record)))))
 
 
-def unknown_field(name: str, known: Iterable[str]) -> str:
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """The end of a message about a wrong name."""
     from difflib import get_close_matches
 
-    close = get_close_matches(name, list(known), n=1)
-    hint = f"did you mean {close[0]!r}?" if close else "`vidcross fields` lists them"
-    return f"{name!r} is not a field; {hint}"
+    return "".join(f"; did you mean {str(close)!r}?" for close in get_close_matches(name, list(known), 1, cutoff))
+
+
+def unknown_field(name: str, known: Iterable[str]) -> str:
+    return f"{name!r} is not a field{nearest(name, known) or '; `vidcross fields` lists them'}"

@@ -42,6 +42,26 @@ def _agree(column: str) -> str:
 _PAGE = "coalesce(page, '')"
 # A generic player does not make two files one video.
 REPEATS = (Key((_PAGE, "title", "file"), sharing="repeats"), Key((_PAGE, "title", "player"), _agree("file"), "repeats"))
+_SAME_BUT_FOR_FILE = f"{_agree('id')} AND {_agree('player')}"
+# How a later input's video finds the earlier one that it replaces or deletes.
+UPDATES = (
+    Key(("page", "id")),
+    Key(("page", "file")),
+    Key(("page", "title"), _SAME_BUT_FOR_FILE),
+    Key(("page", "short", "thumbnail"), f"{_SAME_BUT_FOR_FILE} AND {_agree('nullif(title, short)')}"),
+    Key(("page", "player"), _agree("file")),
+    # Feeds number their items alike, so an id needs a second fact.
+    Key(("id", "file")),
+    Key(("id", "player"), _agree("file")),
+    # A notice of deletion has neither file nor player, and only what is left to go by.
+    *(
+        Key(
+            (part,),
+            f"max(side) = max(iif(coalesce(file, player) IS NULL, side, -2)) AND {_agree('id')} AND {_agree('page')}",
+        )
+        for part in ("id", "page")
+    ),
+)
 
 
 class Matcher:

@@ -1,9 +1,9 @@
 """Splits a sitemap or a feed at Google's limits, and writes the index of its parts."""
 
+import os
 import re
-from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote, unquote, urljoin
+from urllib.parse import quote, unquote_to_bytes, urljoin
 
 from .. import limits
 from ..codecs.urls import origin_of
@@ -12,7 +12,7 @@ from ..findings.codes import Code
 from ..findings.notes import Note
 from ..findings.tally import Tally
 from ..tables.load import own_table
-from .staging import Destination, Staged, Staging, is_renamable
+from .staging import Destination, Staged, Staging, beside, is_renamable, start_of
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
@@ -30,14 +30,9 @@ def is_part_of(index: Path, name: str) -> bool:
 
 def listed_parts(index: Path) -> list[Path]:
     """The files that an earlier run wrote beside this index, and that it lists."""
-    import gzip
-
-    text = b""
-    with suppress(OSError, EOFError), (gzip.open if index.suffix.lower() == ".gz" else open)(index, "rb") as file:
-        start = file.read(1000)
-        text = start + file.read(limits.SITEMAP_BYTES) if b"<sitemapindex" in start else b""
-    names = (unquote(name.decode(errors="replace")) for name in re.findall(rb"/([^/<]+)</loc>", text))
-    return [index.with_name(name) for name in names if is_part_of(index, name)]
+    text = start_of(index, limits.SITEMAP_BYTES) if b"<sitemapindex" in start_of(index, 1000) else b""
+    names = (os.fsdecode(unquote_to_bytes(name)) for name in re.findall(rb"/([^/<]+)</loc>", text))
+    return [beside(index).with_name(name) for name in names if is_part_of(index, name)]
 
 
 class Parts:
@@ -96,10 +91,8 @@ class Parts:
         names = [
             file.name_by_content(path, f"{stem}-{number}", ending).name for number, file in enumerate(self.files, 1)
         ]
-        entries = (
-            f"  <sitemap><loc>{escape(urljoin(index_url, './' + quote(name)), quote=False)}</loc></sitemap>\n"
-            for name in names
-        )
+        urls = (urljoin(index_url, "./" + quote(os.fsencode(name))) for name in names)
+        entries = (f"  <sitemap><loc>{escape(url, quote=False)}</loc></sitemap>\n" for url in urls)
         namespace = own_table("sitemap").namespaces[""][0]
         text = f'{DECLARATION}<sitemapindex xmlns="{namespace}">\n{"".join(entries)}</sitemapindex>\n'
         self.staging.begin(path).write(text.encode())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 from zlib import crc32
 
@@ -38,6 +39,11 @@ class Entry(Struct, array_like=True, gc=False):
     input: str | None = None
     input_number: int = 0
     line: int | None = None
+    # For each of _KEYS, a hash or 0.
+    keys: tuple[int, int, int] = (0, 0, 0)
+    # Its value of the field that the output is sorted by.
+    order: float | str | None = None
+    is_page_from_template: bool = False
 
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -51,25 +57,30 @@ class Packed(Struct):
     """The entries of a batch, which the main process can store without looking at each."""
 
     data: bytes
-    # For each of _KEYS, a hash for each entry, or 0.
-    keys: list[list[int]]
+    # For each of _KEYS, that of each entry.
+    keys: list[tuple[int, ...]]
     channels: dict[int, Channel]
     # The namespace prefixes in the heads.
     prefixes: set[str]
+    has_templated_pages: bool
 
 
-def pack(entries: list[Entry], videos: list[Video | None], channels: dict[int, Channel]) -> Packed:
-    """`videos` has each entry's video."""
-    keys = [
-        [
-            crc32((entry.page or (video and (video.content_url or video.player_url or video.id)) or "").encode())
-            for entry, video in zip(entries, videos, strict=True)
-        ],
-        [crc32(video.id.encode()) if video and video.id else 0 for video in videos],
-        [crc32(video.content_url.encode()) if video and video.content_url else 0 for video in videos],
-    ]
+def keys_of(page: str, video: Video | None = None) -> tuple[int, int, int]:
+    if video is None:
+        return crc32(page.encode()), 0, 0
+    place = page or video.content_url or video.player_url or video.id or ""
+    return crc32(place.encode()), crc32((video.id or "").encode()), crc32((video.content_url or "").encode())
+
+
+def _has_repeats(keys: tuple[int, ...]) -> bool:
+    return len(set(keys) - {0}) < len(keys) - keys.count(0)
+
+
+def pack(entries: list[Entry], channels: dict[int, Channel]) -> Packed:
     heads = b"".join([entry.head for entry in entries if entry.details and entry.head])
-    return Packed(_encode(entries), keys, channels, {prefix.decode() for prefix in re.findall(rb"<([\w.-]+):", heads)})
+    prefixes = {prefix.decode() for prefix in re.findall(rb"<([\w.-]+):", heads)}
+    keys: list[tuple[int, ...]] = list(zip(*[entry.keys for entry in entries], strict=True))
+    return Packed(_encode(entries), keys, channels, prefixes, any(map(attrgetter("is_page_from_template"), entries)))
 
 
 def scratch_database() -> "sqlite3.Connection":
@@ -91,6 +102,7 @@ class Spool:
         # A small output never needs the database.
         self._only: Packed | None = None
         self._has_loose = False
+        self.has_templated_pages = False
 
     @cached_property
     def database(self) -> "sqlite3.Connection":
@@ -110,6 +122,7 @@ class Spool:
         self.count += len(batch.keys[0])
         self.channels.update(batch.channels)
         self.prefixes |= batch.prefixes
+        self.has_templated_pages |= batch.has_templated_pages
 
     def _store(self, seq: int, batch: Packed) -> None:
         keys = [msgspec.json.encode(each).decode() for each in batch.keys]
@@ -122,12 +135,13 @@ class Spool:
 
     def loosen(self, across_inputs: bool) -> Iterator[tuple[int, Entry]]:
         """The entries that share a key with another. Call it once all is added."""
-        if not self.count or (self._only and len(set(self._only.keys[0])) == self.count):
+        names = _KEYS if across_inputs else _KEYS[:1]
+        if not self.count or (self._only and not any(map(_has_repeats, self._only.keys[: len(names)]))):
             return
         self._store_only()
         run = self.database.execute
         run("CREATE TABLE sharing (seq INTEGER PRIMARY KEY)")
-        for name in _KEYS if across_inputs else _KEYS[:1]:
+        for name in names:
             keys = f"batches, json_each({name})"
             run(f"CREATE TABLE {name} AS SELECT value FROM {keys} WHERE value GROUP BY value HAVING count(*) > 1")
             if run(f"SELECT 1 FROM {name}").fetchone():
@@ -164,6 +178,32 @@ class Spool:
             ):
                 entries[seq - start] = _decode_entry(data)
             yield entries
+
+    def ordered(self, descending: bool, limit: int | None) -> tuple["Spool", int]:
+        """A spool with the first `limit` videos by their `order`, and how many it left out. It closes this one."""
+        run = self.database.execute
+        run("CREATE TABLE sorted (is_page, is_missing, value, data)")
+        for entries in self.batches():
+            kept = [entry for entry in entries if entry.body or entry.head]
+            rows = [(not entry.body, entry.order is None, entry.order, _encode(entry)) for entry in kept]
+            self.database.executemany("INSERT INTO sorted VALUES (?, ?, ?, ?)", rows)
+        # Only the keys are sorted, which is several times as fast as moving the videos with them.
+        numbers = run(f"SELECT rowid FROM sorted ORDER BY is_page, is_missing, value {'DESC' * descending}, rowid")
+        spool, count = Spool(), 0
+        while rows := numbers.fetchmany(1000):
+            entries = []
+            for number in rows:
+                entry = _decode_entry(run("SELECT data FROM sorted WHERE rowid = ?", number).fetchone()[0])
+                count += bool(entry.body)
+                if entry.body and limit and count > limit:
+                    # Another video of its page may need the page's details.
+                    entry = Entry(entry.page, head=entry.details and entry.head, details=entry.details, keys=entry.keys)
+                entries += [entry] if entry.body or entry.head else []
+            if entries:
+                spool.add(pack(entries, {}))
+        spool.channels = self.channels
+        self.close()
+        return spool, max(0, count - (limit or count))
 
     def pages(self) -> Iterator[tuple[Entry, bool]]:
         """The first entry of each page, and whether the page has more."""

@@ -3,14 +3,20 @@
 import io
 import os
 import shutil
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
+from zlib import crc32
+
+from ..errors import OutputError
 
 Destination = Path | IO[Any]
 _BUFFER = 1 << 16
 # Past this many files, one flush of the whole disk is quicker than one for each.
 _MOST_FSYNCS = 200
+LOCK_SECONDS = 60
 
 
 class Staged:
@@ -18,6 +24,8 @@ class Staged:
 
     def __init__(self, destination: Destination) -> None:
         self.destination = destination
+        # The file whose owner and mode it gets: that which it replaces, or else its index.
+        self._model = destination
         self.temporary: Path | None = None
         self._raw: IO[bytes]
         if is_renamable(destination):
@@ -54,7 +62,7 @@ class Staged:
         assert self.temporary
         self.close()
         with self.temporary.open("rb") as file:
-            self.destination = path.with_name(
+            self.destination = beside(path).with_name(
                 _content_name(stem, hashlib.file_digest(file, "sha256").hexdigest(), ending)
             )
         return self.destination
@@ -65,14 +73,13 @@ class Staged:
             return
         assert isinstance(self.destination, Path)
         final = os.path.realpath(self.destination)
-        with suppress(FileNotFoundError):
-            shutil.copymode(final, self.temporary)
+        _copy_access(self._model, self.temporary)
         os.replace(self.temporary, final)
 
     def _copy_out(self) -> None:
         self._raw.seek(0)
         if isinstance(self.destination, Path):
-            with self.destination.open("wb") as device:
+            with self.destination.open("ab") as device:
                 shutil.copyfileobj(self._raw, device)
             return
         is_text = isinstance(self.destination, io.TextIOBase) or hasattr(self.destination, "encoding")
@@ -90,6 +97,48 @@ class Staged:
                 file.close()
         if self.temporary:
             self.temporary.unlink(missing_ok=True)
+
+
+def beside(path: Path) -> Path:
+    """The path that an output's parts and lock lie beside: through a link, that of the file itself."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def start_of(path: Path, size: int) -> bytes:
+    """The first bytes of a file that vidcross may have written, unpacked."""
+    import gzip
+
+    with suppress(OSError, EOFError), (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+        return bytes(file.read(size))
+    return b""
+
+
+def _copy_access(model: Destination, path: str | Path) -> None:
+    if not (isinstance(model, Path) and model.is_file()):
+        return
+    old = model.stat()
+    # Only root may give a file away. Others can still keep its group, if they are in it.
+    for owner in (old.st_uid, -1) if hasattr(os, "chown") else ():
+        with suppress(PermissionError):
+            os.chown(path, owner, old.st_gid)
+            break
+    shutil.copymode(model, path)
+
+
+@contextmanager
+def writing_to_disk() -> Iterator[None]:
+    """Turns a failure of the disk into an OutputError. No code of the caller's may run within it."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"{error.filename or 'the output'} could not be written: {error.strerror or error}") from None
+    except Exception as error:
+        # Most small runs never load SQLite.
+        if (sqlite := sys.modules.get("sqlite3")) and isinstance(error, sqlite.OperationalError):
+            raise OutputError(f"the temporary file in TMPDIR could not be written: {error}") from None
+        raise
 
 
 def _content_name(stem: str, digest: str, ending: str) -> str:
@@ -124,27 +173,49 @@ class Staging:
         # What only the old output pointed at.
         self.outdated: list[Path] = []
         self._folders: list[Path] = []
-        # Small files, of which there may be millions. They wait in one folder, and only their paths are held.
+        self._locks = ExitStack()
+        self._withdrawn: set[Staged | Path] = set()
+        # There may be millions of small files. They wait in a folder for each index, and only their paths are held.
         self.small_files: list[str] = []
-        self._waiting_room = ""
+        self._waiting_rooms: dict[Path, str] = {}
+
+    def lock(self, path: Path) -> None:
+        """Keep other runs from a file or a folder until `discard`, after waiting for one that has it."""
+        import portalocker
+
+        real = Path(os.path.realpath(path))
+        # A hash, since the file's own name may be as long as a name can be.
+        lock = (
+            real / ".vidcross.lock"
+            if real.is_dir()
+            else real.with_name(f".vidcross-{crc32(os.fsencode(real.name)):08x}.lock")
+        )
+        try:
+            self._locks.enter_context(
+                portalocker.TemporaryFileLock(lock, timeout=LOCK_SECONDS, check_interval=0.02, fail_when_locked=False)
+            )
+        except portalocker.LockException:
+            raise OutputError(f"another run is still writing {path} after {LOCK_SECONDS} s; try again later") from None
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
 
     def begin(self, destination: Destination) -> Staged:
         self.files.append(Staged(destination))
         return self.files[-1]
 
-    def add_by_content(self, folder: str, stem: str, ending: str, data: bytes) -> str:
+    def add_by_content(self, index: Path, stem: str, ending: str, data: bytes) -> str:
         """Stage a small file under a name made from its content, unless it is there already. Returns the name."""
         from hashlib import sha256
 
         name = _content_name(stem, sha256(data).hexdigest(), ending)
-        self.small_files.append(os.path.join(folder, name))
+        self.small_files.append(os.path.join(index.parent, name))
         with suppress(OSError), open(self.small_files[-1], "rb") as file:
             if file.read(len(data) + 1) == data:
                 return name
-        if not self._waiting_room:
-            self._waiting_room = os.path.join(folder, _temporary_name())
-            os.mkdir(self._waiting_room)
-        with open(os.path.join(self._waiting_room, name), "wb") as file:
+        if index not in self._waiting_rooms:
+            self._waiting_rooms[index] = os.path.join(index.parent, _temporary_name())
+            os.mkdir(self._waiting_rooms[index])
+        with open(os.path.join(self._waiting_rooms[index], name), "wb") as file:
             file.write(data)
         return name
 
@@ -156,28 +227,47 @@ class Staging:
     def paths(self) -> list[Path]:
         return [file.destination for file in self.files if isinstance(file.destination, Path)]
 
+    def withdraw(self, files: list[Staged], outdated: list[Path]) -> None:
+        """Leave one output as it is."""
+        for file in files:
+            file.discard()
+        self._withdrawn.update(files, outdated)
+
     def commit(self) -> None:
+        self.files = [file for file in self.files if file not in self._withdrawn]
         for file in self.files:
             file.close()
-        paths, room = self.paths(), self._waiting_room
-        waiting = os.listdir(room) if room else []
+        paths = self.paths()
+        waiting = [
+            (index, os.path.join(room, name))
+            for index, room in self._waiting_rooms.items()
+            for name in os.listdir(room)
+        ]
         # After a power cut, an old output must not have given way to data that never reached the disk.
         if any(path.exists() for path in paths):
-            staged = [str(file.temporary) for file in self.files if file.temporary]
-            _flush_to_disk(staged + [os.path.join(room, name) for name in waiting])
-        for name in waiting:
-            os.replace(os.path.join(room, name), os.path.join(os.path.dirname(room), name))
+            _flush_to_disk(
+                [str(file.temporary) for file in self.files if file.temporary] + [path for _, path in waiting]
+            )
+        # A stream can fail half way, and then no file has been replaced yet.
         for file in self.files:
-            file.place()
-        for path in set(self.outdated).difference(paths):
+            if not file.temporary:
+                file.place()
+        for index, file_path in waiting:
+            _copy_access(index, file_path)
+            os.replace(file_path, os.path.join(index.parent, os.path.basename(file_path)))
+        for file in self.files:
+            if file.temporary:
+                file.place()
+        for path in set(self.outdated).difference(paths, self._withdrawn):
             path.unlink(missing_ok=True)
         self._folders.clear()
 
     def discard(self) -> None:
         for file in self.files:
             file.discard()
-        if self._waiting_room:
-            shutil.rmtree(self._waiting_room, ignore_errors=True)
+        for room in self._waiting_rooms.values():
+            shutil.rmtree(room, ignore_errors=True)
+        self._locks.close()
         for folder in reversed(self._folders):
             with suppress(OSError):
                 folder.rmdir()

@@ -9,10 +9,11 @@ from ..findings.report import Example, Finding, Key, Report
 from ..findings.tally import Event
 from ..formats.spreadsheet.cells import BOM, safe_cell
 from ..options import FilePath
-from ..output.staging import Staging
+from ..output.staging import Staging, start_of
 
 _ENDINGS = (".json", ".jsonl", ".csv", ".html")
 _COLUMNS = ("code", "kind", "severity", "field", "message", *Example.__struct_fields__)
+_STARTS = (b'{\n  "videos": {', b'{"code":', f"{BOM}code,kind,".encode())
 
 
 class ReportFile:
@@ -24,6 +25,7 @@ class ReportFile:
         # These list every single finding, so they are written as the run goes.
         self.wants_events = self.ending in (".jsonl", ".csv")
         self.wants_fields = self.ending == ".html"
+        self._path = path
         self._staging = Staging()
         self._starts: dict[Key, bytes] = {}
         try:
@@ -32,6 +34,11 @@ class ReportFile:
             raise UsageError(f"--report {path}: {error.strerror}") from None
         if self.ending == ".csv":
             self._file.write((BOM + ",".join(_COLUMNS) + "\r\n").encode())
+
+    def replaces_report(self) -> bool:
+        """Whether the file that is there now is a report too."""
+        start = start_of(self._path, 4000)
+        return not start or start.startswith(_STARTS) or b"vidcross" in start
 
     def add(self, events: list[Event]) -> None:
         if len(self._starts) > 10_000:

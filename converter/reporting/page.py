@@ -9,9 +9,9 @@ from jinja2 import Environment, StrictUndefined
 from ..findings.codes import SEVERITIES
 from ..findings.redact import show
 from ..findings.report import Report
+from ..findings.summary import headline
 from ..model.video import Video
 from ..version import VERSION
-from .summary import headline
 
 _TITLES = {"convert": "Conversion report", "validate": "Validation report", "diff": "Comparison report"}
 # What kept, changed and lost mean for each command.

@@ -24,12 +24,16 @@ from .draft import Draft, build
 Coerce = Callable[[object, FieldRef, Notes], object]
 
 
-def video_from(values: Video | Mapping[str, object], notes: Notes) -> Video:
+def video_from(
+    values: Video | Mapping[str, object], notes: Notes, alias: Callable[[str], str | None] = lambda name: None
+) -> Video:
     """A video all of whose values have been through their codecs, so that emitters can trust them."""
     draft = Draft()
     for name, value in (stated(values) if isinstance(values, Video) else values).items():
         if name not in fields_of(Video):
-            raise UsageError(unknown_field(name, fields_of(Video)))
+            name, label = alias(str(name)) or "", str(name)
+            if not name:
+                raise UsageError(unknown_field(label, fields_of(Video)))
         put(draft, name, value, notes)
     return build(Video, draft.values)
 
@@ -37,11 +41,32 @@ def video_from(values: Video | Mapping[str, object], notes: Notes) -> Video:
 def put(draft: Draft, name: str, raw: object, notes: Notes) -> None:
     """Check a value for a field of Video, and store it if it says anything."""
     coerce, ref, subject = _plan(name)
+    if type(raw) is not str:
+        raw = _plain(raw)
     value = None if raw is None else coerce(raw, ref, notes)
     if subject and isinstance(value, tuple):
         draft.restrict(subject, name.startswith("allowed"), value, notes)
-    elif value is not None:
-        draft.values[name] = value
+    elif value is not None and draft.values.setdefault(name, value) is not value:
+        draft.state(name, value, notes)
+
+
+def _plain(raw: object) -> object:
+    """A value from NumPy, pandas or Polars as Python's own. NaN, NaT and NA mean "not stated"."""
+    if raw is None or isinstance(raw, str | int | tuple | Struct):
+        return raw
+    if getattr(getattr(raw, "dtype", None), "kind", "") in ("M", "m") and hasattr(raw, "astype"):
+        # In nanoseconds, NumPy would give a plain number.
+        raw = raw.astype(str(getattr(raw, "dtype", "")).replace("[ns]", "[us]"))
+    for method in ("tolist", "to_list"):
+        if hasattr(raw, method):
+            raw = getattr(raw, method)()
+    if isinstance(raw, list):
+        return [entry for entry in map(_plain, raw) if entry is not None]
+    # Of these, NaN and NaT differ from themselves, and NA compares as NA.
+    if (raw == raw) is not True:
+        return None
+    # A column of whole numbers with a gap in it is one of floats. Past 2**53, digits have been lost.
+    return int(raw) if isinstance(raw, float) and raw.is_integer() and abs(raw) < 2**53 else raw
 
 
 @cache
@@ -69,6 +94,9 @@ def _scalar_coercer(field: Field) -> Coerce:
     read = {"title": on_one_line(read_text), "prose": read_text}.get(field.codec) or codec_of(field).read
 
     def coerce(raw: object, ref: FieldRef, notes: Notes) -> object:
+        if field.name == "id" and isinstance(raw, float) and abs(raw) >= 2**53:
+            notes.add(Code.VALUE_INVALID, ref.field, "a float cannot hold so long an id; read the column as text", raw)
+            return None
         return read_or_note(read, raw if isinstance(raw, str) else _spell(raw), ref, notes)
 
     return coerce
@@ -90,7 +118,7 @@ def _record_coercer(owner: type[Struct]) -> Coerce:
         for name, part in given.items():
             if name not in parts:
                 notes.add(Code.NODE_UNMAPPED, None, f"{ref.path}.{name}", part, ref.path)
-            elif part is not None and (value := parts[name](part, ref, notes)) is not None:
+            elif (part := _plain(part)) is not None and (value := parts[name](part, ref, notes)) is not None:
                 values[name] = value
         return owner(**values) if values else None
 

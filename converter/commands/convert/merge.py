@@ -1,46 +1,71 @@
 """Merges the entries that are one video. The later wins, and the earlier fills its gaps."""
 
-from itertools import chain
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.notes import Note, Notes
 from ...findings.tally import Tally
 from ...model.fields import gap_fillers
 from ...model.video import Video
+from ...normalize.locations import FILE_FIELDS
 from ...output.spool import Entry, Spool
 from ...tables.plain import video_from
 from .render import Renderer
 
 
-def merge(spool: Spool, renderer: Renderer, context: Context, tally: Tally, merges_repeats: bool) -> None:
-    if not merges_repeats and not renderer.by_page:
-        return
-    loose = spool.loosen(across_inputs=False)
+def merge(
+    spool: Spool, renderer: Renderer, tally: Tally, counts: Counter[str], merges_repeats: bool, across_inputs: bool
+) -> None:
+    loose = spool.loosen(across_inputs)
     if not (first := next(loose, None)):
         return
-    from ...output.matching import REPEATS, Matcher, identity_of
+    from ...output.matching import REPEATS, UPDATES, Matcher
 
     matcher = Matcher(spool.database)
-    for seq, entry in chain([first], loose):
-        if entry.video:
-            matcher.add([(seq, entry.input_number, entry.input_number, *identity_of(_decode_known(entry.video)))])
-    for key in REPEATS if merges_repeats else ():
+    matcher.add(
+        (seq, entry.input_number, entry.input_number, *_identity(entry))
+        for seq, entry in chain([first], loose)
+        if entry.video
+    )
+    for key in REPEATS * merges_repeats + UPDATES * across_inputs:
         for members in matcher.matches(key):
-            entries = [spool.get(member.seq) for member in members]
-            merged = _merged(entries, renderer, context, tally)
+            merged = _merged((spool.get(member.seq) for member in members), renderer, tally, counts)
             # The video stays where it was first mentioned.
             place = min(member.seq for member in members)
-            for member, entry in zip(members, entries, strict=True):
-                kept = merged if member.seq == place else Entry(entry.page)
-                spool.put(
-                    member.seq,
-                    replace(kept, head=entry.head or kept.head, details=entry.details, keeps_page=entry.keeps_page),
-                )
-            matcher.add([(place, members[0].first_side, members[-1].side, *identity_of(_decode_known(merged.video)))])
+            for member in members:
+                old = spool.get(member.seq)
+                new = merged if member.seq == place else Entry(old.page)
+                if new.page == old.page:
+                    new = replace(new, head=old.head or new.head, details=old.details, keeps_page=old.keeps_page)
+                spool.put(member.seq, new)
+            matcher.add([(place, members[0].first_side, members[-1].side, *_identity(merged))])
+    if spool.has_templated_pages:
+        _note_shared_pages(spool, tally)
+
+
+def _identity(entry: Entry) -> tuple[str | None, ...]:
+    from ...output.matching import identity_of
+
+    video = _decode_known(entry.video)
+    if entry.is_page_from_template:
+        # A page that was made from the title is no second fact beside it.
+        video.id = video.id or video.content_url
+    return identity_of(video)
+
+
+def _note_shared_pages(spool: Spool, tally: Tally) -> None:
+    for first, is_shared in spool.pages():
+        entries = (entry for entry in spool.on_page(first.page) if entry.body and entry.is_page_from_template)
+        for entry in islice(entries, 1, None) if is_shared else ():
+            note = Note(Code.PAGE_SHARED, "page_url", None, entry.page)
+            tally.add([note], entry.input, entry.line, _decode_known(entry.video).title)
 
 
 class _Known(Struct):
@@ -58,37 +83,74 @@ def _decode_known(state: bytes) -> Video:
     return Video(**asdict(msgspec.json.decode(state, type=_Known)))
 
 
-def _merged(entries: list[Entry], renderer: Renderer, context: Context, tally: Tally) -> Entry:
-    merged = entries[0]
-    for later in entries[1:]:
-        notes = Notes(context)
-        if merged.body and not later.body:
-            tally.add(
-                [Note(Code.VIDEO_BARRED, None, "a later entry for the same video bars it")], merged.input, merged.line
-            )
-            tally.videos.update(written=-1, rejected=1)
-        elif merged.body:
-            notes.add(Code.VIDEO_MERGED)
-            tally.videos.update(written=-1, merged=1)
-            if merged.body != later.body:
-                later = _combined(merged, later, renderer, notes)
+def _merged(entries: Iterator[Entry], renderer: Renderer, tally: Tally, counts: Counter[str]) -> Entry:
+    earlier = next(entries)
+    for later in entries:
+        notes = Notes(renderer.context)
+        merged = (
+            later if earlier.video == later.video and not later.defaults else _combined(earlier, later, renderer, notes)
+        )
+        if earlier.fate == "written":
+            counts.update({"written": -1, "merged" if merged.body else merged.fate or "": 1})
+            if merged.body:
+                notes.add(Code.VIDEO_MERGED)
+            elif merged.fate == "rejected":
+                note = Note(Code.VIDEO_BARRED, None, "a later entry for the same video bars it")
+                tally.add([note], earlier.input, earlier.line, _decode_known(earlier.video).title)
+        if merged.fate != later.fate:
+            counts.subtract([later.fate or ""])
+            counts.update([merged.fate or ""])
         tally.add(notes, later.input, later.line, _decode_known(later.video).title)
-        merged = later
-    return merged
+        earlier = merged
+    return earlier
 
 
 def _combined(earlier: Entry, later: Entry, renderer: Renderer, notes: Notes) -> Entry:
+    """Defaults come last: they fill only what neither states."""
     old, new = (msgspec.json.decode(entry.video) for entry in (earlier, later))
-    kept = gap_fillers(old, new)
-    for name, value in old.items():
-        if name not in kept and name not in renderer.writer.declined.fields and not _agrees(value, new.get(name)):
-            notes.add(Code.MERGE_CONFLICT, name, None, value)
-    if not kept:
-        return later
-    # Both have been reported on already.
+    defaults = {
+        name: state.pop(name)
+        for entry, state in ((earlier, old), (later, new))
+        for name in entry.defaults
+        if name in state
+    }
+    _forget_outdated(old, new)
+    values = gap_fillers(old, new) | new
+    defaults = gap_fillers(defaults, values)
+    # What each says has been reported on already.
     unheard = Notes(notes.context)
-    entry = renderer.entry(video_from(kept | new, unheard), unheard, False)
-    return replace(later, body=entry.body, video=entry.video)
+    video = video_from(values | defaults, unheard)
+    unheard = Notes(notes.context)
+    entry = renderer.entry(video, unheard, False)
+    if later.fate != "written" and entry.fate != "written":
+        entry.fate = later.fate
+    elif entry.fate != "written":
+        notes.found += unheard.found
+    for name, value in old.items() if earlier.body and entry.body else ():
+        if name not in renderer.writer.declined.fields and not _agrees(value, values.get(name)):
+            notes.add(Code.MERGE_CONFLICT, name, None, value)
+    return replace(
+        later,
+        page=entry.page,
+        fate=entry.fate,
+        body=entry.body,
+        video=entry.video or later.video,
+        order=entry.order,
+        head=later.head or entry.head,
+        defaults=tuple(defaults),
+        channel=earlier.channel or later.channel,
+    )
+
+
+def _forget_outdated(old: dict[str, Any], new: Mapping[str, object]) -> None:
+    """Take out what the earlier says only of a file, a title or a value that the later has replaced."""
+    if new.get("content_url", old.get("content_url")) != old.get("content_url"):
+        for name in {*FILE_FIELDS, "renditions", "hashes"} - {"content_url", "duration", "language"}:
+            old.pop(name, None)
+    if "title" in new and old.get("description") == old.get("title"):
+        old.pop("description", None)
+    if unreadable := [entry for entry in old.pop("unreadable", ()) if entry.get("name") not in new]:
+        old["unreadable"] = unreadable
 
 
 def _agrees(old: object, new: object) -> bool:

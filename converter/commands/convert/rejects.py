@@ -1,29 +1,150 @@
-"""The file of --rejects: each rejected video whole, after the reason."""
+"""The file of --rejects: each rejected video whole, after the reason. An editor's changes to it are never lost.
 
-from ...findings.notes import Notes
+The reason ends in a check value of the row's other cells. A row that still matches it can be made again from its
+source. Any other row may be the only copy.
+"""
+
+import csv
+import os
+import re
+from collections.abc import Iterator
+from copy import copy
+from itertools import count, islice
+from pathlib import Path
+from typing import IO, NamedTuple
+from zlib import crc32
+
+from ... import limits
+from ...errors import UsageError
+from ...findings.codes import Code
+from ...findings.notes import Note, Notes
 from ...findings.report import Finding
+from ...findings.tally import Tally
 from ...formats import built_in_formats
-from ...formats.base import Origin, Record
+from ...formats.base import Damaged, Origin, Record
 from ...formats.spreadsheet import Csv
 from ...formats.spreadsheet.cells import BOM, safe_cell
-from ...formats.spreadsheet.header import REASON
+from ...formats.spreadsheet.header import RAW_TEXT, REASON
 from ...formats.writer import Writer
-from ...model.video import Video
+from ...model.fields import fields_of
+from ...model.restrictions import SUBJECTS
+from ...model.video import Named, Video
+from ...options import FilePath, Options
+from ...output.parts import split_name
+from ...output.staging import Staging, is_renamable, start_of
+
+
+class RejectedRow(NamedTuple):
+    reason: str
+    # The rest of the row as CSV, without its line end.
+    cells: bytes
 
 
 def _writer() -> Writer:
     return built_in_formats().by_name[Csv.name].writer()
 
 
-def rejects_header() -> bytes:
-    return f"{BOM}{REASON},".encode() + _writer().envelope(Video(), Notes())[0].removeprefix(BOM.encode())
-
-
-def reject_row(record: Record, origin: Origin) -> bytes:
+def rejected_row(record: Record, origin: Origin) -> RejectedRow:
     notes = [note for note in record.notes if note.code.kind in ("rejected", "invalid")]
     place = ":".join(str(part) for part in (origin.name, record.line) if part)
-    reason = " ".join(Finding(note.code, note.field, note.detail).message for note in notes) + f" ({place})" * bool(
-        place
+    messages = dict.fromkeys(Finding(note.code, note.field, note.detail).message for note in notes)
+    item = record.item
+    video = _with_raw_values(item, notes) if isinstance(item, Video) else Video()
+    raw_text = safe_cell(item.text if isinstance(item, Damaged) else "")
+    cells = _writer().render(video, Notes()).removesuffix(b"\r\n") + b"," + raw_text.encode(errors="replace")
+    return RejectedRow(" ".join(messages) + f" ({place})" * bool(place), cells)
+
+
+def _with_raw_values(video: Video, notes: list[Note]) -> Video:
+    """Each value that could not be read goes in the cell where its fix belongs."""
+    video = copy(video)
+    invalid = [(note.field or "", note.value) for note in notes if note.code is Code.VALUE_INVALID]
+    lists = [field for field, _ in invalid if field.partition("_")[2] in SUBJECTS]
+    for field, value in invalid:
+        # With one such list, its raw text says all that was made of it.
+        is_only_list = lists == [field] and isinstance(value, str) and bool(value.strip())
+        if is_only_list and field.startswith("denied_") and not getattr(video, field):
+            setattr(video, field.replace("denied_", "allowed_"), None)
+        if isinstance(value, str) and field in fields_of(Video) and (is_only_list or getattr(video, field) is None):
+            video.unreadable += (Named(value.strip(), field),)
+    return video
+
+
+def _check_value(cells: list[str]) -> str:
+    return f"[{crc32('|'.join(cells).rstrip('|').encode(errors='replace')):08x}]"
+
+
+class RejectsFile:
+    def __init__(self, path: FilePath, options: Options, staging: Staging) -> None:
+        self.path, self.staging = Path(path), staging
+        self._real = Path(os.path.realpath(path))
+        self._is_forced = options["force"]
+        if not (self._is_forced or self._is_rejects(self.path)):
+            raise UsageError(
+                f"--rejects {path} would overwrite a file that is not a file of rejects (--force replaces it)"
+            )
+        if is_renamable(self.path):
+            staging.lock(self.path)
+        self._file = staging.begin(self.path)
+        labels = _writer().envelope(Video(), Notes())[0].decode("utf-8-sig").rstrip()
+        self._file.write(f"{BOM}{REASON},{labels},{RAW_TEXT}\r\n".encode())
+        self._count = 0
+        # The check values of the old rows that do not match their own.
+        self._changed = set(self._changed_rows(self.path))
+
+    def add(self, rows: list[RejectedRow], can_be_made_again: bool) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_BYTES))
+        for reason, cells in rows:
+            check = _check_value(next(csv.reader([cells.decode()])))
+            if can_be_made_again:
+                self._changed.discard(check)
+            self._file.write(b"%b,%b\r\n" % (safe_cell(reason + f" {check}" * can_be_made_again).encode(), cells))
+        self._count += len(rows)
+
+    def flush(self) -> None:
+        self._file.close()
+
+    def is_one_of_its(self, real_path: str) -> bool:
+        """The file itself, or one that holds a run's rejects while an editor has that."""
+        stem, ending = split_name(self._real)
+        return bool(
+            re.fullmatch(rf"{re.escape(str(self._real.with_name(stem)))}(?:\.new\d*)?{re.escape(ending)}", real_path)
+        )
+
+    def commit(self, was_fed_back: bool, is_complete: bool, tally: Tally) -> None:
+        """`was_fed_back`: each old row is now in an output or in the new file. `is_complete`: no input failed."""
+        if self._is_forced or was_fed_back or not (self._changed or (self.path.is_file() and not is_complete)):
+            self.staging.commit()
+        elif self._changed:
+            stem, ending = split_name(self.path)
+            names = (self.path.with_name(f"{stem}.new{number if number > 1 else ''}{ending}") for number in count(1))
+            spare = next(path for path in names if self._is_rejects(path) and not any(self._changed_rows(path)))
+            if self._count or spare.exists():
+                self._file.destination = spare
+                self.staging.commit()
+            where = f"This run's rejects are in {spare}." if self._count else None
+            tally.add([Note(Code.REJECTS_KEPT, None, where, self.path)])
+
+    @staticmethod
+    def _is_rejects(path: Path) -> bool:
+        """Or else nothing at all."""
+        start = start_of(path, 2000).replace(b"\0", b"") if is_renamable(path) else b""
+        return not start.strip() or REASON.encode() in start.lower()
+
+    @staticmethod
+    def _changed_rows(path: Path) -> Iterator[str]:
+        if not path.is_file():
+            return
+        csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_BYTES))
+        with _open_text(path) as file:
+            for reason, *cells in filter(any, islice(csv.reader(file), 1, None)):
+                if not reason.endswith(check := _check_value(cells)):
+                    yield check
+
+
+def _open_text(path: Path) -> IO[str]:
+    import gzip
+
+    return (gzip.open if path.suffix.lower() == ".gz" else open)(
+        path, "rt", encoding="utf-8-sig", errors="replace", newline=""
     )
-    video = record.item if isinstance(record.item, Video) else Video()
-    return safe_cell(reason).encode() + b"," + _writer().render(video, Notes())

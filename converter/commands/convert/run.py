@@ -1,145 +1,193 @@
-"""`convert`: runs the workers, feeds the outputs, and decides whether the result may be placed."""
+"""`convert`: runs the workers, feeds the outputs, and replaces all of them or none."""
 
+import json
 import os
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import TYPE_CHECKING, cast
 
 from ...errors import LossError, OutputError, UsageError
-from ...findings.codes import Code
-from ...findings.notes import Note
-from ...findings.report import Finding, Report
-from ...formats import formats_for
-from ...options import FilePath, Options
-from ...output.parts import listed_parts
-from ...output.staging import Staged, Staging
-from ...sources.inputs import Inputs, Source
+from ...findings.redact import show
+from ...findings.report import Report
+from ...formats import Formats, formats_for
+from ...model.fields import nearest
+from ...options import FilePath, Options, Output, flags_of
+from ...output.staging import Staging, writing_to_disk
+from ...sources.inputs import Source
 from ..run import Run, first_failure
-from .destinations import Location, Outputs
-from .rejects import rejects_header
-from .task import RenderTask
+from ..settings import options_from
+from .guard import Guard
+from .location import Location
+from .output import OutputWriter
+from .task import InputOutcome, RenderTask
+from .unchecked import Unchecked
+
+if TYPE_CHECKING:
+    from .rejects import RejectsFile
 
 
-def run_convert(source: Source, dest: FilePath | IO[Any], options: Options) -> Report:
-    target = Location(dest, options["to"], formats_for(options, options["profile"]))
-    if isinstance(target.destination, Path):
-        for path in filter(None, (options["report"], options["rejects"], options["join"])):
-            if os.path.realpath(path) == os.path.realpath(target.destination):
-                raise UsageError(f"{path} is named both as the output and as another file of this run")
-    staging, rejects = Staging(), Staging()
-    with Run("convert", options, source) as run:
-        outputs = Outputs(target, options, formats_for(options).context(options), staging, run.tally)
-        try:
-            _convert(run, source, outputs, rejects)
-        finally:
-            outputs.close()
-            staging.discard()
-            rejects.discard()
+def run_convert(source: Source, dest: object, options: Options) -> Report:
+    with writing_to_disk():
+        planned = _planned_outputs(dest, options)
+    formats, staging = formats_for(options), Staging()
+    with Run("convert", options, source) as run, ExitStack() as stack:
+        stack.callback(staging.discard)
+        _check_paths([location for location, _ in planned], run)
+        outputs = [OutputWriter(*each, formats.context(options), staging, run.tally) for each in planned]
+        rejects = None
+        with writing_to_disk():
+            # In one order, so that two runs cannot each hold a lock that the other waits for.
+            for output in sorted(outputs, key=lambda output: str(output.location.real)):
+                stack.callback(output.close)
+                if path := output.location.path:
+                    if output.location.is_folder:
+                        staging.make_folder(path)
+                    staging.lock(path)
+            if options["rejects"]:
+                from .rejects import RejectsFile
+
+                stack.callback((own_staging := Staging()).discard)
+                rejects = RejectsFile(options["rejects"], options, own_staging)
+        guard = _read_all(run, source, formats, outputs, rejects)
+        with writing_to_disk():
+            _place(run, outputs, guard, staging, rejects)
     return run.report
 
 
-def _convert(run: Run, source: Source, outputs: Outputs, rejects: Staging) -> None:
-    options, report, target, staging = run.options, run.report, outputs.target, outputs.staging
+def _planned_outputs(dest: object, options: Options) -> list[tuple[Location, Options]]:
+    given = dest if isinstance(dest, list | tuple) else [dest]
+    if not given:
+        raise UsageError("no output was given")
+    tables = [dict(each) if isinstance(each, Mapping) else {"path": each} for each in given]
+    # One URL is the address of one output: that of the same name, or else the first.
+    name = (options["sitemap_url"] or "").rpartition("/")[2]
+    published = next((table for table in tables if os.path.basename(str(table.get("path"))) == name), tables[0])
+    planned = []
+    for table in tables:
+        for key in table.keys() - flags_of(Output).keys():
+            raise UsageError(f"{key!r} is not a key of an output{nearest(key, flags_of(Output))}")
+        own, path = options, table.pop("path", None)
+        if table or len(tables) > 1:
+            own = options_from(
+                {**options, "sitemap_url": options["sitemap_url"] if table is published else None, **table}, Options
+            )
+            own["where"] = tuple(dict.fromkeys((*options["where"], *own["where"])))
+        planned.append((Location(cast(FilePath, path), own["to"], formats_for(own, own["profile"])), own))
+    for location, own in planned:
+        # A profile of the run is for those of its outputs that it suits.
+        is_used = any(other.format.variant and each["profile"] == own["profile"] for other, each in planned)
+        if own["profile"] and not is_used:
+            raise UsageError(
+                f"the profile {own['profile']} is not for {location.format.name}; pass --to, or end the output's name in .rss"
+            )
+    return planned
+
+
+def _check_paths(locations: list[Location], run: Run) -> None:
+    rejects = run.options["rejects"]
+    others = {*run.report_files, *run.side_files, *([os.path.realpath(rejects)] if rejects else [])}
+    seen = set()
+    for location in locations:
+        place = location.real or location.destination
+        if place in seen or (location.real and str(location.real) in others):
+            raise UsageError(f"{location.name} is named both as an output and as another file of this run")
+        seen.add(place)
+
+
+def _read_all(
+    run: Run, source: Source, formats: Formats, outputs: list[OutputWriter], rejects: "RejectsFile | None"
+) -> Guard:
     folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
+    # What is read from these files is replaced by this run.
+    replaced = {str(output.location.real) for output in outputs} | (
+        {os.path.realpath(rejects.path)} if rejects else set()
+    )
 
-    def is_output(real: str) -> bool:
-        return real in run.own_files or target.holds(real, folders)
+    def is_own_file(real: str) -> bool:
+        if run.is_own_file(real) or (rejects and rejects.is_one_of_its(real)):
+            return True
+        return any(each.location.holds(Path(real), folders) and each.sink.wrote(Path(real)) for each in outputs)
 
-    formats = formats_for(options)
-    task = RenderTask(run, formats, outputs.renderer)
-    inputs = run.open_inputs(formats, is_output=is_output)
-    rejects_file = _begin_rejects(run, rejects)
-    broken: set[int] = set()
-    pages = 0
+    task = RenderTask(run, formats, [output.renderer for output in outputs])
+    inputs = run.open_inputs(formats, is_output=is_own_file)
+    guard, unchecked = Guard(run, inputs, {}), Unchecked()
+    only_copies: set[int] = set()
     for origin, rendered in run.outcomes(task, inputs.batches(source), formats):
-        if rendered.entries:
-            outputs.add(origin, rendered.entries)
-        if rejects_file:
-            rejects_file.write(b"".join(rendered.rejects))
-        if not rendered.is_whole:
-            broken.add(origin.number)
-        pages += rendered.pages
-    outputs.finish()
+        if origin.number not in guard.outcomes and origin.name and not origin.fetched:
+            guard.numbers[real := os.path.realpath(origin.name)] = origin.number
+            only_copies.update([origin.number] * (real in replaced))
+        guard.outcomes.setdefault(origin.number, InputOutcome()).add(rendered.outcome)
+        if run.options["crawl"]:
+            unchecked.add(origin, rendered)
+        with writing_to_disk():
+            for output, entries, videos in zip(outputs, rendered.entries, rendered.videos, strict=True):
+                guard.outcomes[origin.number].failed |= rendered.is_unchecked and output.is_per_input
+                output.videos.update(videos)
+                if not rendered.is_skipped:
+                    output.add(origin, entries)
+            if rejects:
+                rejects.add(rendered.rejects, can_be_made_again=origin.number not in only_copies)
     task.stages.report_unused(run.used, run.tally)
-    # Rejects that were fed back hold an editor's work, and give way only once that is in the output.
-    is_fed_back = os.path.realpath(options["rejects"] or "") in inputs.files
-    if not is_fed_back:
-        rejects.commit()
-    if not report.written and (report.read or not pages):
-        _handle_empty_result(run, target, outputs, staging)
-    if options["strict"]:
-        _refuse_losses(report, options)
-    if not options["force"]:
-        _protect_inputs(staging, inputs, target)
-        _protect_old_outputs(report, staging, outputs, broken)
-    staging.commit()
-    if is_fed_back and not report.unfinished:
-        rejects.commit()
-    report.outputs = staging.small_files + [str(path) for path in staging.paths()]
+    with writing_to_disk():
+        for output in outputs:
+            if unchecked.pages and not output.is_per_input:
+                unchecked.keep_in(output, run.tally)
+            output.finish()
+            output.videos["read"] = output.videos.total()
+    run.report.videos.update(outputs[0].videos)
+    if len(outputs) > 1:
+        run.report.by_output = {show(output.location.name, 1000) or "": output.videos for output in outputs}
+    return guard
 
 
-def _begin_rejects(run: Run, rejects: Staging) -> Staged | None:
-    if not (given := run.options["rejects"]):
-        return None
-    from ...formats.spreadsheet.header import REASON
+def _place(
+    run: Run, outputs: list[OutputWriter], guard: Guard, staging: Staging, rejects: "RejectsFile | None"
+) -> None:
+    report, is_placed = run.report, False
+    try:
+        if not report.read and (failure := first_failure(report)):
+            raise failure
+        for output in outputs:
+            _refuse_empty(output, run.options["force"])
+            guard.approve(output, staging)
+        if run.options["strict"]:
+            _refuse_losses(report)
+        if rejects:
+            # On a full disk, an input must not be replaced while its rejects have nowhere to go.
+            rejects.flush()
+        staging.commit()
+        report.outputs = staging.small_files + [str(path) for path in staging.paths()]
+        is_placed = True
+    finally:
+        if rejects:
+            fed_back = guard.outcome_of(rejects.path)
+            is_used_up = (
+                is_placed and fed_back is not None and not (fed_back.failed or fed_back.skipped or fed_back.unkept)
+            )
+            if is_placed or not fed_back:
+                rejects.commit(is_used_up, is_complete=not report.unfinished, tally=run.tally)
 
-    path, real = Path(given), os.path.realpath(given)
-    if real in {*run.named_paths, os.path.realpath(run.options["join"] or "")} and path.is_file():
-        with path.open("rb") as old:
-            if REASON.encode() not in old.readline(1000).lower():
-                raise UsageError(f"--rejects {path} would overwrite an input that is not a file of rejects")
-    file = rejects.begin(path)
-    file.write(rejects_header())
-    return file
 
-
-def _handle_empty_result(run: Run, target: Location, outputs: Outputs, staging: Staging) -> None:
-    report, destination = run.report, target.destination
-    if not report.read and (failure := first_failure(report)):
-        raise failure
-    exists = isinstance(destination, Path) and destination.is_file()
-    if not (exists and run.options["force"]):
-        why = "no video could be written" if report.read else "the input holds no video"
+def _refuse_empty(output: OutputWriter, is_forced: bool) -> None:
+    videos = output.videos
+    # A sitemap of pages alone is copied as such.
+    has_pages = (
+        not videos["read"] and output.location.format.lists_pages and any(each.files for each in output.replacements)
+    )
+    exists = any(each.path and each.path.is_file() for each in output.replacements)
+    if not (videos["written"] or has_pages or (exists and is_forced)):
+        why = "no video could be written" if videos["read"] else "the input holds no video"
+        name = output.location.name
         raise OutputError(
-            f"{why}, so "
-            + (f"{destination} was left as it was (--force replaces it)" if exists else "there is no output")
+            f"{why}, so {name} was " + ("left as it was (--force replaces it)" if exists else "not written")
         )
-    assert isinstance(destination, Path)
-    if not staging.files:
-        outputs.finish(even_if_empty=True)
-    if not staging.files:
-        # A sitemap without a <url> is invalid, so the empty one is none at all.
-        staging.outdated += [destination, *listed_parts(destination)]
 
 
-def is_accepted(finding: Finding, options: Options) -> bool:
-    names = (finding.code, f"{finding.code}:{finding.field or finding.detail}")
-    return any(name in options["accept"] for name in names)
-
-
-def _refuse_losses(report: Report, options: Options) -> None:
-    codes = dict.fromkeys(finding.code for finding in report.losses if not is_accepted(finding, options))
-    if codes:
-        accepting = " ".join(f"--accept {code}" for code in codes)
-        raise LossError(f"nothing was written, because of --strict. To allow these losses: {accepting}")
-
-
-def _protect_inputs(staging: Staging, inputs: Inputs, target: Location) -> None:
-    for path in staging.paths():
-        if (read := inputs.files.get(os.path.realpath(path))) and target.format.name not in (read.name, read.kind_of):
-            raise OutputError(f"{path} is an input in another format, and was left as it was (--force replaces it)")
-
-
-def _protect_old_outputs(report: Report, staging: Staging, outputs: Outputs, broken: set[int]) -> None:
-    """An input that broke off may have had videos that the old output still lists."""
-    failure = first_failure(report)
-    if failure and not outputs.files_of and (old := next(filter(Path.is_file, staging.paths()[-1:]), None)):
-        raise OutputError(f"{old} was left as it was (--force replaces it), because of {failure}")
-    for number in sorted(broken & outputs.files_of.keys(), reverse=True):
-        files = staging.files[outputs.files_of[number]]
-        kept = files[-1].destination
-        if isinstance(kept, Path) and kept.is_file():
-            for file in files:
-                file.discard()
-            del staging.files[outputs.files_of[number]]
-            staging.outdated = list(set(staging.outdated).difference(listed_parts(kept)))
-            outputs.tally.add([Note(Code.OUTPUT_KEPT, value=kept)])
+def _refuse_losses(report: Report) -> None:
+    if names := {finding.narrowest_name for finding in report.losses if not report.accepts(finding)}:
+        listed = json.dumps(sorted(names | report.accepted), ensure_ascii=False)
+        raise LossError(
+            "nothing was written, because of --strict. To allow these losses, pass each to --accept, "
+            f"or put this in the job file: accept = {listed}"
+        )

@@ -1,76 +1,145 @@
 """The part of `convert` that workers do: from a batch to the entries of an output."""
 
+from collections import Counter
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...engine.held import Gathered
 from ...engine.stages import FATES, Stages, page_left_out
 from ...findings.codes import UNFINISHED, Code
 from ...findings.notes import Notes
+from ...findings.reasons import Reason
 from ...findings.report import Report
 from ...findings.tally import Tally
 from ...formats import Formats
-from ...formats.base import Batch
+from ...formats.base import Batch, Damaged, Filtered, Origin, Record
 from ...model.fields import shape_of
 from ...model.video import Page, Video
-from ...output.spool import Entry, Packed, pack
+from ...output.spool import Entry, Fate, Packed, pack
 from ..run import BatchTask, Run
-from .rejects import reject_row
+from .rejects import RejectedRow, rejected_row
 from .render import Renderer
 
 
+class InputOutcome(Struct):
+    """What became of an input's records, as far as replacing a file depends on it."""
+
+    failed: bool = False
+    # Records that are in no output, though nobody asked for that. Those that --rejects can hold are counted apart.
+    skipped: int = 0
+    damaged: int = 0
+    rejected: int = 0
+    # Records that were filtered out, and rejected ones with parts that no field holds.
+    unkept: int = 0
+
+    def add(self, other: "InputOutcome") -> None:
+        for name in self.__struct_fields__:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+
+
 class Rendered(Struct):
-    entries: Packed | None
-    rejects: list[bytes]
-    # Pages without video, which only a sitemap keeps.
-    pages: int
-    is_whole: bool
+    # For each output.
+    entries: list[Packed | None]
+    videos: list[Counter[str]]
+    outcome: InputOutcome
+    rejects: list[RejectedRow] = []
+    # A file in a folder that is in none of the formats.
+    is_skipped: bool = False
+    # A crawled page that could not be checked.
+    is_unchecked: bool = False
+
+
+# After one of these, something of the input is in no output.
+_SKIPPED = frozenset(
+    {Code.ITEM_WITHOUT_VIDEO, Code.PAGE_UNUSABLE, Code.RECORD_UNREADABLE, Code.VIDEO_EMBARGOED, Code.PAGE_WITHOUT_VIDEO}
+)
 
 
 class RenderTask(BatchTask[Rendered]):
-    def __init__(self, run: Run, formats: Formats, renderer: Renderer) -> None:
-        super().__init__(run)
+    def __init__(self, run: Run, formats: Formats, renderers: list[Renderer]) -> None:
+        # Each output filters for itself, since a later input may change what passes.
+        super().__init__(run, {**run.options, "where": (), "drop_expired": False})
         self.stages = Stages(self.options, formats, run.tally)
-        self.renderer = renderer
+        self.renderers = renderers
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Rendered:
-        origin, renderer = batch.origin, self.renderer
-        format = self.stages.formats.of(origin)
-        keeps_pages = origin.keeps_pages and format.lists_pages and renderer.format.lists_pages
-        entries: list[Entry] = []
-        videos: list[Video | None] = []
-        rendered = Rendered(None, [], 0, is_whole=True)
+        origin = batch.origin
+        rendered = Rendered([], [Counter() for _ in self.renderers], InputOutcome())
+        if problem := batch.problem:
+            rendered.is_skipped = problem.code is Code.FILE_SKIPPED and not problem.reason
+            rendered.is_unchecked = problem.reason is Reason.UNCHECKED
+        keeps_extensions = all(renderer.writer.holds_extensions for renderer in self.renderers)
+        entries: list[list[Entry]] = [[] for _ in self.renderers]
         for records in self.stages.records(batch, gathered):
-            for record in records:
-                item, notes, entry = record.item, record.notes, None
-                fate = FATES.get(type(item))
-                if isinstance(item, Video):
-                    entry = renderer.entry(item, notes, keeps_pages)
-                    fate = entry.fate
-                    if self.counts_fields and entry.body:
-                        _count_fields(item, notes, tally.report)
-                elif isinstance(item, Page) and keeps_pages:
-                    entry = renderer.page_entry(item, notes)
-                    rendered.pages += bool(entry)
-                elif isinstance(item, Page):
-                    notes.found = page_left_out(item)
-                elif any(note.code in UNFINISHED for note in notes):
-                    rendered.is_whole = False
-                if entry and (entry.video or entry.head):
-                    entry.input, entry.input_number, entry.line = origin.name, origin.number, record.line
-                    entries.append(entry)
-                    videos.append(item if isinstance(item, Video) else None)
-                if fate == "rejected":
-                    _sharpen_remedies(notes, format.is_page)
-                    if self.options["rejects"]:
-                        rendered.rejects.append(reject_row(record, origin))
-                if fate:
-                    tally.videos["read"] += 1
-                    tally.videos[fate] += 1
-                if notes.found:
-                    tally.add(notes.found, origin.name, record.line, record.label)
-        if entries:
-            rendered.entries, renderer.channels = pack(entries, videos, renderer.channels), {}
+            fates = [
+                self._render(records, origin, renderer, own, counts, tally.report)
+                for renderer, own, counts in zip(self.renderers, entries, rendered.videos, strict=True)
+            ]
+            for record in records if keeps_extensions else ():
+                record.notes.found = [note for note in record.notes if note.reason is not Reason.IN_EXTENSION]
+            for record, own_fates in zip(records, zip(*fates, strict=True), strict=True):
+                if own_fates[0] != "written" or len(own_fates) > 1:
+                    self._note_outcome(record, own_fates, origin, rendered)
+                if record.notes.found:
+                    tally.add(record.notes.found, origin.name, record.line, record.label)
+        for renderer, own in zip(self.renderers, entries, strict=True):
+            rendered.entries.append(pack(own, renderer.channels) if own else None)
+            renderer.channels = {}
         return rendered
+
+    def _render(
+        self,
+        records: list[Record],
+        origin: Origin,
+        renderer: Renderer,
+        entries: list[Entry],
+        counts: Counter[str],
+        report: Report,
+    ) -> list[Fate | None]:
+        """For one output. Returns what became of each record."""
+        keeps_pages = origin.keeps_pages and self.stages.formats.of(origin).lists_pages and renderer.format.lists_pages
+        is_first = renderer is self.renderers[0]
+        fates: list[Fate | None] = []
+        for record in records:
+            item, entry = record.item, None
+            notes = record.notes if is_first else Notes(record.notes.context)
+            if isinstance(item, Video):
+                entry = renderer.entry(item, notes, keeps_pages)
+                entry.defaults, entry.is_page_from_template = record.defaults, record.is_page_from_template
+                if self.counts_fields and is_first and entry.body:
+                    _count_fields(item, notes, report)
+            elif isinstance(item, Page) and keeps_pages:
+                entry = renderer.page_entry(item, notes)
+            elif isinstance(item, Page):
+                notes.found = page_left_out(item)
+            elif isinstance(item, Filtered) and isinstance(record.source, Video):
+                # A video that its source has withdrawn takes its earlier entry with it.
+                entry = replace(renderer.entry(record.source, Notes(), False), fate="filtered", body=None)
+            fates.append(entry.fate if entry else FATES.get(type(item)))
+            if entry and (entry.video or entry.head):
+                entry.input, entry.input_number, entry.line = origin.name, origin.number, record.line
+                entries.append(entry)
+            if not is_first:
+                known = {(note.code, note.field, note.detail) for note in record.notes}
+                record.notes.found += [note for note in notes if (note.code, note.field, note.detail) not in known]
+        counts.update(filter(None, fates))
+        return fates
+
+    def _note_outcome(self, record: Record, fates: tuple[Fate | None, ...], origin: Origin, rendered: Rendered) -> None:
+        outcome, codes = rendered.outcome, {note.code for note in record.notes}
+        outcome.failed |= not codes.isdisjoint(UNFINISHED)
+        if "rejected" not in fates:
+            outcome.skipped += not codes.isdisjoint(_SKIPPED)
+            outcome.unkept += set(fates) == {"filtered"}
+            return
+        is_damaged = isinstance(record.item, Damaged)
+        outcome.damaged += is_damaged
+        outcome.rejected += not is_damaged
+        outcome.unkept += Code.NODE_UNMAPPED in codes
+        _sharpen_remedies(record.notes, self.stages.formats.of(origin).is_page)
+        if self.options["rejects"]:
+            rendered.rejects.append(rejected_row(record, origin))
 
 
 def _sharpen_remedies(notes: Notes, is_page: bool) -> None:
@@ -87,7 +156,7 @@ def _sharpen_remedies(notes: Notes, is_page: bool) -> None:
 
 
 def _count_fields(video: Video, notes: Notes, report: Report) -> None:
-    fates = dict.fromkeys(shape_of(video), "kept")
+    fates = dict.fromkeys(shape_of(replace(video, extensions=())), "kept")
     for note in notes:
         name, kind = (note.field or "").partition(".")[0], note.code.kind
         if name in Video.__struct_fields__ and fates.get(name) != "lost":

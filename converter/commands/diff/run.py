@@ -18,6 +18,7 @@ from ...model.fields import gap_fillers
 from ...options import Changing, Options, flags_of
 from ...output.matching import REPEATS, Key, Matcher, identity_of
 from ...output.spool import scratch_database
+from ...output.staging import writing_to_disk
 from ...sources.inputs import Source, each_source
 from ...tables.plain import video_of
 from ..run import Run, first_failure
@@ -45,10 +46,13 @@ def run_diff(old: Source, new: Source, options: Options) -> Report:
         database.execute("CREATE TABLE pairs (old_seq INTEGER PRIMARY KEY, new_seq)")
         matcher = Matcher(database)
         _load(run, formats, database, matcher, (old, new))
-        _merge_repeats(database, matcher)
-        for key in _KEYS:
-            database.executemany("INSERT INTO pairs VALUES (?, ?)", ((a.seq, b.seq) for a, b in matcher.matches(key)))
-        _report(run, formats, database, matcher)
+        with writing_to_disk():
+            _merge_repeats(database, matcher)
+            for key in _KEYS:
+                database.executemany(
+                    "INSERT INTO pairs VALUES (?, ?)", ((a.seq, b.seq) for a, b in matcher.matches(key))
+                )
+            _report(run, formats, database, matcher)
     return run.report
 
 
@@ -66,11 +70,12 @@ def _load(
     for side, options, (_, batches) in zip((_OLD, _NEW), side_options, sides, strict=True):
         task, start = KeyTask(run, options, formats, [format for format, _ in sides]), count
         for _, rows in run.outcomes(task, batches, formats):
-            matcher.add((seq, side, side, *identity) for seq, (identity, _) in enumerate(rows, count))
-            database.executemany(
-                f"INSERT INTO videos VALUES (?{', ?' * len(Known._fields)})",
-                ((seq, *known) for seq, (_, known) in enumerate(rows, count)),
-            )
+            with writing_to_disk():
+                matcher.add((seq, side, side, *identity) for seq, (identity, _) in enumerate(rows, count))
+                database.executemany(
+                    f"INSERT INTO videos VALUES (?{', ?' * len(Known._fields)})",
+                    ((seq, *known) for seq, (_, known) in enumerate(rows, count)),
+                )
             count += len(rows)
         task.stages.report_unused(run.used, run.tally)
         if count == start and (failure := first_failure(run.report)):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ...codecs.dates import has_passed
 from ...codecs.urls import extension_of, host_of
 from ...engine.held import Gathered
-from ...engine.stages import as_listing, normalize_all, read_batch
+from ...engine.reading import read_batch
+from ...engine.stages import as_listing, normalize_all
 from ...findings.faults import Fault
 from ...findings.notes import Note, Notes
 from ...findings.report import Report

@@ -1,10 +1,19 @@
 """What a transform is."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
+from msgspec.structs import replace
+
+from ...errors import UsageError
+from ...findings.codes import Code
+from ...findings.notes import Context, Notes
 from ...findings.tally import Tally
 from ...formats.base import Record
-from ...model.video import Video
+from ...model.fields import COMPANIONS
+from ...model.video import Channel, Video
+from ...tables.check import field_chain
+from ...tables.draft import Draft
+from ...tables.plain import put
 
 
 class Transform:
@@ -20,3 +29,47 @@ class Transform:
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:
         pass
+
+
+def read_value(name: str, raw: object, notes: Notes) -> dict[str, object]:
+    """The fields that a value sets. The name may begin with `channel.`. Raises KeyError for any other name."""
+    owner, dot, part = name.partition(".")
+    if dot and owner != "channel":
+        raise KeyError(f"{name!r} is part of a field; give all of {owner} as JSON")
+    field_chain(name)
+    draft = Draft()
+    put(draft, owner, {part: raw} if dot else raw, notes)
+    if dot and isinstance(channel := draft.values.get(owner), Channel):
+        return {name: getattr(channel, part)}
+    return draft.values
+
+
+def value_of(video: Video, name: str) -> object:
+    return getattr(video.channel, name.removeprefix("channel."), None) if "." in name else getattr(video, name)
+
+
+def assign(video: Video, values: Mapping[str, object], option: str, notes: Notes) -> None:
+    """Set fields over what the source says."""
+    if values.get("thumbnail_url", video.thumbnail_url) != video.thumbnail_url:
+        values = {**dict.fromkeys(COMPANIONS["thumbnail_url"]), **values}
+    for name, value in values.items():
+        if value != value_of(video, name):
+            notes.add(Code.FIELD_INFERRED, name, f"set by {option}", value)
+            if "." in name:
+                video.channel = replace(video.channel or Channel(), **{name.removeprefix("channel."): value})
+            else:
+                setattr(video, name, value)
+    if video.unreadable:
+        video.unreadable = tuple(entry for entry in video.unreadable if entry.name not in values)
+
+
+def option_value(option: str, name: str, raw: object, context: Context) -> dict[str, object]:
+    """Raises UsageError."""
+    notes = Notes(context)
+    try:
+        values = read_value(name, raw, notes)
+    except KeyError as error:
+        raise UsageError(f"{option}: {error.args[0]}") from None
+    if (why := next((note.detail for note in notes if note.code is Code.VALUE_INVALID), None)) or not values:
+        raise UsageError(f"{option} {name}: {why or 'the value is empty'}")
+    return values

@@ -58,6 +58,10 @@ def _url_fields(owner: type[Struct]) -> list[Field]:
     return [field for field in fields if field.codec in URL_READERS or (field.record and _url_fields(field.record))]
 
 
+def _is_under(url: str, prefix: str) -> bool:
+    return url.startswith(prefix) and (not prefix[-1].isalnum() or not url[len(prefix) :][:1].isalnum())
+
+
 class Rewrite(Transform):
     def __init__(self, rules: Iterable[str]) -> None:
         # The longest prefix wins, and among equals the rule for a role.
@@ -102,6 +106,9 @@ class Rewrite(Transform):
         for rule in self.rules:
             if rule.role in (None, role) and url.startswith(rule.old):
                 rest = url[len(rule.old) :]
+                if rule.new.startswith(rule.old) and _is_under(url, rule.new):
+                    used.add(rule)
+                    return url  # An earlier run has moved it.
                 # https://old.example is no prefix of https://old.example.org.
                 if rule.old.count("/") == 2 and not rule.old.endswith("/") and rest[:1] not in "/?#":
                     continue

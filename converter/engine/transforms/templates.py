@@ -1,7 +1,7 @@
-"""The transform that makes values from templates: --page-url."""
+"""The transforms that make values from templates: --set and --page-url."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from datetime import date
 from string import Formatter
 from urllib.parse import quote
@@ -10,52 +10,119 @@ from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import absolute_url, read_url
 from ...errors import UsageError
 from ...findings.codes import Code
+from ...findings.notes import Context, Note, Notes
+from ...findings.tally import Tally
 from ...formats.base import Record
 from ...model.fields import fields_of, unknown_field
 from ...model.video import Video
+from ...normalize.restrictions import mark_unreadable
+from ...tables.check import field_chain, leaf_of
 from ...tables.plain import cell_of
-from .base import Transform
+from .base import Transform, assign, option_value, read_value
+
+_SIMPLE = {name: field for name, field in fields_of(Video).items() if not (field.many or field.record)}
 
 
-class PageUrl(Transform):
+class Template:
+    def __init__(self, option: str, text: str, columns: Collection[str], is_url: bool) -> None:
+        """`columns` are those of the --join file that are no fields."""
+        self.is_url = is_url
+        try:
+            parsed = list(Formatter().parse(text))
+        except ValueError as error:
+            raise UsageError(f"{option}: {error}; write a brace that is meant as text twice") from None
+        known = (*_SIMPLE, "slug", *columns)
+        for _, name, spec, conversion in parsed:
+            if name is not None and name not in known:
+                raise UsageError(f"{option}: {unknown_field(name, known)}")
+            if conversion or (spec and not (name in _SIMPLE and _SIMPLE[name].codec == "date")):
+                raise UsageError(f"{option}: only a date takes a format, as in {{published:%Y}}")
+        self.pieces = [(text, name, spec or "") for text, name, spec, _ in parsed]
+        self.is_constant = not any(name for _, name, _ in self.pieces)
+        if is_url and self.pieces and self.pieces[0][0]:
+            absolute_url(option, "".join(text + "x" * bool(name) for text, name, _ in self.pieces))
+
+    def fill(self, video: Video, record: Record) -> str:
+        """Raises KeyError with the name of a value that the video lacks."""
+        result = ""
+        for text, name, spec in self.pieces:
+            result += text
+            if name:
+                column = (record.joined or {}).get(name)
+                value = column or _text_of(video, name, spec)
+                # In a URL, a step of dots alone would lead up the path.
+                steps = value.split("/") if column else [value]
+                if not value or (self.is_url and any(step and not step.strip(".") for step in steps)):
+                    raise KeyError(name)
+                # A value that begins a URL is one already.
+                result += quote(value, safe="/" if column or spec else "") if self.is_url and result else value
+        return result
+
+
+def _text_of(video: Video, name: str, spec: str) -> str:
+    if name == "slug":
+        return slug_of(video.title or "")
+    value = getattr(video, name) if name in _SIMPLE else None
+    if isinstance(value, date):
+        return value.strftime(spec or "%Y-%m-%d")
+    return "" if value is None else cell_of(_SIMPLE[name], value)
+
+
+class SetField(Transform):
+    def __init__(self, name: str, given: object, columns: Collection[str], context: Context) -> None:
+        self.name = name
+        self.template = None
+        try:
+            is_url = leaf_of(field_chain(name)[-1]).codec in ("url", "uri") and not field_chain(name)[-1].record
+        except KeyError as error:
+            raise UsageError(f"--set: {error.args[0]}") from None
+        if isinstance(given, str) and not given.lstrip().startswith(('[{"', '{"')):
+            template = Template(f"--set {name}", given, columns, is_url)
+            self.template = None if template.is_constant else template
+            given = "".join(text for text, _, _ in template.pieces)
+        self.constant = {} if self.template else option_value("--set", name, given, context)
+
+    def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
+        notes, values = record.notes, self.constant
+        if self.template:
+            try:
+                text = self.template.fill(video, record)
+            except KeyError as error:
+                why = f"--set {self.name} needs {{{error.args[0]}}}, which the video lacks, so it was not set"
+                notes.add(Code.TEMPLATE_UNUSED, self.name, why)
+                return
+            values = read_value(self.name, text, own := Notes(notes.context))
+            notes.found += own.found
+            mark_unreadable(video, own)
+        assign(video, values, "--set", notes)
+        record.defaults = tuple(name for name in record.defaults if name not in values)
+        record.is_page_from_template |= "page_url" in values
+
+
+class FillPage(Transform):
     """Gives a page to a video that has none."""
 
-    def __init__(self, template: str) -> None:
-        simple = [name for name, field in fields_of(Video).items() if not (field.many or field.record)]
-        try:
-            parsed = list(Formatter().parse(template))
-        except ValueError as error:
-            raise UsageError(f"--page-url: {error}") from None
-        for _, name, spec, conversion in parsed:
-            if name is not None and (spec or conversion or name not in (*simple, "slug")):
-                problem = "a name takes no format" if spec or conversion else unknown_field(name, (*simple, "slug"))
-                raise UsageError(f"--page-url: {problem}")
-        self.pieces = [(text, name) for text, name, _, _ in parsed]
-        absolute_url("--page-url", "".join(text + "x" * bool(name) for text, name in self.pieces))
+    def __init__(self, text: str, columns: Collection[str]) -> None:
+        self.template = Template("--page-url", text, columns, is_url=True)
 
     def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
         notes = record.notes
         if video.page_url:
             return
-        url = ""
-        for text, name in self.pieces:
-            value = _template_value(video, name) if name else ""
-            # A value of dots alone would be a step up the path.
-            if name and not value.strip("."):
-                notes.add(Code.VALUE_INVALID, "page_url", f"--page-url needs {{{name}}}, which the video lacks")
-                return
-            url += text + quote(value, safe="")
+        used.add(FillPage)
+        try:
+            url = self.template.fill(video, record)
+        except KeyError as error:
+            notes.add(Code.VALUE_INVALID, "page_url", f"--page-url needs {{{error.args[0]}}}, which the video lacks")
+            return
         video.page_url = read_or_note(read_url, url, FieldRef("page_url"), notes)
         notes.add(Code.FIELD_INFERRED, "page_url", "made with --page-url", video.page_url)
+        record.is_page_from_template = True
 
-
-def _template_value(video: Video, name: str) -> str:
-    if name == "slug":
-        return slug_of(video.title or "")
-    value = getattr(video, name)
-    if isinstance(value, date):
-        return value.isoformat()[:10]
-    return "" if value is None else cell_of(fields_of(Video)[name], value)
+    def report_unused(self, used: set[Hashable], tally: Tally) -> None:
+        if FillPage not in used:
+            why = "--page-url was never used, as every video has a page. To replace pages, use --set page_url=TEMPLATE"
+            tally.add([Note(Code.TEMPLATE_UNUSED, "page_url", why)])
 
 
 def slug_of(title: str) -> str:

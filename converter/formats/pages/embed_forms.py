@@ -10,7 +10,8 @@ import turbohtml
 from msgspec import Struct
 from turbohtml import Element
 
-from ...normalize.platforms import VIDEO_ENDINGS, Kind, Match, Platforms
+from ...normalize.file_types import VIDEO_ENDINGS
+from ...normalize.platforms import Kind, Match, Platforms
 from ...normalize.url_patterns import PLACEHOLDER, fill
 from .embed_fallbacks import resolved
 from .embed_roles import Role

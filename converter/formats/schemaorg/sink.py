@@ -1,6 +1,5 @@
 """A file for each page, and an index from URL to file."""
 
-import os
 import re
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from ...output.staging import Destination
 from ..sinks import Sink
 
 INDEX_NAME = "index.json"
+_OWN_NAME = r"[a-z0-9-]+-[0-9a-f]{12}\.(?:html|jsonld)"
 
 
 class PageFilesSink(Sink):
@@ -30,12 +30,18 @@ class PageFilesSink(Sink):
             entries = spool.on_page(first.page) if is_shared else [first]
             if bodies := [entry.body for entry in entries if entry.body]:
                 data = head + self.writer.separator.join(bodies) + foot
-                name = self.staging.add_by_content(os.fspath(destination), _stem(first.page), self.ending, data)
+                name = self.staging.add_by_content(destination / INDEX_NAME, _stem(first.page), self.ending, data)
                 outdated.discard(name)
                 index.write(b'%b\n  %b: "%b"' % (separator, msgspec.json.encode(first.page), name.encode()))
                 separator = b","
         index.write(b"\n}\n")
         self.staging.outdated += (destination / name for name in outdated)
+
+    def wrote(self, path: Path) -> bool:
+        if path.name != INDEX_NAME:
+            return bool(re.fullmatch(_OWN_NAME, path.name))
+        with path.open(encoding="utf-8", errors="replace") as lines:
+            return all(re.fullmatch(rf'(?:[{{}}]|  ".*": "{_OWN_NAME}",?)\n', line) for line in lines)
 
 
 def _stem(page: str) -> str:
@@ -43,10 +49,14 @@ def _stem(page: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", page.partition("//")[2].rpartition("@")[2].lower())[:100].strip("-") or "page"
 
 
+def indexed_files(index: Path) -> list[Path]:
+    return [index.with_name(name) for name in sorted(_indexed_names(index))]
+
+
 def _indexed_names(index: Path) -> set[str]:
     """The files that an earlier run listed and named."""
     if not index.is_file():
         return set()
-    is_own = re.compile(r': "([a-z0-9-]+-[0-9a-f]{12}\.(?:html|jsonld))"')
+    is_own = re.compile(f': "({_OWN_NAME})"')
     with index.open(encoding="utf-8", errors="replace") as lines:
         return {name for line in lines for name in is_own.findall(line)}

@@ -1,17 +1,21 @@
 """The short account of a run that goes to standard error: worst first, with what to do."""
 
+from collections.abc import Mapping
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from ..findings.codes import Code
-from ..findings.report import Example, Finding, Report
+
+if TYPE_CHECKING:
+    from .report import Example, Finding, Report
 
 _MOST_IN_FULL = 12
 _MOST_NAMES = 8
 _COLOURS = {"error": 31, "warning": 33, "info": 2}
 
 
-def headline(report: Report, written: bool) -> str:
-    counts = report.counts()
+def headline(report: "Report", written: bool, of_output: Mapping[str, int] | None = None) -> str:
+    counts = {name: (of_output or report.videos)[name] for name in report.counts()}
     total = counts.pop("read")
     verb = "compared" if report.command == "diff" else "read"
     main = next(iter(counts))
@@ -20,9 +24,12 @@ def headline(report: Report, written: bool) -> str:
     return text if written else text.replace(" written", " fit to write")
 
 
-def summary(report: Report, written: bool = True, colour: bool = False) -> str:
+def summary(report: "Report", written: bool = True, colour: bool = False) -> str:
     top = headline(report, written)
-    if report.outputs:
+    if report.by_output:
+        tops = [f"{headline(report, written, counts)} -> {name}" for name, counts in report.by_output.items()]
+        top = "\n".join(tops)
+    elif report.outputs:
         more = len(report.outputs) - 1
         top += f" -> {report.outputs[-1]}" + (f" and {more:,} more file{'s' * (more != 1)}" if more else "")
     findings = report.findings
@@ -48,7 +55,7 @@ def _tag(severity: str, colour: bool) -> str:
     return f"\x1b[{_COLOURS[severity]}m{severity:7}\x1b[0m" if colour else f"{severity:7}"
 
 
-def _in_brief(alike: list[Finding]) -> str:
+def _in_brief(alike: "list[Finding]") -> str:
     """Findings of one code, in one line."""
     if len(alike) == 1:
         return f"{alike[0].count:,}x {alike[0].message}"
@@ -76,7 +83,7 @@ _LEADS = {
 }
 
 
-def place_of(example: Example) -> str:
+def place_of(example: "Example") -> str:
     where = ":".join(str(part) for part in (example.input, example.line) if part)
     video = example.video and f'"{_clipped(example.video, 50)}"'
     value = example.value if example.value != example.video else None

@@ -1,0 +1,95 @@
+"""The one place that decides whether a file may be replaced. --force overrules it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...errors import OutputError
+from ...findings.codes import Code
+from ...findings.notes import Note
+from ...findings.report import Report
+from ...formats.schemaorg.sink import indexed_files
+from ...model.video import Video
+from ...options import FilePath, Options
+from ...output.staging import Staging
+from ...sources.inputs import Inputs
+from ..read import read_videos
+from ..run import Run, first_failure
+from ..settings import options_from
+from .output import OutputWriter, Replacement
+from .task import InputOutcome
+
+
+class Guard:
+    def __init__(self, run: Run, inputs: Inputs, outcomes: dict[int, InputOutcome]) -> None:
+        """`outcomes` is by the number of the input."""
+        self.run, self.inputs, self.outcomes = run, inputs, outcomes
+        # The real path of each file that was read -> the number of its input
+        self.numbers: dict[str, int] = {}
+
+    def outcome_of(self, path: FilePath) -> InputOutcome | None:
+        """None if the file was not read."""
+        number = self.numbers.get(os.path.realpath(path))
+        return None if number is None else self.outcomes[number]
+
+    def approve(self, output: OutputWriter, staging: Staging) -> None:
+        """Raises OutputError. Under `-o DIR/`, a file whose input is at fault is only held back."""
+        for replacement in output.replacements:
+            path, origin = replacement.path, replacement.origin
+            if not (path and path.is_file()):
+                continue
+            is_foreign = origin is not None and not replacement.written and not output.sink.wrote(path)
+            if is_foreign:
+                # An input without videos has no claim on a file that only shares its name.
+                staging.withdraw(replacement.files, replacement.outdated)
+            elif self.run.options["force"]:
+                pass
+            elif why := self._destroys(path, output) or (not origin and self._loses_videos(replacement, path, output)):
+                raise OutputError(f"{path} was left as it was (--force replaces it), because {why}")
+            elif origin and (why := self._loses_videos(replacement, path, output)):
+                staging.withdraw(replacement.files, replacement.outdated)
+                self.run.tally.add([Note(Code.OUTPUT_KEPT, None, why, path)], origin.name)
+
+    def _destroys(self, path: Path, output: OutputWriter) -> str | None:
+        """Why the file holds something that no run can make again."""
+        real, format = os.path.realpath(path), output.location.format
+        if output.sink.fills_folder and not output.sink.wrote(path):
+            return "vidcross did not write it"
+        if real in self.run.side_files:
+            return "this run takes its settings from it"
+        if not (outcome := self.outcome_of(path)):
+            return None
+        read = self.inputs.files.get(real)
+        if real not in self.run.named_paths:
+            return "it is a source in an input folder"
+        if read and format.name not in (read.name, read.kind_of):
+            return "it is an input in another format"
+        if count := outcome.damaged + outcome.skipped:
+            return f"it is the only copy of {count:,} damaged or skipped records. Fix them, or write to another file"
+        if outcome.rejected and not self.run.options["rejects"]:
+            return f"it is the only copy of {outcome.rejected:,} rejected videos. Pass --rejects to keep them"
+        return None
+
+    def _loses_videos(self, replacement: Replacement, path: Path, output: OutputWriter) -> str | None:
+        """Why the new file would lack videos that the old one rightly has."""
+        if replacement.origin and self.outcomes[replacement.origin.number].failed:
+            return "its input could not be read in full"
+        if not replacement.origin and (failure := first_failure(self.run.report)):
+            return f"of {failure}"
+        if not replacement.written and next(old_videos(path, output), None):
+            lists_pages = not replacement.origin and replacement.files and not self.run.report.read
+            return "the new one has no videos" + ". To read the pages that a sitemap lists, pass --crawl" * bool(
+                lists_pages
+            )
+        if (most := output.options["max_shrink"]) is not None:
+            before = sum(1 for _ in old_videos(path, output))
+            if (before - replacement.written) * 100 > most * before:
+                return f"it has {before:,} videos and the new one {replacement.written:,} (--max-shrink {most:g})"
+        return None
+
+
+def old_videos(path: Path, output: OutputWriter) -> Iterator[Video]:
+    """Those of an existing output, as they are."""
+    sources = indexed_files(path) if output.sink.fills_folder else [path]
+    options = options_from({"as_of": output.context.now}, Options)
+    return read_videos(sources, options, Report())

@@ -1,0 +1,92 @@
+"""Reads a job file: the library's keywords as TOML."""
+
+import os
+import re
+from collections.abc import Mapping
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from ..errors import UsageError
+from ..model.fields import nearest
+from ..options import FilePath, Flag, Options, Output, flags_of
+from ..sources.inputs import is_url
+from ..tables.load import read_toml
+
+_KEYS = {name: flag for name, flag in flags_of(Options).items() if flag and name not in ("config", "online")}
+_OUTPUT_KEYS = {name: _KEYS[name] for name in flags_of(Output) if name != "path"} | {"path": Flag("", "", is_path=True)}
+_SOURCE = Flag("", "", repeats=True, is_path=True)
+
+
+class JobFile(NamedTuple):
+    source: list[str]
+    outputs: list[Output]
+    options: dict[str, object]
+
+
+def read_job(path: FilePath, overrides: Mapping[str, object]) -> JobFile:
+    """`overrides` are the options that were given beside the file. They win over its own, and over its outputs'."""
+    given = {name: value for name, value in overrides.items() if value is not None and name != "config"}
+    document = read_toml(Path(path))
+    tables = document.pop("output", [])
+    if not (isinstance(tables, list) and all(isinstance(table, dict) and "path" in table for table in tables)):
+        raise UsageError(f"{path}: each output is an [[output]] table with a path")
+    options = _checked(document, _KEYS | {"source": _SOURCE, "output": _SOURCE}, path)
+    outputs = []
+    for table in tables:
+        own = _checked({"to" if key == "format" else key: value for key, value in table.items()}, _OUTPUT_KEYS, path)
+        outputs.append(cast(Output, {key: value for key, value in own.items() if key not in given or key == "where"}))
+    return JobFile(cast("list[str]", options.pop("source", [])), outputs, options | given)
+
+
+def _checked(table: Mapping[str, object], keys: Mapping[str, Flag], path: FilePath) -> dict[str, object]:
+    checked: dict[str, object] = {}
+    for key, value in table.items():
+        if not (flag := keys.get(key)):
+            raise UsageError(f"{path}: {key!r} is not a key here{nearest(key, keys, cutoff=0)}")
+        read = partial(_value, key=key, flag=flag, path=path)
+        if flag.repeats and isinstance(value, dict):
+            checked[key] = {name: _expanded(each, path) for name, each in _flat(value).items()}
+        elif flag.repeats:
+            checked[key] = list(map(read, value if isinstance(value, list) else [value]))
+        else:
+            checked[key] = read(value)
+    return checked
+
+
+def _flat(table: dict[str, object]) -> dict[str, object]:
+    """TOML reads channel.title as a table within a table."""
+    channel = table.get("channel")
+    if not isinstance(channel, dict):
+        return table
+    rest = {name: value for name, value in table.items() if name != "channel"}
+    return rest | {f"channel.{name}": value for name, value in channel.items()}
+
+
+def _value(value: object, key: str, flag: Flag, path: FilePath) -> object:
+    kind = bool if flag.metavar is None else flag.kind
+    if (
+        type(value) is not kind
+        and (kind, type(value)) != (float, int)
+        and not (key == "as_of" and isinstance(value, date))
+    ):
+        expected = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}[kind]
+        raise UsageError(f"{path}: {key} must be {expected}" + ", or a list of such" * flag.repeats)
+    value = _expanded(value, path)
+    if not isinstance(value, str) or value == "-" or is_url(value):
+        return value
+    # A profile is a file or else a name.
+    is_path = flag.is_path or (key == "profile" and value.endswith(".toml"))
+    return os.path.join(os.path.dirname(path), value) if is_path else value
+
+
+def _expanded(value: object, path: FilePath) -> object:
+    def variable(found: re.Match[str]) -> str:
+        if found[1] not in os.environ:
+            raise UsageError(f"{path}: the environment variable {found[1]} is not set")
+        return os.environ[found[1]]
+
+    if isinstance(value, list):
+        return [_expanded(each, path) for each in value]
+    return re.sub(r"\$\{(\w+)\}", variable, value) if isinstance(value, str) else value

@@ -1,0 +1,49 @@
+"""The first stage: from a batch to its records."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import cast
+
+from .. import limits
+from ..errors import InputError
+from ..findings.notes import Context, Notes
+from ..formats import Formats
+from ..formats.base import Batch, Damaged, Record, failure, remark
+from ..model.video import Video
+from ..options import Options
+from ..tables.plain import video_from
+
+
+def read_batch(batch: Batch, formats: Formats, options: Options) -> Iterator[list[Record]]:
+    """The records as they are written, a few at a time."""
+    records = _read(batch, formats, formats.context(options, batch.origin.url))
+    while group := list(islice(records, limits.RECORDS_A_STAGE)):
+        yield group
+
+
+def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
+    if batch.problem:
+        yield remark(batch.problem)
+    elif batch.records:
+        yield from batch.records
+    elif not batch.origin.format:
+        for given in batch.videos:
+            notes = Notes(context)
+            yield Record(video_from(given, notes, partial(_field_named, formats)), notes)
+    else:
+        begun = not batch.first
+        try:
+            for record in formats.of(batch.origin).reader.read(batch, context):
+                begun = begun or isinstance(record.item, Video | Damaged)
+                yield record
+        except InputError as error:
+            yield remark(failure(error, begun))
+
+
+def _field_named(formats: Formats, label: str) -> str | None:
+    """A row may call a field whatever a spreadsheet may."""
+    from ..formats.spreadsheet import Csv
+    from ..formats.spreadsheet.header import key_of
+
+    return cast(Csv, formats.by_name[Csv.name]).columns.get(key_of(label))

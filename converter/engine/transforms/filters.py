@@ -1,0 +1,140 @@
+"""Which videos to keep, and in what order: --where, --drop-expired and --sort."""
+
+import operator
+import re
+from collections.abc import Callable, Hashable
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from ...codecs import codec_of
+from ...codecs.codec import FieldRef, read_or_note
+from ...codecs.dates import has_passed, instant_of
+from ...codecs.urls import URL_READERS
+from ...errors import UsageError
+from ...findings.codes import Code
+from ...findings.notes import Context, Notes
+from ...formats.base import Filtered, Record
+from ...model.fields import Field
+from ...model.video import Video
+from ...options import Options
+from ...tables.check import field_chain, leaf_of
+from .base import Transform
+
+_OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
+    "!=": operator.eq,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+    "~": operator.contains,
+}
+_NUMBERS = ("count", "number", "seconds", "amount", "degrees")
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+
+
+def _chain(option: str, name: str) -> list[Field]:
+    """The fields that lead to a simple value. A record stands for its first field."""
+    try:
+        fields = field_chain(name)
+    except KeyError as error:
+        raise UsageError(f"{option}: {error.args[0]}") from None
+    return [*fields, leaf_of(fields[-1])] if fields[-1].record else fields
+
+
+def _values(video: Video, chain: list[Field]) -> list[object]:
+    values: list[object] = [video]
+    for field in chain:
+        found = (getattr(owner, field.name) for owner in values)
+        values = [
+            each for value in found for each in (value if isinstance(value, tuple) else (value,)) if each is not None
+        ]
+    return values
+
+
+def _comparable(value: object, field: Field, context: Context) -> float | str:
+    if isinstance(value, date):
+        return instant_of(value, context.timezone).timestamp()
+    if isinstance(value, int | float | Decimal):
+        return float(value)
+    # Case counts only where it tells one thing from another.
+    return str(value) if field.name == "id" or field.codec in URL_READERS else str(value).casefold()
+
+
+class Condition:
+    def __init__(self, text: str, context: Context) -> None:
+        option, self.context = f"--where {text}", context
+        if not (found := re.fullmatch(rf"(?s)\s*([\w.]+)\s*({'|'.join(_OPERATORS)})\s*([^\s=<>].*?)\s*", text)):
+            raise UsageError(f"{option}: expected FIELD OP VALUE, where OP is one of {' '.join(_OPERATORS)}")
+        name, self.sign, raw = found.groups()
+        self.chain = _chain(option, name)
+        field = self.chain[-1]
+        is_ordered = field.codec in _NUMBERS or field.codec == "date"
+        if (self.sign[0] in "<>" and not is_ordered) or (self.sign == "~" and (is_ordered or field.codec == "boolean")):
+            raise UsageError(
+                f"{option}: {self.sign} does not suit {name}; < and > take numbers and dates, and ~ takes text"
+            )
+        raw = raw[1:-1] if len(raw) > 2 and raw[0] == raw[-1] and raw[0] in "'\"" else raw
+        values = self._read(raw, field, option)
+        # A day is compared with the day of a time, not with its moment.
+        self.day = values[0] if type(values[0]) is date else None
+        self.wanted = [_comparable(value, field, context) for value in values]
+
+    def _read(self, raw: str, field: Field, option: str) -> tuple[object, ...]:
+        relative = (
+            re.fullmatch(r"(?i)now(?:\s*([+-])\s*(\d{1,5})\s*([smhdw]))?", raw) if field.codec == "date" else None
+        )
+        if relative and self.context.now:
+            seconds = int(relative[1] + relative[2]) * _SECONDS_IN[relative[3].lower()] if relative[1] else 0
+            return (self.context.now + timedelta(seconds=seconds),)
+        if self.sign == "~" or field.codec in ("text", "title", "prose"):
+            return (raw,)
+        notes = Notes(self.context)
+        value = read_or_note(codec_of(field).read, raw, FieldRef(field.name), notes)
+        if (why := next((note.detail for note in notes if note.code is Code.VALUE_INVALID), None)) or value in (
+            None,
+            (),
+        ):
+            raise UsageError(f"{option}: {why or 'expected a value'}" + ", or now-30d" * (field.codec == "date"))
+        return value if isinstance(value, tuple) else (value,)
+
+    def holds(self, video: Video) -> bool:
+        test, zone = _OPERATORS[self.sign], self.context.timezone
+        matches = False
+        for value in _values(video, self.chain):
+            if self.day and isinstance(value, datetime):
+                value = (value.astimezone(zone) if zone and value.tzinfo else value).date()
+            given = _comparable(value, self.chain[-1], self.context)
+            matches = matches or any(test(given, wanted) for wanted in self.wanted)
+        return matches != (self.sign == "!=")
+
+
+class Filter(Transform):
+    def __init__(self, options: Options, context: Context) -> None:
+        self.conditions = [Condition(text, context) for text in options["where"]]
+        self.drops_expired, self.context = options["drop_expired"], context
+        self.is_used = bool(self.conditions or self.drops_expired)
+
+    def keeps(self, video: Video) -> bool:
+        if self.drops_expired and video.expires and has_passed(video.expires, self.context):
+            return False
+        return all(condition.holds(video) for condition in self.conditions)
+
+    def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
+        if not self.keeps(video):
+            record.item, record.notes = Filtered(), Notes()
+
+
+class Order:
+    """With no field, the order of the input."""
+
+    def __init__(self, text: str | None, context: Context) -> None:
+        name, _, direction = (text or "").partition(":")
+        if direction.lower() not in ("", "asc", "desc"):
+            raise UsageError(f"--sort {text}: expected FIELD or FIELD:desc")
+        self.chain = _chain(f"--sort {text}", name) if text else []
+        self.is_descending, self.context = direction.lower() == "desc", context
+
+    def key(self, video: Video) -> float | str | None:
+        return next((_comparable(value, self.chain[-1], self.context) for value in _values(video, self.chain)), None)
