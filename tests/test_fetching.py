@@ -141,7 +141,8 @@ def endless(chunk, pause):
 
 BOMB = gzip.compress(b" " * (1 << 20)) * 100
 FAILURES = {
-    "404": (lambda handler: handler.answer(status=404), "404", 1),
+    "403": (lambda handler: handler.answer(status=403), "403", 1),
+    "an empty reply": (lambda handler: handler.answer(), "empty", 1),
     "500": (lambda handler: handler.answer(status=500), "500", 3),
     "a long Retry-After": (lambda handler: handler.answer(status=429, Retry_After=3600), "asks to wait", 1),
     "a stall": (stall, "did not answer", 1),
@@ -176,7 +177,7 @@ def test_robots_txt_is_obeyed_also_after_a_redirect(site):
     site.serve("/robots.txt", "User-agent: *\nDisallow: /private", "text/plain")
     moved = site.serve("/moved", status=302, Location=video_page(site, "/private/a"))
     videos, report = crawl(site, f"{site.url}/private/a", moved, video_page(site, "/open"))
-    assert names(videos) == ["/open"] and found(report, "page-unfetched").count == 2
+    assert names(videos) == ["/open"] and report.ok and found(report, "page-gone").count == 2
     assert not site.asked("/private/a") and len(site.asked("/robots.txt")) == 1
 
 
@@ -218,8 +219,8 @@ def test_a_login_goes_only_to_hosts_that_were_named(site, other_site, monkeypatc
     monkeypatch.setattr("vidcross.sources.guard.is_public", lambda address: address == "127.0.0.2")
     moved = site.serve("/moved", status=302, Location=video_page(other_site, "/a"))
     source = site.serve("/sitemap.xml", page_list(moved), XML).replace("//", "//user:pass@")
-    videos, _ = fetch(source, crawl=True, header={"X-Stage": "key"})
-    assert names(videos) == ["/a"]
+    _, report = fetch(source, crawl=True, header={"X-Stage": "key"})
+    assert "another site" in found(report, "page-gone").message
     assert {(each["X-Stage"], each["Authorization"]) for _, each in site.requests} == {("key", "Basic dXNlcjpwYXNz")}
     assert {(each["X-Stage"], each["Authorization"]) for _, each in other_site.requests} == {(None, None)}
 

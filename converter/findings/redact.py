@@ -1,7 +1,13 @@
-"""Turns any value into short text that is safe to show in a report."""
+"""Turns any value into short text that is safe to show, and keeps the secrets of the user's URLs out of sight.
+
+No name tells a secret from a setting. So in a URL that the user gave, the login and every query value but a short
+number count as secret. They are remembered for the life of the process, since an input may repeat them anywhere.
+"""
 
 import re
+from collections.abc import Iterable
 from datetime import date
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -9,17 +15,77 @@ from ..model.fields import stated
 
 SHOWN_CHARACTERS = 200
 
-_USER_INFO = r"(?<=//)[^/\s]*@"
-_SECRET_PARAMETER = r"(?i)([?&;][\w.-]*(?:token|key|secret|passw|pwd|sig|auth|credential|session)[\w.-]*=)[^&#\s]+"
+_LOGIN = r"(?<=//)[^/\s?#]*@"
+# A password that should have been escaped may hold anything. The sign of one is a colon that begins no port.
+_GIVEN_LOGIN = r"(?s)^([\w+.-]+:/+)?+(?:[^/?#\[]*:(?!\d*(?:[/?#]|$)).*@|[^/?#]*@)"
+_SHORT_NUMBER = re.compile(r"\d{0,6}")
+
+_secrets: set[str] = set()
+
+
+def remember(given: str) -> None:
+    """Hide this URL's query values wherever they are shown from now on."""
+    _secrets.update(unquote(value.strip()) for _, value in parameters_of(given) if is_secret(value))
+
+
+def remembered() -> frozenset[str]:
+    return frozenset(_secrets)
+
+
+def adopt(secrets: Iterable[str]) -> None:
+    """For a worker process, what its parent has remembered."""
+    _secrets.update(secrets)
+
+
+def is_secret(value: str) -> bool:
+    return not _SHORT_NUMBER.fullmatch(value)
+
+
+def parameters_of(url: str) -> list[tuple[str, str]]:
+    """As they are written: `a=1` is ("a=", "1"), and a value without a name is ("", value)."""
+    return [_split(part) for part in url.partition("?")[2].partition("#")[0].split("&") if part]
+
+
+def _split(parameter: str) -> tuple[str, str]:
+    # Base64 ends in "=", and is no name.
+    name = re.match(r"[^=]*=(?=[^=])|", parameter)
+    end = name.end() if name else 0
+    return parameter[:end], parameter[end:]
+
+
+def public_url(given: str) -> str:
+    """A URL that the user gave, without its secrets."""
+    url = _without_login(given).partition("#")[0]
+    query = "&".join(name + value for name, value in parameters_of(url) if not is_secret(value))
+    return url.partition("?")[0] + f"?{query}" * bool(query)
+
+
+def masked(given: str) -> str:
+    """A URL that the user gave, however malformed, with *** for its query's secrets."""
+    url = _without_login(given).partition("#")[0]
+    query = "&".join(name + ("***" if is_secret(value) else value) for name, value in parameters_of(url))
+    return url.partition("?")[0] + f"?{query}" * bool(query)
+
+
+def _without_login(given: str) -> str:
+    return re.sub(_GIVEN_LOGIN, r"\1", given.strip())
 
 
 def redact(text: str) -> str:
-    """Hide the credentials in any URL within the text."""
+    """Hide the login of any URL within the text, and the query values that were remembered."""
     if "@" in text:
-        text = re.sub(_USER_INFO, "", text)
-    if "=" in text:
-        text = re.sub(_SECRET_PARAMETER, r"\1***", text)
+        text = re.sub(_LOGIN, "", text)
+    if _secrets and "?" in text:
+        text = re.sub(r"(?<=[?&])[^&#\s]+", _hidden_if_secret, text)
     return text
+
+
+def _hidden_if_secret(found: re.Match[str]) -> str:
+    name, value = _split(found[0])
+    plain = unquote(value)
+    # It may end a sentence, or be part of a URL within this one, as in ?next=%2Ffeed%3Ftoken%3Dabc.
+    readings = (plain, plain.rstrip(".,:;)\"'>"), *(unquote(_split(part)[1]) for part in re.split("[?&]", plain)))
+    return found[0] if _secrets.isdisjoint(readings) else f"{name}***"
 
 
 def show(value: object, limit: int = SHOWN_CHARACTERS) -> str | None:

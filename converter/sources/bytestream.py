@@ -18,12 +18,6 @@ class ByteStream:
         self._ended = False
         self._error: InputError | None = None
         self.size = 0
-        # These three are set by decode.py. The encoding that the input had, in lower case:
-        self.encoding = "utf-8"
-        # The one that --encoding, a header or the document named. It differs if the bytes were UTF-8 after all.
-        self.declared: str | None = None
-        # Nothing named an encoding, and the bytes were not UTF-8.
-        self.is_assumed = False
 
     @property
     def error(self) -> InputError | None:
@@ -40,8 +34,6 @@ class ByteStream:
                 chunk = self._read(max(CHUNK, size - held))
             except InputError as error:
                 chunk, self._error = b"", error
-            except OSError as error:
-                chunk, self._error = b"", InputError(error.strerror or str(error))
             chunks.append(chunk)
             held += len(chunk)
             self.size += len(chunk)

@@ -3,29 +3,51 @@
 from typing import TYPE_CHECKING
 
 from .. import limits
-from ..errors import InputError
+from ..codecs.urls import host_of, same_site
+from ..errors import EmptyInputError, InputError
 from ..findings.codes import Code
 from ..findings.notes import Note
+from ..findings.reasons import Reason
 from ..formats.base import Batch, Origin
 from ..formats.format import Format
 from ..options import Options
-from .opening import described, name_of, stream_of
+from .exclude import Exclusions
+from .failures import GoneError, RobotsRefusedError
+from .names import name_of
+from .opening import described, stream_of
 
 if TYPE_CHECKING:
     from .http import Fetcher
 
 
-def fetch_page(url: str, listing: Origin, fetcher: "Fetcher", format: Format, options: Options) -> Batch:
-    origin = Origin(name_of(url), relative_path=listing.relative_path, number=listing.number)
+def fetch_page(
+    url: str, listing: Origin, fetcher: "Fetcher", format: Format, excluded: Exclusions, options: Options
+) -> Batch:
+    origin = Origin(name_of(url), url=url, listed_as=url, relative_path=listing.relative_path, number=listing.number)
+
+    def problem(code: Code, why: str | None, reason: Reason | None = None, value: str | None = None) -> Batch:
+        return Batch(origin, problem=Note(code, None, why, value, reason=reason))
+
+    if excluded.has_url(url):
+        return problem(Code.INPUT_EXCLUDED, None)
     try:
         response = fetcher.get(url, limits.RECORD_BYTES, crawling=True)
         with response.body:
+            if excluded.has_url(response.url):
+                return problem(Code.INPUT_EXCLUDED, None, value=response.url)
+            if not same_site(url, response.url) and not fetcher.is_named(host_of(response.url)):
+                why = "it redirects to another site. If that is yours, name it with --allow-host"
+                return problem(Code.PAGE_GONE, why, Reason.GONE, response.url)
             if response.mime_type and "html" not in response.mime_type:
-                return Batch(origin, problem=Note(Code.PAGE_WITHOUT_VIDEO, None, "it is not HTML", response.mime_type))
+                return problem(Code.PAGE_WITHOUT_VIDEO, "it is not HTML", value=response.mime_type)
             stream = stream_of(response.body, response, limits.RECORD_BYTES, options)
             batches = list(format.split(stream, described(origin, format, stream, None, response, options)))
-        if stream.error:
-            raise stream.error
+        if stream.error or not stream.size:
+            raise stream.error or EmptyInputError("its reply is empty")
+    except GoneError as error:
+        return problem(Code.PAGE_GONE, str(error), Reason.GONE)
+    except RobotsRefusedError as error:
+        return problem(Code.PAGE_GONE, str(error), Reason.REFUSED)
     except InputError as error:
-        return Batch(origin, problem=Note(Code.PAGE_UNFETCHED, None, str(error)))
+        return problem(Code.PAGE_UNFETCHED, str(error), Reason.UNCHECKED)
     return batches[0]

@@ -1,6 +1,7 @@
 """Finds the files that a path, a folder or a glob names."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ _ASSETS |= {"pdf", "zip", "mp3", "wasm", "br", "vtt", "srt", "md", "webmanifest"
 _PAGES = (".html", ".htm")
 # A file with one of these endings was meant as an input, so it is an error if it cannot be read.
 _MEANT = (".xml", ".rss", ".mrss", ".atom", ".rdf", ".jsonld", ".jsonl", ".ndjson")
+# These may hold other data, but an empty one or an HTML page is an export that failed.
+_DATA = (*_MEANT, ".csv", ".tsv", ".json")
 
 
 class File(NamedTuple):
@@ -28,6 +31,10 @@ class File(NamedTuple):
         return not self.found or self.path.lower().removesuffix(".gz").endswith(_MEANT)
 
 
+def is_named_as_data(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_DATA)
+
+
 def file_at(path: str, relative_path: str, in_site: bool = False) -> File:
     return File(path, relative_path, path if "\0" in path else os.path.realpath(path), in_site=in_site)
 
@@ -38,7 +45,7 @@ def files_of(given: str, is_output: Callable[[str], bool]) -> list[File]:
     `is_output` is asked about real paths.
     """
     if os.path.isdir(given):
-        paths = sorted(_walk(given, os.path.realpath(given)), key=lambda pair: pair[0].split(os.sep))
+        paths = sorted(_walk(given), key=lambda pair: pair[0].split(os.sep))
         paths = [(path, real) for path, real in paths if not is_output(real)]
         in_site = any(path.lower().endswith(_PAGES) for path, _ in paths)
         start = len(os.path.join(given, ""))
@@ -48,28 +55,47 @@ def files_of(given: str, is_output: Callable[[str], bool]) -> list[File]:
         from itertools import takewhile
 
         root = Path(*takewhile(lambda part: not glob.has_magic(part), Path(given).parts))
-        matches = sorted(filter(os.path.isfile, glob.glob(given, recursive=True)), key=lambda path: path.split(os.sep))
+        matches = sorted(filter(_is_file, glob.glob(given, recursive=True)), key=lambda path: path.split(os.sep))
         files = [file_at(path, Path(os.path.relpath(path, root)).as_posix()) for path in matches]
         if files := [file for file in files if not is_output(file.real_path)]:
             return files
     return [file_at(given, os.path.basename(given))]
 
 
-def _walk(folder: str, real_folder: str) -> Iterator[tuple[str, str]]:
-    """Each file's path and its real path."""
-    try:
-        entries = list(os.scandir(folder))
-    except OSError:
-        yield folder, real_folder  # Opening it gives the reason.
-        return
-    for entry in entries:
-        if entry.name.startswith("."):
+def _is_file(path: str) -> bool:
+    """A link to nothing counts, so that opening it reports it."""
+    return os.path.isfile(path) or not os.path.exists(path)
+
+
+def _walk(root: str) -> Iterator[tuple[str, str]]:
+    """Each file's path and its real path. Each folder is entered once, and by a link only if there is no other way."""
+    real_root = Path(root).resolve()
+    # A link to a folder above would lead back here, through everything that lies beside.
+    seen = set(map(str, real_root.parents))
+    waiting = deque([(root, str(real_root))])
+    while waiting:
+        folder, real_folder = waiting.popleft()
+        if real_folder in seen:
             continue
-        real = os.path.realpath(entry.path) if entry.is_symlink() else os.path.join(real_folder, entry.name)
-        if entry.is_dir(follow_symlinks=False):
-            yield from _walk(entry.path, real)
-        elif entry.is_file() and entry.name.rpartition(".")[2].lower() not in _ASSETS:
-            yield entry.path, real
+        seen.add(real_folder)
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError:
+            yield folder, real_folder  # Opening it gives the reason.
+            continue
+        for entry in entries:
+            if entry.name.startswith("."):
+                continue
+            is_link = entry.is_symlink()
+            real = os.path.realpath(entry.path) if is_link else os.path.join(real_folder, entry.name)
+            if os.path.isdir(real) if is_link else entry.is_dir():
+                (waiting.append if is_link else waiting.appendleft)((entry.path, real))
+            elif (_is_file(real) if is_link else entry.is_file()) and _ending(entry.name) not in _ASSETS:
+                yield entry.path, real
+
+
+def _ending(name: str) -> str:
+    return name.rpartition(".")[2].lower()
 
 
 def url_under(base_url: str, relative_path: str) -> str:

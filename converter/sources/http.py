@@ -107,6 +107,9 @@ class Fetcher:
         if self._cache:
             self._cache.keep_out(url, headers.values())
 
+    def is_named(self, host: str) -> bool:
+        return host in self._named
+
     def close(self) -> None:
         self._closed.set()
         self._pool.shutdown(wait=False, cancel_futures=True)

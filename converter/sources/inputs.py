@@ -11,25 +11,30 @@ from typing import IO, TYPE_CHECKING, Any, TypeGuard, cast
 from msgspec.structs import replace
 
 from .. import limits
-from ..errors import ForeignFormatError, FormatError, InputError, UsageError
+from ..errors import EmptyInputError, ForeignFormatError, FormatError, InputError, UsageError
 from ..findings.codes import Code
 from ..findings.notes import Note
 from ..findings.reasons import Reason
+from ..findings.redact import masked, public_url, remember
 from ..formats import Formats
 from ..formats.base import Batch, Origin, failure
 from ..formats.format import Format
 from ..model.video import Video
 from ..options import FilePath, Options
 from .crawl import fetch_page
-from .files import File, child_beside, file_at, files_of
+from .discovery import is_home_page, is_robots_file, sitemaps_of_site
+from .exclude import Exclusions
+from .files import File, child_beside, file_at, files_of, is_named_as_data
+from .frames import Frame, rows_of
 from .listings import listed_urls, next_page_of
-from .opening import described, format_of, name_of, stream_of
+from .names import UrlNames, name_of, name_of_path
+from .opening import ErrorPageError, described, format_of, query_withheld, stream_of
 
 if TYPE_CHECKING:
     from .http import Fetcher
     from .response import Response
 
-OneSource = FilePath | bytes | IO[bytes] | IO[str] | Video | Mapping[str, object]
+OneSource = FilePath | bytes | IO[bytes] | IO[str] | Video | Mapping[str, object] | Frame
 Source = OneSource | Iterable[OneSource]
 
 _RECORDS_A_BATCH = 250
@@ -42,6 +47,8 @@ def is_url(given: object) -> TypeGuard[str]:
 
 
 def each_source(source: Source) -> Iterable[OneSource]:
+    if (rows := rows_of(source)) is not None:
+        return rows
     if isinstance(source, str | bytes | bytearray | os.PathLike | Video | Mapping) or hasattr(source, "read"):
         return [cast(OneSource, source)]
     if not isinstance(source, Iterable):
@@ -63,6 +70,8 @@ class Inputs:
         # Bytes of files and pages of a crawl, for the progress bar.
         self.done = self.total = 0
         self._urls: set[str] = set()
+        self._excluded = Exclusions(options["exclude"])
+        self._names = UrlNames()
         self._number = 0
         self._fetcher: Fetcher | None = None
 
@@ -85,8 +94,11 @@ class Inputs:
 
     def batches(self, source: Source) -> Iterator[Batch]:
         sources = each_source(source)
-        for url in filter(is_url, sources if isinstance(sources, Sequence) else ()):
+        urls = list(filter(is_url, sources)) if isinstance(sources, Sequence) else []
+        for url in urls:
+            self._names.add(url)
             self.fetcher.name(url)
+            remember(url)
         records: list[Video | Mapping[str, object]] = []
         for given in sources:
             is_record = isinstance(given, Video | Mapping)
@@ -101,44 +113,83 @@ class Inputs:
         if records:
             yield Batch(Origin(None), videos=records)
 
-    def _origin(self, name: str, relative_path: str) -> Origin:
+    def _origin(self, name: str | None, relative_path: str) -> Origin:
         self._number += 1
-        return Origin(name_of(name), relative_path=relative_path, number=self._number)
+        return Origin(name, relative_path=relative_path, number=self._number)
 
     def _given(self, given: OneSource) -> Iterator[Batch]:
         if is_url(given):
-            self.fetcher.name(given)
-            name = given.partition("?")[0].rstrip("/").rpartition("/")[2].rpartition("@")[2]
-            yield from self._remote(given, self._origin(given, name))
+            yield from self._given_url(given)
+        elif (rows := rows_of(given)) is not None:
+            yield from self.batches(rows)
         elif isinstance(given, str) and given == "-":
-            yield from self._open(sys.stdin.buffer, self._origin("(standard input)", "stdin"))
+            origin = self._origin("(standard input)", "stdin")
+            if sys.stdin is None:
+                yield Batch(origin, problem=failure(InputError("it is closed")))
+            else:
+                yield from self._open(sys.stdin.buffer, origin)
         elif isinstance(given, str) and given.lstrip().startswith(("<", "{")) and not os.path.exists(given[:4000]):
             raise UsageError("a string is taken as a path; give a document as bytes, or to vidcross.loads")
         elif isinstance(given, str | os.PathLike):
-            files = files_of(os.fspath(given), self.is_output)
-            self.total += sum(
-                os.path.getsize(file.path) for file in files if self.options["progress"] and os.path.isfile(file.path)
-            )
-            if not files:
-                yield Batch(
-                    self._origin(os.fspath(given), ""), problem=failure(InputError("the folder holds no file to read"))
-                )
-            for file in files:
-                if not (file.found and file.real_path in self.files):
-                    yield from self._file(file, self._origin(file.path, file.relative_path))
+            yield from self._given_path(os.fsdecode(given))
         elif isinstance(given, bytes | bytearray):
             yield from self._open(io.BytesIO(given), self._origin("(bytes)", "input"))
         elif hasattr(given, "read"):
             name = name if isinstance(name := getattr(given, "name", ""), str) and name else "(stream)"
-            yield from self._open(cast(IO[bytes], given), self._origin(name, os.path.basename(name)))
+            yield from self._open(
+                cast(IO[bytes], given), self._origin(name_of(name), os.path.basename(name)), is_callers=True
+            )
         else:
             raise UsageError(f"a source is a path, a URL, bytes, a file object or videos, not {type(given).__name__}")
 
+    def _given_path(self, given: str) -> Iterator[Batch]:
+        files = files_of(given, self.is_output)
+        if self.options["progress"]:
+            self.total += sum(os.path.getsize(file.path) for file in files if os.path.isfile(file.path))
+        if not files:
+            origin = self._origin(name_of(given), os.path.basename(os.path.abspath(given)))
+            yield Batch(origin, problem=failure(InputError("the folder holds no file to read")))
+        for file in files:
+            if not (file.found and file.real_path in self.files):
+                name = name_of(file.path) if file.found else name_of_path(file.path)
+                yield from self._file(file, self._origin(name, file.relative_path))
+
+    def _given_url(self, url: str) -> Iterator[Batch]:
+        self.fetcher.name(url)
+        remember(url)
+        origin = self._origin(name_of(masked(url)), self._names.relative_path(url))
+        if self.options["crawl"] and is_robots_file(url):
+            yield from self._site(url, origin)
+            return
+        home = None
+        for batch in self._remote(url, origin):
+            is_page = self.formats.of(batch.origin).is_page and not batch.origin.listed_as
+            if is_page and self.options["crawl"] and is_home_page(url):
+                home = batch.origin.url
+                batch.origin = replace(batch.origin, listed_as=public_url(url))
+            yield batch
+        if home:
+            self._urls.add(home if home.count("/") > 2 else f"{home}/")
+            yield from self._site(home, origin)
+
+    def _site(self, url: str, origin: Origin) -> Iterator[Batch]:
+        try:
+            sitemaps = sitemaps_of_site(public_url(url), self.fetcher)
+        except InputError as error:
+            yield Batch(origin, problem=failure(error))
+        else:
+            yield from self._children(sitemaps, origin, None)
+
     def _file(self, file: File, origin: Origin) -> Iterator[Batch]:
+        if self._excluded.has_path(file.path, file.relative_path if file.found else None):
+            yield Batch(origin, problem=Note(Code.INPUT_EXCLUDED))
+            return
         try:
             opened = open(file.path, "rb")  # noqa: SIM115
         except (OSError, ValueError) as error:
-            yield Batch(origin, problem=failure(InputError(str(getattr(error, "strerror", error)).lower())))
+            is_dangling = isinstance(error, FileNotFoundError) and os.path.islink(file.path)
+            why = "it is a link to nothing" if is_dangling else str(getattr(error, "strerror", error)).lower()
+            yield Batch(origin, problem=failure(InputError(why)))
             return
         with opened:
             before = self.done
@@ -149,12 +200,11 @@ class Inputs:
 
     def _remote(self, url: str, origin: Origin) -> Iterator[Batch]:
         """A document, and after it its next pages if it is a feed."""
-        following: str | None = url
+        if self._excluded.has_url(url):
+            yield Batch(origin, problem=Note(Code.INPUT_EXCLUDED))
+            return
         for _ in range(_FEED_PAGES):
-            if not following:
-                return
-            url, following = following, None
-            origin = replace(origin, name=name_of(url))
+            following = format = None
             self._urls.add(url)
             try:
                 response = self.fetcher.get(url, limits.DOWNLOAD_BYTES)
@@ -164,18 +214,31 @@ class Inputs:
             self._urls.add(response.url)
             with response.body:
                 for batch in self._open(response.body, origin, response=response):
-                    if (batch.first or batch.last) and not batch.problem:
-                        following = following or next_page_of(batch, self.formats.of(batch.origin))
+                    # The batches of what it lists come this way too.
+                    is_own = batch.data and batch.origin.listed_as == origin.listed_as
+                    if is_own and (batch.first or batch.last) and not following:
+                        format = self.formats.of(batch.origin)
+                        following = next_page_of(batch, format, response.url)
+                        if format.is_page and (note := query_withheld(batch, response.url)):
+                            yield Batch(batch.origin, problem=note)
                     yield batch
+            if not (following and format):
+                return
             if following in self._urls:
                 yield Batch(origin, problem=Note(Code.INPUT_REPEATED, value=following))
                 return
+            url, origin = following, replace(origin, name=name_of(following), format=format.name)
         yield Batch(origin, problem=failure(InputError(f"it has more than the limit of {_FEED_PAGES} pages")))
 
     def _open(
-        self, opened: IO[Any], origin: Origin, file: File | None = None, response: "Response | None" = None
+        self,
+        opened: IO[Any],
+        origin: Origin,
+        file: File | None = None,
+        response: "Response | None" = None,
+        is_callers: bool = False,
     ) -> Iterator[Batch]:
-        stream = stream_of(opened, response, limits.DOWNLOAD_BYTES, self.options)
+        stream = stream_of(opened, response, limits.DOWNLOAD_BYTES, self.options, is_callers)
         begun = False
         try:
             format = format_of(stream, origin, file, self.options, self.formats)
@@ -184,24 +247,24 @@ class Inputs:
             origin = described(origin, format, stream, file, response, self.options)
             if format.lists_inputs and origin.depth > _INDEX_DEPTH:
                 raise InputError(f"indexes are nested deeper than the limit of {_INDEX_DEPTH}")
-            if stream.is_assumed:
-                why = f"The file is not UTF-8 and names no encoding, so it was read as {stream.encoding}"
-                yield Batch(origin, problem=Note(Code.ENCODING_ASSUMED, None, why))
             urls: list[str] = []
             for batch in format.split(stream, origin):
                 begun = True
                 if origin.is_listing:
                     urls += listed_urls(batch, self.formats, self.options)
                 yield batch
+            if not begun and not stream.error:
+                # Even an input with nothing in it has its file under `-o DIR/`.
+                yield Batch(replace(origin, format=""))
+            if stream.is_assumed:
+                why = "The file is not UTF-8 and names no encoding, so it was read as windows-1252"
+                yield Batch(origin, problem=Note(Code.ENCODING_ASSUMED, None, why))
             if urls:
                 yield from self._children(urls, origin, file) if format.lists_inputs else self._crawl(urls, origin)
             if stream.error:
                 raise stream.error
         except InputError as error:
-            is_other = isinstance(error, ForeignFormatError) or (
-                isinstance(error, FormatError) and file and not file.is_meant
-            )
-            if file and file.found and is_other:
+            if file and file.found and _is_no_input(file, error):
                 yield Batch(origin, problem=Note(Code.FILE_SKIPPED, None, "it is in none of the formats being read"))
             else:
                 yield Batch(origin, problem=failure(stream.error or error, begun))
@@ -216,9 +279,11 @@ class Inputs:
                 relative_path=index.relative_path,
                 number=index.number,
             )
-            if url in self._urls or (path and os.path.realpath(path) in self.files):
+            if self._excluded.has_url(url):
+                yield Batch(child, problem=Note(Code.INPUT_EXCLUDED))
+            elif url in self._urls or (path and os.path.realpath(path) in self.files):
                 if not (file and file.found):
-                    is_self = url == index.url or bool(file and path and os.path.samefile(path, file.path))
+                    is_self = public_url(url) == index.url or bool(file and path and os.path.samefile(path, file.path))
                     reason = Reason.LISTS_ITSELF if is_self else None
                     yield Batch(index, problem=Note(Code.INPUT_REPEATED, value=url, reason=reason))
             elif file and path:
@@ -235,8 +300,20 @@ class Inputs:
         self._urls.update(urls)
         self.done, self.total = 0, len(urls)
         fetch = partial(
-            fetch_page, listing=listing, fetcher=self.fetcher, format=self.formats.page, options=self.options
+            fetch_page,
+            listing=listing,
+            fetcher=self.fetcher,
+            format=self.formats.page,
+            excluded=self._excluded,
+            options=self.options,
         )
         for batch in self.fetcher.in_order(fetch, urls):
             self.done += 1
             yield batch
+
+
+def _is_no_input(file: File, error: InputError) -> bool:
+    """Whether a file in a folder is simply something else, as opposed to an input that failed."""
+    if isinstance(error, EmptyInputError | ErrorPageError):
+        return not is_named_as_data(file.path)
+    return isinstance(error, ForeignFormatError) or (isinstance(error, FormatError) and not file.is_meant)

@@ -26,12 +26,12 @@ def listed_urls(batch: Batch, formats: Formats, options: Options) -> list[str]:
     return urls
 
 
-def next_page_of(batch: Batch, format: Format) -> str | None:
+def next_page_of(batch: Batch, format: Format, url: str) -> str | None:
     try:
         link = format.reader.next_page(batch)
     except InputError:
         return None
     try:
-        return urljoin(batch.origin.url or "", link) if link else None
+        return urljoin(url, link) if link else None
     except ValueError:
         return link  # Fetching it says what is wrong.

@@ -5,34 +5,35 @@ from typing import IO, Any
 from .. import limits
 from ..errors import CompressionError, InputError
 from .bytestream import ByteStream, Read
-from .decode import decoded
-
-__all__ = ["ByteStream", "open_stream", "unpacked"]
+from .decode import Decoded
 
 
 def open_stream(
-    file: IO[Any],
-    encoding: str | None,
-    limit: int | None = None,
-    charset: str | None = None,
-    *,
-    marks_pages: bool = False,
-) -> ByteStream:
-    """`encoding` is --encoding, and `charset` is that of the Content-Type header. For the rest, see `decoded`."""
-    if isinstance(file.read(0), str):
-        stream, encoding = ByteStream(lambda size: _read_text(file, size)), "utf-8"
-    else:
-        stream = unpacked(file, limit)
-    return decoded(stream, forced=encoding, charset=charset, marks_pages=marks_pages)
+    file: IO[Any], encoding: str | None, limit: int | None = None, charset: str | None = None, is_callers: bool = False
+) -> Decoded:
+    """`encoding` is --encoding, and `charset` is that of the Content-Type header.
+
+    What the caller's own file object raises is not a fault of the input, and comes through as it is.
+    """
+    if is_callers and isinstance(file.read(0), str):
+        return Decoded(ByteStream(lambda size: _read_text(file, size)), "utf-8", None)
+    return Decoded(unpacked(file, limit, is_callers), encoding, charset)
 
 
-def unpacked(file: IO[bytes], limit: int | None = None) -> ByteStream:
-    raw = stream = ByteStream(file.read)
+def unpacked(file: IO[bytes], limit: int | None = None, is_callers: bool = False) -> ByteStream:
+    raw = stream = ByteStream(file.read if is_callers else lambda size: _read_bytes(file, size))
     # Twice for a .gz file that a server compresses again.
     for _ in range(2):
         if stream.peek(2) == b"\x1f\x8b":
             stream = ByteStream(_gunzipped(stream, raw, limit), stream)
     return stream
+
+
+def _read_bytes(file: IO[bytes], size: int) -> bytes:
+    try:
+        return file.read(size)
+    except OSError as error:
+        raise InputError((error.strerror or str(error)).lower()) from None
 
 
 def _read_text(file: IO[str], size: int) -> bytes:

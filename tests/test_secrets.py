@@ -1,0 +1,64 @@
+"""The login and the query of a URL that the user gave show nowhere."""
+
+import pytest
+from support import cli, codes, feed, found, item, node, page
+from test_fetching import XML, crawl, fetch
+
+SECRET = "hunter2"
+
+
+def everything(folder, *arguments):
+    result = cli("convert", *arguments, "--report", "r.jsonl", "--rejects", "r.csv")
+    return result.stdout + result.stderr + "".join(path.read_text() for path in folder.glob("r.*"))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "http://{host}/a?x={secret}&page=2",
+        "http://{host}/a?{secret}",
+        "http://{host}/a?x=1 {secret}",
+        "http://{host}/a?{secret}==",
+        "http://{secret}@{host}/a",
+        "http://127.0.0.1:{secret}/x@{host}/a",
+        "http://127.0.0.1:{secret}#x@{host}/a",
+        "http://127.0.0.1:x?y@{secret}@{host}/a",
+        "htp://me:{secret}@{host}/a",
+        "me:{secret}@{host}/a",
+        "{host}/a?x={secret}",
+    ],
+)
+def test_a_url_that_fails(folder, site, form):
+    host = site.url.removeprefix("http://")
+    shown = everything(folder, form.format(host=host, secret=SECRET))
+    assert f"{host}/a" in shown and SECRET not in shown and ("page=2" in shown) == ("page=2" in form)
+
+
+def test_a_feed_that_repeats_the_token(folder, site):
+    following = f"{site.url}/login?next=%2Ff%3Fx%3D{SECRET}"
+    extra = f"<odd>{site.url}/b?y={SECRET}</odd><odder>https://example.com/watch?v=abcDEF</odder>"
+    site.serve(
+        f"/f?x={SECRET}", feed(item(extra, link="#a"), channel=f'<atom:link rel="next" href="{following}"/>'), XML
+    )
+    shown = everything(folder, f"{site.url}/f?x={SECRET}")
+    assert SECRET not in shown and "watch?v=abcDEF" in shown and f"{site.url}/f" in shown
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "address", "warns"),
+    [
+        ("/watch?v=12", "", "/watch?v=12", False),
+        (f"/watch?v=12&x={SECRET}", "", "/watch?v=12", True),
+        (f"/watch?v=abc&x={SECRET}", '<link rel="canonical" href="?v=abc">', "/watch?v=abc", False),
+    ],
+)
+def test_the_address_of_a_page(site, path, head, address, warns):
+    (video,), report = fetch(site.serve(path, page(node(), head=head)))
+    assert video.page_url == site.url + address and ("value-unfit" in codes(report)) == warns
+
+
+def test_a_query_that_the_site_gives_is_public(site):
+    listed = site.serve("/watch?v=listed", page(node()))
+    videos, report = crawl(site, listed, f"{site.url}/watch?v=missing")
+    assert videos[0].page_url == listed and found(report, "page-gone").examples[0].input.endswith("v=missing")
+    assert fetch(site.serve("/latest", status=302, Location=listed))[0][0].page_url == listed
