@@ -22,6 +22,8 @@ WINDOWS_1252 = "windows-1252"
 _BAD = "\udfff"
 codecs.register_error(_MARK_BAD := "vidcross-mark", lambda error: (_BAD, getattr(error, "end", 0)))
 
+# Zip and OLE files, which are not text.
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _XML_DECLARATION = rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)"""
 # UTF-8 by more than chance: in Windows-1252, ß“ and é…” are valid UTF-8 too.
 _SURELY_UTF_8 = (
@@ -54,7 +56,7 @@ class Decoded(ByteStream):
         # Nothing named an encoding, and the bytes that were read so far are not UTF-8.
         self.is_assumed = False
         chunks = filter(None, self._chunks(source))
-        super().__init__(lambda _: next(chunks, b""), source)
+        super().__init__(source.read if start.startswith(_WORKBOOKS) else lambda _: next(chunks, b""), source)
 
     @property
     def _is_page(self) -> bool:
@@ -80,7 +82,7 @@ class Decoded(ByteStream):
                     data = (text.replace(_BAD, UNREADABLE) if _BAD in text and self._is_page else text).encode()
                 except UnicodeEncodeError as error:
                     yield (data := text[: error.start].encode())
-                    where = f"the bytes at line {line + _lines_in(data)} are not {label}"
+                    where = f"the bytes at line {line + _lines_in(data)} are not {label.upper()}"
                     raise EncodingError(f"{where}; name the real encoding with --encoding") from None
             line += _lines_in(data)
             yield data

@@ -13,7 +13,7 @@ _ASSETS = IMAGE_ENDINGS | VIDEO_ENDINGS | {"css", "js", "mjs", "map", "woff", "w
 _ASSETS |= {"pdf", "zip", "mp3", "wasm", "br", "vtt", "srt", "md", "webmanifest"}
 _PAGES = (".html", ".htm")
 # A file with one of these endings was meant as an input, so it is an error if it cannot be read.
-_MEANT = (".xml", ".rss", ".mrss", ".atom", ".rdf", ".jsonld", ".jsonl", ".ndjson")
+_MEANT = (".xml", ".rss", ".mrss", ".atom", ".rdf", ".jsonld", ".jsonl", ".ndjson", ".xlsx")
 # These may hold other data, but an empty one or an HTML page is an export that failed.
 _DATA = (*_MEANT, ".csv", ".tsv", ".json")
 
@@ -84,7 +84,8 @@ def _walk(root: str) -> Iterator[tuple[str, str]]:
             yield folder, real_folder  # Opening it gives the reason.
             continue
         for entry in entries:
-            if entry.name.startswith("."):
+            # The second is Excel's lock on an open workbook.
+            if entry.name.startswith((".", "~$")):
                 continue
             is_link = entry.is_symlink()
             real = os.path.realpath(entry.path) if is_link else os.path.join(real_folder, entry.name)
