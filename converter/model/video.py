@@ -163,8 +163,11 @@ class PeerLink(FrozenRecord, frozen=True):
 
 
 class Alternate(FrozenRecord, frozen=True):
+    """The page in another language, or for the devices that a media query names."""
+
     url: Url = None
     language: Language = None
+    media: Text = None
 
 
 class Image(FrozenRecord, frozen=True):

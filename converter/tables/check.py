@@ -99,6 +99,10 @@ def _check_field(row: Row) -> None:
     allowed = (field.codec, *ALTERNATIVES.get(field.codec, ()))
     if row.codec and (row.codec not in allowed or field.choices or (row.codec == "keywords" and not field.many)):
         raise KeyError(f"the codec {row.codec!r} does not suit {row.field}; use one of: {', '.join(allowed)}")
+    if row.scale != 1 and not (field.codec in ("number", "seconds") and 1e-9 <= row.scale <= 1e9):
+        raise KeyError("scale takes a positive factor, and a field of seconds or a decimal number")
+    for name in row.doubts:
+        field_chain(name)
     for value in row.values.values():
         typed(field, value)
     owner = chain[-1].record or (chain[-2].record if len(chain) > 1 else Video)

@@ -47,7 +47,11 @@ class Draft(Struct, gc=False):
     medium: str | None = None
     is_default: bool | None = None
     permalink: str | None = None
+    self_link: str | None = None
+    original_file: str | None = None
     next_page: str | None = None
+    # Whether it blocks a podcast directory, which no nearer level of the feed can lift.
+    blocks: bool = False
     # The elements that are read later as videos of their own.
     videos: list["_Element"] = []
 
@@ -65,7 +69,8 @@ class Draft(Struct, gc=False):
         try:
             value = (read or binding.read)(raw, ref, notes)
         except Unreadable as error:
-            notes.add(Code.VALUE_INVALID, ref.field, str(error), raw, ref.path, error.reason)
+            for field in (ref.field, *binding.row.doubts):
+                notes.add(Code.VALUE_INVALID, field, str(error), raw, ref.path, error.reason)
             return
         if value is None:
             notes.add(Code.VALUE_EMPTY, ref.field, None, None, ref.path)

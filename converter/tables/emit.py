@@ -187,7 +187,7 @@ class Emitter(Generic[P]):
         def write(record: Struct, out: list[P], notes: Notes) -> None:
             value = getattr(record, name)
             if value is None:
-                if required:
+                if required and getattr(record, row.unless, None) is None:
                     raise Unfit(f"it needs {ref.path}", ref.path)
                 return
             try:

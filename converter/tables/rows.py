@@ -18,11 +18,17 @@ class Row(Struct, forbid_unknown_fields=True):
     when: dict[str, str | list[str]] = {}
     rank: int = 0
     implies: dict[str, object] = {}
+    # What to multiply a number by, to get the field's unit.
+    scale: float = 1
+    # The restrictions that cannot be told if this value cannot be read.
+    doubts: list[str] = []
     gather: str = ""
     read_only: bool = False
     # Writing
     sets: dict[str, object] = {}
     required: bool = False
+    # Another field of the same record, which will do in place of a required one.
+    unless: str = ""
     binding: bool = False
     min_length: int = 0
     max_length: int = 0

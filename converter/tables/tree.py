@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ..codecs import CODECS, codec_of
 from ..codecs.choices import choice
-from ..codecs.codec import FieldRef
+from ..codecs.codec import Codec, FieldRef
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.fields import Field, fields_of
@@ -47,12 +47,26 @@ class Binding:
             codec = choice({spelling: typed(field, value) for spelling, value in row.values.items()})
         else:
             codec = CODECS[row.codec] if row.codec else codec_of(field)
-        self.read, self.write = codec
+        self.read, self.write = codec if row.scale == 1 else _scaled(codec, row.scale)
         # The attribute of a Draft that takes the value, if it is no field of the model.
         self.mark = field.name if row.field in FILE_MARKS else None
         self.is_region_list = field.codec in SUBJECTS
         # Most values are simply stored under their key.
         self.is_plain = not (field.many or row.rank or row.implies or self.mark or self.is_region_list)
+
+
+def _scaled(codec: Codec, scale: float) -> Codec:
+    def read(raw: str, ref: FieldRef, notes: Notes) -> object:
+        value = codec.read(raw, ref, notes)
+        if not isinstance(value, int | float):
+            return value
+        scaled = round(value * scale, 3)
+        return int(scaled) if scaled == int(scaled) else scaled
+
+    def write(value: float, ref: FieldRef, notes: Notes) -> str | None:
+        return codec.write and codec.write(round(value / scale, 3), ref, notes)
+
+    return Codec(read, write)
 
 
 class Alias(NamedTuple):

@@ -31,7 +31,7 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
     )
     for outer in (group.shared, *item.outer, item.draft):
         if outer is not None:
-            _inherit(video, outer.values, _ADDED, notes)
+            _inherit(video, _with_blocks(video, outer) if outer.blocks else outer.values, _ADDED, notes)
             _add_parts(video, outer)
     others = [file for file in files if file is not main]
     if others:
@@ -49,6 +49,8 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
         _add_renditions(video, others, notes)
     if item.draft.permalink and "page_url" not in video.values:
         video.values["page_url"] = read_or_note(read_url, item.draft.permalink, FieldRef("page_url", "guid"), notes)
+    if item.draft.self_link:
+        _use_self_link(video, item.draft.self_link, notes)
     for file in files:
         for part in (*file.groups, *file.enclosures):
             notes.add(Code.MEDIA_UNUSED, None, "it is nested where Media RSS has no place for it", part.values)
@@ -101,6 +103,19 @@ def _inherit(video: Draft, outer: dict[str, object], added: frozenset[str], note
             notes.shadowed(name, value)
 
 
+def _with_blocks(video: Draft, outer: Draft) -> dict[str, object]:
+    """Where a podcast's block is involved, the distributors of both levels count. Returns the other values."""
+    video.blocks, values = True, outer.values.copy()
+    for name in ("allowed_distributors", "denied_distributors"):
+        near, far = video.values.get(name), values.pop(name, None)
+        if isinstance(near, tuple) and isinstance(far, tuple):
+            both = (entry for entry in near if entry in far) if name.startswith("allowed") else (*near, *far)
+            video.values[name] = tuple(dict.fromkeys(both))
+        elif far is not None:
+            video.values[name] = far
+    return values
+
+
 def _ratings_by_scheme(near: list[ContentRating], far: list[ContentRating], notes: Notes) -> list[ContentRating]:
     schemes = {rating.scheme for rating in near}
     ratings = [*near, *(rating for rating in far if rating.scheme not in schemes)]
@@ -112,7 +127,8 @@ def _ratings_by_scheme(near: list[ContentRating], far: list[ContentRating], note
 
 def _inherit_channel(video: Draft, channel: Draft, notes: Notes) -> None:
     """A thumbnail or a player of the channel serves a video that has none."""
-    _inherit(video, channel.values, frozenset(), notes)
+    blocks = video.blocks or channel.blocks
+    _inherit(video, _with_blocks(video, channel) if blocks else channel.values, frozenset(), notes)
     for parts, name, place in (
         (channel.thumbnails, "thumbnail_url", place_thumbnails),
         (channel.players, "player_url", _place_player),
@@ -130,6 +146,14 @@ def _use_images(video: Draft, images: list[str], notes: Notes) -> None:
     for image in images:
         if image != video.values["thumbnail_url"]:
             notes.add(Code.MEDIA_UNUSED, None, "it is not a video", image)
+
+
+def _use_self_link(video: Draft, link: str, notes: Notes) -> None:
+    if "page_url" not in video.values:
+        notes.add(Code.FIELD_INFERRED, "page_url", "taken from the entry's self link, as it has no other", link)
+        video.values["page_url"] = read_or_note(read_url, link, FieldRef("page_url", "atom:link/@href"), notes)
+    elif link != video.values["page_url"]:
+        notes.shadowed("page_url", link)
 
 
 def _place_player(players: list[Draft], video: Draft, notes: Notes) -> None:

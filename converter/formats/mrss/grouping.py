@@ -8,6 +8,8 @@ from ...findings.notes import Notes
 from ...normalize.file_types import IMAGE_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS
 from ...normalize.locations import is_on_platform
 from ...tables.draft import Draft
+from .dialect_hooks import use_original_file
+from .labels import remove_labels
 
 _STREAM_TYPES = (
     "video/",
@@ -45,11 +47,14 @@ class Item(Struct, gc=False):
 
 def sort_item(draft: Draft, notes: Notes) -> Item:
     item = Item(draft)
+    if draft.original_file:
+        use_original_file(draft, draft.original_file, notes)
     videos = item.videos
     others: list[tuple[str, Draft]] = []
     for group in _with_nested(draft, "groups") if draft.groups else ():
         given = _with_nested(group, "files") + _with_nested(group, "enclosures")
         files = _videos_among(given, bool(group.players or draft.players), others, notes)
+        remove_labels(files, draft, group, notes)
         if files or (not given and group.players):
             videos.append(Group(files, group))
         elif not given:
@@ -57,11 +62,14 @@ def sort_item(draft: Draft, notes: Notes) -> Item:
         elif group.values or group.players or group.thumbnails:
             others.append(("group", group))
     if loose := _videos_among(_with_nested(draft, "files"), bool(draft.players), others, notes):
+        remove_labels(loose, draft, draft, notes)
         _add_loose(loose, videos, notes)
     if draft.enclosures:
         _add_enclosures(_videos_among(draft.enclosures, False, others, notes, enclosed=True), videos)
     if not videos and _has_own_video(draft) and all(kind == "image" for kind, _ in others):
         videos.append(Group([]))
+    elif not videos and (withdrawal := _withdrawal(item, others)):
+        videos.append(withdrawal)
     for kind, file in others if videos else ():
         if kind == "image" and (url := file.text("content_url")):
             item.images.append(url)
@@ -82,6 +90,19 @@ def _with_nested(draft: Draft, kind: str) -> list[Draft]:
 
 def _has_own_video(item: Draft) -> bool:
     return bool(item.players) or any(entry.binding.key in ("content_url", "player_url") for entry in item.ranked)
+
+
+def _withdrawal(item: Item, others: list[tuple[str, Draft]]) -> Group | None:
+    """An update takes a video down by its guid or its link alone, perhaps with an empty media:content."""
+    draft = item.draft
+    files = [file for kind, file in others if kind == "other" and "content_url" not in file.values]
+    if any(kind != "image" and "content_url" in file.values for kind, file in others):
+        return None
+    is_withdrawn = any(level.text("status") in ("blocked", "deleted") for level in (draft, *item.outer, *files))
+    if not is_withdrawn or {"id", "page_url"}.isdisjoint((*draft.values, *(each.binding.key for each in draft.ranked))):
+        return None
+    others[:] = [(kind, file) for kind, file in others if kind != "other"]
+    return Group(files)
 
 
 def _videos_among(

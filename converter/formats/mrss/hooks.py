@@ -11,13 +11,16 @@ from ...codecs.numbers import write_number
 from ...codecs.urls import WEB_SCHEMES
 from ...findings.codes import Code
 from ...findings.notes import Notes
+from ...model.fields import fields_of
 from ...model.video import ContentRating, Location, Video
 from ...tables.draft import Draft
-from ...tables.tree import Hook, Node
+from ...tables.rows import Row
+from ...tables.tree import Binding, Hook, Node
 from ..xml.names import Element
 from ..xml.restriction import read_restriction
 from ..xml.syntax import element
 from ..xml.walk import text_and_attributes
+from .dialect_hooks import DIALECT_HOOKS
 
 ITEM_DEPTH = 3
 # A rating without a scheme is taken as urn:simple, so one of unknown origin needs a scheme that says so.
@@ -52,10 +55,7 @@ def _read_restriction(node: Node, restriction: Element, draft: Draft, notes: Not
     text, relationship, kind = text_and_attributes(restriction, ("relationship", "type"), notes)
     kind = kind.strip().lower()
     if kind == "sharing":
-        allowed = read_or_note(_SHARING.read, relationship, FieldRef("allow_embed", node.path), notes)
-        draft.state(
-            "allow_embed", bool(allowed) != (text.strip().lower() == "none"), notes, FieldRef("allow_embed", node.path)
-        )
+        _read_sharing(relationship, text, FieldRef("allow_embed", node.path), draft, notes)
     elif kind in ("country", "uri", ""):
         if not kind and text.strip().lower() not in ("all", "none"):
             notes.add(Code.VALUE_RESPELLED, "allowed_countries", "a restriction with a type", text, node.path)
@@ -69,6 +69,14 @@ def _read_restriction(node: Node, restriction: Element, draft: Draft, notes: Not
         draft.restrict("countries", True, (), notes)
 
 
+def _read_sharing(relationship: str, text: str, ref: FieldRef, draft: Draft, notes: Notes) -> None:
+    allowed, whom = read_or_note(_SHARING.read, relationship, ref, notes), text.strip().lower()
+    if whom not in ("", "all", "none"):
+        notes.add(Code.VALUE_INVALID, ref.field, "expected all, none or no text", text, ref.path)
+        allowed = None
+    draft.state(ref.field, allowed is not None and allowed != (whom == "none"), notes, ref)
+
+
 def _write_restrictions(video: Video, out: list[str], notes: Notes) -> None:
     for kind, subject in (("country", "countries"), ("uri", "distributors")):
         allowed, denied = getattr(video, f"allowed_{subject}"), getattr(video, f"denied_{subject}")
@@ -77,9 +85,11 @@ def _write_restrictions(video: Video, out: list[str], notes: Notes) -> None:
             text = text.lower() if kind == "country" else text
             relationship = "deny" if allowed is None else "allow"
             out.append(element("media:restriction", ITEM_DEPTH, text, relationship=relationship, type=kind))
-    if video.allow_embed is not None:
-        relationship = "allow" if video.allow_embed else "deny"
-        out.append(element("media:restriction", ITEM_DEPTH, relationship=relationship, type="sharing"))
+    if video.allow_embed is False:
+        out.append(element("media:restriction", ITEM_DEPTH, relationship="deny", type="sharing"))
+    elif video.allow_embed:
+        # An allow list with no entries would admit nobody.
+        notes.add(Code.VALUE_NORMALIZED, "allow_embed", "an item without a sharing restriction may be embedded", True)
 
 
 _BOUNDS = {"start": FieldRef("available_from", "dcterms:valid"), "end": FieldRef("expires", "dcterms:valid")}
@@ -88,6 +98,8 @@ _BOUNDS = {"start": FieldRef("available_from", "dcterms:valid"), "end": FieldRef
 def _read_period(node: Node, period: Element, draft: Draft, notes: Notes) -> None:
     """A DCMI Period: start=...; end=...; scheme=W3C-DTF."""
     (text,) = text_and_attributes(period, (), notes)
+    if not text.strip() and (misplaced := " ".join((*period.itertext(), *period.values())).strip()):
+        notes.add(Code.VALUE_INVALID, "expires", "expected the text start=DATE; end=DATE", misplaced, node.path)
     parts = text.split(";")
     if len(parts) != text.count("="):
         parts = re.split(r";|\s(?=\w+ ?=)", text)
@@ -95,10 +107,8 @@ def _read_period(node: Node, period: Element, draft: Draft, notes: Notes) -> Non
         name, equals, raw = part.partition("=")
         name = name.strip().lower()
         if equals and (ref := _BOUNDS.get(name)):
-            draft.state(
-                ref.field, read_or_note(CODECS["w3c_date"].read, raw, ref, notes), notes, FieldRef(ref.field, node.path)
-            )
-        elif name and not equals:
+            draft.state(ref.field, read_or_note(CODECS["w3c_date"].read, raw, ref, notes), notes, ref)
+        elif part.strip() and not (equals and name in ("name", "scheme")):
             notes.add(Code.VALUE_INVALID, "expires", "expected start=DATE; end=DATE", part, node.path)
         elif name and (name, raw.strip().upper()) != ("scheme", "W3C-DTF"):
             notes.unmapped(f"{node.path} {name}=", raw)
@@ -199,6 +209,28 @@ def _read_next_page(node: Node, link: Element, draft: Draft, notes: Notes) -> No
     draft.next_page = link.get("href", "").strip()
 
 
+def _read_self_link(node: Node, link: Element, draft: Draft, notes: Notes) -> None:
+    _, draft.self_link, _, _ = text_and_attributes(link, ("href", "rel", "type"), notes)
+
+
+_AUTHOR = Binding(Row("author", "uploader", "name", rank=2), "uploader", fields_of(Video)["uploader"])
+
+
+def _read_author(node: Node, author: Element, draft: Draft, notes: Notes) -> None:
+    """RSS asks for an e-mail address, which no output should publish, and a name often stands beside it."""
+    (text,) = text_and_attributes(author, (), notes)
+    words = text.replace("<", " <").replace("(", " (").split()
+    name = " ".join(word for word in words if "@" not in word[1:])
+    if name != " ".join(words):
+        name = name.strip(' ",-')
+        name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
+        if not name:
+            notes.unmapped(node.path, text)
+            return
+        notes.add(Code.VALUE_NORMALIZED, "uploader", "the author's e-mail address was left out", text, node.path)
+    draft.store(_AUTHOR, name, notes)
+
+
 HOOKS: dict[str, Hook[Element, str]] = {
     "guid": Hook(_read_guid, _write_guid),
     "enclosure": Hook(write=_write_enclosure),
@@ -209,4 +241,7 @@ HOOKS: dict[str, Hook[Element, str]] = {
     "embed": Hook(write=_write_embed),
     "position": Hook(_read_position, _write_position),
     "next_page": Hook(read=_read_next_page),
+    "self_link": Hook(read=_read_self_link),
+    "author": Hook(read=_read_author),
+    **DIALECT_HOOKS,
 }

@@ -16,10 +16,11 @@ from ...tables.draft import Draft, build
 from ...tables.rows import Table
 from ...tables.tree import build_tree
 from ..base import Batch, Reader, Record
-from ..xml.names import Element, Names
+from ..xml.names import Element, Names, local_name
 from ..xml.walk import Walker
 from .assemble import assemble
 from .channels import Channels
+from .dialect_hooks import add_broadcast
 from .grouping import Item, sort_item
 from .hooks import HOOKS
 
@@ -83,9 +84,7 @@ class FeedReader(Reader):
             Notes(shared if site else replace(context, site=partial(element.findtext, "{*}link")))
             for element in elements
         ]
-        drafts = [
-            self.walker.record(element, self.item, notes) for element, notes in zip(elements, all_notes, strict=True)
-        ]
+        drafts = [self._read_item(element, notes) for element, notes in zip(elements, all_notes, strict=True)]
         records = []
         unreadable: tuple[Named, ...] = ()
         for element, draft, notes in zip(elements, drafts, all_notes, strict=True):
@@ -104,6 +103,15 @@ class FeedReader(Reader):
                     video.unreadable += unreadable
                 records.append(Record(video, notes, line, ItemSource(element, item, inherited, number)))
         return records
+
+    def _read_item(self, element: Element, notes: Notes) -> Draft:
+        if element.tag == "item" or local_name(element) != "liveitem":
+            return self.walker.record(element, self.item, notes)
+        # Its attributes describe the broadcast, and are no attributes of an item.
+        attributes = {name: str(element.attrib.pop(name, "")) for name in ("status", "start", "end")}
+        draft = self.walker.record(element, self.item, notes)
+        add_broadcast(draft, notes, **attributes)
+        return draft
 
     def next_page(self, batch: Batch) -> str | None:
         return self.channels.next_page(batch)

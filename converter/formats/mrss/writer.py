@@ -107,6 +107,10 @@ def _complete_channel(first: Video, notes: Notes) -> Channel:
                 stand_in,
             )
         setattr(channel, name, stand_in or "")
+    if channel.image_url:
+        # RSS requires both of an image, and says that they should be the channel's.
+        channel.image_title = channel.image_title or channel.title
+        channel.image_link = channel.image_link or channel.link or None
     return channel
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from lxml import etree
 
@@ -11,6 +12,7 @@ from ...tables.tree import Alias, Node
 Element = etree._Element
 XML = "http://www.w3.org/XML/1998/namespace"
 _MOST_ALIASES = 2000
+_MEDIA_ATTRIBUTES = frozenset({"url", "href", "relationship", "scheme", "state", "role", "price"})
 
 
 class Names:
@@ -43,6 +45,13 @@ class Names:
         """What an undeclared prefix is taken to mean."""
         return self.standard.get(prefix.lower()) or f"urn:undeclared:{prefix}"
 
+    def namespace_of(self, tag: object) -> str:
+        """In its standard spelling."""
+        return self._standard_for(split_tag(tag)[0])
+
+    def _standard_for(self, namespace: str) -> str:
+        return self._by_spelling.get(_loosely(namespace), namespace)
+
     def alias(self, parent: Node, tag: str) -> Alias:
         """The child that a tag stands for, although it is not spelled as the table spells it."""
         found = parent.aliases.get(tag)
@@ -52,9 +61,25 @@ class Names:
                 parent.aliases[tag] = found
         return found
 
+    def is_feeds_own(self, element: Element, name: str) -> bool:
+        """Whether a tag without a prefix is only a namesake of `name`, as its feed does use Media RSS's prefix.
+
+        One that has Media RSS's attributes or values, or lies in a prefixed element, has merely lost its prefix.
+        """
+        if "media" not in self.standard or ":" not in name or self.namespace_of(element.tag):
+            return False
+        declared = {self._standard_for(uri) for prefix, uri in element.nsmap.items() if prefix}
+        parent = element.getparent()
+        if self.standard["media"] not in declared or (parent is not None and parent.prefix):
+            return False
+        local, text = local_name(element), (element.text or "").strip().lower()
+        if (local == "thumbnail" and "/" in text) or "adult" in (local, text):
+            return False
+        return _MEDIA_ATTRIBUTES.isdisjoint(element.keys())
+
     def _find(self, parent: Node, tag: str) -> Alias:
         written, local = split_tag(tag)
-        namespace = self._by_spelling.get(_loosely(written), written)
+        namespace = self._standard_for(written)
         named = [
             (split_tag(key), node)
             for key, node in parent.children.items()
@@ -90,5 +115,6 @@ def as_written(element: Element, name: str | None = None) -> str:
     return f"{as_written(element)}/@{prefix}{':' * bool(prefix)}{local}"
 
 
+@lru_cache(maxsize=256)
 def _loosely(namespace: str) -> str:
     return re.sub(r"^(?:https?:)?//(?:www\.)?", "", namespace.strip().lower()).rstrip("/#")

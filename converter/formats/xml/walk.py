@@ -57,10 +57,11 @@ class Walker:
 
     def _alias(self, element: Element, parent: Node, notes: Notes) -> Node | None:
         node, finding = self.names.alias(parent, str(element.tag))
-        if node is None:
+        if node is None or (finding and self.names.is_feeds_own(element, node.name)):
             notes.unmapped(as_written(element), _content_of(element))
+            return None
         # An unusual namespace is noted once a record, not on each of its elements.
-        elif finding and not (finding[0] is Code.NAMESPACE_RESPELLED and _has_noted(finding[1], notes)):
+        if finding and not (finding[0] is Code.NAMESPACE_RESPELLED and _has_noted(finding[1], notes)):
             notes.add(finding[0], None, finding[1], element.tag, finding[1])
         return node
 
@@ -113,7 +114,8 @@ def _variant_for(element: Element, node: Node, notes: Notes) -> Node | None:
     """The meaning that an element's attributes give it."""
     for variant in node.variants:
         for name, wanted in variant.when.items():
-            if element.get(name, "").strip().lower() not in wanted:
+            value = element.get(name, "").strip().lower()
+            if value not in wanted and not (value and "*" in wanted):
                 break
         else:
             return variant
