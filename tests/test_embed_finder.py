@@ -2,17 +2,18 @@
 
 import base64
 import csv
-import pickle
 from html import escape
 
 import pytest
-import turbohtml
 from support import CORPUS, needs_shared
-from vidcross.formats.pages.embed_fallbacks import PageFacts, looks_like_logo, page_facts
+from vidcross.findings.notes import Context
+from vidcross.formats.base import Origin
 from vidcross.formats.pages.embed_forms import Source, Track
-from vidcross.formats.pages.embed_hints import may_hold_player
+from vidcross.formats.pages.embed_hints import player_selector
 from vidcross.formats.pages.embed_roles import Role
-from vidcross.formats.pages.embeds import find_players, is_template
+from vidcross.formats.pages.page import WebPage
+from vidcross.formats.pages.seen import is_template
+from vidcross.formats.pages.summary import Summary, looks_like_logo
 from vidcross.normalize.platforms import Platforms
 
 PLATFORMS = Platforms()
@@ -23,10 +24,12 @@ FRAME = f'<iframe src="{EMBED}"></iframe>'
 ENCODED = base64.b64encode(FRAME.encode()).decode()
 
 
+def web_page(html, platforms=PLATFORMS):
+    return WebPage(html.encode(), Origin(None, url=BASE, fetched=True), Context(platforms=platforms))
+
+
 def players(html, platforms=PLATFORMS):
-    found = find_players(turbohtml.parse(html), platforms, BASE)
-    assert may_hold_player(html.encode(), platforms) or not found
-    return found
+    return web_page(html, platforms).players
 
 
 @pytest.mark.parametrize(
@@ -116,7 +119,7 @@ def test_links_scripts_and_other_frames_need_no_parsing():
         b'<script>load("https://www.youtube.com/iframe_api")</script><iframe src="https://maps.example/"></iframe>'
         b'<a class="social" href="https://www.youtube.com/@kiln">Us</a>'
     )
-    assert not may_hold_player(page, PLATFORMS)
+    assert not player_selector(page, PLATFORMS)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +161,6 @@ def test_a_video_element_with_all_it_says():
     assert (player.title, player.caption, player.poster_url) == ("Glazing", "The first coat", f"{BASE}p.jpg")
     assert player.more_sources == (Source(f"{BASE}a.mp4"),)
     assert player.tracks == (Track(f"{BASE}en.vtt", "subtitles", "en"),)
-    assert pickle.loads(pickle.dumps(player)) == player
 
 
 def test_the_caption_of_two_videos_belongs_to_neither():
@@ -184,11 +186,11 @@ def test_a_users_element():
 
 
 def test_what_the_page_says_of_itself():
-    page = turbohtml.parse(
+    page = web_page(
         '<title>Pots | Kiln</title><meta name="description" content="On pots"><meta property="og:image" '
         'content="/img/logo-2.png"><h1><a href="/">Kiln</a></h1><h1>Pots</h1>'
     )
-    assert page_facts(page, BASE) == PageFacts("Pots", "On pots", "https://kiln.example/img/logo-2.png", True)
+    assert page.summary == Summary("Pots", "On pots", None)
     assert not looks_like_logo("https://logo.example/sites/default/files/silicon.jpg")
 
 

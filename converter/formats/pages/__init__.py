@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
 from ..json.split import split_page
 from ..schemaorg import SchemaOrg
 from ..writer import Writer
+
+if TYPE_CHECKING:
+    from ..rules import Rules
 
 _TAGS = rb"(?i)<(?:!doctype html|html|head|body|meta|div|script|span|p|h[1-6]|a|article|section|video)[\s>]"
 
@@ -32,6 +36,12 @@ class Html(SchemaOrg):
         from .reader import PageReader
 
         return PageReader(self.reading_table)
+
+    @cached_property
+    def rules(self) -> "Rules":
+        from .checks import PageRules
+
+        return PageRules(self.writer())
 
     def writer_class(self) -> type[Writer]:
         from ..schemaorg.writer import ScriptWriter

@@ -1,41 +1,62 @@
-"""The few elements of a page that bear on its videos."""
+"""Small questions about a page's elements and the URLs in them."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import islice
+from urllib.parse import urljoin
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from turbohtml import Document, Element, Node, PlainText
 
-# One search costs the same as any of its parts would: the time goes into walking the tree.
-_WANTED = (
-    'meta[content], base[href], link[rel~="canonical" i][href], script[type*="ld+json" i], '
-    '[itemscope][itemtype*="VideoObject" i], [typeof*="VideoObject" i]'
-)
-
-
-class PageElements(NamedTuple):
-    # Each <meta>'s name or property in lower case, and its content.
-    metas: list[tuple[str, str]]
-    # The href of each <base> and of each canonical link.
-    bases: list[str]
-    canonicals: list[str]
-    scripts: list[str]
-    microdata: list[LexborNode]
-    rdfa: list[LexborNode]
+_MOST_STRINGS = 200
+_AS_SHOWN = PlainText(layout="strict", bullet="")
 
 
-def elements_of(tree: LexborHTMLParser) -> PageElements:
-    found = PageElements([], [], [], [], [], [])
-    # An element comes once for each part of the search that it matches.
-    for node in {node.mem_id: node for node in tree.css(_WANTED)}.values():
-        tag, given = node.tag, node.attributes
-        if tag == "meta":
-            content = (given.get("content") or "").strip()
-            found.metas.extend((name.lower(), content) for key in ("property", "name") if (name := given.get(key)))
-        elif tag == "script":
-            found.scripts.append(node.text())
-        elif tag == "base" or (tag == "link" and "canonical" in (given.get("rel") or "").lower()):
-            (found.bases if tag == "base" else found.canonicals).append((given.get("href") or "").strip())
-        else:
-            for key, scopes in (("itemtype", found.microdata), ("typeof", found.rdfa)):
-                if "videoobject" in (given.get(key) or "").lower():
-                    scopes.append(node)
+class Metas:
+    """The <meta> elements, by their name or property in lower case."""
+
+    def __init__(self, document: Document) -> None:
+        self.pairs: list[tuple[str, str]] = []
+        for meta in document.select("meta"):
+            if content := (meta.attr("content") or "").strip():
+                self.pairs += [(name.strip().lower(), content) for name in map(meta.attr, ("property", "name")) if name]
+        self._first = dict(reversed(self.pairs))
+        self.get = self._first.get
+
+    def all(self, *names: str) -> list[str]:
+        return [] if self._first.keys().isdisjoint(names) else [text for name, text in self.pairs if name in names]
+
+
+def text_of(element: Element | None) -> str:
+    """On one line, for a heading or a caption."""
+    return "" if element is None else " ".join("".join(islice(element.strings, _MOST_STRINGS)).split())
+
+
+def shown_text(element: Element) -> str:
+    """With the line breaks that a browser shows, and without scripts and styles."""
+    return element.to_text(_AS_SHOWN)
+
+
+def outermost(elements: Iterable[Element]) -> list[Element]:
+    """Of elements in the page's order."""
+    found: list[Element] = []
+    inside: set[Node] = set()
+    for element in elements:
+        if element not in inside:
+            found.append(element)
+            inside = set(element.iter_elements())
     return found
+
+
+def remove_attributes(element: Element, *names: str) -> None:
+    for name in names:
+        if element.attr(name) is not None:
+            del element.attrs[name]
+
+
+def resolved(url: str, base: str | None) -> str:
+    """Absolute where it can be made so. What is wrong with a URL is for its reader to report."""
+    if url.startswith(("https://", "http://")):
+        return url
+    try:
+        return urljoin(base or ("https:" if url.startswith("//") else ""), url)
+    except ValueError:
+        return url

@@ -13,7 +13,7 @@ from turbohtml import Element
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.platforms import Kind, Match, Platforms
 from ...normalize.url_patterns import PLACEHOLDER, fill
-from .embed_fallbacks import resolved
+from .elements import resolved
 from .embed_roles import Role
 
 _FRAMES = ("iframe", "amp-iframe", "amp-video-iframe")
@@ -37,6 +37,16 @@ _EMPTY_WORDS = frozenset(
 )
 _URL_IN_TEXT = re.compile(r"(?:https?:)?//[^\s\"'<>\\]+")
 _DEEPEST_MARKUP = 2
+PLAYERS = ", ".join([*_FRAMES, *_VIDEOS, *_PLUGINS])
+# What may stand in for a platform's player until a script runs.
+FACADES = ", ".join(
+    [
+        "script:is([src], [data-cmplz-src])",
+        _BORLABS,
+        *(f"[class*={word} i]" for word in _FACADE_CLASSES),
+        *(f"[data-{name}]:not(img)" for name in _FACADE_ATTRIBUTES),
+    ]
+)
 
 
 class Source(Struct, frozen=True):
@@ -67,10 +77,16 @@ class Player(Struct):
     tracks: tuple[Track, ...] = ()
     # Equal on pages that hold the same video in the same spot.
     signature: str = ""
+    # None for a twitter:player.
+    element: Element | None = None
 
     @property
     def is_content(self) -> bool:
         return self.role is Role.CONTENT
+
+    @property
+    def urls(self) -> list[str]:
+        return [self.url, *(source.url for source in self.more_sources)]
 
 
 class Forms:
@@ -84,18 +100,7 @@ class Forms:
             for rule in platforms.elements
         ]
         self._rule_attributes = {name for _, names in self._rules for name in names}
-        self.selector = ", ".join(
-            [
-                *_FRAMES,
-                *_VIDEOS,
-                *_PLUGINS,
-                "script:is([src], [data-cmplz-src])",
-                _BORLABS,
-                *(f"[class*={word} i]" for word in _FACADE_CLASSES),
-                *(f"[data-{name}]:not(img)" for name in _FACADE_ATTRIBUTES),
-                *(rule.select for rule in platforms.elements),
-            ]
-        )
+        self._selector = ", ".join([PLAYERS, FACADES, *(rule.select for rule in platforms.elements)])
 
     def players_in(self, element: Element, base: str | None, depth: int = 0) -> list[Player]:
         tag, names = element.tag, list(element.attrs)
@@ -114,7 +119,7 @@ class Forms:
             return []
         if not player and depth < _DEEPEST_MARKUP:
             for markup in _hidden_markup(element, given):
-                inner = turbohtml.parse(markup, positions=False).select(self.selector)
+                inner = turbohtml.parse(markup, positions=False).select(self._selector)
                 if players := [each for node in inner for each in self.players_in(node, base, depth + 1)]:
                     return players
         if not player and tag not in ("img", "link", "meta"):
@@ -170,7 +175,7 @@ class Forms:
                 sources.setdefault(url, Source(url, (node.attr("type") or "").partition(";")[0].strip() or None))
         if not sources:
             return None
-        videos = [source for source in sources.values() if not _is_audio(source)]
+        videos = [source for source in sources.values() if not is_audio(source)]
         first, *more = videos or sources.values()
         match = self._identify(first.url)
         if match and match.kind is not Kind.FILE:
@@ -262,9 +267,9 @@ def _ending(url: str) -> str:
     return ending.lower() if dot else ""
 
 
-def _is_audio(source: Source) -> bool:
-    mime_type = (source.mime_type or "").lower()
-    return (mime_type.startswith("audio/") and "mpegurl" not in mime_type) or _ending(source.url) in _AUDIO_ENDINGS
+def is_audio(source: Source) -> bool:
+    kind = (source.mime_type or "").lower()
+    return (kind.startswith("audio/") and "mpegurl" not in kind) or _ending(source.url) in _AUDIO_ENDINGS
 
 
 def _tracks(children: list[Element], base: str | None) -> Iterator[Track]:

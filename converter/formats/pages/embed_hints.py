@@ -1,22 +1,13 @@
-"""Tells from a page's bytes whether it is worth parsing for players."""
+"""Tells from a page's bytes which of its elements may be players. On most pages none is, and parsing is saved."""
 
 import re
 from functools import lru_cache
 
 from ...normalize.platform_table import ElementRule
 from ...normalize.platforms import Platforms
+from .embed_forms import FACADES, PLAYERS
 
-_HINTS = (
-    "<video",
-    "<VIDEO",
-    "<amp-video",
-    "<embed",
-    "<EMBED",
-    "<object",
-    "<OBJECT",
-    "twitter:player",
-    "data-borlabs-cookie-",
-)
+_PLAYER_HINTS = ["<video", "<VIDEO", "<amp-video", "<embed", "<EMBED", "<object", "<OBJECT", "twitter:player"]
 # Each mention costs a look back to its tag, so past this many it is cheaper to parse.
 _MOST_MENTIONS = 100
 # What stands between the last "<" and a platform's name where that is no player: a tag that cannot be one, a
@@ -24,35 +15,51 @@ _MOST_MENTIONS = 100
 _NO_PLAYER = re.compile(rb"<(?:link|meta|img|html)\s|<(?:script|style)[^>]*>|<a\s[^>]*?href=[^\s=]*\Z|<[^=>]*>[^=]*\Z")
 
 
-def may_hold_player(page: bytes, platforms: Platforms) -> bool:
-    """False if the page, in UTF-8 or another encoding that extends ASCII, need not be searched for players."""
-    domains, searches, texts = _searches(platforms)
-    for count, mention in enumerate(domains.finditer(page)):
-        end = mention.start()
-        if count == _MOST_MENTIONS or not _NO_PLAYER.match(page, max(page.rfind(b"<", 0, end), 0), end):
-            return True
-    return any(search.search(page) for search in searches) or any(text in page for text in texts)
+def player_selector(page: bytes, platforms: Platforms) -> str:
+    """Selects every element that may be a player. Empty if the page has none."""
+    return _hints_for(platforms).selector(page)
 
 
-@lru_cache(maxsize=4)
-def _searches(platforms: Platforms) -> tuple[re.Pattern[bytes], list[re.Pattern[bytes]], list[bytes]]:
-    """A search is fast only if it begins with fixed text, so those that begin alike are joined after that text."""
-    endings = "|".join(sorted({re.escape(domain.rpartition(".")[2]) for domain in platforms.domains}))
-    names = "|".join(f"(?<={re.escape(domain)})" for domain in platforms.domains)
-    hints = {*_HINTS, *map(re.escape, platforms.self_hosted_players)}
-    hints.update(hint for rule in platforms.elements for hint in _hints_of(rule))
-    searches = []
-    for start in ("<", "data-"):
-        group = {hint for hint in hints if hint.startswith(start)}
-        hints -= group
-        rests = sorted(hint.removeprefix(start) for hint in group)
-        searches.append(f"{start}(?:{'|'.join(rests)})")
-    texts = {hint for hint in hints if re.fullmatch(r"[\w:/-]+", hint)}
-    return (
-        re.compile(rf"\.(?:{endings})\b(?:{names})".encode()),
-        [re.compile(search.encode()) for search in (*searches, *(hints - texts))],
-        [text.encode() for text in texts],
-    )
+class _Hints:
+    def __init__(self, platforms: Platforms) -> None:
+        endings = "|".join(sorted({re.escape(domain.rpartition(".")[2]) for domain in platforms.domains}))
+        names = "|".join(f"(?<={re.escape(domain)})" for domain in platforms.domains)
+        self._domains = re.compile(rf"\.(?:{endings})\b(?:{names})".encode())
+        hints_by_selector = [
+            (PLAYERS, _PLAYER_HINTS),
+            (FACADES, ["data-borlabs-cookie-", *map(re.escape, platforms.self_hosted_players)]),
+            *((rule.select, _hints_of(rule)) for rule in platforms.elements),
+        ]
+        self._selectors = [(selector, "|".join(hints).encode()) for selector, hints in hints_by_selector]
+        hints = {hint for _, each in hints_by_selector for hint in each}
+        # A search is fast only if it begins with fixed text, so those that begin alike are joined after that text.
+        searches = []
+        for start in ("<", "data-"):
+            group = {hint for hint in hints if hint.startswith(start)}
+            hints -= group
+            searches.append(f"{start}(?:{'|'.join(sorted(hint.removeprefix(start) for hint in group))})")
+        texts = {hint for hint in hints if re.fullmatch(r"[\w:/-]+", hint)}
+        self._searches = [re.compile(search.encode()) for search in (*searches, *(hints - texts))]
+        self._texts = [text.encode() for text in texts]
+
+    def selector(self, page: bytes) -> str:
+        # With some of what follows it, as one hint may begin as another does.
+        seen = {page[hit.start() : hit.end() + 30] for search in self._searches for hit in search.finditer(page)}
+        seen.update(text for text in self._texts if text in page)
+        selectors = [FACADES] if self._names_platform(page) else []
+        if text := b"\n".join(seen):
+            selectors += [selector for selector, hints in self._selectors if re.search(hints, text)]
+        return ", ".join(dict.fromkeys([PLAYERS, *selectors])) if selectors else ""
+
+    def _names_platform(self, page: bytes) -> bool:
+        for count, mention in enumerate(self._domains.finditer(page)):
+            end = mention.start()
+            if count == _MOST_MENTIONS or not _NO_PLAYER.match(page, max(page.rfind(b"<", 0, end), 0), end):
+                return True
+        return False
+
+
+_hints_for = lru_cache(maxsize=4)(_Hints)
 
 
 def _hints_of(rule: ElementRule) -> list[str]:

@@ -8,9 +8,10 @@ from itertools import islice
 from turbohtml import Document, Element
 
 from ...normalize.platforms import Platforms
-from .embed_fallbacks import main_heading, metas_of, resolved, text_of
+from .elements import Metas, resolved, text_of
 from .embed_forms import Forms, Player
 from .embed_roles import Layout, Role
+from .summary import main_heading
 
 _AUDIO_PLAYER = re.compile(
     r"(?i)audio|podcast|soundcloud|spotify|bandcamp|mixcloud|deezer|spreaker|libsyn|podbean|buzzsprout|simplecast|\.fm/"
@@ -20,11 +21,12 @@ _FIGURE_REACH = 5
 _forms_of = lru_cache(maxsize=4)(Forms)
 
 
-def find_players(document: Document, platforms: Platforms, base: str | None = None) -> list[Player]:
+def find_players(
+    document: Document, selector: str, metas: Metas, platforms: Platforms, base: str | None
+) -> list[Player]:
     """Each video once, in the page's order. Without a base, relative URLs stay relative."""
     forms = _forms_of(platforms)
-    found = [(node, player) for node in document.select(forms.selector) for player in forms.players_in(node, base)]
-    metas = metas_of(document)
+    found = [(node, player) for node in document.select(selector) for player in forms.players_in(node, base)]
     by_video: dict[str, Player] = {}
     if found:
         layout = Layout(document, main_heading(document, metas))
@@ -32,6 +34,7 @@ def find_players(document: Document, platforms: Platforms, base: str | None = No
         for element, player in found:
             if player.is_content:
                 player.role = layout.role_of(element)
+            player.element = element
             player.signature = f"{player.key or player.url} {_spot(element)}"
             _add(by_video, player)
     # A card that names no known video is most likely a second address of the player in the page.
@@ -40,15 +43,6 @@ def find_players(document: Document, platforms: Platforms, base: str | None = No
         card.signature = card.key or card.url
         by_video.setdefault(card.signature, card)
     return list(by_video.values())
-
-
-def is_template(pages_with_player: int, pages_of_site: int) -> bool:
-    """Whether a signature that was seen on so many of a site's pages belongs to the site's template."""
-    # The fewer the pages, the larger their share must be. On a large site, one section's template is a small share.
-    return any(
-        pages_with_player >= pages and pages_with_player >= share * pages_of_site
-        for pages, share in ((2, 0.8), (5, 0.25), (25, 0))
-    )
 
 
 def _add(by_video: dict[str, Player], player: Player) -> None:
@@ -91,7 +85,7 @@ def _spot(element: Element) -> str:
     return re.sub(r"\d+", "", "<".join(names))
 
 
-def _twitter_player(metas: dict[str, str], forms: Forms, base: str | None) -> Player | None:
+def _twitter_player(metas: Metas, forms: Forms, base: str | None) -> Player | None:
     if not (given := metas.get("twitter:player")):
         return None
     url = resolved(given, base)
@@ -102,7 +96,7 @@ def _twitter_player(metas: dict[str, str], forms: Forms, base: str | None) -> Pl
     is_audio = (
         stream_type.startswith("audio")
         or metas.get("og:type", "").startswith("music")
-        or "og:audio" in metas
+        or metas.get("og:audio")
         or _AUDIO_PLAYER.search(url)
     )
     return Player(url, role=Role.AUDIO if is_audio and not is_video else Role.CONTENT)

@@ -1,45 +1,51 @@
-"""Open Graph, as a stand-in for what a page's markup lacks."""
+"""The video that a page's Open Graph tags name."""
 
-from ...codecs import CODECS
-from ...codecs.codec import FieldRef, read_or_note
+from typing import NamedTuple
+
 from ...codecs.urls import extension_of
-from ...findings.codes import Code
-from ...findings.notes import Notes
-from ...model.video import Video
 from ...normalize.file_types import VIDEO_ENDINGS
+from .elements import Metas, resolved
+from .embed_forms import Source, is_audio
 
-# field -> codec, and the properties that can give it, best first
-_PROPERTIES = {
-    "title": ("title", "og:title"),
-    "description": ("prose", "og:description"),
-    "thumbnail_url": ("url", "og:image", "og:image:secure_url", "og:image:url"),
-    "duration": ("seconds", "video:duration", "og:video:duration"),
-    "published": ("date", "video:release_date", "og:video:release_date"),
-}
-_VIDEO = ("og:video:secure_url", "og:video", "og:video:url")
+_ROOT = "og:video"
 
 
-def tags_of(metas: list[tuple[str, str]]) -> dict[str, str]:
-    """The first of each property."""
-    return {name: content for name, content in reversed(metas) if content and name.startswith(("og:", "video:"))}
+class SharedVideo(NamedTuple):
+    file_url: str | None
+    player_url: str | None
+    image_url: str | None
+    # The further files and players.
+    others: list[str]
 
 
-def has_video(tags: dict[str, str]) -> bool:
-    return any(name in tags for name in _VIDEO)
+def shared_video(metas: Metas, base: str | None) -> SharedVideo | None:
+    # Each URL after whether it is Flash, which is the last resort.
+    files: list[tuple[bool, str]] = []
+    players: list[tuple[bool, str]] = []
+    images: list[str] = []
+    for root in _roots(metas):
+        url = root.get("secure_url") or root.get("url")
+        kind = root.get("type", "").lower()
+        if not url or is_audio(Source(url, kind)):
+            continue
+        url = resolved(url, base)
+        is_file = extension_of(url) in VIDEO_ENDINGS or kind.startswith("video") or "mpegurl" in kind
+        (files if is_file else players).append(("flash" in kind, url))
+        images += filter(None, [root.get("image")])
+    if not (files or players):
+        return None
+    file, player = (min(urls, key=lambda entry: entry[0])[1] if urls else None for urls in (files, players))
+    others = [url for _, url in files + players if url not in (file, player)]
+    return SharedVideo(file, player, next(iter(images), None), list(dict.fromkeys(others)))
 
 
-def fill_gaps(video: Video, tags: dict[str, str], notes: Notes) -> None:
-    for field, (codec, *names) in _PROPERTIES.items():
-        if getattr(video, field) is None:
-            _fill(video, field, codec, names, tags, notes)
-    if {video.content_url, video.player_url} <= {None, video.page_url} and has_video(tags):
-        url = next(tags[name] for name in _VIDEO if name in tags)
-        is_file = extension_of(url) in VIDEO_ENDINGS or tags.get("og:video:type", "").startswith("video/")
-        _fill(video, "content_url" if is_file else "player_url", "url", list(_VIDEO), tags, notes)
-
-
-def _fill(video: Video, field: str, codec: str, names: list[str], tags: dict[str, str], notes: Notes) -> None:
-    name = next((name for name in names if name in tags), None)
-    if name and (value := read_or_note(CODECS[codec].read, tags[name], FieldRef(field, name), notes)) is not None:
-        notes.add(Code.FIELD_INFERRED, field, "taken from Open Graph", value, name)
-        setattr(video, field, value)
+def _roots(metas: Metas) -> list[dict[str, str]]:
+    """A property such as og:video:type belongs to the og:video before it."""
+    roots: list[dict[str, str]] = [{}]
+    for name, content in metas.pairs:
+        if name == _ROOT or name.startswith(f"{_ROOT}:"):
+            part = name[len(_ROOT) + 1 :] or "url"
+            if part in ("url", "secure_url") and roots[-1].get(part, content) != content:
+                roots.append({})
+            roots[-1].setdefault(part, content)
+    return roots

@@ -1,0 +1,29 @@
+"""What `validate` finds by comparing a page's markup with its players."""
+
+from ...findings.codes import Code
+from ...findings.faults import Fault
+from ..base import Origin, Record
+from ..rules import Totals
+from ..schemaorg.rules import MarkupRules
+from .reader import PageEnd
+from .sameness import urls_of
+from .unmarked import unmatched
+from .videos import unmarked_note
+
+
+class PageRules(MarkupRules):
+    def inspect(self, record: Record, origin: Origin, totals: Totals) -> None:
+        super().inspect(record, origin, totals)
+        if not isinstance(source := record.source, PageEnd) or source.videos.has_lost_markup:
+            return
+        page, notes = source.videos.page, record.notes
+        players, contradicted = unmatched(page, [marked.video for marked in page.marked])
+        listed = {id(marked.video) for marked in page.marked if marked.listed_page}
+        stale = [video for video in contradicted if id(video) not in listed]
+        for video in stale:
+            notes.add(Fault.MARKUP_MISMATCH, value=urls_of(video)[0])
+        # The player that stands in a stale video's place has its warning already.
+        if unmarked := players[len(stale) :]:
+            notes.found = [note for note in notes if note.code is not Code.PAGE_WITHOUT_VIDEO]
+            notes.found += map(unmarked_note, unmarked)
+        page.reject_if_undecodable(record)

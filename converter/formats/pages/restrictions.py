@@ -1,0 +1,97 @@
+"""The restrictions that a page states for all that is on it: robots rules, ratings and Open Graph."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from ...codecs import CODECS
+from ...codecs.codec import FieldRef, read_or_note
+from ...findings.codes import Code
+from ...findings.notes import Context, Notes
+from ...model.fields import stated
+from ...model.video import ContentRating, Video
+from ...tables.draft import Draft
+from .elements import Metas
+
+_RULES_WITH_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
+# A date may hold a comma too, as in "Friday, 25 June" and "June 25, 2030".
+_BETWEEN_RULES = r"[,;](?!\s*\d)"
+_WEEKDAY = r"(?i)(?<=[:\s])((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*),"
+_ADULT_RATING = r"(?i)adults?\b|mature|restricted|RTA-5042-1996-1400-1577-RTA"
+_ADULT_AGE = 18
+
+
+class PageRestrictions:
+    def __init__(self, metas: Metas, header: str, context: Context) -> None:
+        self._draft, self._notes = Draft(), Notes(context)
+        self._ratings: list[ContentRating] = []
+        for line in (*metas.all("robots", "googlebot"), *header.splitlines()):
+            self._read_robots(line)
+        if any(re.match(_ADULT_RATING, rating) for rating in metas.all("rating")):
+            self._draft.values["family_friendly"] = False
+        for age in metas.all("og:restrictions:age"):
+            self._read_age(age)
+        self._ratings += map(ContentRating, metas.all("og:restrictions:content"))
+        for allowed, name in ((True, "allowed"), (False, "disallowed")):
+            if countries := metas.all(path := f"og:restrictions:country:{name}"):
+                ref = FieldRef("allowed_countries" if allowed else "denied_countries", path)
+                codes = read_or_note(CODECS["regions"].read, "\n".join(countries), ref, self._notes)
+                self._draft.restrict("countries", allowed, codes if isinstance(codes, tuple) else (), self._notes)
+
+    def _read_robots(self, line: str) -> None:
+        for name, value in _rules_for_google(line):
+            if name == "unavailable_after":
+                moment = read_or_note(
+                    CODECS["date"].read, value, FieldRef("expires", name), notes := Notes(self._notes.context)
+                )
+                # Google takes any common form of a date here.
+                self._notes.found += [note for note in notes if note.code is not Code.VALUE_RESPELLED]
+                self._draft.state("expires", moment, self._notes)
+            elif name in ("noindex", "none"):
+                self._draft.values["noindex"] = True
+
+    def _read_age(self, age: str) -> None:
+        if not (years := re.match(r"[0-9]{1,3}", age)):
+            why = "expected an age such as 18+"
+            self._notes.add(Code.VALUE_INVALID, "family_friendly", why, age, "og:restrictions:age")
+        elif int(years[0]) >= _ADULT_AGE:
+            self._draft.values["family_friendly"] = False
+        elif int(years[0]):
+            self._ratings.append(ContentRating(age))
+
+    def apply(self, video: Video, notes: Notes) -> None:
+        """Where the page and the video's markup both restrict it, both hold."""
+        notes.found += self._notes.found
+        video.content_ratings += tuple(rating for rating in self._ratings if rating not in video.content_ratings)
+        for name, value in self._draft.values.items():
+            own = getattr(video, name)
+            if isinstance(value, tuple) and own is not None:
+                is_allowed = name == "allowed_countries"
+                value = (
+                    tuple(code for code in own if code in value) if is_allowed else tuple(dict.fromkeys(own + value))
+                )
+            elif isinstance(value, date | bool):
+                both = Draft(stated(video))
+                both.state(name, value, notes)
+                value = both.values[name]
+            if value is not None:
+                setattr(video, name, value)
+
+
+def _rules_for_google(line: str) -> Iterator[tuple[str, str]]:
+    """Each rule's name and value. A crawler's name and a colon say whom the rules after them are for."""
+    applies = True
+    for rule in re.split(_BETWEEN_RULES, re.sub(_WEEKDAY, r"\1", line)):
+        words, colon, value = rule.partition(":")
+        while names := words.lower().split():
+            if colon and names[-1] not in _RULES_WITH_VALUE:
+                yield from ((name, "") for name in names[:-1] if applies)
+                applies = names[-1] in ("googlebot", "robots", "*")
+                words, colon, value = value.partition(":")
+                continue
+            if applies:
+                yield from ((name, value.strip()) for name in names)
+                if names[-1].startswith("max-"):
+                    # Some sites part their rules with spaces alone.
+                    yield from ((name, "") for name in value.lower().split()[1:])
+            break
