@@ -17,7 +17,7 @@ SHOWN_CHARACTERS = 200
 
 _LOGIN = r"(?<=//)[^/\s?#]*@"
 # A password that should have been escaped may hold anything. The sign of one is a colon that begins no port.
-_GIVEN_LOGIN = r"(?s)^([\w+.-]+:/+)?+(?:[^/?#\[]*:(?!\d*(?:[/?#]|$)).*@|[^/?#]*@)"
+_GIVEN_LOGIN = r"(?s)^((?:\w+:)??[\w+.-]+:/+)?+(?:[^/?#\[]*:(?!\d*(?:[/?#]|$)).*@|[^/?#]*@)"
 _SHORT_NUMBER = re.compile(r"\d{0,6}")
 
 _secrets: set[str] = set()
@@ -51,6 +51,11 @@ def _split(parameter: str) -> tuple[str, str]:
     name = re.match(r"[^=]*=(?=[^=])|", parameter)
     end = name.end() if name else 0
     return parameter[:end], parameter[end:]
+
+
+def urls_in(rule: str) -> list[str]:
+    """The two sides of OLD=NEW. A URL may hold "=" itself, so the new one is told by its scheme."""
+    return re.split(r"=(?=\w+://)", rule)
 
 
 def public_url(given: str) -> str:
