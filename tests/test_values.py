@@ -76,7 +76,7 @@ def test_no_part_of_a_date_is_made_up(text):
 
 def test_a_spreadsheets_day_number_is_named_as_such():
     value, report = from_sitemap("published", "publication_date", "45951")
-    assert value is None and "format the column as dates" in found(report, "value-invalid").message
+    assert value is None and "Format the column as dates" in found(report, "value-invalid").message
 
 
 def test_an_ambiguous_date_names_the_option():

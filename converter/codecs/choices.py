@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, FieldRef, Unfit, Unreadable
+from .codec import NULL_WORDS, Codec, FieldRef, Unfit, Unreadable
 
 _FLAGS = dict.fromkeys(("yes", "true", "1", "y", "on"), True) | dict.fromkeys(("no", "false", "0", "n", "off"), False)
 
@@ -20,10 +20,10 @@ def choice(standard: Mapping[str, object], tolerated: Mapping[str, object] | Non
             return standard[raw]
         if not raw.strip():
             return None
-        if fold(raw) not in lenient:
+        if fold(raw) not in lenient and not _is_null(raw, ref):
             raise Unreadable(f"expected {expects}")
         notes.add(Code.VALUE_RESPELLED, ref.field, expects, raw, ref.path)
-        return lenient[fold(raw)]
+        return lenient.get(fold(raw))
 
     def write(value: object, ref: FieldRef, notes: Notes) -> str:
         if value not in spellings:
@@ -31,6 +31,12 @@ def choice(standard: Mapping[str, object], tolerated: Mapping[str, object] | Non
         return spellings[value]
 
     return Codec(read, write)
+
+
+def _is_null(raw: str, ref: FieldRef) -> bool:
+    word = raw.strip().lower()
+    # "Embedding allowed: none" may well be a refusal.
+    return word in NULL_WORDS or (word == "none" and ref.field != "allow_embed")
 
 
 def fold(spelling: str) -> str:

@@ -50,10 +50,15 @@ class Codec(NamedTuple):
 # East Asian keyboards type digits and punctuation in full width.
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
+# What databases and programs write for a value that is not there.
+NULL_WORDS = frozenset({"null", "nil", "undefined", "nan", "nat", "n/a", "<na>", "not set", "unspecified", "-"})
 
-def spelled(
-    form: str, expects: str, exact: Callable[[str], T], lenient: Read[T], reason: Reason | None = None
-) -> Read[T]:
+
+def half_width(text: str) -> str:
+    return text if text.isascii() else text.translate(_HALF_WIDTH)
+
+
+def spelled(form: str, expects: str, exact: Callable[[str], T], lenient: Read[T]) -> Read[T]:
     """A reader for a value that has a standard `form`; other spellings go to `lenient` and are noted."""
     is_standard: Callable[[str], object] | None = None
 
@@ -69,10 +74,10 @@ def spelled(
             pass  # The right form with impossible numbers, for which `lenient` has the message.
         if not (text := text.strip()):
             return None
-        value = lenient(text if text.isascii() else text.translate(_HALF_WIDTH), ref, notes)
+        value = lenient(half_width(text), ref, notes)
         if value is None:
-            raise Unreadable(f"expected {expects}", reason)
-        notes.add(Code.VALUE_RESPELLED, ref.field, expects, text, ref.path, reason)
+            raise Unreadable(f"expected {expects}")
+        notes.add(Code.VALUE_RESPELLED, ref.field, expects, text, ref.path)
         return value
 
     return read

@@ -1,5 +1,7 @@
 """Dates in each format's standard spelling. A date keeps its precision and its offset, or the lack of one."""
 
+import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 
@@ -8,7 +10,7 @@ from msgspec import to_builtins
 from ..findings.codes import Code
 from ..findings.notes import Context, Notes
 from ..findings.reasons import Reason
-from .codec import Codec, FieldRef, Read, Unfit, spelled
+from .codec import Codec, FieldRef, Read, Unfit
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH_NUMBERS = {name: f"{number:02}" for number, name in enumerate(MONTHS, 1)}
@@ -27,25 +29,60 @@ def iso_text(moment: date) -> str:
     return str(to_builtins(moment)).replace("Z", "+00:00")
 
 
-def _read_iso(text: str) -> date:
+def _read_iso(text: str, ref: FieldRef, notes: Notes) -> date:
     return date.fromisoformat(text) if len(text) == 10 else datetime.fromisoformat(text)
 
 
-def _read_rfc822(text: str) -> datetime:
+def _read_rfc822(text: str, ref: FieldRef, notes: Notes) -> datetime:
     # Four times as fast as email.utils, which matters at one date a video.
     day, month, year, clock, zone = text.split(" ")[-5:]
     offset = f"{RFC822_ZONES[zone]:+03}" if zone in RFC822_ZONES else zone
-    return datetime.fromisoformat(f"{year}-{_MONTH_NUMBERS[month]}-{day:0>2}T{clock}{offset}")
+    full_year = year if len(year) == 4 else year_from_two_digits(year)
+    moment = datetime.fromisoformat(f"{full_year}-{_MONTH_NUMBERS[month]}-{day:0>2}T{clock}{offset}")
+    if len(year) == 2:
+        why = "its year has two digits, where RSS prefers four"
+        notes.add(Code.VALUE_NORMALIZED, ref.field, why, text, ref.path, Reason.TWO_DIGIT_YEAR)
+    if text[3] == "," and not text.startswith(weekday := _DAYS[moment.weekday()]):
+        expects = f"a date with the right weekday, which is {weekday}"
+        notes.add(Code.VALUE_RESPELLED, ref.field, expects, text, ref.path, Reason.WRONG_WEEKDAY)
+    return moment
 
 
-def _lenient(text: str, ref: FieldRef, notes: Notes) -> date | None:
-    from .loose_dates import read_loose_date
-
-    return read_loose_date(text, ref, notes)
+def _read_unix_time(text: str, ref: FieldRef, notes: Notes) -> datetime:
+    return datetime.fromtimestamp(int(text), UTC)
 
 
-def _iso_reader(clock_end: str, offset: str, expects: str) -> Read[date]:
-    return spelled(rf"{_DAY}(?:T\d\d:\d\d{clock_end}(?:Z|{offset})?)?", expects, _read_iso, _lenient, Reason.DATE)
+def year_from_two_digits(digits: str) -> int:
+    """As RFC 2822 reads it."""
+    return int(digits) + (2000 if int(digits) < 50 else 1900)
+
+
+def _reader(
+    form: str, expects: str, exact: Callable[[str, FieldRef, Notes], date], has_periods: bool = False
+) -> Read[date]:
+    """`has_periods`: whether the standard allows a year or a month alone."""
+    is_standard: Callable[[str], object] | None = None
+
+    def read(raw: str, ref: FieldRef, notes: Notes) -> date | None:
+        nonlocal is_standard
+        # Compiled on first use: a run meets few of these, and start-up time counts.
+        is_standard = is_standard or re.compile(form, re.ASCII).fullmatch
+        text = raw.strip(" \t\r\n")
+        try:
+            if is_standard(text):
+                return exact(text, ref, notes)
+        except ValueError:
+            pass  # The right form with impossible numbers.
+        from .loose_dates import read_loose_date
+
+        return read_loose_date(text, ref, notes, expects, has_periods)
+
+    return read
+
+
+def _iso_reader(clock_end: str, offset: str, has_periods: bool) -> Read[date]:
+    expects = "an ISO 8601 date such as 2024-03-31 or 2024-03-31T08:00:00+08:00"
+    return _reader(rf"{_DAY}(?:T\d\d:\d\d{clock_end}(?:Z|{offset})?)?", expects, _read_iso, has_periods)
 
 
 def in_zone(moment: date, zone: tzinfo) -> datetime:
@@ -116,7 +153,7 @@ def write_w3c(moment: date, ref: FieldRef, notes: Notes) -> str:
 def _write_schema(moment: date, ref: FieldRef, notes: Notes) -> str:
     moment = _completed(moment, ref, notes)
     if not has_zone(moment):
-        wish = "Google wants a time and a zone; --timezone supplies them"
+        wish = "it has no time zone, which Google recommends. Pass --timezone"
         notes.add(Code.FIELD_INCOMPLETE, ref.field, wish, moment, ref.path, Reason.NO_ZONE)
     return iso_text(moment)
 
@@ -124,7 +161,7 @@ def _write_schema(moment: date, ref: FieldRef, notes: Notes) -> str:
 def _write_rfc822(moment: date, ref: FieldRef, notes: Notes) -> str:
     full = _completed(moment, ref, notes)
     if not (isinstance(full, datetime) and full.tzinfo):
-        raise Unfit("an RSS date needs a time and a zone, which --timezone supplies")
+        raise Unfit("an RSS date needs a time and a zone. Pass --timezone")
     iso = iso_text(full)
     if full.microsecond:
         notes.add(Code.VALUE_APPROXIMATED, ref.field, "an RSS date has whole seconds", moment, ref.path)
@@ -132,23 +169,27 @@ def _write_rfc822(moment: date, ref: FieldRef, notes: Notes) -> str:
     return f"{day}, {iso[8:10]} {month} {iso[:4]} {iso[11:19]} {iso[-6:-3]}{iso[-2:]}"
 
 
+def _write_unix_time(moment: date, ref: FieldRef, notes: Notes) -> str:
+    full = _completed(moment, ref, notes)
+    if not (isinstance(full, datetime) and full.tzinfo):
+        raise Unfit("Unix time needs a time and a zone. Pass --timezone")
+    return str(int(full.timestamp()))
+
+
 _COLON_OFFSET = _OFFSET.replace(":?", ":")
-_EXAMPLE = "an ISO 8601 date such as 2024-03-31 or 2024-03-31T08:00:00+08:00"
-read_date = _iso_reader(f"(?:{_SECONDS})?", _OFFSET, _EXAMPLE)
+read_date = _iso_reader(f"(?:{_SECONDS})?", _OFFSET, has_periods=True)
 _RFC822 = (
-    rf"(?:(?:{'|'.join(_DAYS)}), )?\d\d? (?:{'|'.join(MONTHS)}) \d{{4}} \d\d:\d\d(?::\d\d)? "
+    rf"(?:(?:{'|'.join(_DAYS)}), )?\d\d? (?:{'|'.join(MONTHS)}) \d\d(?:\d\d)? \d\d:\d\d(?::\d\d)? "
     rf"(?:{'|'.join(RFC822_ZONES)}|{_OFFSET.replace(':?', '')})"
 )
 
 CODECS = {
     "date": Codec(read_date, lambda moment, ref, notes: iso_text(moment)),
     "schema_date": Codec(read_date, _write_schema),
-    "w3c_date": Codec(_iso_reader(f"(?:{_SECONDS})?", _COLON_OFFSET, _EXAMPLE), write_w3c),
-    "xsd_date": Codec(_iso_reader(_SECONDS, _COLON_OFFSET, _EXAMPLE), write_w3c),
+    "w3c_date": Codec(_iso_reader(f"(?:{_SECONDS})?", _COLON_OFFSET, has_periods=True), write_w3c),
+    "xsd_date": Codec(_iso_reader(_SECONDS, _COLON_OFFSET, has_periods=False), write_w3c),
+    "unix_time": Codec(_reader(r"[1-9]\d{0,10}", "seconds since 1970", _read_unix_time), _write_unix_time),
     "rfc822": Codec(
-        spelled(
-            _RFC822, "an RFC 822 date such as Sun, 31 Mar 2024 08:00:00 +0800", _read_rfc822, _lenient, Reason.DATE
-        ),
-        _write_rfc822,
+        _reader(_RFC822, "an RFC 822 date such as Sun, 31 Mar 2024 08:00:00 +0800", _read_rfc822), _write_rfc822
     ),
 }

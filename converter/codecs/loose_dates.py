@@ -6,8 +6,9 @@ from datetime import UTC, date, datetime, timedelta, timezone
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
-from .codec import FieldRef, Unreadable
-from .dates import MONTHS, RFC822_ZONES, with_plain_offset
+from .codec import NULL_WORDS, FieldRef, Unreadable, half_width
+from .dates import RFC822_ZONES, with_plain_offset, year_from_two_digits
+from .month_names import month_named, period_of
 
 # Abbreviations in common use for one offset. IST (India, Ireland, Israel) is left out for that reason.
 _ZONE_HOURS: dict[str, float] = {
@@ -45,47 +46,92 @@ _CLOCK = re.compile(
     r" ?(?:(?P<half>[ap])\.?m\b\.?)?",
     re.ASCII | re.IGNORECASE,
 )
-_ZONE = re.compile(r"([A-Z]{1,5})? ?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: [A-Z]{3,5})?(?: ?\(.*\))?( \d{4})?", re.ASCII)
-_NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})", re.ASCII)
-_DAY_MONTH_YEAR = re.compile(r"(?:[A-Za-z]{3,9},? )?(\d\d?)[ -]([A-Za-z]{3})[ -](\d{4})", re.ASCII)
-_MONTH_DAY_YEAR = re.compile(r"(?:[A-Za-z]{3,9},? )?([A-Za-z]{3,9})\.? (\d\d?),? (\d{4})", re.ASCII)
-_MONTH_NUMBERS = {name.lower(): number for number, name in enumerate(MONTHS, 1)}
+_ZONE = re.compile(
+    r"([A-Z]{1,5})? ?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: [A-Z]{3,5})?(?: ?[(\[].*[)\]])?( \d{4})?", re.ASCII
+)
+_NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?", re.ASCII)
+_WEEKDAY = r"(?:[^\W\d_]{2,12}(?:-feira)?\.?,? )??"
+_NTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º°])?"
+_MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
+_YEAR = r"(?P<year>\d{4})"
+_WORDY_DAYS = (
+    rf"{_WEEKDAY}(?:the |le |den )?{_NTH}[-/ ]?(?:of |de )?{_MONTH},?[-/ ]?(?:del? )?{_YEAR}(?: ?г\.?)?",
+    rf"{_WEEKDAY}{_MONTH}[-/ ](?:the )?{_NTH}(?:, ?|[-/ ]){_YEAR}",
+    rf"{_YEAR}[-/ ]{_MONTH}[-/ ]{_NTH}",
+    # As RFC 822, RFC 850 and spreadsheets write a short year.
+    rf"{_WEEKDAY}{_NTH}[- ]{_MONTH}[- ](?P<year>\d\d)",
+)
 _LONGEST = 100
+_WINDOW = ("expires", "available_from")
+_NO_DATE_WORDS = NULL_WORDS | {"none", "false", "0", "-1"}
+# They lift an expiry. As the start of a window, "never" would be the strictest value of all.
+_NO_END_WORDS = frozenset(
+    {"never", "no", "forever", "infinite", "infinity", "indefinite", "indefinitely", "unlimited", "permanent"}
+    | {"perpetual", "no expiry", "no expiration", "never expires", "does not expire"}
+)
+# MySQL's zero date, and what PHP makes of it.
+_ZERO_DATE = r"0{2,4}[-/.]?00[-/.]?0{2,4}(?:[ t].*)?|-0*1-11-30(?:[ t].*)?|(?:\w+, )?30 nov -0*1(?: .*)?"
 
 
-def read_loose_date(text: str, ref: FieldRef, notes: Notes) -> date | None:
-    if len(text) > _LONGEST:
+def read_loose_date(raw: str, ref: FieldRef, notes: Notes, expects: str, has_periods: bool) -> date | None:
+    """Text that is not in its format's standard form. None if it says that there is no date."""
+    if not (text := " ".join(half_width(raw).split())):
         return None
+    moment, is_standard = None, False
     try:
-        moment = _read(" ".join(text.split()), ref, notes)
+        if len(text) > _LONGEST:
+            raise ValueError(text)
+        if ref.field in _WINDOW and (period := period_of(text)):
+            moment, is_standard = _inner_edge(period, text, ref, notes), has_periods and text[:4].isdigit()
+        elif not (ref.field in _WINDOW and _means_no_date(text.lower(), ref.field)):
+            moment = _read(text, ref, notes)
     except Unreadable:
         raise
     except (ValueError, OverflowError):
-        return None
+        raise Unreadable(f"expected {expects}", Reason.DATE) from None
+    if not is_standard:
+        notes.add(Code.VALUE_RESPELLED, ref.field, expects, raw.strip(), ref.path, Reason.DATE)
     return moment
 
 
+def _means_no_date(word: str, field: str) -> bool:
+    return (
+        word in _NO_DATE_WORDS or (field == "expires" and word in _NO_END_WORDS) or bool(re.fullmatch(_ZERO_DATE, word))
+    )
+
+
+def _inner_edge(period: tuple[date, date], text: str, ref: FieldRef, notes: Notes) -> date:
+    """The day of a year or month that keeps a window within whatever was meant."""
+    day, which = (period[0], "first") if ref.field == "expires" else (period[1], "last")
+    why = f"only a year or a month is given, so its {which} day was used"
+    notes.add(Code.VALUE_APPROXIMATED, ref.field, why, text, ref.path, Reason.PARTIAL_DATE)
+    return day
+
+
 def _read(text: str, ref: FieldRef, notes: Notes) -> date:
-    if re.fullmatch(r"\d{10}|\d{13}", text, re.ASCII):
-        return datetime.fromtimestamp(int(text) / 1000 ** (len(text) == 13), UTC)
+    # The second form is that of ASP.NET, whose offset only says where the server was.
+    if found := re.fullmatch(r"(\d{10}(?:\.\d+)?)|(?:\\?/Date\()?(\d{13})(?:(?:[+-]\d{4})?\)\\?/)?", text, re.ASCII):
+        return datetime.fromtimestamp(float(found[1]) if found[1] else int(found[2]) / 1000, UTC)
     if re.fullmatch(r"[34]\d{4}(?:[.,]\d+)?", text):
         # Spreadsheets count their days from 1900 or from 1904.
         raise Unreadable(
-            "it looks like a spreadsheet's day number; format the column as dates and save it again", Reason.DATE
+            "it looks like a spreadsheet's day number. Format the column as dates and save it again", Reason.DATE
         )
     if re.fullmatch(r"\d{8}(?:T\d{6}(?:Z|[+-]\d{4})?)?", text, re.ASCII):
         return with_plain_offset(datetime.fromisoformat(text)) if "T" in text else date.fromisoformat(text)
     if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d(?<!-1[3-9]:\d\d)(?<!-2\d:\d\d))", text):
-        notes.add(Code.VALUE_APPROXIMATED, ref.field, "a date without a time has no use for a zone", text, ref.path)
+        notes.add(Code.VALUE_APPROXIMATED, ref.field, "its zone was left out, because it has no time", text, ref.path)
         return date.fromisoformat(found[1])
     clock = _CLOCK.search(text)
     if not clock:
         return _read_day(text, notes)
-    zone = _ZONE.fullmatch(text[clock.end() :].strip().upper())
+    zone = _ZONE.fullmatch(text[clock.end() :].strip().upper().removesuffix("UHR"))
     if not zone:
         raise ValueError(text)
     # ctime and Twitter put the year last.
-    day_text = re.sub(r"(?i)(?:(?<=\d)(?:T|GMT|UTC)| at|)[ ,-]*$", "", text[: clock.start()], count=1) + (zone[5] or "")
+    day_text = re.sub(
+        r"(?i)(?:(?<=\d)(?:T|GMT|UTC)| (?:at|um|à|às|a las|alle|om|@)|)[ ,|–-]*$", "", text[: clock.start()], count=1
+    ) + (zone[5] or "")
     day = _read_day(day_text, notes)
     hour = int(clock["hour"])
     if clock["half"]:
@@ -103,7 +149,7 @@ def _read(text: str, ref: FieldRef, notes: Notes) -> date:
     if zone[1] in _ZONE_HOURS:
         return moment.replace(tzinfo=timezone(timedelta(hours=_ZONE_HOURS[zone[1]])))
     if zone[1]:
-        reason = "its zone's name is unknown or ambiguous, so it counts as having none"
+        reason = "the name of its zone is unknown or has several meanings, so it was left out"
         notes.add(Code.VALUE_APPROXIMATED, ref.field, reason, text, ref.path)
     return moment
 
@@ -111,27 +157,15 @@ def _read(text: str, ref: FieldRef, notes: Notes) -> date:
 def _read_day(text: str, notes: Notes) -> date:
     if found := _NUMERIC.fullmatch(text):
         return _read_numeric_day(found[1], int(found[3]), found[4], notes)
-    # The two commonest spellings skip dateutil, which takes 60 µs and has to be asked twice.
-    if (found := _DAY_MONTH_YEAR.fullmatch(text)) and found[2].lower() in _MONTH_NUMBERS:
-        return date(int(found[3]), _MONTH_NUMBERS[found[2].lower()], int(found[1]))
-    if (found := _MONTH_DAY_YEAR.fullmatch(text)) and found[1][:3].lower() in _MONTH_NUMBERS:
-        return date(int(found[3]), _MONTH_NUMBERS[found[1][:3].lower()], int(found[2]))
+    for form in _WORDY_DAYS:
+        if (found := re.fullmatch(form, text, re.IGNORECASE)) and (month := month_named(found["month"])):
+            year = found["year"]
+            return date(int(year) if len(year) == 4 else year_from_two_digits(year), month, int(found["day"]))
     if found := re.fullmatch(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]", text):
         return date(*map(int, found.groups()))
-    if re.fullmatch(r"\d{4}(?:-\d\d)?", text):
-        raise Unreadable("it names no day")
-    if not re.search("[A-Za-z]{3}", text) or re.search(r"\d[-/.]\d+[-/.]\d|[A-Z]{3,}$", text):
-        raise ValueError(text)
-    from dateutil.parser import parse
-
-    # dateutil fills what is missing from its default, so two defaults show whether it had to.
-    first, second = (parse(text, default=datetime(year, month, month), ignoretz=True) for year, month in _DEFAULTS)
-    if first != second:
-        raise Unreadable("it lacks a day, a month or a year")
-    return first.date()
-
-
-_DEFAULTS = ((2000, 1), (2004, 3))
+    if period_of(text):
+        raise Unreadable("it does not name a day. Give the full date", Reason.DATE)
+    raise ValueError(text)
 
 
 def _read_numeric_day(first: str, middle: int, last: str, notes: Notes) -> date:
@@ -144,11 +178,11 @@ def _read_numeric_day(first: str, middle: int, last: str, notes: Notes) -> date:
         year = int(last)
     else:
         raise Unreadable(
-            "with a two-digit year, the order of its parts is ambiguous; pass --date-order dmy or mdy",
+            "with a two-digit year, the order of its parts is not clear. Pass --date-order dmy or mdy",
             Reason.AMBIGUOUS_DATE,
         )
     lead = int(first)
     if lead <= 12 and middle <= 12 and lead != middle and not order:
-        raise Unreadable("day and month could be either way round; pass --date-order dmy or mdy", Reason.AMBIGUOUS_DATE)
+        raise Unreadable("day and month could be either way round. Pass --date-order dmy or mdy", Reason.AMBIGUOUS_DATE)
     day_first = lead > 12 or (middle <= 12 and order == "dmy")
     return date(year, middle, lead) if day_first else date(year, lead, middle)

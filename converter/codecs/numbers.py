@@ -39,7 +39,7 @@ def _as_decimal(text: str) -> str | None:
     """A number as people type it, respelled with a point and no grouping."""
     text = text.removeprefix("+")
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise Unreadable("its comma could mark thousands or a fraction; write it without, or with a point")
+        raise Unreadable("its comma could mark thousands or a fraction. Remove it, or write a point")
     if found := re.fullmatch(rf"({_THOUSANDS})(?:(?!(?P=mark))[.,](\d{{1,24}}))?", text, re.ASCII):
         return found[1].replace(found["mark"], "") + (f".{found[3]}" if found[3] else "")
     text = re.sub(r"^\.(?=\d)", "0.", _without_exponent(text.replace(",", "."))).removesuffix(".")
@@ -91,7 +91,7 @@ def _read_units(text: str) -> float:
 
 def _lenient_duration(text: str, ref: FieldRef, notes: Notes) -> float | None:
     if re.fullmatch(r"(?i)P(?:\d+Y)?0*[1-9]\d*M(?:\d+D)?(?:T.*)?", text):
-        raise Unreadable("M before T means months in ISO 8601; ten minutes are PT10M")
+        raise Unreadable("M before T means months in ISO 8601. For ten minutes, write PT10M")
     if re.fullmatch(r"\d{1,6}(?::[0-5]?\d){1,2}(?:[.,]\d{1,9})?", text, re.ASCII):
         return _read_clock(text.replace(",", "."))
     # Templates leave letters without numbers (PTH3M7S) and lose the P (T1M02S).
@@ -158,7 +158,9 @@ def _read_degrees(raw: str, ref: FieldRef, notes: Notes) -> float | None:
     return plain_number(text) if text else None
 
 
-_ISO = r"P(?=.*\d)(?:\d{1,6}D)?(?:T(?=\d)(?:\d{1,9}H)?(?:\d{1,9}M)?(?:\d{1,18}(?:\.\d{1,24})?S)?)?"
+_ISO = (
+    r"P(?=.*\d)(?:0{1,4}Y)?(?:0{1,2}M)?(?:\d{1,6}D)?(?:T(?=\d)(?:\d{1,9}H)?(?:\d{1,9}M)?(?:\d{1,18}(?:\.\d{1,24})?S)?)?"
+)
 _CLOCK = r"\d{1,15}(?::[0-5]\d){0,2}(?:\.\d{1,24})?"
 _BITS: dict[str, int | Decimal] = {
     prefix + unit: factor

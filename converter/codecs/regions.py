@@ -1,84 +1,105 @@
 """Lists of countries, platforms and distributors in which a video is allowed or denied."""
 
 import re
-from collections.abc import Callable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, FieldRef, Read
+from .codec import NULL_WORDS, Codec, FieldRef, Read
+from .countries import countries_named, country_of_part
 from .text import read_text
 
 EVERYWHERE = "all"
 NOWHERE = "none"
 # Stands in a list for an entry that could not be read, until `restriction_from` decides what follows.
-_UNKNOWN = "?"
+UNKNOWN_PLACE = "(unknown)"
 PLATFORMS = ("web", "mobile", "tv")
-_EU = "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK"
-# XK is no ISO code, but is the one in general use for Kosovo.
-_COUNTRY_ALIASES = {"UK": "GB", "EL": "GR", "XK": "XK", "EU": _EU, "RUSSIA": "RU", "TURKEY": "TR"}
-_COUNTRY_ALIASES |= {"UNITED KINGDOM": "GB", "UNITED STATES": "US", "SOUTH KOREA": "KR", "NORTH KOREA": "KP"}
-_COUNTRY_ALIASES |= {"BOLIVIA": "BO", "IRAN": "IR", "LAOS": "LA", "MOLDOVA": "MD", "NAURU": "NR", "SYRIA": "SY"}
-_COUNTRY_ALIASES |= {"TANZANIA": "TZ", "VENEZUELA": "VE", "VIETNAM": "VN"}
-# Old lists still name these (ISO 3166-3).
-_FORMER = "AN BU CS CT DD DY FQ FX HV JT MI NH NQ NT PC PU PZ RH SU TP VD WK YD YU ZR"
 _ALL_WORDS = {"all", "worldwide", "world", "ww", "global", "*"}
 
-
-@cache
-def _iso_codes() -> dict[str, str]:
-    """Each code and name of a country, in capitals -> its two-letter code."""
-    from iso3166 import countries
-
-    codes = {name.upper(): each.alpha2 for each in countries for name in (each.alpha2, each.alpha3, each.name)}
-    return {code: code for code in _FORMER.split()} | codes | _COUNTRY_ALIASES
+Lookup = Callable[[str], tuple[str, ...] | None]
 
 
-def _countries_named(name: str) -> tuple[str, ...] | None:
-    if name in _iso_codes():
-        return tuple(_iso_codes()[name].split())
-    # ISO leaves these to private use, so they bar nobody.
-    return () if re.fullmatch("AA|Q[M-Z]|X[A-Z]|ZZ", name) else None
+class _Parsed(NamedTuple):
+    codes: tuple[str, ...] | None
+    is_standard: bool = True
+    has_unread: bool = False
+    # The entries that name a part of a country, such as US-UT.
+    parts: tuple[str, ...] = ()
 
 
 def _platforms_named(name: str) -> tuple[str, ...] | None:
     return (name.lower(),) if name.lower() in PLATFORMS else None
 
 
-def _list_reader(
-    lookup: Callable[[str], tuple[str, ...] | None], expects: str, form: str = ""
-) -> Read[tuple[str, ...]]:
+def _names_in(raw: str, lookup: Lookup) -> Iterator[str]:
+    for line in re.split(r"[;|\n]", raw):
+        pieces = [piece.strip(" \t\r[]\"'") for piece in line.split(",")]
+        for index, piece in enumerate(pieces):
+            # "Korea, Republic of" and "United States" are one name each; "US CA" is two.
+            following = pieces[index + 1] if index + 1 < len(pieces) else ""
+            if len(piece) > 3 and following and lookup(joined := f"{piece}, {following}"):
+                pieces[index + 1] = ""
+                yield joined
+            else:
+                yield from [piece] if " " in piece and lookup(piece) else _words_of(piece, lookup)
+
+
+def _words_of(piece: str, lookup: Lookup) -> list[str]:
+    """The entries of a list without commas. An unknown name, such as New Mexico or Isle of Skye, stays whole."""
+    words = piece.split()
+    if lookup is not countries_named or any(re.fullmatch(r"[A-Z]{2}|\w\w-\w+", word) for word in words):
+        return words
+    is_name = any(len(word) > 3 for word in words) and not all(map(lookup, words))
+    return [piece] if is_name else words
+
+
+def _list_reader(lookup: Lookup, expects: str, form: str = "") -> Read[tuple[str, ...]]:
     @lru_cache(maxsize=1024)
-    def split(raw: str) -> tuple[tuple[str, ...] | None, tuple[str, ...], bool]:
-        """The codes, the names that could not be read, and whether the spelling is standard."""
+    def parse(raw: str) -> _Parsed:
         word = raw.strip().lower()
         if word in _ALL_WORDS:
-            return (EVERYWHERE,), (), True
+            return _Parsed((EVERYWHERE,))
         if word in (NOWHERE, ""):
-            return () if word else None, (), True
+            return _Parsed(() if word else None)
+        if word in NULL_WORDS:
+            return _Parsed(None, is_standard=False)
         codes: dict[str, None] = {}
-        unread = []
-        for part in re.split(r"[,;|\n]", raw.upper()):
-            part = part.strip(" \t\r[]\"'")
-            words = part.split()
-            # "United States" is one name; "US CA" is two.
-            for name in [part] if any(len(word) > 3 for word in words) and lookup(part) else words:
-                found = lookup(name)
-                codes.update(dict.fromkeys((_UNKNOWN,) if found is None else found))
-                if not found:
-                    unread.append(name)
+        parts, has_unread = [], False
+        for name in _names_in(raw, lookup):
+            found = lookup(name)
+            if found is None and lookup is countries_named and country_of_part(name):
+                parts.append(name)
+            else:
+                codes.update(dict.fromkeys((UNKNOWN_PLACE,) if found is None else found))
+                has_unread |= not found
         is_standard = re.fullmatch(form, word) if form else word.upper().split() == list(map(str.upper, codes))
-        return tuple(codes), tuple(unread), bool(is_standard)
+        return _Parsed(tuple(codes), bool(is_standard), has_unread, tuple(parts))
 
     def read(raw: str, ref: FieldRef, notes: Notes) -> tuple[str, ...] | None:
-        codes, unread, is_standard = split(raw)
-        if unread:
+        codes, is_standard, has_unread, parts = parse(raw)
+        if has_unread:
             notes.add(Code.VALUE_INVALID, ref.field, f"expected {expects}", raw, ref.path)
         elif not is_standard:
             notes.add(Code.VALUE_RESPELLED, ref.field, expects, raw, ref.path)
+        if parts and counts_as_its_country(parts, ref, notes):
+            return tuple(dict.fromkeys((*(codes or ()), *filter(None, map(country_of_part, parts)))))
         return codes
 
     return read
+
+
+def counts_as_its_country(parts: object, ref: FieldRef, notes: Notes) -> bool:
+    """Reports states or cities. To deny one denies its country, and to allow one allows nothing."""
+    is_denied = ref.field.startswith("denied")
+    if is_denied:
+        why = "only whole countries can be denied, so the country of a state or city was denied"
+        notes.add(Code.VALUE_APPROXIMATED, ref.field, why, parts, ref.path)
+    else:
+        why = "only whole countries can be allowed, so a state or city was left out"
+        notes.add(Code.VALUE_INVALID, ref.field, why, parts, ref.path)
+    return is_denied
 
 
 def _read_distributors(raw: str, ref: FieldRef, notes: Notes) -> tuple[str, ...] | None:
@@ -94,16 +115,16 @@ def restriction_from(allowed: bool, entries: tuple[str, ...]) -> tuple[bool, tup
     list with such an entry may bar any place, it leaves no place that is known to be allowed.
     """
     if allowed:
-        return True, None if EVERYWHERE in entries else tuple(e for e in entries if e != _UNKNOWN)
-    if EVERYWHERE in entries or _UNKNOWN in entries:
+        return True, None if EVERYWHERE in entries else tuple(e for e in entries if e != UNKNOWN_PLACE)
+    if EVERYWHERE in entries or UNKNOWN_PLACE in entries:
         return True, ()
     return False, entries or None
 
 
 LIST_READERS: dict[str, Read[tuple[str, ...]]] = {
-    "countries": _list_reader(_countries_named, "two-letter ISO 3166 country codes, separated by spaces"),
+    "countries": _list_reader(countries_named, "two-letter ISO 3166 country codes, separated by spaces"),
     # schema.org's values, one a line.
-    "regions": _list_reader(_countries_named, "one ISO 3166 country code a value", r"\w{2,3}(?:\n\w{2,3})*"),
+    "regions": _list_reader(countries_named, "one ISO 3166 country code a value", r"\w{2,3}(?:\n\w{2,3})*"),
     "platforms": _list_reader(_platforms_named, "web, mobile or tv, separated by spaces"),
     "distributors": _read_distributors,
 }

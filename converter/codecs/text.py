@@ -14,6 +14,7 @@ _MARKUP = (
     rf"(?i)</(?:{_PAIRED}|figure|iframe|object|video|mark|cite)\s*>|<(?:br|hr)\s*/?>|\A<p>"
     rf"|<(?:{_PAIRED}|br|img|embed|iframe)\s+[\w-]+\s*="
 )
+_FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 _BLOCKS = "p,br,div,li,tr,h1,h2,h3,h4,h5,h6,blockquote,hr,figure,figcaption,pre,dt,dd,ul,ol,table"
 
 
@@ -110,7 +111,7 @@ def _continues_character(text: str, index: int) -> bool:
     char = text[index]
     if "\U0001f1e6" <= char <= "\U0001f1ff":
         # Flags are pairs of regional indicators.
-        return (index - len(re.sub("[\U0001f1e6-\U0001f1ff]+$", "", text[:index]))) % 2 == 1
+        return (index - len(text[:index].rstrip(_FLAG_LETTERS))) % 2 == 1
     return (
         category(char)[0] == "M"
         or "\u200d" in (char, text[index - 1])
@@ -135,9 +136,16 @@ def write_keywords(tags: tuple[str, ...], ref: FieldRef, notes: Notes) -> str | 
 
 def write_as_html(text: str, ref: FieldRef, notes: Notes) -> str:
     """For an RSS description, which readers take as HTML."""
-    if "<" in text or ("&" in text and re.search(r"&#?\w", text)):
+    if ("<" in text and re.search("<[A-Za-z/!?]", text)) or ("&" in text and _has_entity_for_a_browser(text)):
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return text
+
+
+def _has_entity_for_a_browser(text: str) -> bool:
+    """A browser also takes &copy without its semicolon."""
+    from html import unescape
+
+    return bool(re.search(r"&#\w", text)) or unescape(text) != text
 
 
 def read_language(raw: str, ref: FieldRef, notes: Notes) -> str | None:

@@ -1,7 +1,6 @@
 """URLs: made absolute, and encoded exactly once."""
 
 import re
-from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
 from ..errors import UsageError
@@ -13,9 +12,9 @@ from .codec import Codec, FieldRef, Unreadable
 _CHARACTERS = r"[-\w.~!$'()*+,;=:@/?]*+"
 _ESCAPED_AMPERSAND = "amp;|#0*38;"
 _ENCODED = rf"{_CHARACTERS}(?:(?:%[0-9A-Fa-f]{{2}}|&(?!{_ESCAPED_AMPERSAND})){_CHARACTERS})*+"
-_is_clean = re.compile(
-    rf"https?://[A-Za-z0-9][-\w.]*+(?::\d{{1,4}})?(?:[/?]{_ENCODED})?(?:#{_ENCODED})?", re.ASCII
-).fullmatch
+# A template that puts a site's address before a full URL gives a host that ends in "https".
+_HOST_NAME = r"\w[-\w]*+(?:\.\w[-\w]*+)*+(?<![-\d])(?<!http)(?<!https)"
+_is_clean = re.compile(rf"https?://{_HOST_NAME}(?::\d{{1,4}})?(?:[/?]{_ENCODED})?(?:#{_ENCODED})?", re.ASCII).fullmatch
 
 WEB_SCHEMES = ("http://", "https://", "ftp://")
 # Not for Google, but a feed may list them, and they survive a trip to a feed.
@@ -39,7 +38,9 @@ def read_url(raw: str, ref: FieldRef, notes: Notes) -> str | None:
         raise
     except ValueError:
         raise Unreadable("it is not a well-formed URL") from None
-    if url != absolute or joined != text:
+    if " " in joined:
+        notes.add(Code.VALUE_RESPELLED, ref.field, "a URL with %20 for each space", text, ref.path, Reason.SPACE_IN_URL)
+    elif url != absolute or joined != text:
         notes.add(Code.VALUE_RESPELLED, ref.field, "a URL that is escaped once", text, ref.path, Reason.URL)
     return url
 
@@ -64,9 +65,9 @@ def _absolute(text: str, ref: FieldRef, notes: Notes) -> str:
         notes.add(Code.URL_RESOLVED, ref.field, "the page's or feed's own link", text, ref.path)
         return urljoin(site, text)
     if text.startswith("//"):
-        notes.add(Code.URL_RESOLVED, ref.field, "nothing but https, as the source names no scheme", text, ref.path)
+        notes.add(Code.URL_RESOLVED, ref.field, "https:, because the source names no scheme", text, ref.path)
         return "https:" + text
-    raise Unreadable("the URL is relative; pass --base-url to say what it is relative to", Reason.RELATIVE_URL)
+    raise Unreadable("the URL is relative. Pass --base-url to say what it is relative to", Reason.RELATIVE_URL)
 
 
 def encode(url: str) -> str:
@@ -79,13 +80,22 @@ def encode(url: str) -> str:
         import idna
 
         host = idna.encode(host, uts46=True).decode()
-    if not re.fullmatch(r"[\w-][\w.-]*|\[[0-9a-f:.]+\]", host) or f"{parts.scheme}://" not in WEB_SCHEMES:
+    if f"{parts.scheme}://" not in WEB_SCHEMES:
         raise ValueError(url)
+    if not _is_host(host):
+        raise Unreadable("its host name is not valid")
     user, at, _ = parts.netloc.rpartition("@")
     port = "" if parts.port is None else f":{parts.port}"
     rest, mark, fragment = url[len(parts.scheme) + 3 + len(parts.netloc) :].partition("#")
     user = _quote(user).replace("@", "%40")
     return f"{parts.scheme}://{user}{at}{host}{port}{_quote(rest)}{mark}{_quote(fragment)}"
+
+
+def _is_host(host: str) -> bool:
+    if re.fullmatch(r"[\d.]+", host):
+        return bool(re.fullmatch(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|\Z)){4}", host))
+    # A name on a local network may end in a digit.
+    return bool(re.fullmatch(rf"{_HOST_NAME}\.?|\w[-\w]*\d|[-\w.]+\.xn--[-\w]+|\[[0-9a-f:.]+\]", host, re.ASCII))
 
 
 def _quote(text: str) -> str:
@@ -96,7 +106,9 @@ def read_uri(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if _is_clean(raw):
         return raw
     if re.match(_STREAM_SCHEMES, text := raw.strip()):
-        return _quote(text.encode(errors="ignore").decode())
+        if (uri := _quote(text.encode(errors="ignore").decode())) != text:
+            notes.add(Code.VALUE_RESPELLED, ref.field, "a URL that is escaped once", text, ref.path, Reason.URL)
+        return uri
     return read_url(raw, ref, notes)
 
 
@@ -135,8 +147,27 @@ def same_site(one: str, other: str) -> bool:
     return first.endswith(second) or second.endswith(first)
 
 
-# Choosing among the files of one video asks about each several times.
-@lru_cache(maxsize=64)
+def same_place(one: str, other: str) -> bool:
+    """Whether two URLs differ at most in their scheme, their anchor or a last slash."""
+    if "#" in one or "#" in other:
+        one, other = without_anchor(one), without_anchor(other)
+    return one.partition(":")[2].rstrip("/") == other.partition(":")[2].rstrip("/")
+
+
+def has_route(url: str) -> bool:
+    """Whether its fragment names a page of a single-page site, as #!/clips/1 and #/clips/1 do."""
+    return url.partition("#")[2].startswith(("!", "/"))
+
+
+def without_anchor(url: str) -> str:
+    """The page itself, without a fragment that names a place within it."""
+    return url if "#" not in url or has_route(url) else url.partition("#")[0]
+
+
+def is_home_page(url: str) -> bool:
+    return bool(re.fullmatch(r"https?://[^/?#]+/*(?:index\.(?:html?|php))?\??(?:#.*)?", url))
+
+
 def extension_of(url: str) -> str:
     """The file ending of the URL's path, in lower case, or ""."""
     if "?" in url or "#" in url:

@@ -1,27 +1,51 @@
 """Makes a freshly read video consistent, whichever format it came from."""
 
+from datetime import date
+
 from ..codecs.dates import is_ahead
 from ..findings.codes import Code
 from ..findings.notes import Notes
+from ..findings.reasons import Reason
 from ..model.video import Broadcast, Video
-from .locations import sort_locations
+from .locations import has_plain_locations, sort_locations
+from .mistakes import report_blank_thumbnails, report_mistakes
+from .platforms import platforms_of
+from .thumbnails import choose_thumbnail, is_plain_thumbnail
 
 
-def normalize(video: Video, notes: Notes) -> Video:
-    sort_locations(video, notes)
-    start = video.available_from
-    if start and video.published is None and is_ahead(start, notes.context):
-        notes.add(Code.FIELD_INFERRED, "published", "taken from the start of its window", start)
-        video.published = start
-    elif start and video.published in (None, start) and not is_ahead(start, notes.context):
-        # Google defines dcterms:valid's start and datePublished as the date of publication.
-        notes.add(Code.VALUE_NORMALIZED, "available_from", "it is the publication date", video.available_from)
-        video.published, video.available_from = video.published or video.available_from, None
+def normalize(video: Video, notes: Notes, is_final: bool = True) -> Video:
+    """Before the transforms, `is_final` is false: they may still free a player, give a thumbnail or fix a mistake."""
+    platforms = platforms_of(notes.context)
+    if not has_plain_locations(video, platforms):
+        sort_locations(video, notes, is_final)
+    if not is_plain_thumbnail(video):
+        choose_thumbnail(video, notes, may_infer=is_final)
+        if is_final:
+            report_blank_thumbnails(video, notes)
+    if video.available_from:
+        _normalize_start(video, video.available_from, notes)
     if video.broadcasts:
         _normalize_live(video)
     if video.rating is not None:
         _normalize_rating(video, video.rating, notes)
+    if is_final:
+        report_mistakes(video, notes, platforms)
     return video
+
+
+def _normalize_start(video: Video, start: date, notes: Notes) -> None:
+    if video.published not in (None, start):
+        return
+    # The last day of a year is a safe start for a window, but was never stated as a date of publication.
+    if any(note.reason is Reason.PARTIAL_DATE and note.field == "available_from" for note in notes):
+        return
+    if not is_ahead(start, notes.context):
+        # Google defines dcterms:valid's start and datePublished as the date of publication.
+        notes.add(Code.VALUE_NORMALIZED, "available_from", "it is the publication date", start)
+        video.published, video.available_from = video.published or start, None
+    elif video.published is None:
+        notes.add(Code.FIELD_INFERRED, "published", "taken from the date when the video becomes available", start)
+        video.published = start
 
 
 def _normalize_live(video: Video) -> None:
@@ -36,7 +60,7 @@ def _normalize_rating(video: Video, rating: float, notes: Notes) -> None:
     if rating == 0 and video.rating_count == 0:
         notes.add(Code.VALUE_NORMALIZED, "rating", "0 from no votes means that it is unrated")
     elif (low is not None and rating < low) or (high is not None and (rating > high or high == 0)):
-        notes.add(Code.VALUE_INVALID, "rating", "it lies outside its own scale", rating)
+        notes.add(Code.VALUE_INVALID, "rating", "it is outside its own scale", rating)
     else:
         return
     video.rating = video.rating_min = video.rating_max = video.rating_count = None

@@ -3,14 +3,16 @@
 from typing import cast
 
 from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import read_url
+from ...codecs.urls import read_url, same_place
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.fields import COMPANIONS
 from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import ContentRating, Price, Rendition, Video
-from ...normalize.locations import FILE_FIELDS, file_rank, note_correction, same_place
+from ...normalize.locations import FILE_FIELDS, note_correction
+from ...normalize.platforms import platforms_of
+from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, build
 from ...tables.thumbnails import place_thumbnails
 from .grouping import Group, Item, without_repeats
@@ -25,7 +27,7 @@ _OF_THE_FILE = _NOT_IN_A_RENDITION.union(FILE_FIELDS)
 def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
     """No draft is changed, since the videos of an item share its own."""
     files = group.files if len(group.files) < 2 else without_repeats(group.files, notes)
-    main = min(files, key=_rank) if len(files) > 1 else files[0] if files else Draft()
+    main = min(files, key=lambda file: _rank(file, notes)) if len(files) > 1 else files[0] if files else Draft()
     video = Draft(
         main.values.copy(), main.ranked.copy(), players=main.players.copy(), thumbnails=main.thumbnails.copy()
     )
@@ -61,8 +63,8 @@ def _rendition(file: Draft) -> Rendition:
     return build(Rendition, {name: file.values[name] for name in file.values.keys() & FILE_FIELDS})
 
 
-def _rank(file: Draft) -> tuple[float, ...]:
-    return file_rank(_rendition(file), bool(file.is_default))
+def _rank(file: Draft, notes: Notes) -> tuple[float, ...]:
+    return file_rank(_rendition(file), bool(file.is_default), platforms_of(notes.context))
 
 
 def _add_parts(video: Draft, outer: Draft) -> None:

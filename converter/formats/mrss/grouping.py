@@ -6,7 +6,7 @@ from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...normalize.file_types import IMAGE_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS
-from ...normalize.locations import is_on_platform
+from ...normalize.platforms import Kind, platforms_of
 from ...tables.draft import Draft
 from .dialect_hooks import use_original_file
 from .labels import remove_labels
@@ -114,7 +114,7 @@ def _videos_among(
         if kind not in ("video", "image", "audio"):
             if kind not in (None, "document", "executable"):
                 notes.unmapped("media:content/@medium", kind)
-            kind = _kind_of(file, has_player, enclosed)
+            kind = _kind_of(file, has_player, enclosed, notes)
         if kind == "video":
             videos.append(file)
         else:
@@ -122,14 +122,15 @@ def _videos_among(
     return videos
 
 
-def _kind_of(file: Draft, has_player: bool, enclosed: bool) -> str:
+def _kind_of(file: Draft, has_player: bool, enclosed: bool, notes: Notes) -> str:
     mime_type, url = file.text("mime_type").lower(), file.text("content_url")
     if mime_type.startswith(_STREAM_TYPES):
         return "video"
     if mime_type.startswith(("image/", "audio/")):
         return mime_type.partition("/")[0]
     ending = extension_of(url)
-    if ending in VIDEO_ENDINGS or (url and is_on_platform(url)):
+    match = platforms_of(notes.context).identify(url)
+    if ending in VIDEO_ENDINGS or (match and match.kind is not Kind.NO_VIDEO and ending not in _OTHER_ENDINGS):
         return "video"
     if ending in IMAGE_ENDINGS:
         return "image"

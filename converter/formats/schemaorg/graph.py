@@ -5,11 +5,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ... import limits
+from ...errors import InputError
 from ..json.decode import Json, Object, Undecodable
 
 CONTEXT = "https://schema.org"
 # Types whose `url` is that of the page that they are on.
 _PAGE_TYPES = ("page", "article", "posting", "recipe")
+# Nodes under one @id that give a property more values than this are different things that a template gave one @id.
+_MOST_VALUES = 16
+# References can make a small document stand for a huge one.
+_REFERENCE_RATIO = 50
+_FREE_VALUES = 100_000
 
 
 class Found(NamedTuple):
@@ -52,6 +58,8 @@ class Graph:
         self._found: list[Found] = []
         self._by_id: dict[str, list[Object]] = {}
         self._merged: dict[str, Object] = {}
+        # How many more values may be read: it grows with the document.
+        self._budget = _FREE_VALUES
 
     def add(self, value: Json, has_ids: bool = True) -> int:
         """Returns how many videos it holds. Raises Undecodable if it is nested too deep."""
@@ -67,14 +75,17 @@ class Graph:
         if depth > limits.NESTING:
             raise Undecodable(limits.TOO_DEEP)
         if type(value) is list:
+            self._budget += _REFERENCE_RATIO * len(value)
             for entry in value:
                 if type(entry) is dict or type(entry) is list:
                     self._search(entry, around, depth + 1, has_ids, parent_key)
             return
         if type(value) is not dict:
             return
-        if has_ids and len(value) > 1 and (node_id := id_of(value)):
-            self._by_id.setdefault(node_id, []).append(value)
+        if has_ids:
+            self._budget += _REFERENCE_RATIO * len(value)
+            if len(value) > 1 and (node_id := id_of(value)):
+                self._by_id.setdefault(node_id, []).append(value)
         if in_video := has_type(value, "VideoObject"):
             # An encoding is a file of the video around it, even if it is typed as a video.
             if parent_key != "encoding":
@@ -95,6 +106,23 @@ class Graph:
             if id(whole) not in seen:
                 seen.add(id(whole))
                 yield Found(whole, around)
+
+    def follow(self, node: Object) -> Object:
+        """As `resolve`, for a node that is about to be read. Raises InputError."""
+        if not self._by_id:
+            return node
+        whole = self.resolve(node)
+        self.spend(len(whole))
+        return whole
+
+    def spend(self, count: int) -> None:
+        """Count values that are about to be read. Raises InputError."""
+        self._budget -= count
+        if self._budget < 0 and self._by_id:
+            raise InputError(
+                f"its @id references repeat its values more than the limit of {_REFERENCE_RATIO} times. "
+                "Write each video in full"
+            )
 
     def resolve(self, node: Object) -> Object:
         """The node with all that is said under its @id."""
@@ -121,8 +149,11 @@ def _merge(parts: list[Object]) -> Object:
     for part in parts:
         for key, value in part.items():
             values = said.setdefault(key, [value])
-            if value != values[0] and key != "@context":
+            if key != "@context" and value not in values[:_MOST_VALUES]:
                 values.append(value)
+                # A series may be described once for each of its episodes, and so name each.
+                if len(values) > _MOST_VALUES and isinstance(value, str):
+                    return {}
     return {key: values[0] if len(values) == 1 else _flat(values) for key, values in said.items()}
 
 

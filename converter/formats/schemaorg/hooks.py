@@ -1,21 +1,30 @@
-"""The functions that mappings/schemaorg.toml names.
+"""The functions that mappings/schemaorg.toml names."""
 
-A reader is given the property's values: in a list if they were an array, and otherwise in a tuple.
-"""
+from typing import NamedTuple
 
 from ...codecs import CODECS
 from ...codecs.codec import FieldRef, read_or_note
+from ...codecs.regions import counts_as_its_country
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.video import Named, Thumbnail, Video
 from ...tables.draft import Draft
 from ...tables.tree import Hook, Node
 from ..json.decode import Json, Object
-from .graph import has_type, term
+from .graph import Graph, has_type, term
+from .places import PlaceReader
 
 Piece = tuple[str, object]
 Pieces = list[Piece]
 SEEK_INPUT = "required name=seek_to_second_number"
+
+
+class Values(NamedTuple):
+    """What a hook is given of its property."""
+
+    entries: list[Json]
+    is_array: bool
+    graph: Graph
 
 
 def _member(entry: Object, keys: tuple[str, ...], path: str, notes: Notes, also: tuple[str, ...] = ()) -> Json:
@@ -34,27 +43,25 @@ def _read(codec: str, raw: Json, field: str, node: Node, notes: Notes) -> Json:
     return None
 
 
-def _regions(allowed: bool) -> Hook[Json, Piece]:
+def _regions(allowed: bool) -> Hook[Values, Piece]:
     field, key = ("allowed_countries", "regionsAllowed") if allowed else ("denied_countries", "ineligibleRegion")
 
-    def read(node: Node, entries: list[Json], draft: Draft, notes: Notes) -> None:
-        names = [_country_of(entry, node, notes) for entry in entries]
+    def read(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
+        names, has_parts = [], False
+        for entry in values.entries:
+            for place in PlaceReader(values.graph, node.path, notes).places(entry):
+                has_parts |= place.is_part
+                if not place.is_part or counts_as_its_country(entry, FieldRef(field, node.path), notes):
+                    names.append(place.country)
         codes = _read("regions", "\n".join(names), field, node, notes)
-        if codes is not None or (allowed and not entries):
+        # An empty array states nothing.
+        if codes is not None or has_parts:
             draft.restrict("countries", allowed, codes or (), notes)
 
     def write(video: Video, out: Pieces, notes: Notes) -> None:
         out.append((key, list(getattr(video, field))))
 
     return Hook(read, write)
-
-
-def _country_of(entry: str | Object, node: Node, notes: Notes) -> str:
-    while isinstance(entry, dict):
-        member = _member(entry, ("addressCountry", "address", "identifier", "name"), node.path, notes)
-        # A place that names no country must not pass for no limit.
-        entry = member if isinstance(member, str | dict) else "(no country)"
-    return entry
 
 
 def _write_thumbnails(video: Video, out: Pieces, notes: Notes) -> None:
@@ -80,8 +87,8 @@ def _write_thumbnails(video: Video, out: Pieces, notes: Notes) -> None:
     ]
 
 
-def _read_identifiers(node: Node, entries: list[Json], draft: Draft, notes: Notes) -> None:
-    for entry in entries:
+def _read_identifiers(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
+    for entry in values.entries:
         if isinstance(entry, str):
             draft.state("id", _read("text", entry, "id", node, notes), notes, FieldRef("id", node.path))
             continue
@@ -102,8 +109,8 @@ def _write_identifiers(video: Video, out: Pieces, notes: Notes) -> None:
     out.append(("identifier", found[0] if len(found) == 1 else found))
 
 
-def _read_subscription(node: Node, entries: list[Json], draft: Draft, notes: Notes) -> None:
-    for entry in entries:
+def _read_subscription(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
+    for entry in values.entries:
         if isinstance(entry, dict):
             # A MediaSubscription names the one that is required.
             _member(entry, (), node.path, notes)
@@ -115,11 +122,11 @@ def _write_subscription(video: Video, out: Pieces, notes: Notes) -> None:
     out.append(("requiresSubscription", video.requires_subscription))
 
 
-def _read_keywords(node: Node, entries: Json, draft: Draft, notes: Notes) -> None:
+def _read_keywords(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
     tags = draft.list_of("tags")
-    for entry in entries:
+    for entry in values.entries:
         text = entry if isinstance(entry, str) else _member(entry, ("name",), node.path, notes)
-        if isinstance(entries, tuple):
+        if not values.is_array:
             tags += _read("keywords", text, "tags", node, notes) or ()
         elif tag := _read("name", text, "tags", node, notes):
             tags.append(tag)
@@ -129,8 +136,8 @@ def _write_keywords(video: Video, out: Pieces, notes: Notes) -> None:
     out.append(("keywords", video.tags))
 
 
-def _read_seek(node: Node, entries: list[Json], draft: Draft, notes: Notes) -> None:
-    for entry in entries:
+def _read_seek(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
+    for entry in values.entries:
         if not isinstance(entry, dict) or not has_type(entry, "SeekToAction"):
             notes.unmapped(node.path, entry)
             continue
@@ -157,7 +164,7 @@ def _write_seek(video: Video, out: Pieces, notes: Notes) -> None:
     out.append(("potentialAction", action))
 
 
-HOOKS: dict[str, Hook[Json, Piece]] = {
+HOOKS: dict[str, Hook[Values, Piece]] = {
     "thumbnails": Hook(write=_write_thumbnails),
     "allowed_regions": _regions(allowed=True),
     "denied_regions": _regions(allowed=False),

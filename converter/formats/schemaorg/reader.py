@@ -7,18 +7,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import read_url
+from ...codecs.dates import is_ahead
+from ...codecs.urls import read_url, same_place
 from ...errors import ParseError
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.notes import Context, Note, Notes
+from ...findings.reasons import Reason
 from ...model.video import Credit, Video
-from ...normalize.locations import same_place
 from ...tables.draft import Draft, build
 from ...tables.rows import Table
 from ...tables.thumbnails import place_thumbnails
 from ...tables.tree import build_tree
 from ..base import Batch, Damaged, Reader, Record
 from ..json.decode import Object, Undecodable, decode
+from .compact import BASE, base_of, compact, needs_compacting
 from .graph import CONTEXT, Found, Graph
 from .hooks import HOOKS
 from .lines import Position, positions
@@ -41,6 +43,8 @@ class NodeReader(Reader):
 
     def video_of(self, found: Found, graph: Graph, notes: Notes) -> Video:
         draft = Draft()
+        if BASE in found.node:
+            notes.context = replace(notes.context, base_url=base_of(found.node, notes.context.base_url))
         Walker(self.types, graph).fill(found.node, self.tree, draft, notes)
         place_thumbnails(draft.thumbnails, draft, notes)
         draft.use_ranked(notes)
@@ -61,9 +65,9 @@ class NodeReader(Reader):
 
 def _interpret(video: Video, notes: Notes) -> None:
     """What one property implies of another."""
-    for note in notes:
-        if note.code is Code.VALUE_INVALID and note.path == "datePublished":
-            note.field = "published"  # It stands in for a window only where it can be read.
+    for note in notes.found:
+        if note.path == "datePublished":
+            _interpret_date_published(video, note, notes.context)
     if video.uploader is None:
         for part in filter(None, (video.uploader_kind, video.uploader_url)):
             notes.add(Code.NODE_UNMAPPED, None, "An author without a name", part)
@@ -79,6 +83,19 @@ def _interpret(video: Video, notes: Notes) -> None:
     if video.rating >= 1 and video.rating_min is None and video.rating_max is not None:
         notes.add(Code.FIELD_INFERRED, "rating_min", "taken to be 1, which is schema.org's default")
         video.rating_min = 1
+
+
+def _interpret_date_published(video: Video, note: Note, context: Context) -> None:
+    """It is the start of a window only if it can be read. A year or a month is one only until it has begun."""
+    if note.reason is Reason.PARTIAL_DATE:
+        from ...codecs.month_names import period_of
+
+        if (period := period_of(str(note.value))) and not is_ahead(period[0], context):
+            video.available_from = None
+            note.code, note.detail = Code.VALUE_INVALID, "it does not name a day. Give the full date"
+            note.field, note.reason = "published", None
+    elif note.code is Code.VALUE_INVALID:
+        note.field = "published"
 
 
 def drop_own_page_as_gallery(video: Video, notes: Notes) -> None:
@@ -132,7 +149,7 @@ class LinesReader(NodeReader):
 def add_document(graph: Graph, text: str, first_line: int, notes: Notes) -> int:
     """Returns how many videos it holds. Raises Undecodable."""
     document = decode(text, first_line, notes)
-    count = graph.add(document, has_ids='id"' in text)
+    count = graph.add(compact(document) if needs_compacting(text) else document, has_ids='id"' in text)
     for node in () if not count else document if isinstance(document, list) else (document,):
         if isinstance(node, dict) and not _has_vocabulary(node):
             notes.add(Code.NAMESPACE_RESPELLED, None, CONTEXT, node.get("@context"), "@context", line=first_line)

@@ -1,14 +1,17 @@
 """Reads a JSON-LD node by its table: every key is looked up, and whatever the table lacks is reported."""
 
+from ...codecs.urls import without_anchor
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...tables.draft import Draft
 from ...tables.tree import Alias, Binding, Node
 from ..json.decode import Json, Object
+from .compact import BASE
 from .graph import Graph, has_type, id_of, term, types_of
+from .hooks import Values
 
 # They say what a node is, not anything about it.
-_KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id"})
+_KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id", "@index", BASE})
 # For a kind of value, the keys that can give it when a whole node stands in its place.
 _URL_KEYS = ("contentUrl", "url", "@id", "id")
 _STANDING_FOR = {"url": _URL_KEYS, "uri": _URL_KEYS, "language": ("alternateName", "name")}
@@ -36,22 +39,20 @@ class Walker:
             elif child.hook and child.hook.read:
                 if value is not None:
                     entries = self.entries(value)
-                    child.hook.read(child, entries if type(value) is list else tuple(entries), draft, notes)
+                    child.hook.read(child, Values(entries, type(value) is list, self.graph), draft, notes)
             else:
                 for entry in self.entries(value):
                     self._visit(entry, child, draft, notes)
 
     def entries(self, value: Json) -> list[str | Object]:
-        """One value or many, as text or as nodes, with references followed and @value unwrapped."""
+        """One value or many, as text or as nodes, with references followed."""
         if type(value) is str:
             return [value]
         if type(value) is list:
+            self.graph.spend(len(value))
             return [entry for each in value for entry in ((each,) if type(each) is str else self.entries(each))]
         if type(value) is dict:
-            for key in ("@value", "@list", "@set"):
-                if key in value:
-                    return self.entries(value[key])
-            return [self.graph.resolve(value)]
+            return [self.graph.follow(value)]
         return [] if value is None else ["true" if value else "false"]
 
     def _alias(self, key: str, value: Json, parent: Node, draft: Draft, notes: Notes) -> Node | None:
@@ -126,8 +127,11 @@ class Walker:
             return
         for text in self.entries(entry[chosen]):
             if isinstance(text, str):
-                # A node's @id is its page's URL with a fragment that only names the node.
-                draft.store(binding, text.partition("#")[0] if chosen.endswith("id") else text, notes)
+                if chosen.endswith("id") and (url := without_anchor(text)) != text:
+                    why = "the part after # was removed from an @id, where it only names the node"
+                    notes.add(Code.VALUE_NORMALIZED, binding.ref.field, why, text, path)
+                    text = url
+                draft.store(binding, text, notes)
             else:
                 notes.unmapped(path, text)
         for key in entry:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import msgspec
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ...codecs.urls import SEEK_PLACEHOLDER
 from ...findings.codes import Code
 from ...findings.notes import Notes
+from ...findings.reasons import Reason
 from ...model.fields import shape_of
 from ...model.video import Broadcast, Category, Chapter, Credit, Cue, Video
 from ...tables.emit import Emitter
@@ -117,27 +118,30 @@ def _escaped(text: bytes, characters: str) -> bytes:
 def _fit(video: Video, roles: set[str], notes: Notes) -> None:
     """What concerns more than one field, and so is not in the table."""
     if video.uploader and not video.uploader_kind:
-        notes.add(Code.FIELD_INFERRED, "uploader_kind", "taken to be Person, as schema.org asks for a type")
+        notes.add(Code.FIELD_INFERRED, "uploader_kind", "set to Person, because schema.org needs a type")
         video.uploader_kind = "Person"
     if video.live is not None or video.broadcasts:
         _fit_broadcasts(video, notes)
     if video.rating is not None and video.rating_count is None:
-        notes.add(Code.FIELD_INCOMPLETE, "rating", "Google wants a count of ratings, and the source has none")
+        notes.add(Code.FIELD_INCOMPLETE, "rating", "it has no count of ratings, which Google needs")
     if video.categories and any(category.label for category in video.categories):
-        notes.add(Code.VALUE_APPROXIMATED, "categories", "its label stands for its name", video.categories)
+        notes.add(Code.VALUE_APPROXIMATED, "categories", "its label was written in place of its name", video.categories)
         video.categories = tuple(Category(entry.label or entry.name, entry.scheme) for entry in video.categories)
     if video.renditions and (samples := [file for file in video.renditions if file.expression == "sample"]):
-        notes.dropped("renditions", "in schema.org a sample would pass for the whole video", samples)
+        notes.dropped("renditions", "schema.org cannot mark a file as a sample", samples)
         video.renditions = tuple(file for file in video.renditions if file.expression != "sample")
     if video.credits:
         video.credits = tuple(_fit_credit(credit, roles, notes) for credit in video.credits)
     if video.chapters:
-        video.chapters = tuple(_fit_chapter(chapter, video.seek_template, notes) for chapter in video.chapters)
+        chapters = _with_ends(video.chapters, video.duration, notes)
+        video.chapters = tuple(_fit_chapter(chapter, video.seek_template, notes) for chapter in chapters)
         if len({chapter.start for chapter in video.chapters}) < len(video.chapters):
-            notes.add(Code.FIELD_INCOMPLETE, "chapters", "Google wants each Clip to start at another time")
+            notes.add(
+                Code.FIELD_INCOMPLETE, "chapters", "two Clips start at the same time, which Google does not allow"
+            )
     if (video.chapters or video.seek_template) and video.duration is not None and video.duration < _KEY_MOMENT_SECONDS:
         name = "chapters" if video.chapters else "seek_template"
-        notes.add(Code.FIELD_INCOMPLETE, name, "Google wants a video of 30 seconds or more for key moments")
+        notes.add(Code.FIELD_INCOMPLETE, name, "Google shows key moments only for videos of 30 seconds or more")
     if len(video.transcript) > 1:
         notes.add(Code.VALUE_APPROXIMATED, "transcript", "its timed pieces were joined into one text")
         video.transcript = (Cue("\n".join(cue.text for cue in video.transcript if cue.text) or None),)
@@ -153,15 +157,31 @@ def _fit_broadcasts(video: Video, notes: Notes) -> None:
             notes.add(Code.VALUE_NORMALIZED, "broadcasts", "each says whether the video is live", video.broadcasts)
         video.broadcasts = tuple(replace(entry, live=video.live) for entry in video.broadcasts or [Broadcast()])
     if any(broadcast.live and not (broadcast.start and broadcast.end) for broadcast in video.broadcasts):
-        notes.add(Code.FIELD_INCOMPLETE, "broadcasts", "Google wants a startDate and an endDate for its LIVE badge")
+        notes.add(Code.FIELD_INCOMPLETE, "broadcasts", "Google's LIVE badge needs a startDate and an endDate")
 
 
 def _fit_credit(credit: Credit, roles: set[str], notes: Notes) -> Credit:
     if credit.role not in roles:
         notes.add(Code.VALUE_APPROXIMATED, "credits", "its role has no property, so it became a contributor", credit)
     if not credit.kind:
-        notes.add(Code.FIELD_INFERRED, "credits", "taken to name a Person, as schema.org asks for a type", credit.name)
+        notes.add(Code.FIELD_INFERRED, "credits", "given the type Person, because schema.org needs one", credit.name)
     return replace(credit, role=credit.role if credit.role in roles else "contributor", kind=credit.kind or "Person")
+
+
+def _with_ends(chapters: tuple[Chapter, ...], duration: float | None, notes: Notes) -> Iterator[Chapter]:
+    """A Clip without an end runs until the next one starts, and the last until the video ends."""
+    starts = sorted({chapter.start for chapter in chapters if chapter.start is not None})
+    ends = dict(zip(starts, [*starts[1:], duration], strict=False))
+    for chapter in chapters:
+        if chapter.end is None and chapter.start is not None:
+            if (end := ends[chapter.start]) is not None and end > chapter.start:
+                why = "given an end for a Clip, from the next Clip's start or the video's duration"
+                notes.add(Code.FIELD_INFERRED, "chapters", why, chapter, reason=Reason.CLIP_END)
+                chapter = replace(chapter, end=end)
+            else:
+                why = "its last Clip has no end, which Google recommends. Give the video's duration"
+                notes.add(Code.FIELD_INCOMPLETE, "chapters", why, chapter, reason=Reason.CLIP_END)
+        yield chapter
 
 
 def _fit_chapter(chapter: Chapter, seek_template: str | None, notes: Notes) -> Chapter:
@@ -170,8 +190,8 @@ def _fit_chapter(chapter: Chapter, seek_template: str | None, notes: Notes) -> C
         notes.add(Code.FIELD_INFERRED, "chapters", "given its URL from the seek template", chapter.url)
     if chapter.title is None or chapter.start is None or chapter.url is None:
         notes.add(
-            Code.FIELD_INCOMPLETE, "chapters", "Google wants a name, a startOffset and a url in each Clip", chapter
+            Code.FIELD_INCOMPLETE, "chapters", "Google needs a name, a startOffset and a url in each Clip", chapter
         )
     elif chapter.end is not None and chapter.end <= chapter.start:
-        notes.add(Code.FIELD_INCOMPLETE, "chapters", "Google wants a Clip to end after it starts", chapter)
+        notes.add(Code.FIELD_INCOMPLETE, "chapters", "a Clip does not end after it starts", chapter)
     return chapter

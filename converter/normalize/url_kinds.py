@@ -1,0 +1,68 @@
+"""Tells whether a URL is a media file or something that a browser shows, and which of several files is best."""
+
+import re
+
+from ..codecs.urls import WEB_SCHEMES, extension_of, same_place
+from ..model.video import Rendition
+from .file_types import GOOGLE_ENDINGS, PLAYER_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS
+from .platforms import Kind, Platforms
+
+_PLAYER_PATH = r"\w/(?:embed[/?]|player\?|iframe[/?])"
+
+
+def is_file(url: str, platforms: Platforms) -> bool:
+    """Whether the URL alone shows that it is a video file or a stream."""
+    if match := platforms.identify(url):
+        return match.kind is Kind.FILE
+    return extension_of(url) in VIDEO_ENDINGS
+
+
+def is_player(url: str, mime_type: str | None = None, platforms: Platforms | None = None) -> bool:
+    """Whether a URL that was given as the media file is really a player or a page."""
+    if (ending := extension_of(url)) in VIDEO_ENDINGS:
+        return False
+    if platforms and (match := platforms.identify(url)):
+        return match.kind is not Kind.FILE
+    if ending in PLAYER_ENDINGS or (mime_type or "").lower().startswith(PLAYER_TYPES):
+        return True
+    return not ending and bool(re.search(_PLAYER_PATH, url))
+
+
+def is_file_as_player(url: str, platforms: Platforms) -> bool:
+    """Some sites name a player after its file: /embed/clip.mp4, or /File:Clip.webm?embedplayer=yes."""
+    if not is_file(url, platforms):
+        return False
+    return bool(platforms.identify(url)) or not re.search(rf"{_PLAYER_PATH}|[?&]embed", url)
+
+
+def is_fetchable(url: str, mime_type: str | None = None) -> bool:
+    """Whether Google could fetch the video from it: not a torrent, and not RTMP or the like."""
+    return url.startswith(WEB_SCHEMES) and "torrent" not in (mime_type or "") and extension_of(url) != "torrent"
+
+
+def is_copy_of(url: str, file: str) -> bool:
+    """Whether a URL that ends like a file is that file, a redirect to it, or another file in its folder."""
+    one, other = (each.partition("?")[0].partition("#")[0].partition("://")[2] for each in (url, file))
+    return (
+        same_place(url, file)
+        or one.rpartition("/")[0] == other.rpartition("/")[0]
+        or one.endswith(f"/{other}")
+        or other.endswith(f"/{one}")
+    )
+
+
+def file_rank(file: Rendition, is_default: bool, platforms: Platforms) -> tuple[float, ...]:
+    """Sorts the best main file first."""
+    url, mime_type = file.content_url, file.mime_type
+    ending = extension_of(url) if url else ""
+    return (
+        1 if not url or is_player(url, mime_type, platforms) else 0 if is_fetchable(url, mime_type) else 2,
+        file.expression == "sample",
+        not is_default,
+        ending not in GOOGLE_ENDINGS
+        and (ending in VIDEO_ENDINGS or not re.search("mp4|webm|mpegurl", (mime_type or "").lower())),
+        -(file.height or 0),
+        -(file.width or 0),
+        -(file.bitrate or 0),
+        -(file.file_size or 0),
+    )
