@@ -24,9 +24,10 @@ from .options import (
     ValidateOptions,
     flags_of,
 )
+from .sources.frames import Frame
 from .sources.inputs import Source
 
-Videos = Video | Mapping[str, object] | Iterable[Video | Mapping[str, object]]
+Videos = Video | Mapping[str, object] | Iterable[Video | Mapping[str, object]] | Frame
 
 
 Destinations = FilePath | IO[Any] | Output | Sequence[FilePath | IO[Any] | Output]

@@ -154,6 +154,10 @@ class Checking(TypedDict, total=False):
     online: Annotated[bool, Flag(None, "Also check that each URL answers and is open to Googlebot.")]
 
 
+class Injecting(TypedDict, total=False):
+    check: Annotated[bool, Flag(None, "Write nothing, and fail if a page would change.")]
+
+
 class Reporting(TypedDict, total=False):
     report: Annotated[
         FilePath | Sequence[FilePath] | None,
@@ -191,7 +195,11 @@ class DiffOptions(ReadOptions, Job, Reporting, Running, total=False):
     """The keyword arguments of `diff`."""
 
 
-class Options(ConvertOptions, Target, Checking, total=False):
+class InjectOptions(ReadOptions, Injecting, Gate, Reporting, Running, total=False):
+    """The keyword arguments of `inject`."""
+
+
+class Options(ConvertOptions, Target, Checking, Injecting, total=False):
     """The settings of one run. Every key is there, and an option that repeats is a tuple."""
 
 

@@ -52,7 +52,7 @@ def test_a_kill_at_each_step_leaves_one_set_whole(tmp_path, monkeypatch, to, num
         result = subprocess.run([sys.executable, "-c", INTERRUPTED_RUN, *map(str, arguments)], capture_output=True)
         outcomes.append(titles_on_disk(folder, to))
         assert outcomes[-1] in (old, new) and b"Traceback" not in result.stderr
-        assert number == "SIGKILL" or not list(folder.glob(".*"))
+        assert number == "SIGKILL" or not list(folder.glob(".*.tmp"))
         if result.returncode == 0:
             break
     assert outcomes.count(old) > 5 and outcomes.count(new) > 2

@@ -58,7 +58,7 @@ def test_python_values_are_taken_as_they_are_meant():
 
 @pytest.mark.parametrize("to", ["sitemap", "mrss", "jsonld"])
 def test_wrong_values_never_reach_the_output(to):
-    wrong = video(title="A\x00B", duration=-5, view_count="many", player_url="javascript:alert(1)", rating=float("nan"))
+    wrong = video(title="A\x00B", duration=-5, view_count="many", player_url="javascript:alert(1)", rating=float("inf"))
     output, report = convert([wrong], to)
     assert_valid(output, to)
     assert {each.field for each in report.losses} == {"duration", "view_count", "player_url", "rating"}

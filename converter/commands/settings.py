@@ -12,6 +12,7 @@ from ..codecs.urls import absolute_url
 from ..errors import UsageError
 from ..findings.codes import Code
 from ..findings.notes import Notes
+from ..findings.redact import public_url, remember, urls_in
 from ..findings.report import ALL_CODES
 from ..model.fields import nearest
 from ..options import DateOrder, Options, flags_of
@@ -36,7 +37,10 @@ def options_from(given: Mapping[str, object], *topics: type) -> Options:
     options = cast(Options, values)
     options["default"] = _as_mapping("--default", given.get("default") or {})
     options["set"] = _as_mapping("--set", given.get("set") or {})
-    options["base_url"] = absolute_url("--base-url", options["base_url"])
+    for url in filter(None, (options["base_url"], *(each for rule in options["rewrite"] for each in urls_in(rule)))):
+        remember(url)
+    # Relative URLs would inherit its login and its token.
+    options["base_url"] = absolute_url("--base-url", options["base_url"] and public_url(options["base_url"]))
     options["sitemap_url"] = absolute_url("--sitemap-url", options["sitemap_url"])
     if order := options["date_order"]:
         if order.lower() not in get_args(DateOrder):

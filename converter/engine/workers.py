@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import limits
 from ..errors import VidcrossError
+from ..findings.redact import adopt, remembered
 from ..formats.base import Batch
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ def _in_workers(task: Task[T], bundles: Iterator[list[Batch]], jobs: int) -> Ite
     ahead = 0
     try:
         for bundle in bundles:
-            running.append((pool.submit(_work, bundle), size := sum(map(_size_of, bundle))))
+            running.append((pool.submit(_work, bundle, remembered()), size := sum(map(_size_of, bundle))))
             ahead += size
             while running and (running[0][0].done() or (len(running) > 2 * jobs and ahead > _BYTES_AHEAD)):
                 ahead -= running[0][1]
@@ -121,5 +122,6 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _work(bundle: list[Batch]) -> Any:
+def _work(bundle: list[Batch], secrets: frozenset[str]) -> Any:
+    adopt(secrets)
     return _task(bundle)

@@ -232,6 +232,7 @@ class Code(Described):
     PROFILE_BROKEN = "profile-broken", "rejected", "error", "Skipped: {field} breaks a rule of the profile: {detail}."
     PROFILE_ADVICE = "profile-advice", "incomplete", "warning", "{field} may not suit the partner: {detail}."
     PAGE_NOT_FOUND = "page-not-found", "rejected", "error", "Skipped: {detail}."
+    PAGE_OUTDATED = "page-outdated", "changed", "warning", "A page would change: {detail}. Run inject without --check."
     MARKUP_DIFFERS = (
         "markup-differs",
         "doubtful",

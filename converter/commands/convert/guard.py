@@ -57,17 +57,17 @@ class Guard:
             return "vidcross did not write it"
         if real in self.run.side_files:
             return "this run takes its settings from it"
-        if not (outcome := self.outcome_of(path)):
+        outcome, read = self.outcome_of(path), self.inputs.files.get(real)
+        if not (outcome or read):
             return None
-        read = self.inputs.files.get(real)
-        if real not in self.run.named_paths:
-            return "it is a source in an input folder"
+        if not outcome or real not in self.run.named_paths:
+            return "it is a source that was found in an input folder or an index"
         if read and format.name not in (read.name, read.kind_of):
             return "it is an input in another format"
         if count := outcome.damaged + outcome.skipped:
-            return f"it is the only copy of {count:,} damaged or skipped records. Fix them, or write to another file"
+            return f"it is the only copy of damaged or skipped records ({count:,}). Fix them, or write to another file"
         if outcome.rejected and not self.run.options["rejects"]:
-            return f"it is the only copy of {outcome.rejected:,} rejected videos. Pass --rejects to keep them"
+            return f"it is the only copy of rejected videos ({outcome.rejected:,}). Pass --rejects to keep them"
         return None
 
     def _loses_videos(self, replacement: Replacement, path: Path, output: OutputWriter) -> str | None:

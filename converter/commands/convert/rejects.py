@@ -29,9 +29,10 @@ from ...formats.writer import Writer
 from ...model.fields import fields_of
 from ...model.restrictions import SUBJECTS
 from ...model.video import Named, Video
-from ...options import FilePath, Options
+from ...options import FilePath
 from ...output.parts import split_name
 from ...output.staging import Staging, is_renamable, start_of
+from ..run import Run
 
 
 class RejectedRow(NamedTuple):
@@ -75,10 +76,10 @@ def _check_value(cells: list[str]) -> str:
 
 
 class RejectsFile:
-    def __init__(self, path: FilePath, options: Options, staging: Staging) -> None:
+    def __init__(self, path: FilePath, run: Run, staging: Staging) -> None:
         self.path, self.staging = Path(path), staging
         self._real = Path(os.path.realpath(path))
-        self._is_forced = options["force"]
+        self._is_forced = run.options["force"]
         if not (self._is_forced or self._is_rejects(self.path)):
             raise UsageError(
                 f"--rejects {path} would overwrite a file that is not a file of rejects (--force replaces it)"
@@ -89,6 +90,8 @@ class RejectsFile:
         labels = _writer().envelope(Video(), Notes())[0].decode("utf-8-sig").rstrip()
         self._file.write(f"{BOM}{REASON},{labels},{RAW_TEXT}\r\n".encode())
         self._count = 0
+        # A row that is fed back beside its source would otherwise come once more with each run.
+        self._written: set[str] | None = set() if str(self._real) in run.named_paths else None
         # The check values of the old rows that do not match their own.
         self._changed = set(self._changed_rows(self.path))
 
@@ -96,8 +99,11 @@ class RejectsFile:
         csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_BYTES))
         for reason, cells in rows:
             check = _check_value(next(csv.reader([cells.decode()])))
-            if can_be_made_again:
-                self._changed.discard(check)
+            self._changed.discard(check)
+            if self._written is not None:
+                if check in self._written:
+                    continue
+                self._written.add(check)
             self._file.write(b"%b,%b\r\n" % (safe_cell(reason + f" {check}" * can_be_made_again).encode(), cells))
         self._count += len(rows)
 

@@ -48,7 +48,7 @@ def run_convert(source: Source, dest: object, options: Options) -> Report:
                 from .rejects import RejectsFile
 
                 stack.callback((own_staging := Staging()).discard)
-                rejects = RejectsFile(options["rejects"], options, own_staging)
+                rejects = RejectsFile(options["rejects"], run, own_staging)
         guard = _read_all(run, source, formats, outputs, rejects)
         with writing_to_disk():
             _place(run, outputs, guard, staging, rejects)
@@ -79,7 +79,7 @@ def _planned_outputs(dest: object, options: Options) -> list[tuple[Location, Opt
         is_used = any(other.format.variant and each["profile"] == own["profile"] for other, each in planned)
         if own["profile"] and not is_used:
             raise UsageError(
-                f"the profile {own['profile']} is not for {location.format.name}; pass --to, or end the output's name in .rss"
+                f"the profile {own['profile']} is not for {location.format.name}; name its format with --to"
             )
     return planned
 
@@ -152,7 +152,7 @@ def _place(
             _refuse_empty(output, run.options["force"])
             guard.approve(output, staging)
         if run.options["strict"]:
-            _refuse_losses(report)
+            refuse_losses(report)
         if rejects:
             # On a full disk, an input must not be replaced while its rejects have nowhere to go.
             rejects.flush()
@@ -180,11 +180,11 @@ def _refuse_empty(output: OutputWriter, is_forced: bool) -> None:
         why = "no video could be written" if videos["read"] else "the input holds no video"
         name = output.location.name
         raise OutputError(
-            f"{why}, so {name} was " + ("left as it was (--force replaces it)" if exists else "not written")
+            f"{why}, so " + (f"{name} was left as it was (--force replaces it)" if exists else "there is no output")
         )
 
 
-def _refuse_losses(report: Report) -> None:
+def refuse_losses(report: Report) -> None:
     if names := {finding.narrowest_name for finding in report.losses if not report.accepts(finding)}:
         listed = json.dumps(sorted(names | report.accepted), ensure_ascii=False)
         raise LossError(

@@ -67,7 +67,7 @@ class RenderTask(BatchTask[Rendered]):
         origin = batch.origin
         rendered = Rendered([], [Counter() for _ in self.renderers], InputOutcome())
         if problem := batch.problem:
-            rendered.is_skipped = problem.code is Code.FILE_SKIPPED and not problem.reason
+            rendered.is_skipped = problem.code in (Code.FILE_SKIPPED, Code.INPUT_EXCLUDED) and not problem.reason
             rendered.is_unchecked = problem.reason is Reason.UNCHECKED
         keeps_extensions = all(renderer.writer.holds_extensions for renderer in self.renderers)
         entries: list[list[Entry]] = [[] for _ in self.renderers]

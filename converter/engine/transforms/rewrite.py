@@ -13,7 +13,7 @@ from ...codecs.urls import URL_READERS, absolute_url, encode
 from ...errors import UsageError
 from ...findings.codes import Code
 from ...findings.notes import Note, Notes
-from ...findings.redact import redact
+from ...findings.redact import masked, urls_in
 from ...findings.tally import Tally
 from ...formats.base import Record
 from ...model.fields import Field, fields_of
@@ -37,11 +37,12 @@ class Rule(NamedTuple):
 
 
 def _parse(text: str) -> Rule:
+    shown = "=".join(map(masked, urls_in(text)))
     # A URL may hold "=" itself, so the new one is told by its scheme.
     found = re.fullmatch(r"(?is)(?:([a-z]+):(?!//))?([a-z]+://.*?)=(https?://.+)", text.strip())
     if not found or (found[1] and found[1] not in ROLES):
         raise UsageError(
-            f"--rewrite {redact(text)}: expected [ROLE:]OLD=NEW, where OLD and NEW begin with http:// or https:// "
+            f"--rewrite {shown}: expected [ROLE:]OLD=NEW, where OLD and NEW begin with http:// or https:// "
             f"and ROLE is one of {', '.join(ROLES)}"
         )
     absolute_url("The NEW of --rewrite", found[3])
@@ -49,7 +50,7 @@ def _parse(text: str) -> Rule:
         old = encode(found[2])
     except ValueError:
         old = found[2]
-    return Rule(found[1], old, found[3], redact(text))
+    return Rule(found[1], old, found[3], shown)
 
 
 @cache

@@ -56,8 +56,8 @@ def test_a_join_by_file_comes_before_the_rewrite(tmp_path):
 
 
 def test_a_join_without_a_key_column_is_refused(tmp_path):
-    with pytest.raises(vidcross.UsageError, match="id or content_url"):
-        read([video()], join=save(tmp_path / "pages.csv", f"title,page_url\nA,{PAGE}\n"))
+    with pytest.raises(vidcross.UsageError, match="a column named id, content_url"):
+        read([video()], join=save(tmp_path / "pages.csv", "title,duration\nA,5\n"))
 
 
 @pytest.mark.parametrize(
