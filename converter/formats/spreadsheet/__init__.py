@@ -1,12 +1,13 @@
-"""CSV: a row for each video and a column for each field, as spreadsheets save and open it."""
+"""CSV and Excel workbooks: a row for each video and a column for each field."""
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
 from ..format import Format
+from ..sinks import Sink
 from ..sitemap import Sitemap
 from ..writer import Writer
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 class Csv(Format):
     name = table_name = "csv"
-    endings = (".csv",)
+    endings: ClassVar[tuple[str, ...]] = (".csv",)
     input_endings = (".csv", ".tsv")
 
     @cached_property
@@ -55,3 +56,31 @@ class Csv(Format):
         from .writer import CsvWriter
 
         return CsvWriter
+
+
+class Xlsx(Csv):
+    """Its writer is that of CSV, and its sink puts the rows into a workbook."""
+
+    name = "xlsx"
+    kind_of = Csv.name
+    endings = (".xlsx",)
+
+    def detect(self, head: Head) -> bool:
+        # The second is an old .xls or a workbook with a password, which get a message of their own.
+        return head.text.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
+        from .xlsx_split import split
+
+        return split(stream, origin, self.columns)
+
+    @cached_property
+    def reader(self) -> Reader:
+        from .reader import RowReader
+
+        return RowReader(self.columns, has_marks=False)
+
+    def sink(self, in_folder: bool) -> type[Sink]:
+        from .xlsx_sink import WorkbookSink
+
+        return WorkbookSink

@@ -123,17 +123,3 @@ def _restate(draft: Draft, name: str, cell: str, label: str, notes: Notes) -> No
 def _is_total(cells: dict[str, str]) -> bool:
     label, *others = cells.values()
     return key_of(label) in ("total", "totals", "grandtotal") and not re.search(r"[^\W\d]", "".join(others))
-
-
-def read_rows(
-    batch: Batch, columns: dict[str, str], context: Context
-) -> Iterator[tuple[Record, dict[str, str] | None]]:
-    """For --join: each record, with its row's cells by field if it has any."""
-    heading, rows = rows_in(batch)
-    cells_at = {row.line: row.cells for row in rows}
-    for record in RowReader(columns, has_marks=True).read(batch, context):
-        pairs = zip(map(key_of, heading.labels), cells_at.get(record.line or 0, ()), strict=False)
-        cells = {columns[key]: unmarked(cell) for key, cell in pairs if cell and key in columns}
-        if isinstance(record.item, Video):
-            record.notes.found = [note for note in record.notes if note.code is Code.NODE_UNMAPPED]
-        yield record, cells if isinstance(record.item, Video) else None
