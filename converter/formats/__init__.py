@@ -12,16 +12,17 @@ from ..options import FilePath, Options, paths_of
 from ..tables.load import profile_path, read_toml, user_table, variant_table
 from .base import Origin
 from .detect import Head
+from .exports import JSON, export_formats
 from .format import Format
 from .mrss import Feed
 from .pages import Html
 from .schemaorg import JsonLd, JsonLines
 from .sitemap import Sitemap, SitemapIndex, UrlList
-from .spreadsheet import Csv
+from .spreadsheet import Csv, Xlsx
 
-# In the order in which they are tried on an input.
-_BUILT_IN = (SitemapIndex, Sitemap, Feed, JsonLines, JsonLd, Html, UrlList, Csv)
-_KNOWN = "a video sitemap, Media RSS, JSON-LD, HTML or CSV"
+# In the order in which they are tried on an input, after the JSON exports.
+_BUILT_IN = (Xlsx, SitemapIndex, Sitemap, Feed, JsonLines, JsonLd, Html, UrlList, Csv)
+_KNOWN = "a video sitemap, Media RSS, JSON-LD, HTML, CSV, a workbook or a JSON export"
 
 
 class Formats:
@@ -32,10 +33,11 @@ class Formats:
             from ..normalize.platforms import Platforms
 
             self.platforms = Platforms(hosts)
+        exports = [(path, documents.pop(path)) for path in list(documents) if documents[path].get("format") == JSON]
         user_tables = [user_table(document, path) for path, document in documents.items()]
         varied = variant_table(profile).format if profile else None
         formats = (kind(user_tables, profile if kind.table_name == varied else None) for kind in _BUILT_IN)
-        self.by_name: dict[str, Format] = {format.name: format for format in formats}
+        self.by_name: dict[str, Format] = {format.name: format for format in (*export_formats(exports), *formats)}
         self.page = self.by_name[Html.name]
         self.writable = {name: format for name, format in self.by_name.items() if format.endings}
 
@@ -50,9 +52,10 @@ class Formats:
         return self.by_name[origin.format or Csv.name]
 
     def named(self, name: str, option: str) -> Format:
-        if (key := name.lower().replace("-", "")) not in self.writable:
-            raise UsageError(f"{option} must be one of {', '.join(self.writable)}, not {name!r}")
-        return self.writable[key]
+        names = [*self.writable, JSON] if option == "--from" else list(self.writable)
+        if (key := name.lower().replace("-", "")) not in names:
+            raise UsageError(f"{option} must be one of {', '.join(names)}, not {name!r}")
+        return self.by_name[key]
 
     def for_ending(self, name: str) -> Format:
         name = name.lower().removesuffix(".gz")

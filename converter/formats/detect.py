@@ -35,3 +35,10 @@ class Head:
         is_named = self.name.endswith((".jsonl", ".ndjson")) and self.text[1:2] not in b"\r\n"
         two_lines = rb"\{[^\n]*\}[ \t\r]*\n\s*\{|\{[^\n]+\n\{[^\n]+\}[ \t\r]*\n"
         return self.is_json and (is_named or bool(re.match(two_lines, self.text)))
+
+    @cached_property
+    def json_keys(self) -> frozenset[str]:
+        """At any depth. None if it is JSON-LD, or no JSON."""
+        if not self.is_json or re.search(rb'"@(?:type|context|graph)"|[":/]VideoObject"', self.text):
+            return frozenset()
+        return frozenset(key.decode(errors="replace") for key in re.findall(rb'"([^"\\]{1,100})"\s*:', self.text))

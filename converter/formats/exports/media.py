@@ -1,0 +1,110 @@
+"""Chooses a video's page, player, files and thumbnails among the URLs that its export gives."""
+
+import re
+from collections.abc import Iterable
+from typing import cast
+
+from ...findings.codes import Code
+from ...findings.notes import Notes
+from ...model.fields import stated
+from ...model.video import Caption, Rendition, Thumbnail
+from ...normalize.locations import FILE_FIELDS, file_rank
+from ...normalize.platforms import platforms_of
+from ...tables.draft import Draft, build
+from ...tables.thumbnails import place_thumbnails
+
+# A time limit, or a token of a CDN that holds one.
+_has_expiry = re.compile(
+    r"(?i)[?&~/=](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdn[te][\w]*|policy|key-pair-id|\w*token\w*)="
+    r"|[?&]e=\d{10}|/expire/\d"
+).search
+
+
+def expires(url: str) -> bool:
+    return ("=" in url or "/expire/" in url) and bool(_has_expiry(url))
+
+
+def use_platform(draft: Draft, notes: Notes) -> None:
+    """A video's page on its platform is not the publisher's. It stays only if nothing else tells which video it is."""
+    values, platforms = draft.values, platforms_of(notes.context)
+    if values.get("duration") == 0:
+        # What platforms give for a live stream.
+        del values["duration"]
+    page = draft.text("page_url")
+    match = platforms.identify(page)
+    if match:
+        if match.player_url:
+            values.setdefault("player_url", match.player_url)
+        files = (platforms.identify(file.text("content_url")) for file in draft.files)
+        if "player_url" in values or any(file and file.key for file in files):
+            why = "it is the video's page on its platform, so it was not taken as the page of your site"
+            notes.add(Code.VALUE_NORMALIZED, "page_url", why, values.pop("page_url"))
+    if "thumbnail_url" not in values and not draft.thumbnails:
+        match = match or platforms.identify(draft.text("player_url"))
+        if match and match.thumbnail_url:
+            notes.add(Code.FIELD_INFERRED, "thumbnail_url", "derived from the video's id", match.thumbnail_url)
+            values["thumbnail_url"] = match.thumbnail_url
+
+
+def place_media(draft: Draft, files_expire: bool, notes: Notes) -> None:
+    values = draft.values
+    if draft.thumbnails:
+        _place_thumbnails(draft, notes)
+    if draft.files or "renditions" in values or files_expire or expires(draft.text("content_url")):
+        _place_files(draft, files_expire, notes)
+    if expires(draft.text("thumbnail_url")):
+        notes.add(Code.URL_EXPIRES, "thumbnail_url")
+    captions = cast("list[Caption]", values.get("captions", ()))
+    if any(expires(caption.url or "") for caption in captions):
+        if "player_url" in values:
+            notes.add(Code.MEDIA_UNUSED, "captions", "its URL expires, and the player will do")
+            values["captions"] = [caption for caption in captions if not expires(caption.url or "")]
+        else:
+            notes.add(Code.URL_EXPIRES, "captions")
+
+
+def _place_thumbnails(draft: Draft, notes: Notes) -> None:
+    """The one that the export names comes first, and then the largest."""
+    parts = sorted(draft.thumbnails, key=lambda part: -cast(int, part.values.get("thumbnail_width", 0)))
+    if "thumbnail_url" in draft.values:
+        parts.insert(0, Draft(_take(draft, Thumbnail.__struct_fields__)))
+    others = draft.values.pop("extra_thumbnails", ())
+    place_thumbnails(parts, draft, notes)
+    if others:
+        draft.list_of("extra_thumbnails").extend(cast("list[object]", others))
+
+
+def _place_files(draft: Draft, all_expire: bool, notes: Notes) -> None:
+    values = draft.values
+    of_file = [name for name in FILE_FIELDS if name not in ("duration", "language")]
+    named = [_file(_take(draft, of_file), notes)] if "content_url" in values else []
+    parts = [part for part in draft.files if "content_url" in part.values and part.text("mime_type")[:6] != "audio/"]
+    files = [*named, *cast("list[Rendition]", values.pop("renditions", ()))]
+    files += [_file(part.values, notes) for part in parts]
+    if len(parts) < len(draft.files):
+        notes.add(Code.MEDIA_UNUSED, "renditions", "it has no URL, or only sound")
+    lasting = [] if all_expire else [file for file in files if not expires(file.content_url or "")]
+    # A file that a row of the user's names is not one of the platform's files.
+    lasting = lasting or [file for file in named if all_expire and not expires(file.content_url or "")]
+    if len(lasting) < len(files):
+        if lasting or "player_url" in values:
+            notes.add(Code.MEDIA_UNUSED, "content_url", "its URL expires, and the player or another file will do")
+            files = lasting
+        else:
+            notes.add(Code.URL_EXPIRES, "content_url")
+    if files:
+        main = files[0] if named and files[0] is named[0] else min(files, key=file_rank)
+        for name, value in stated(main).items():
+            values.setdefault(name, value)
+        if others := [file for file in files if file is not main]:
+            values["renditions"] = others
+
+
+def _file(values: dict[str, object], notes: Notes) -> Rendition:
+    for name in sorted(values.keys() - FILE_FIELDS):
+        notes.add(Code.MEDIA_UNUSED, name, "a file has no such field", values.pop(name))
+    return build(Rendition, values)
+
+
+def _take(draft: Draft, names: Iterable[str]) -> dict[str, object]:
+    return {name: draft.values.pop(name) for name in names if name in draft.values}

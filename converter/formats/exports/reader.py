@@ -1,0 +1,156 @@
+"""Reads the objects of an export as videos, by its table."""
+
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from ... import limits
+from ...errors import ParseError
+from ...findings.codes import Code
+from ...findings.notes import Context, Note, Notes
+from ...model.video import Video
+from ...normalize.url_patterns import fill
+from ...tables.draft import Draft, build
+from ...tables.plain import put
+from ..base import Batch, Damaged, Filtered, Reader, Record
+from ..json.decode import Json, Object, Undecodable
+from ..json.split import text_of
+from .hooks import HOOKS, PREPARERS
+from .media import place_media, use_platform
+from .secrets import hide_values
+from .split import LINES, Document, make_safe, value_of
+from .table import ExportTable
+from .walk import Walker, lookup, spell
+
+# The values that a finding may quote. Any other could be a password.
+_STATES = frozenset("private unlisted draft inactive pending deleted".split())
+
+
+class ExportReader(Reader):
+    """A private video's source is that video, blocked. A plain object's is a dict of its keys that are no fields."""
+
+    def __init__(self, table: ExportTable) -> None:
+        self.table = table
+        self.walker = Walker(table, HOOKS)
+        self.prepare = PREPARERS[table.prepare] if table.prepare else None
+        self.checks = [
+            (row, row.path.split("/"), {text.lower() for text in row.public}, {text.lower() for text in row.private})
+            for row in table.video
+            if row.public or row.private
+        ]
+
+    def read(self, batch: Batch, context: Context) -> Iterator[Record]:
+        documents = _documents(batch)
+        for index, (line, data) in enumerate(documents, 1):
+            is_last, notes = batch.last and index == len(documents), Notes(context)
+            try:
+                document = Document(data, line, self.table, notes)
+            except Undecodable as error:
+                if batch.foot != LINES:
+                    raise ParseError(f"at line {line + error.line - 1}, {error}") from None
+                notes.add(Code.RECORD_UNREADABLE, None, str(error))
+                yield make_safe(Record(Damaged(data.decode().strip()), notes, line), self.table)
+                if is_last and batch.data.endswith(data):
+                    raise ParseError(f"it breaks off at line {line}") from None
+                continue
+            if is_last and (link := self._next_of(document)) and not (batch.origin.fetched and _is_link(link)):
+                notes.add(Code.NEXT_PAGE_UNREAD, path=self.table.next_page)
+            if notes.found:
+                yield make_safe(Record(None, notes, line), self.table)
+            for own_line, raw in document:
+                try:
+                    yield from list(self._records(value_of(raw), own_line, context))
+                except RecursionError:
+                    yield Record(
+                        Damaged(), Notes(found=[Note(Code.RECORD_UNREADABLE, None, limits.TOO_DEEP)]), own_line
+                    )
+
+    def next_page(self, batch: Batch) -> str | None:
+        if not (self.table.next_page and batch.last and (documents := _documents(batch))):
+            return None
+        try:
+            link = self._next_of(Document(documents[-1][1], 1, self.table, Notes()))
+        except Undecodable:
+            return None
+        return link if _is_link(link) else None
+
+    def _next_of(self, document: Document) -> str:
+        return spell(document.member(self.table.next_page) or None) if self.table.next_page else ""
+
+    def _records(self, value: Json, line: int, context: Context) -> Iterator[Record]:
+        notes = Notes(context)
+        inner = value if isinstance(value, list) else self._list_in(value)
+        if inner is not None:
+            for entry in inner:
+                yield from self._records(entry, line, context)
+        elif isinstance(value, dict) and (members := self.prepare(value, notes) if self.prepare else value):
+            yield self._record(members, line, notes)
+        else:
+            yield Record(None, Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO)]), line)
+
+    def _list_in(self, value: Json) -> list[Json] | None:
+        """A playlist within a playlist, or one of several replies that were saved as a list."""
+        for path in self.table.videos:
+            if type(inner := lookup(value, path.split("/"))) is list and (
+                self.table.nested or self.table.first_steps.isdisjoint(value.keys() - {"title", "description"})
+            ):
+                return inner
+        return None
+
+    def _record(self, members: Object, line: int, notes: Notes) -> Record:
+        table, draft = self.table, Draft()
+        self.walker.fill(members, draft, notes)
+        draft.use_ranked(notes)
+        others = _other_values(members) if table.own_names else {}
+        if not (draft.values or draft.files or "old_page_url" in others):
+            notes.found = [Note(Code.RECORD_UNREADABLE, None, "it has no value that can be read")]
+            return Record(Damaged(), notes, line)
+        for field, template in table.templates.items():
+            if field not in draft.values:
+                put(draft, field, fill(template, lambda path: _url_part(members, path)), notes)
+        if not table.own_names:
+            use_platform(draft, notes)
+        place_media(draft, table.files_expire, notes)
+        video = build(Video, draft.values)
+        if state := self._private_state(members, notes):
+            video.status = "blocked"
+            notes.found = [Note(Code.VIDEO_PRIVATE, None, state)]
+            return Record(Filtered(), notes, line, video, video.id)
+        hide_values(notes, shows_relative_urls=table.own_names)
+        return Record(video, notes, line, others or None)
+
+    def _private_state(self, members: Object, notes: Notes) -> str | None:
+        for row, steps, public, private in self.checks:
+            text = spell(lookup(members, steps)).strip().lower()
+            if text in private or (text and public and text not in public):
+                return text if text in _STATES else f"not public or not ready, by its {row.path}"
+            if not text and row.required:
+                why = f"the export has no {row.path}, so a private video would pass for public. Export that too"
+                notes.add(Code.VALUE_SUSPICIOUS, "status", why, None, row.path)
+        return None
+
+
+def _documents(batch: Batch) -> list[tuple[int, bytes]]:
+    if batch.foot == LINES:
+        return [pair for pair in enumerate(batch.data.split(b"\n"), batch.line) if pair[1].strip()]
+    text, line = text_of(batch)
+    return [(line, text.encode())]
+
+
+def _is_link(text: str) -> bool:
+    """As opposed to a token, which only the API's own client knows what to do with."""
+    return text.startswith(("/", "?", "http://", "https://"))
+
+
+def _url_part(members: Object, path: str) -> str | None:
+    value = lookup(members, path.split("/"))
+    return None if isinstance(value, dict | list) else quote(spell(value), safe="", errors="replace")
+
+
+_FIELDS = frozenset(Video.__struct_fields__)
+
+
+def _other_values(members: Object) -> dict[str, str]:
+    if _FIELDS.issuperset(members):
+        return {}
+    simple = ((key, value) for key, value in members.items() if not isinstance(value, dict | list))
+    return {key: text for key, value in simple if key not in _FIELDS and (text := spell(value))}

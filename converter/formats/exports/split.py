@@ -1,0 +1,125 @@
+"""Splits an export into batches, and finds the objects of a batch with their lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Protocol, cast
+
+import msgspec
+from msgspec import Raw
+
+from ... import limits
+from ...findings.codes import Code
+from ...findings.notes import Note, Notes
+from ...model.video import Video
+from ..base import Batch, Damaged, Origin, Record, Stream
+from ..detect import Head
+from ..json.decode import Json, Undecodable, decode
+from ..json.split import split_document, split_lines, text_of
+from .secrets import hide_values, shown_part
+from .table import ExportTable
+from .walk import lookup
+
+# Stands in a batch's `foot` to say that each of its lines is a document.
+LINES = b"\n"
+# One line of yt-dlp can take nearly 1 MiB.
+_FIRST_LINES = 4 * limits.MIB
+_decode_outer = msgspec.json.Decoder(dict[str, Raw] | list[Raw]).decode
+
+
+class _Peekable(Protocol):
+    def peek(self, size: int) -> bytes: ...
+
+
+def split(stream: Stream, origin: Origin, table: ExportTable) -> Iterator[Batch]:
+    if Head(cast(_Peekable, stream).peek(_FIRST_LINES), origin.relative_path).is_json_lines:
+        for batch in split_lines(stream, origin):
+            batch.foot = LINES
+            yield batch
+        return
+    count = 0
+    for batch in split_document(stream, origin, table.videos):
+        for record in batch.records:
+            make_safe(record, table)
+        yield batch
+        count += sum(record.item is not None for record in batch.records)
+        if table.total and not batch.records:
+            document = Document(text_of(batch)[0].encode(), 1, table, Notes())
+            count += len(document.entries)
+            if batch.last and str(total := document.member(table.total)).isdigit() and int(total) > count:
+                yield Batch(origin, problem=Note(Code.NEXT_PAGE_UNREAD, value=f"{count} of {total} videos"))
+
+
+def make_safe(record: Record, table: ExportTable) -> Record:
+    """A record about damage, with no more of the file's text than may be shown."""
+    hide_values(record.notes)
+    if isinstance(record.item, Damaged):
+        # In a platform's export a URL may be signed, or be all that guards an unlisted video.
+        names = {row.path.rpartition("/")[2] for row in table.video if row.field in ("id", "title")}
+        record.item = Damaged(shown_part(record.item.text, Video.__struct_fields__ if table.own_names else names))
+    return record
+
+
+class Document:
+    """One JSON text, taken apart only as far as its list of videos."""
+
+    def __init__(self, data: bytes, line: int, table: ExportTable, notes: Notes) -> None:
+        """Raises Undecodable."""
+        self.data, self.line = data, line
+        try:
+            self._outer = _decode_outer(data)
+        except (ValueError, RecursionError):
+            self.data = _repaired(data.decode(), line, notes)
+            self._outer = _decode_outer(self.data)
+        self.entries = self._list(table.videos)
+
+    def _list(self, paths: list[str]) -> list[Raw]:
+        outer = self._outer
+        if isinstance(outer, list):
+            return outer
+        for path in paths:
+            found: dict[str, Raw] | list[Raw] | None = outer
+            for key in path.split("/"):
+                raw = found.get(key) if isinstance(found, dict) else None
+                found = _decode_outer(raw) if raw and memoryview(raw)[0] in b"[{" else None
+            if isinstance(found, list):
+                return found
+        return [Raw(self.data.strip())]
+
+    def member(self, path: str) -> Json:
+        key, *rest = path.split("/")
+        raw = self._outer.get(key) if isinstance(self._outer, dict) else None
+        return lookup(value_of(raw), rest) if raw else None
+
+    def __iter__(self) -> Iterator[tuple[int, Raw]]:
+        data, line, counted, position = self.data, self.line, 0, 0
+        for raw in self.entries:
+            start = data.find(memoryview(raw)[:200], position)
+            line += data.count(b"\n", counted, start)
+            counted, position = start, start + len(raw)
+            yield line, raw
+
+
+def value_of(raw: Raw) -> Json:
+    try:
+        return msgspec.json.decode(raw)
+    except ValueError:
+        # Half of a surrogate pair, or a number past any range: the codecs say what is wrong with those.
+        return json.loads(bytes(raw), parse_int=str, parse_float=str)
+
+
+def _repaired(text: str, line: int, notes: Notes) -> bytes:
+    # Python and pandas write NaN for a missing value.
+    text = re.sub(r'("(?:[^"\\]++|\\.)*+"?)|\bNaN\b', lambda found: found[1] or "null", text)
+    value = decode(text, line, notes)
+    if not isinstance(value, dict | list):
+        raise Undecodable("it is not a JSON object")
+    try:
+        _decode_outer(data := text.encode())
+    except (ValueError, RecursionError):
+        if notes.found and len(value) == 1:
+            (value,) = value
+        data = json.dumps(value if isinstance(value, dict | list) else [value], ensure_ascii=False).encode(
+            errors="ignore"
+        )
+    return data

@@ -1,0 +1,159 @@
+"""The form of an export's table, and its checks. docs/exports.md explains each key."""
+
+from collections.abc import Collection, Set
+from functools import cache
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...codecs.codec import Unreadable
+from ...errors import UsageError
+from ...model.video import Video
+from ...tables.check import _check_field, _check_place, field_chain, leaf_of
+from ...tables.load import directory, read_toml
+from ...tables.rows import Row
+from . import BUILT_IN
+
+_GATHERS = ["files", "thumbnails"]
+_ROW_KEYS = "path field codec values when rank implies gather scale unit public private required note".split()
+
+
+class ExportRow(Row, forbid_unknown_fields=True):
+    # How a date is given, if not as text.
+    unit: Literal["", "epoch_seconds", "epoch_milliseconds", "yyyymmdd"] = ""
+    # The only values with which a video is published, or those with which it is not.
+    public: tuple[str, ...] = ()
+    private: tuple[str, ...] = ()
+
+
+class ExportTable(Struct, forbid_unknown_fields=True):
+    format: str
+    name: str = ""
+    extends: str = ""
+    # Sets of keys. A file that has all of one set near its start is of this kind.
+    detect: list[list[str]] = []
+    # Where the list of videos may be, and whether an entry of it may be such a list again.
+    videos: list[str] = []
+    nested: bool = False
+    next_page: str = ""
+    total: str = ""
+    # A function of hooks.py that puts each object into the shape that the rows expect.
+    prepare: str = ""
+    # Whether keys that no row names are fields of the model.
+    own_names: bool = False
+    ignore: list[str] = []
+    templates: dict[str, str] = {}
+    files_expire: bool = False
+    video: list[ExportRow] = []
+
+    @property
+    def first_steps(self) -> set[str]:
+        return {row.path.partition("/")[0] for row in self.video}
+
+    def is_told_by(self, keys: Set[str]) -> bool:
+        if self.detect:
+            return any(keys >= set(signs) for signs in self.detect)
+        # Not every video has every key.
+        wanted = self.first_steps
+        return 3 * len(wanted & keys) > 2 * len(wanted) and keys >= {path.partition("/")[0] for path in self.videos[:1]}
+
+
+@cache
+def built_in_table(name: str) -> ExportTable:
+    return msgspec.convert(read_toml(directory() / "exports" / f"{name}.toml"), ExportTable)
+
+
+def likeliest_built_in(keys: Set[str]) -> str:
+    """A custom field may look like another table's sign, so the table that knows the most keys wins."""
+
+    def known(name: str) -> int:
+        table = built_in_table(name)
+        paths = [*table.ignore, *(row.path for row in table.video), *(Video.__struct_fields__ * table.own_names)]
+        return len(keys & {step for path in paths for step in path.split("/")})
+
+    return max((name for name in BUILT_IN if built_in_table(name).is_told_by(keys)), key=known)
+
+
+def user_table(document: dict[str, object], where: str) -> ExportTable:
+    """Raises UsageError."""
+    rows = document.get("video", [])
+    if not isinstance(rows, list) or not (rows or document.get("extends")):
+        raise UsageError(f"{where}: it has no rows; add one under [[video]]")
+    if isinstance(videos := document.get("videos"), str):
+        document = document | {"videos": [videos]}
+    try:
+        table = msgspec.convert(document | {"video": []}, ExportTable)
+        _check_table(table)
+    except (msgspec.ValidationError, KeyError) as error:
+        raise UsageError(f"{where}: {error.args[0]}") from None
+    base = built_in_table(table.extends) if table.extends else ExportTable(table.format)
+    for number, given in enumerate(rows, 1):
+        try:
+            table.video.append(_checked_row(given, table.video, base.video))
+        except (msgspec.ValidationError, KeyError, Unreadable) as error:
+            path = given.get("path", "no path") if isinstance(given, dict) else given
+            raise UsageError(f"{where}: video row {number} ({path}): {error.args[0]}") from None
+    return _extended(base, table, document.keys()) if table.extends else table
+
+
+def _check_table(table: ExportTable) -> None:
+    if table.prepare:
+        raise KeyError("only vidcross's own tables can name a function under prepare")
+    if table.extends and table.extends not in BUILT_IN:
+        raise KeyError(f"extends must be one of {', '.join(BUILT_IN)}")
+    if not all(table.detect):
+        raise KeyError("a set of keys under detect is empty")
+    for name in table.templates:
+        if "." in name or field_chain(name)[-1].codec != "url":
+            raise KeyError(f"templates make URLs, such as player_url, and {name} is none")
+
+
+def _checked_row(given: object, earlier: list[ExportRow], inherited: list[ExportRow]) -> ExportRow:
+    if isinstance(given, dict):
+        if unknown := [key for key in given if key not in _ROW_KEYS and key != "hook"]:
+            raise KeyError(f"{unknown[0]!r} is no key of a row; use {', '.join(_ROW_KEYS)}")
+        # JSON's true and 1 are compared as text.
+        given = given | {key: _as_texts(given[key]) for key in ("public", "private", "when") if key in given}
+    row = msgspec.convert(given, ExportRow)
+    if not all(row.path.split("/")):
+        raise KeyError("a path is keys joined by /")
+    if any(other.path == row.path and not (row.when and other.when and _is_value(row)) for other in earlier):
+        raise KeyError("an earlier row has this path; two rows for one value each need their own `when`")
+    if row.field or row.hook or not (row.public or row.private):
+        _check_place(row, [row, *earlier, *inherited], "video", _GATHERS)
+    if row.field:
+        leaf = leaf_of(field_chain(row.field)[-1])
+        _check_field(row)
+        if row.unit and leaf.codec != "date":
+            raise KeyError("unit says how a date is given; for other numbers, use scale")
+    return row
+
+
+def _is_value(row: Row) -> bool:
+    return bool(row.field) and not field_chain(row.field)[-1].record
+
+
+def _as_texts(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _as_texts(entry) for key, entry in value.items()}
+    return [str(entry) for entry in (value if isinstance(value, list) else [value])]
+
+
+def _extended(base: ExportTable, table: ExportTable, keys: Collection[str]) -> ExportTable:
+    """A row takes the place of the base's row for its path, and overrides others for its field."""
+    paths = {row.path for row in table.video}
+    # Mapping a value to a field does not lift the check that it also serves for.
+    checks = {row.path for row in table.video if row.public or row.private}
+    kept = [
+        row if row.path not in paths else ExportRow(row.path, public=row.public, private=row.private)
+        for row in base.video
+        if row.path not in paths or ((row.public or row.private) and row.path not in checks)
+    ]
+    return replace(
+        replace(base, **{key: getattr(table, key) for key in keys}),
+        video=kept + [replace(row, rank=row.rank or -1) for row in table.video],
+        ignore=base.ignore + table.ignore,
+        templates=base.templates | table.templates,
+    )
