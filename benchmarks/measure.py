@@ -30,7 +30,7 @@ def once(command: Command) -> Timing:
     seconds = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)
     # vidcross ends with 1 after a rejected video, which some inputs have on purpose.
-    if process.returncode > (command[0] == VIDCROSS) or process.returncode < 0 or b"Traceback" in messages:
+    if process.returncode > (VIDCROSS in command) or process.returncode < 0 or b"Traceback" in messages:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{messages.decode()[-2000:]}")
     return Timing(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 

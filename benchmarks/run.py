@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from itertools import cycle
 from pathlib import Path
 
+from exports import EXPORTS
 from inputs import SHAPES, item, write_feed
 from measure import VIDCROSS, Command, once, show, side_by_side
 from slow_site import PAGES, slow_site
@@ -22,6 +23,7 @@ REAL_PAGES = ROOT.parent / "shared" / "corpus" / "html"
 NODE_PEERS = ("feedsmith@3.1.0", "sitemap@9.0.1")
 VIDEOS = 40_000
 OUT = WORK / "out"
+PAGE_URL = "https://www.example.com/videos/{id}"
 RATIO = "Times the first row's"
 
 
@@ -34,6 +36,13 @@ def feed_as(ending: str) -> Path:
     path = WORK / "inputs" / f"converted.{ending}"
     if not path.exists():
         once([VIDCROSS, "convert", feed(), "-o", path])
+    return path
+
+
+def export(name: str) -> Path:
+    path = WORK / "inputs" / f"{name.replace(' ', '-')}.json"
+    if not path.exists():
+        path.write_text(EXPORTS[name](range(VIDEOS)))
     return path
 
 
@@ -51,20 +60,25 @@ def node(script: str, source: Path) -> Command:
     return ["node", shutil.copy(PEERS / script, WORK), source, OUT / "peer.xml"]
 
 
+def on_one_core(command: Command) -> Command:
+    return ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), *command]
+
+
 def feedsmith() -> None:
     commands = {"vidcross": convert(feed()), "feedsmith + sitemap.js": node("feedsmith.mjs", feed())}
-    # The closest race, so it has the most rounds.
-    show(f"Media RSS to a sitemap, {VIDEOS:,} videos", side_by_side(commands, 21), RATIO)
+    # The closest races, so they have the most rounds.
+    show(f"Media RSS to a sitemap, {VIDEOS:,} videos", side_by_side(commands, 9), RATIO)
+    pinned = {name: on_one_core(command) for name, command in commands.items()}
+    show("The same, both pinned to one core", side_by_side(pinned, 9), RATIO)
 
 
 def scripts() -> None:
     commands = {
         "vidcross": convert(feed()),
-        "vidcross `--jobs 1`": convert(feed(), "--jobs", "1"),
         "feedparser + dateutil + lxml": python("feedparser_script.py", feed(), OUT / "peer.xml"),
         "feedparser-rs, part of the job": python("feedparser_rs_script.py", feed(), OUT / "peer.xml"),
     }
-    show("The same, against Python scripts", side_by_side(commands, 5), RATIO)
+    show("Against Python scripts, on all cores", side_by_side(commands), RATIO)
 
 
 def sitemaps() -> None:
@@ -87,18 +101,38 @@ def pages() -> None:
         commands = {
             "vidcross": convert(folder, "--base-url", "https://example.com/"),
             "extruct, which only extracts": python("extruct_script.py", folder),
+            "turbohtml, raw data only": python("turbohtml_script.py", folder),
+            "vidcross `--embeds`": convert(folder, "--base-url", "https://example.com/", "--embeds"),
         }
         show(title, side_by_side(commands, 5), RATIO)
 
 
+def inject() -> None:
+    if not REAL_PAGES.is_dir():
+        return
+    site, base = WORK / "inputs" / "site", "https://www.example.com/"
+    shutil.rmtree(site, ignore_errors=True)
+    site.mkdir()
+    for number, page in zip(range(1000), cycle(sorted(REAL_PAGES.iterdir()))):
+        # Without its canonical link, each copy is a page of its own.
+        (site / f"{number}.html").write_bytes(re.sub(rb"(?i)canonical|og:url", b"other", page.read_bytes()))
+    videos = feed("site", range(1000), lambda number: item(number, page=f"{base}{number}.html"))
+    command: Command = [VIDCROSS, "inject", videos, "--site", site, "--base-url", base]
+    timings = {"`convert` the pages": once(convert(site, "--base-url", base)), "`inject`, first run": once(command)}
+    timings |= side_by_side({"`convert` the pages": convert(site, "--base-url", base), "`inject`, later runs": command})
+    show("1,000 videos into 1,000 real pages", timings, RATIO)
+
+
 def directions() -> None:
     names = {"xml": "sitemap", "rss": "mRSS", "jsonld": "JSON-LD", "jsonl": "JSON Lines", "csv": "CSV", "html": "HTML"}
+    names["xlsx"] = "workbook"
     sources = {ending: feed() if ending == "rss" else feed_as(ending) for ending in names if ending != "html"}
-    pairs = "rss>xml rss>jsonld xml>rss xml>jsonld jsonld>xml jsonld>rss jsonl>xml rss>html rss>csv csv>xml".split()
+    pairs = "rss>xml rss>jsonld xml>rss xml>jsonld jsonld>xml jsonld>rss jsonl>xml rss>html rss>csv csv>xml rss>xlsx xlsx>xml".split()
     commands = {
         f"{names[source]} to {names[target]}": convert(sources[source], ending=target)
         for source, target in (pair.split(">") for pair in pairs)
     }
+    commands |= {f"{name} to sitemap": convert(export(name), "--page-url", PAGE_URL) for name in EXPORTS}
     commands |= {f"`validate` {names[end]}": [VIDCROSS, "validate", sources[end]] for end in ("xml", "rss", "jsonld")}
     diffs = {f"`diff` mRSS, {names[end]}": [VIDCROSS, "diff", feed(), sources[end]] for end in ("xml", "jsonld")}
     timings = side_by_side(commands | diffs)
@@ -141,7 +175,14 @@ def library() -> None:
 
 def scale() -> None:
     small, large = (feed(str(count), range(count)) for count in (100_000, 1_000_000))
-    for title, command in (("to split sitemaps", convert), ("a side in `diff`", lambda f: [VIDCROSS, "diff", f, f])):
+    commands: dict[str, Callable[[Path], Command]] = {
+        "to split sitemaps": convert,
+        "with `--sort` and two outputs": lambda f: convert(
+            f, "--sort", "published:desc", "-o", str(OUT / "second.rss")
+        ),
+        "a side in `diff`": lambda f: [VIDCROSS, "diff", f, f],
+    }
+    for title, command in commands.items():
         timings = side_by_side({"100,000": command(small), "1,000,000": command(large)}, rounds=1)
         show(f"Videos {title}", timings, RATIO)
 
@@ -163,7 +204,7 @@ def crawl() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (feedsmith, scripts, sitemaps, pages, start, directions, shapes, library, crawl, scale)
+    for part in (feedsmith, scripts, sitemaps, pages, inject, start, directions, shapes, library, crawl, scale)
 }
 
 if __name__ == "__main__":

@@ -171,7 +171,9 @@ class Reporting(TypedDict, total=False):
 
 
 class Running(TypedDict, total=False):
-    jobs: Annotated[int, Flag("N", "Worker processes. The command line uses one for each core.", default=1, kind=int)]
+    jobs: Annotated[
+        int, Flag("N", "Worker processes. The command line uses one for each core, up to 16.", default=1, kind=int)
+    ]
     progress: Progress | None
 
 

@@ -7,9 +7,11 @@ from .findings.report import Report
 from .model.video import Video
 from .options import FilePath, Strings
 
+__all__ = ["fill_defaults", "fill_page_url", "join", "rewrite"]
+
 
 def join(videos: Videos, path: FilePath, *, report: Report | None = None) -> Iterator[Video]:
-    """Set fields from a CSV file, as --join does."""
+    """Set fields from another source, as --join does."""
     return read(videos, join=path, report=report)
 
 

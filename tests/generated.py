@@ -1,16 +1,19 @@
-"""The files that are made from the code: two pages of docs/, and the results expected of each sample.
+"""The files that are made from the code: three pages of docs/, and the results expected of each sample.
 
 `make docs` runs this to rewrite them, and test_generated.py fails when one is stale.
 """
 
+import inspect
 import io
 import json
 from contextlib import chdir
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import vidcross
 from vidcross.findings.codes import LOSS_KINDS, Code
 from vidcross.findings.faults import Fault
+from vidcross.options import flags_of
 from vidcross.reporting.crosswalk import crosswalk
 
 ROOT = Path(__file__).parent.parent
@@ -110,6 +113,56 @@ In CSV, each field is a column of its own name. `vidcross fields --from mrss --t
 {table(("Field", "Video sitemap", "Media RSS", "schema.org"), rows)}"""
 
 
+def public_names():
+    transforms = [(f"transforms.{name}", getattr(vidcross.transforms, name)) for name in vidcross.transforms.__all__]
+    return [(name, getattr(vidcross, name)) for name in vidcross.__all__ if name != "transforms"] + transforms
+
+
+def members_of(kind):
+    """The public methods and properties of a class."""
+    found = vars(kind).items()
+    return {
+        name: each
+        for name, each in found
+        if name[0] != "_" and (inspect.isfunction(each) or isinstance(each, property))
+    }
+
+
+def api_entry(name, thing):
+    if inspect.isfunction(thing):
+        parameters = inspect.signature(thing).parameters.values()
+        call = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
+        options = get_args(get_type_hints(thing).get("options"))
+        names = ", ".join(f"`{key}`" for key in flags_of(options[0])) if options else ""
+        return f"### `{name}({call})`\n\n{inspect.getdoc(thing)}\n" + f"\nOptions: {names}.\n" * bool(names)
+    fields = getattr(thing, "__struct_fields__", None) or getattr(thing, "__annotations__", ())
+    text = f"### `{name}`\n\n{inspect.getdoc(thing)}\n"
+    text += f"\nFields: {', '.join(f'`{field}`' for field in fields)}.\n" * bool(fields)
+    rows = [
+        (f"`{key}{'()' * callable(each)}`", " ".join(inspect.getdoc(each).split()))
+        for key, each in members_of(thing).items()
+    ]
+    return text + f"\n{table(('Member', 'Meaning'), rows)}" * bool(rows)
+
+
+def api_page():
+    def entries(are_functions):
+        return "\n".join(api_entry(*pair) for pair in public_names() if inspect.isfunction(pair[1]) == are_functions)
+
+    return f"""{NOTICE}
+# API reference
+
+Every public name of `vidcross`. [Library](library.md) is the guide, and an option means what it does on the
+[command line](cli.md).
+
+## Functions
+
+{entries(True)}
+## Classes
+
+{entries(False)}"""
+
+
 def expected_results():
     results = {}
     with chdir(ROOT / "samples"):
@@ -125,7 +178,7 @@ def expected_results():
 
 
 def generated_files():
-    pages = {"docs/findings.md": findings_page(), "docs/crosswalk.md": crosswalk_page()}
+    pages = {"docs/findings.md": findings_page(), "docs/crosswalk.md": crosswalk_page(), "docs/api.md": api_page()}
     return {name: text.encode() for name, text in pages.items()} | expected_results()
 
 

@@ -2,11 +2,13 @@
 
 import inspect
 import io
+import tomllib
 from typing import get_args, get_type_hints
 
 import pytest
 import typer.main
 import vidcross
+from generated import members_of, public_names
 from lxml import etree
 from support import CORPUS, ROOT, SAMPLES, codes, convert, corpus_rows, feed, found, item, save, video
 from vidcross.cli import app
@@ -103,3 +105,20 @@ def test_a_partners_variant_is_one_file(tmp_path):
     assert "invalid-date" in codes(vidcross.validate(output.encode()))
     ordinary = convert([videos[0], video(3, published="2024-03-31T08:00:00Z")], "mrss")[0].replace("guid", "gone")
     assert {"invalid-date", "missing-tag"} <= codes(vidcross.validate(ordinary.encode(), profile=profile))
+
+
+def test_every_public_name_has_a_docstring():
+    things = dict(public_names())
+    things |= {
+        f"{name}.{key}": each
+        for name, kind in things.items()
+        if inspect.isclass(kind)
+        for key, each in members_of(kind).items()
+    }
+    assert [name for name, thing in things.items() if not thing.__doc__] == []
+
+
+def test_the_wheel_has_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {".".join(path.parent.relative_to(ROOT).parts[1:]) for path in (ROOT / "converter").rglob("__init__.py")}
+    assert {name.partition(".")[2] for name in listed} == folders | {"mappings"}

@@ -6,6 +6,7 @@ import os
 import subprocess
 import threading
 
+import openpyxl
 import pytest
 import vidcross
 from support import (
@@ -291,3 +292,14 @@ def test_all_outputs_are_replaced_or_none(folder):
 def test_an_ending_that_cannot_be_written_is_an_error(folder, name):
     refused(folder, "cannot write", [video()], name, error=vidcross.UsageError)
     assert vidcross.write([video()], name, "sitemap").ok
+
+
+def test_rejects_in_a_workbook(folder):
+    for _ in range(2):
+        assert "rejects-kept" not in codes(vidcross.convert(NO_THUMBNAIL.encode(), "s.xml", rejects="r.xlsx"))
+    book = openpyxl.load_workbook("r.xlsx")
+    book.active.cell(2, [cell.value for cell in book.active[1]].index("thumbnail_url") + 1, "https://example.com/2.jpg")
+    book.save("r.xlsx")
+    assert "rejects-kept" in codes(vidcross.convert(NO_THUMBNAIL.encode(), "s.xml", rejects="r.xlsx"))
+    vidcross.convert(["s.xml", "r.xlsx"], "s.xml", rejects="r.xlsx")
+    assert titles(folder / "s.xml") == ["Title 1", "Title 2"] and openpyxl.load_workbook("r.xlsx").active.max_row == 1

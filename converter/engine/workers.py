@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # Starting workers costs about as much as converting this many bundles.
 _BUNDLES_BEFORE_WORKERS = 4
+# By default. The main process cannot feed more, and Windows refuses over 61.
+_MOST_WORKERS = 16
 # What a small file costs beyond its bytes.
 _BATCH_OVERHEAD = 1000
 _LARGEST_BUNDLE = limits.MIB * 0.7
@@ -30,7 +32,8 @@ Task = Callable[[list[Batch]], T]
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS)
 
 
 def tune_process() -> None:

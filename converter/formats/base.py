@@ -120,6 +120,9 @@ class Stream(Protocol):
     def read(self, size: int) -> bytes:
         """`size` bytes, or fewer at the end."""
 
+    def peek(self, size: int) -> bytes:
+        """The same, but they are still to be read."""
+
     @property
     def at_end(self) -> bool: ...
 

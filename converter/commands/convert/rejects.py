@@ -5,17 +5,18 @@ source. Any other row may be the only copy.
 """
 
 import csv
+import io
 import os
 import re
 from collections.abc import Iterator
 from copy import copy
 from itertools import count, islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 from zlib import crc32
 
-from ... import limits
-from ...errors import UsageError
+from ...errors import InputError, UsageError
 from ...findings.codes import Code
 from ...findings.notes import Note, Notes
 from ...findings.report import Finding
@@ -23,7 +24,7 @@ from ...findings.tally import Tally
 from ...formats import built_in_formats
 from ...formats.base import Damaged, Origin, Record
 from ...formats.spreadsheet import Csv
-from ...formats.spreadsheet.cells import BOM, safe_cell
+from ...formats.spreadsheet.cells import BOM, allow_long_cells, cells_of, safe_cell, unmarked
 from ...formats.spreadsheet.header import RAW_TEXT, REASON
 from ...formats.writer import Writer
 from ...model.fields import fields_of
@@ -72,7 +73,24 @@ def _with_raw_values(video: Video, notes: list[Note]) -> Video:
 
 
 def _check_value(cells: list[str]) -> str:
-    return f"[{crc32('|'.join(cells).rstrip('|').encode(errors='replace')):08x}]"
+    # Only CSV marks text with an apostrophe.
+    text = "|".join(cell.lstrip("'") for cell in cells).rstrip("|")
+    return f"[{crc32(text.encode(errors='replace')):08x}]"
+
+
+def _is_workbook(path: Path) -> bool:
+    return path.suffix.lower() == ".xlsx"
+
+
+def _rows_in(path: Path) -> Iterator[list[str]]:
+    """Those below the header. Raises InputError for a damaged workbook."""
+    if _is_workbook(path):
+        from ...formats.spreadsheet.xlsx_split import workbook_rows
+
+        yield from workbook_rows(path, Csv().columns)
+        return
+    with _open_text(path) as file:
+        yield from islice(csv.reader(file), 1, None)
 
 
 class RejectsFile:
@@ -88,7 +106,11 @@ class RejectsFile:
             staging.lock(self.path)
         self._file = staging.begin(self.path)
         labels = _writer().envelope(Video(), Notes())[0].decode("utf-8-sig").rstrip()
-        self._file.write(f"{BOM}{REASON},{labels},{RAW_TEXT}\r\n".encode())
+        # A workbook is made from the CSV at the end.
+        self._csv = TemporaryFile() if _is_workbook(self.path) else None  # noqa: SIM115
+        self._write = (self._csv or self._file).write
+        self._write(f"{BOM}{REASON},{labels},{RAW_TEXT}\r\n".encode())
+        allow_long_cells()
         self._count = 0
         # A row that is fed back beside its source would otherwise come once more with each run.
         self._written: set[str] | None = set() if str(self._real) in run.named_paths else None
@@ -96,18 +118,23 @@ class RejectsFile:
         self._changed = set(self._changed_rows(self.path))
 
     def add(self, rows: list[RejectedRow], can_be_made_again: bool) -> None:
-        csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_BYTES))
         for reason, cells in rows:
-            check = _check_value(next(csv.reader([cells.decode()])))
+            check = _check_value(cells_of(cells))
             self._changed.discard(check)
             if self._written is not None:
                 if check in self._written:
                     continue
                 self._written.add(check)
-            self._file.write(b"%b,%b\r\n" % (safe_cell(reason + f" {check}" * can_be_made_again).encode(), cells))
+            self._write(b"%b,%b\r\n" % (safe_cell(reason + f" {check}" * can_be_made_again).encode(), cells))
         self._count += len(rows)
 
     def flush(self) -> None:
+        if self._csv and not self._csv.closed:
+            from ...formats.spreadsheet.xlsx_sink import write_workbook
+
+            self._csv.seek(0)
+            with io.TextIOWrapper(self._csv, "utf-8-sig", newline="") as text:
+                write_workbook(([unmarked(cell) for cell in row] for row in csv.reader(text)), self._file)
         self._file.close()
 
     def is_one_of_its(self, real_path: str) -> bool:
@@ -119,6 +146,7 @@ class RejectsFile:
 
     def commit(self, was_fed_back: bool, is_complete: bool, tally: Tally) -> None:
         """`was_fed_back`: each old row is now in an output or in the new file. `is_complete`: no input failed."""
+        self.flush()
         if self._is_forced or was_fed_back or not (self._changed or (self.path.is_file() and not is_complete)):
             self.staging.commit()
         elif self._changed:
@@ -135,17 +163,17 @@ class RejectsFile:
     def _is_rejects(path: Path) -> bool:
         """Or else nothing at all."""
         start = start_of(path, 2000).replace(b"\0", b"") if is_renamable(path) else b""
-        return not start.strip() or REASON.encode() in start.lower()
+        # The rows of any other workbook count as changed, and so are kept.
+        return not start.strip() or REASON.encode() in start.lower() or _is_workbook(path)
 
     @staticmethod
     def _changed_rows(path: Path) -> Iterator[str]:
-        if not path.is_file():
-            return
-        csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_BYTES))
-        with _open_text(path) as file:
-            for reason, *cells in filter(any, islice(csv.reader(file), 1, None)):
+        try:
+            for reason, *cells in filter(any, _rows_in(path)) if path.is_file() else ():
                 if not reason.endswith(check := _check_value(cells)):
                     yield check
+        except (InputError, csv.Error, EOFError):
+            yield "unreadable"
 
 
 def _open_text(path: Path) -> IO[str]:

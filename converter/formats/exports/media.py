@@ -8,8 +8,9 @@ from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.fields import stated
 from ...model.video import Caption, Rendition, Thumbnail
-from ...normalize.locations import FILE_FIELDS, file_rank
+from ...normalize.locations import FILE_FIELDS
 from ...normalize.platforms import platforms_of
+from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, build
 from ...tables.thumbnails import place_thumbnails
 

@@ -9,7 +9,7 @@ from ...codecs.urls import WEB_SCHEMES, host_of, read_url
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.video import Broadcast
-from ...normalize.locations import is_fetchable
+from ...normalize.url_kinds import is_fetchable
 from ...tables.draft import Draft
 from ...tables.tree import Hook, Node
 from ..xml.names import Element

@@ -12,7 +12,7 @@ from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.video import Video
 from ...normalize.file_types import VIDEO_ENDINGS
-from ...normalize.locations import is_player
+from ...normalize.url_kinds import is_player
 from ...normalize.video import normalize
 from .embed_forms import Player
 from .gaps import Gaps
