@@ -1,5 +1,6 @@
 """A page's own URL, and the base of the relative URLs in it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -22,6 +23,7 @@ NOT_CANONICAL = "taken from where the page is, as its canonical link names a pag
 ELSEWHERE = "is on another site"
 
 
+@lru_cache(maxsize=64)
 def place_of(url: str) -> str:
     """Equal for the spellings of one page's URL that servers treat alike."""
     host, _, rest = url.partition("#")[0].partition("//")[2].partition("/")
@@ -78,7 +80,8 @@ def _canonical_links(document: Document, data: bytes) -> list[str]:
     if all(link.matches("head > *") for link in links):
         return _hrefs(links)
     # Without scripts, a tracking pixel in <noscript> ends the head. Google runs scripts.
-    return _hrefs(turbohtml.parse(data, encoding="utf-8", scripting=True).select(f"head > link{_CANONICAL}"))
+    head = data[: max(data.find(b"</head>"), 0) or None]
+    return _hrefs(turbohtml.parse(head, encoding="utf-8", scripting=True).select(f"head > link{_CANONICAL}"))
 
 
 def _hrefs(links: list[Element]) -> list[str]:

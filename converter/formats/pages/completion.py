@@ -36,7 +36,9 @@ class Completion:
         has_media = _has_media(video, notes)
         shared = page.shared_video if is_alone else None
         is_shared = shared is not None and self._is_shared(video, shared, has_media)
-        if not (has_media and video.title and video.description and video.thumbnail_url):
+        # Looking for players costs as much as parsing, and most markup needs nothing from them.
+        may_get_caption = not video.description and page.document.select_one("figcaption") is not None
+        if may_get_caption or not (has_media and video.title and video.thumbnail_url):
             player = page.player_in(marked.element) or self._player_of(video)
             if not (has_media or player) and shared and is_shared:
                 _take_shared_media(shared, gaps)

@@ -161,7 +161,7 @@ class Forms:
         for name, value in given.items():
             if "/" not in value or not (name.startswith("data-") or name in ("src", "onclick")) or "share" in name:
                 continue
-            for url in _URL_IN_TEXT.findall(value.replace("\\/", "/").replace("\\u0026", "&").replace("&amp;", "&")):
+            for url in urls_in(value):
                 if (player := self.from_url(url)) and player.key and not player.is_file:
                     by_key.setdefault(player.key, player)
         is_share_button = tag != "script" and "share" in given.get("class", "")
@@ -194,6 +194,11 @@ class Forms:
         elif "controls" not in given and isinstance(link, Element) and link.tag == "a":
             player.role = Role.TEASER
         return player
+
+
+def urls_in(text: str) -> list[str]:
+    """In plain or inside JSON."""
+    return _URL_IN_TEXT.findall(text.replace("\\/", "/").replace("\\u0026", "&").replace("&amp;", "&"))
 
 
 def _on_platform(url: str, match: Match) -> Player | None:

@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
+from html import unescape
+from urllib.parse import unquote
 
 from ...normalize.platform_table import ElementRule
-from ...normalize.platforms import Platforms
-from .embed_forms import FACADES, PLAYERS
+from ...normalize.platforms import Kind, Platforms
+from .embed_forms import FACADES, PLAYERS, urls_in
 
 _PLAYER_HINTS = ["<video", "<VIDEO", "<amp-video", "<embed", "<EMBED", "<object", "<OBJECT", "twitter:player"]
 # Each mention costs a look back to its tag, so past this many it is cheaper to parse.
@@ -13,6 +15,8 @@ _MOST_MENTIONS = 100
 # What stands between the last "<" and a platform's name where that is no player: a tag that cannot be one, a
 # script's text, a link's target, or plain text.
 _NO_PLAYER = re.compile(rb"<(?:link|meta|img|html)\s|<(?:script|style)[^>]*>|<a\s[^>]*?href=[^\s=]*\Z|<[^=>]*>[^=]*\Z")
+_PLAYER_TAG = re.compile(rb"<(?:iframe|embed|object|param|video|source)\s")
+_LONGEST_URL = 2000
 
 
 def player_selector(page: bytes, platforms: Platforms) -> str:
@@ -22,12 +26,16 @@ def player_selector(page: bytes, platforms: Platforms) -> str:
 
 class _Hints:
     def __init__(self, platforms: Platforms) -> None:
+        self._identify = platforms.identify
         endings = "|".join(sorted({re.escape(domain.rpartition(".")[2]) for domain in platforms.domains}))
         names = "|".join(f"(?<={re.escape(domain)})" for domain in platforms.domains)
         self._domains = re.compile(rf"\.(?:{endings})\b(?:{names})".encode())
         hints_by_selector = [
             (PLAYERS, _PLAYER_HINTS),
-            (FACADES, ["data-borlabs-cookie-", *map(re.escape, platforms.self_hosted_players)]),
+            (
+                FACADES,
+                ["data-borlabs-cookie-", r"data-[\w-]{1,40}+=.<", *map(re.escape, platforms.self_hosted_players)],
+            ),
             *((rule.select, _hints_of(rule)) for rule in platforms.elements),
         ]
         self._selectors = [(selector, "|".join(hints).encode()) for selector, hints in hints_by_selector]
@@ -46,17 +54,33 @@ class _Hints:
         # With some of what follows it, as one hint may begin as another does.
         seen = {page[hit.start() : hit.end() + 30] for search in self._searches for hit in search.finditer(page)}
         seen.update(text for text in self._texts if text in page)
-        selectors = [FACADES] if self._names_platform(page) else []
+        selectors = self._by_mentions(page)
         if text := b"\n".join(seen):
             selectors += [selector for selector, hints in self._selectors if re.search(hints, text)]
         return ", ".join(dict.fromkeys([PLAYERS, *selectors])) if selectors else ""
 
-    def _names_platform(self, page: bytes) -> bool:
+    def _by_mentions(self, page: bytes) -> list[str]:
+        found = []
         for count, mention in enumerate(self._domains.finditer(page)):
-            end = mention.start()
-            if count == _MOST_MENTIONS or not _NO_PLAYER.match(page, max(page.rfind(b"<", 0, end), 0), end):
-                return True
-        return False
+            offset = mention.start()
+            tag = max(page.rfind(b"<", 0, offset), 0)
+            if count == _MOST_MENTIONS:
+                return [FACADES]
+            if _PLAYER_TAG.match(page, tag):
+                found = found or [PLAYERS] * self._is_video_url(page, offset)
+            elif not _NO_PLAYER.match(page, tag, offset) and self._is_video_url(page, offset):
+                return [FACADES]
+        return found
+
+    def _is_video_url(self, page: bytes, offset: int) -> bool:
+        """Of the URL in whose host the offset is. Most that name a platform are its scripts and its buttons."""
+        before = re.split(rb"""[\s"'=]""", page[max(offset - 100, 0) : offset])[-1]
+        after = re.split(rb"""[\s"']""", page[offset : offset + _LONGEST_URL], maxsplit=1)[0]
+        text = unescape((before + after).decode(errors="replace"))
+        urls = urls_in(text) or urls_in(unquote(text))
+        return any(
+            (match := self._identify(url)) and (match.kind is not Kind.NO_VIDEO or "list" in url) for url in urls
+        )
 
 
 _hints_for = lru_cache(maxsize=4)(_Hints)

@@ -33,7 +33,7 @@ class Markup(Graph):
         # The nodes that are items of an ItemList, by id(), and the URL that their ListItem gives.
         self.listed: dict[int, str | None] = {}
         self._elements = page.scopes
-        self._has_lists = b"ItemList" in page.data
+        self._has_lists = False
         document = page.document
         self._add_scripts(document.select("script"), notes)
         scopes = list(filter(_is_live, document.select(f"{microdata.SCOPES}, {rdfa.SCOPES}")))
@@ -75,6 +75,7 @@ class Markup(Graph):
         if not any(_names_video(text) for _, text in texts):
             return
         for line, text in texts:
+            self._has_lists = "ItemList" in text
             try:
                 add_document(self, text, line, notes)
             except Undecodable as error:
@@ -86,6 +87,7 @@ class Markup(Graph):
     def _add_items(self, scopes: list[Element], syntax: str, attribute: str, read: Callable[[], list[Object]]) -> None:
         if not scopes:
             return
+        self._has_lists = False
         links = [
             Element("meta", {attribute: _ELEMENT, "content": str(len(self._elements) + n)}) for n in range(len(scopes))
         ]

@@ -74,7 +74,9 @@ class WebPage:
     @cached_property
     def players(self) -> list[Player]:
         """All of them, whatever part of the page they are in."""
-        selector = self._selector or player_selector(self.data, self.platforms)
+        selector = self._selector
+        if selector is None:
+            selector = player_selector(self.data, self.platforms)
         if not selector:
             return []
         return find_players(self.document, selector, self.metas, self.platforms, self.context.base_url)

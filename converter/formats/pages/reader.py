@@ -30,7 +30,10 @@ from .videos import PageVideos
 _NO_MARKUP = "it has no VideoObject or og:video"
 _MAYBE_SCRIPTED = f"{_NO_MARKUP}. If JavaScript adds the markup, save the rendered HTML and convert that"
 # A search is fast only if it begins with fixed text. Some templates write the colon of og:video as an entity.
-_MARKUP = re.compile(rb"ideo(?:[Oo]bject|(?<=[Gg]:[Vv]ideo)|(?<=;[Vv]ideo))")
+_MARKUP = (
+    re.compile(rb"ideo(?:[Oo]bject|(?<=[Gg]:[Vv]ideo)|(?<=;[Vv]ideo))"),
+    re.compile(rb"IDEO(?:OBJECT|(?<=G:VIDEO))"),
+)
 _SCRIPTED_VIDEO = re.compile(
     rb"""<(?:video[\s>]|iframe\s[^<>]*?(?:player|embed)|div id=["']?(?:root|app|__next|__nuxt)["'\s>])"""
 )
@@ -53,7 +56,7 @@ class PageReader(NodeReader):
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         data, origin = batch.data, batch.origin
         # Most pages of a site have no video, and searching one takes a fraction of the time that parsing does.
-        has_markup = bool(_MARKUP.search(data)) or b"VIDEOOBJECT" in data or b"OG:VIDEO" in data
+        has_markup = any(search.search(data) for search in _MARKUP)
         selector = None if has_markup else player_selector(data, platforms_of(context))
         if selector == "":
             note = Note(Code.PAGE_WITHOUT_VIDEO, None, _why_no_markup(data), origin.url)
@@ -74,7 +77,8 @@ class PageReader(NodeReader):
             yield Record(Damaged(text), Notes(page.context, [Note(Code.RECORD_UNREADABLE, None, why)]), line)
         last = Record(None, Notes(page.context), source=PageEnd(videos))
         if not page.marked:
-            why = "its video markup could not be read" if markup.lost else _why_no_markup(page.data)
+            why = _MAYBE_SCRIPTED if b"VideoObject" in page.data else _why_no_markup(page.data)
+            why = "its video markup could not be read" if markup.lost else why
             last.notes.add(Code.PAGE_WITHOUT_VIDEO, None, why, page.url)
         yield last
 
@@ -133,7 +137,7 @@ class PageReader(NodeReader):
 
 
 def _why_no_markup(data: bytes) -> str:
-    return _MAYBE_SCRIPTED if _SCRIPTED_VIDEO.search(data) or b"VideoObject" in data else _NO_MARKUP
+    return _MAYBE_SCRIPTED if _SCRIPTED_VIDEO.search(data) else _NO_MARKUP
 
 
 def _put_on_page(marked: Marked, around: str | None, page: WebPage, notes: Notes) -> None:
