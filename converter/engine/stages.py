@@ -35,10 +35,10 @@ def as_listing(record: Record, is_crawled: bool) -> Record:
     return Record(None, notes, record.line, None if item else record.source)
 
 
-def normalize_all(records: list[Record]) -> None:
+def normalize_all(records: list[Record], is_final: bool = True) -> None:
     for record in records:
         if isinstance(record.item, Video):
-            normalize(record.item, record.notes)
+            normalize(record.item, record.notes, is_final)
 
 
 class Stages:
@@ -48,11 +48,11 @@ class Stages:
 
     def records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
         for records in [list(batch.records)] if batch.records else self._completed(batch, gathered):
-            normalize_all(records)
+            if self.transforms:
+                normalize_all(records, is_final=False)
             for transform in self.transforms:
                 transform.apply(records, gathered.used)
-            if self.transforms:
-                normalize_all(records)
+            normalize_all(records)
             yield records
 
     def _completed(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import msgspec
 
 from ..codecs.text import shorten
+from ..codecs.urls import without_anchor
 from ..model.video import Video
 from ..tables.load import own_table
 
@@ -23,7 +24,8 @@ Identity = tuple[str | None, ...]
 def identity_of(video: Video) -> Identity:
     title = video.title
     short = shorten(title, _SHORT_TITLE) if title and len(title) > _SHORT_TITLE else title
-    return video.id, video.page_url, title, short, video.content_url, video.player_url, video.thumbnail_url
+    page = video.page_url and without_anchor(video.page_url)
+    return video.id, page, title, short, video.content_url, video.player_url, video.thumbnail_url
 
 
 class Key(NamedTuple):

@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ...codecs.dates import has_passed, is_ahead
+from ...codecs.urls import without_anchor
 from ...engine.transforms.filters import Filter, Order
 from ...findings.codes import Code
 from ...findings.notes import Context, Note, Notes
@@ -38,6 +39,8 @@ class Renderer:
 
     def entry(self, video: Video, notes: Notes, keeps_page: bool) -> Entry:
         writer, page_url = self.writer, video.page_url or ""
+        if self.by_page and "#" in page_url:
+            page_url = without_anchor(page_url)
         entry = Entry(page_url, "written", keys=keys_of(page_url, video))
         can_merge = True
         if self._is_left_out(video, notes):
@@ -89,7 +92,7 @@ class Renderer:
         if not (head := self.writer.page_head(page.page_url, details, notes)):
             notes.add(Code.PAGE_UNUSABLE, "page_url", None, page.page_url)
             return None
-        url, state = page.page_url or "", None if details == Page() else _encode(details)
+        url, state = without_anchor(page.page_url or ""), None if details == Page() else _encode(details)
         return Entry(url, head=head, details=state, keeps_page=True, keys=keys_of(url))
 
     def _key_of(self, channel: Channel) -> int:

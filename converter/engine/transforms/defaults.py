@@ -6,6 +6,7 @@ from ...findings.notes import Context
 from ...formats.base import Record
 from ...model.restrictions import SUBJECTS
 from ...model.video import Video
+from ...normalize.thumbnails import platform_thumbnail
 from .base import Transform, assign, option_value, value_of
 
 
@@ -17,6 +18,8 @@ class Defaults(Transform):
 
     def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
         gaps = {name: value for name, value in self.values.items() if _is_gap(video, name)}
+        if "thumbnail_url" in gaps and platform_thumbnail(video, record.notes):
+            del gaps["thumbnail_url"]  # The video's own picture is better, and normalizing fills it in.
         assign(video, gaps, "--default", record.notes)
         record.defaults += tuple(gaps)
 
