@@ -60,7 +60,7 @@ class _Hints:
         return ", ".join(dict.fromkeys([PLAYERS, *selectors])) if selectors else ""
 
     def _by_mentions(self, page: bytes) -> list[str]:
-        found = []
+        found: list[str] = []
         for count, mention in enumerate(self._domains.finditer(page)):
             offset = mention.start()
             tag = max(page.rfind(b"<", 0, offset), 0)
