@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from typing import cast
 
 from ...findings.codes import Code
@@ -94,7 +95,8 @@ def _place_files(draft: Draft, all_expire: bool, notes: Notes) -> None:
         else:
             notes.add(Code.URL_EXPIRES, "content_url")
     if files:
-        main = files[0] if named and files[0] is named[0] else min(files, key=file_rank)
+        rank = partial(file_rank, is_default=False, platforms=platforms_of(notes.context))
+        main = files[0] if named and files[0] is named[0] else min(files, key=rank)
         for name, value in stated(main).items():
             values.setdefault(name, value)
         if others := [file for file in files if file is not main]:

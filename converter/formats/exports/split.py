@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Protocol, cast
 
 import msgspec
 from msgspec import Raw
@@ -27,12 +26,8 @@ _FIRST_LINES = 4 * limits.MIB
 _decode_outer = msgspec.json.Decoder(dict[str, Raw] | list[Raw]).decode
 
 
-class _Peekable(Protocol):
-    def peek(self, size: int) -> bytes: ...
-
-
 def split(stream: Stream, origin: Origin, table: ExportTable) -> Iterator[Batch]:
-    if Head(cast(_Peekable, stream).peek(_FIRST_LINES), origin.relative_path).is_json_lines:
+    if Head(stream.peek(_FIRST_LINES), origin.relative_path).is_json_lines:
         for batch in split_lines(stream, origin):
             batch.foot = LINES
             yield batch
