@@ -1,7 +1,12 @@
 """Where a crawl starts, what it skips, and what it makes of each answer."""
 
+import subprocess
+import threading
+import time
+
 import pytest
-from support import found, index, node, page, page_list
+import vidcross
+from support import COMMAND, cli, codes, found, index, node, page, page_list
 from test_fetching import XML, crawl, fetch, names, video_page
 from vidcross.commands.settings import options_from
 from vidcross.findings.reasons import Reason
@@ -20,6 +25,7 @@ def test_robots_txt_leads_to_the_sitemaps(site, start):
     videos, report = fetch(site.url + start, crawl=True)
     paths = [path for path, _ in site.requests]
     assert names(videos) == ["/a", "/b"] and report.ok and len(paths) == len(set(paths))
+    assert "nested-index" not in codes(vidcross.validate(site.url + start, crawl=True))
 
 
 def test_a_sitemap_at_a_usual_place_is_found(site):
@@ -74,3 +80,27 @@ def test_an_excluded_sitemap_is_not_asked_for(site):
     source = site.serve("/all.xml", index(child, f"{site.url}/tags.xml"), XML)
     videos, report = fetch(source, crawl=True, exclude="tags.xml")
     assert names(videos) == ["/a"] and report.ok and not site.asked("/tags.xml")
+
+
+def test_a_crawl_that_was_killed_resumes_from_the_cache(site, folder):
+    sent, may_answer = [], threading.Event()
+
+    def answer(handler):
+        if handler.path == "/last":
+            may_answer.wait(60)
+        if handler.headers["If-None-Match"] == '"1"':
+            return handler.answer(status=304)
+        sent.append(handler.path)
+        return handler.answer(page(node(name=handler.path)), ETag='"1"')
+
+    pages = [site.route(path, answer) for path in ("/1", "/2", "/3", "/last")]
+    command = ["convert", site.serve("/list", page_list(*pages), XML), "--crawl", "--cache", "cache", "-o", "out.xml"]
+    with subprocess.Popen([*COMMAND, *command]) as first:
+        while len([path for path in folder.glob("cache/*/*") if not path.suffix]) < 3 and first.poll() is None:
+            time.sleep(0.02)
+        first.kill()
+    may_answer.set()
+    for may_be_sent in ({"/last"}, set()):
+        sent.clear()
+        assert cli(*command).returncode == 0 and set(sent) <= may_be_sent
+        assert (folder / "out.xml").read_text().count("<video:video>") == 4

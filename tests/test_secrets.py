@@ -1,6 +1,9 @@
 """The login and the query of a URL that the user gave show nowhere."""
 
+import io
+
 import pytest
+import vidcross
 from support import cli, codes, feed, found, item, node, page
 from test_fetching import XML, crawl, fetch
 
@@ -62,3 +65,23 @@ def test_a_query_that_the_site_gives_is_public(site):
     videos, report = crawl(site, listed, f"{site.url}/watch?v=missing")
     assert videos[0].page_url == listed and found(report, "page-gone").examples[0].input.endswith("v=missing")
     assert fetch(site.serve("/latest", status=302, Location=listed))[0][0].page_url == listed
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        ("--base-url", "https://me:{0}@example.com/a?x={0}"),
+        ("--base-url", "example.com/a?x={0}"),
+        ("--rewrite", "page:https://me:{0}/x@old.example/?x={0}=https://me:{0}@example.com/?y={0}"),
+        ("--rewrite", "old.example/?x={0}"),
+    ],
+)
+def test_the_url_of_an_option(folder, option):
+    (folder / "feed.xml").write_text(feed(item(link="#a"), item(link="b")))
+    assert SECRET not in everything(folder, "feed.xml", option[0], option[1].format(SECRET))
+
+
+def test_a_worker_that_is_started_afresh_knows_the_secrets(site):
+    rest = feed(*[item()] * 9000, item(f"<odd>{site.url}/b?x=hunter3</odd>"))
+    report = vidcross.convert(site.serve("/f?x=hunter3", rest, XML), io.BytesIO(), "jsonl", jobs=2)
+    assert found(report, "node-unmapped").examples[0].value == f"{site.url}/b?x=***"

@@ -178,7 +178,8 @@ class Inputs:
         except InputError as error:
             yield Batch(origin, problem=failure(error))
         else:
-            yield from self._children(sitemaps, origin, None)
+            # No index leads to them, so they are at depth 0.
+            yield from self._children(sitemaps, replace(origin, depth=-1), None)
 
     def _file(self, file: File, origin: Origin) -> Iterator[Batch]:
         if self._excluded.has_path(file.path, file.relative_path if file.found else None):

@@ -40,7 +40,7 @@ def format_of(stream: ByteStream, origin: Origin, file: File | None, options: Op
     forced = formats.named(name, "--from") if (name := options["from_format"]) else None
     in_folder = file is not None and file.found
     head = Head(stream.peek(HEAD_BYTES), origin.relative_path)
-    is_data = bool(origin.format or origin.depth) or is_named_as_data(origin.relative_path)
+    is_data = bool(origin.format or origin.listed_as) or is_named_as_data(origin.relative_path)
     is_data = is_data or bool(not file and re.match(r"(?:feed|m?rss|atom)(?:$|-\w+-\d)", origin.relative_path))
     # Object stores answer with <Error>.
     if is_data and head.root_name == b"error":

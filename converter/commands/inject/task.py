@@ -1,0 +1,129 @@
+"""The part of `inject` that workers do: from a page and its videos to the page's new bytes."""
+
+import io
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...engine.held import Gathered
+from ...errors import InputError
+from ...findings.codes import Code
+from ...findings.notes import Note
+from ...findings.redact import show
+from ...findings.tally import Tally
+from ...formats import Formats
+from ...formats.base import Batch, Origin
+from ...model.fields import stated
+from ...model.video import Video
+from ...output.spool import Entry
+from ...sources.streams import open_stream
+from ...tables.plain import video_of
+from ..run import BatchTask, Run
+from .blocks import HtmlFile, marked
+from .pairing import pairs
+
+
+class PageJob(Struct):
+    """It travels as the `head` of the batch that holds the page."""
+
+    path: bytes
+    # Those without a body are videos that were rejected or filtered out.
+    entries: list[Entry]
+
+
+class Change(Struct):
+    path: bytes
+    data: bytes
+
+
+class PageTask(BatchTask[Change | None]):
+    def __init__(self, run: Run, formats: Formats, why_kept: str | None) -> None:
+        """With `why_kept`, a block that no source accounts for stays."""
+        super().__init__(run)
+        self.formats, self.why_kept = formats, why_kept
+
+    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Change | None:
+        job, origin = msgspec.msgpack.decode(batch.head, type=PageJob), batch.origin
+        entries = _distinct(job.entries, tally)
+        try:
+            if batch.problem:
+                raise InputError(batch.problem.detail)
+            page = HtmlFile(batch.data)
+        except (InputError, UnicodeError) as error:
+            notes = [Note(Code.PAGE_NOT_FOUND, None, f"its page could not be read ({error})")]
+            tally.add(notes * max(1, len(entries)), origin.name)
+            tally.videos.update(written=-len(entries), rejected=len(entries))
+            return None
+        blocks = [marked(body) for body in self._not_marked_up(entries, page, origin, tally)]
+        old = set(page.blocks)
+        added = sum(block not in old for block in blocks)
+        tally.videos.update(written=added - len(entries), unchanged=len(entries) - added)
+        if self.why_kept and (kept := self._unaccounted(page, job.entries, origin)):
+            tally.add([Note(Code.OUTPUT_KEPT, None, self.why_kept)], origin.name)
+            blocks += kept
+        if sorted(blocks) == sorted(page.blocks):
+            return None
+        if self.options["check"]:
+            what = "its blocks are out of date" if old else "it lacks a video's block"
+            tally.add([Note(Code.PAGE_OUTDATED, None, what)], origin.name)
+            return None
+        return Change(job.path, page.with_blocks(blocks))
+
+    def _not_marked_up(self, entries: list[Entry], page: HtmlFile, origin: Origin, tally: Tally) -> list[bytes]:
+        """The blocks of the videos that the page does not mark up itself."""
+        bodies = {number: entry.body or b"" for number, entry in enumerate(entries)}
+        if entries and (theirs := dict(enumerate(self._own_markup(page, origin)))):
+            # Read back, a block holds just what markup can say, spelled as the page's own is.
+            ours = {number: self._video_in(body, origin) for number, body in bodies.items()}
+            for number, key in pairs(ours, theirs).items():
+                del bodies[number]
+                tally.add(_differences(theirs[key], ours[number]), origin.name, None, ours[number].title)
+        return list(bodies.values())
+
+    def _own_markup(self, page: HtmlFile, origin: Origin) -> list[Video]:
+        data = page.blanked()
+        if b"videoobject" not in data.translate(None, b"\0").lower():
+            return []
+        stream = open_stream(io.BytesIO(data), None)
+        return self._videos_in(b"".join(iter(lambda: stream.read(len(data)), b"")), origin)
+
+    def _unaccounted(self, page: HtmlFile, entries: list[Entry], origin: Origin) -> list[bytes]:
+        old = {number: self._video_in(block, origin) for number, block in enumerate(page.blocks)}
+        known = pairs(old, {number: video_of(entry.video) for number, entry in enumerate(entries)})
+        return [block for number, block in enumerate(page.blocks) if number not in known]
+
+    def _video_in(self, block: bytes, origin: Origin) -> Video:
+        return next(iter(self._videos_in(block, origin)), Video())
+
+    def _videos_in(self, html: bytes, origin: Origin) -> list[Video]:
+        context = replace(self.formats.context(self.options, origin.url), embeds=False)
+        with suppress(InputError):
+            records = self.formats.page.reader.read(Batch(origin, html), context)
+            return [record.item for record in records if isinstance(record.item, Video)]
+        return []
+
+
+def _distinct(entries: list[Entry], tally: Tally) -> list[Entry]:
+    """Those to write. Merging went by the page's URL, but /a, /a/ and /a/index.html are one file."""
+    if len({entry.page for entry in entries}) < 2:
+        return [entry for entry in entries if entry.body]
+    kept: dict[object, Entry] = {}
+    for entry in entries:
+        video = video_of(entry.video)
+        key = (video.title, video.content_url, video.player_url)
+        if (earlier := kept.get(key)) and earlier.body:
+            tally.videos.update({"written": -1, "merged" if entry.body else entry.fate or "": 1})
+            tally.add([Note(Code.VIDEO_MERGED)], earlier.input, earlier.line, video.title)
+        kept[key] = entry
+    return [entry for entry in kept.values() if entry.body]
+
+
+def _differences(theirs: Video, ours: Video) -> list[Note]:
+    on_page = stated(theirs)
+    return [
+        Note(Code.MARKUP_DIFFERS, name, None, f"{show(on_page.get(name), 90) or '(none)'} → {show(value, 90)}")
+        for name, value in stated(ours).items()
+        if on_page.get(name) != value and name != "page_url"
+    ]
