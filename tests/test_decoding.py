@@ -8,7 +8,7 @@ from vidcross.sources.decode import EncodingError, encoding_named
 from vidcross.sources.streams import open_stream
 
 # More than is read at once.
-PADDINGS = [0, 7_281, 7_282, 50_000]
+PADDINGS = [0, 58_253, 58_254, 120_000]
 ROW = b"aaa,bbbb\n"
 
 
@@ -51,7 +51,7 @@ def test_a_byte_order_mark_wins_and_is_removed(encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "shift_jis", "gb18030", "iso-2022-jp", "cp932"])
-@pytest.mark.parametrize("text", ["a" + "日本語" * 50_000, "ab" + "日本語 \n" * 50_000], ids=["one word", "lines"])
+@pytest.mark.parametrize("text", ["a" + "日本語" * 100_000, "ab" + "日本語 \n" * 100_000], ids=["one word", "lines"])
 def test_characters_that_lie_across_two_reads(encoding, text):
     assert read(text.encode(encoding), encoding)[0] == text
 

@@ -26,8 +26,10 @@ codecs.register_error(_MARK_BAD := "vidcross-mark", lambda error: (_BAD, getattr
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _XML_DECLARATION = rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)"""
 # UTF-8 by more than chance: in Windows-1252, ß“ and é…” are valid UTF-8 too.
+# It begins with one class of bytes, because a search for that is fast.
 _SURELY_UTF_8 = (
-    rb"(?:[\xc2-\xc5]|[a-z][\xc6-\xde]|[\xe0-\xf4](?![\x85\xa0])[\x80-\xbf])[\x80-\xbf]|(?:[\xc6-\xdf][\x80-\xbf]){3}"
+    rb"[\xc2-\xf4][\x80-\xbf](?:(?<=[\xc2-\xc5].)|(?<=[a-z][\xc6-\xde].)|(?<=[\xe0-\xf4][^\x85\xa0])[\x80-\xbf]"
+    rb"|(?<=[\xc6-\xdf].)(?:[\xc6-\xdf][\x80-\xbf]){2})"
 )
 # No Western word has five accented letters in a row, but any Russian or Greek one would seem to.
 _NOT_WESTERN = rb"|[\xc0-\xff]{5}"
@@ -66,8 +68,9 @@ class Decoded(ByteStream):
         label, line, decoder = self._forced, 1, None
         while data := _whole_words(source):
             # ISO-2022-JP is written in ASCII and escapes.
-            if label or not data.isascii() or b"\x1b" in data:
-                label = label or self._label_for(data)
+            if not label and not (data.isascii() and b"\x1b" not in data):
+                label = self._label_for(data)
+            if label and (label != UTF_8 or decoder or not _is_utf_8(data)):
                 if not (codec := encoding_named(label)):
                     raise EncodingError(f"its encoding, {label[:40]}, is unknown; name the real one with --encoding")
                 if codec.startswith("whatwg-"):
@@ -84,13 +87,14 @@ class Decoded(ByteStream):
                     yield (data := text[: error.start].encode())
                     where = f"the bytes at line {line + _lines_in(data)} are not {label.upper()}"
                     raise EncodingError(f"{where}; name the real encoding with --encoding") from None
-            line += _lines_in(data)
             yield data
+            line += 0 if source.at_end else _lines_in(data)
 
     def _label_for(self, data: bytes) -> str:
         """`data` is the first part that is not ASCII. Up to there, the encoding made no difference."""
-        is_valid, is_sure = _BAD not in data.decode(UTF_8, _MARK_BAD), re.search(_SURELY_UTF_8, data)
-        if is_valid and is_sure:
+        is_valid = _is_utf_8(data)
+        # Single bytes are found many times as fast as the pattern.
+        if is_valid and (b"\xc2" in data or b"\xc3" in data or b"\xe2\x80" in data or re.search(_SURELY_UTF_8, data)):
             return UTF_8
         label = self._declared
         if not label and self._is_page:
@@ -103,7 +107,7 @@ class Decoded(ByteStream):
             return label
         # XML and JSON are UTF-8 by their standards.
         may_be_legacy = self._is_page or not (self._head.is_markup or self._head.is_json)
-        self.is_assumed = may_be_legacy and not (is_valid or is_sure)
+        self.is_assumed = may_be_legacy and not (is_valid or re.search(_SURELY_UTF_8, data))
         return WINDOWS_1252 if self.is_assumed else UTF_8
 
     def _legacy_text(self, data: bytes, codec: str) -> str:
@@ -132,11 +136,18 @@ def encoding_named(label: str) -> str | None:
 
 def _whole_words(source: ByteStream) -> bytes:
     """The WHATWG decoders take only whole characters, and white space is never part of one."""
-    for size in (CHUNK, 4 * limits.MIB):
+    for size in (limits.MIB // 2, 4 * limits.MIB):
         data = source.peek(size)
         if len(data) == size and (end := max(map(data.rfind, b" \r\n")) + 1):
             return source.read(end)
     return source.read(size)
+
+
+def _is_utf_8(data: bytes) -> bool:
+    try:
+        return bool(data.decode())
+    except UnicodeDecodeError:
+        return False
 
 
 def _lines_in(data: bytes) -> int:

@@ -2,39 +2,52 @@
 
 from collections import defaultdict, deque
 from collections.abc import Mapping
+from typing import NamedTuple
 
+from ...formats.pages.sameness import key_of, titles_agree
 from ...model.video import Video
-
-# The surest first. A generic player or a stock thumbnail does not make two files one video, but a title does.
-_SIGNS = ("content_url", "title", "player_url", "thumbnail_url")
+from ...normalize.platforms import Platforms
 
 
-def pairs(ours: Mapping[int, Video], theirs: Mapping[int, Video]) -> dict[int, int]:
+class _Signs(NamedTuple):
+    """The surest first."""
+
+    file: str | None
+    title: str | None
+    player: str | None
+    thumbnail: str | None
+
+    def contradict(self, other: "_Signs", names: tuple[str, ...]) -> bool:
+        return any(len({getattr(self, name), getattr(other, name)} - {None}) > 1 for name in names)
+
+
+# A generic player or a stock thumbnail does not make two files one video, but a title does.
+_OVERRULED_BY = {"player": ("file",), "thumbnail": ("file", "player")}
+
+
+def pairs(ours: Mapping[int, Video], theirs: Mapping[int, Video], platforms: Platforms) -> dict[int, int]:
     """The key in `theirs` for each key in `ours` that has one. No video is in two pairs."""
+    own, left = ({key: _signs(video, platforms) for key, video in side.items()} for side in (ours, theirs))
     found: dict[int, int] = {}
-    left = dict(theirs)
-    for sign in _SIGNS:
+    for name in _Signs._fields:
         waiting: dict[str, deque[int]] = defaultdict(deque)
-        for key, video in left.items():
-            if value := _plain(getattr(video, sign)):
+        for key, signs in left.items():
+            if value := getattr(signs, name):
                 waiting[value].append(key)
-        for key, video in ours.items():
-            others = key not in found and waiting.get(_plain(getattr(video, sign)))
-            if others and (sign == "title" or not _contradict(video, left[others[0]], sign)):
-                del left[found.setdefault(key, others.popleft())]
-    if not found and len(ours) == len(theirs) == 1:
-        # Markup that names no file and no player can only be about the page's one video.
-        ((key, other),) = theirs.items()
-        if not (other.content_url or other.player_url):
+        for key, signs in own.items():
+            others = key not in found and waiting.get(getattr(signs, name))
+            if others and not signs.contradict(left[others[0]], _OVERRULED_BY.get(name, ())):
+                found[key] = others.popleft()
+                del left[found[key]]
+    if not found and len(own) == len(left) == 1:
+        # With one video on each side, less is enough.
+        (one,), ((key, other),) = own.values(), left.items()
+        is_alike = titles_agree(one.title, other.title) or not (other.file or other.player)
+        if is_alike and not one.contradict(other, ("file", "player")):
             return dict.fromkeys(ours, key)
     return found
 
 
-def _contradict(one: Video, other: Video, sign: str) -> bool:
-    surer = [name for name in ("content_url", "player_url") if _SIGNS.index(name) < _SIGNS.index(sign)]
-    values = [(_plain(getattr(one, name)), _plain(getattr(other, name))) for name in surer]
-    return any(first and second and first != second for first, second in values)
-
-
-def _plain(value: str | None) -> str:
-    return (value or "").removeprefix("https:").removeprefix("http:")
+def _signs(video: Video, platforms: Platforms) -> _Signs:
+    file, player = (url and key_of(url, platforms) for url in (video.content_url, video.player_url))
+    return _Signs(file, video.title, player, video.thumbnail_url)

@@ -17,6 +17,7 @@ from ...formats import Formats
 from ...formats.base import Batch, Origin
 from ...model.fields import stated
 from ...model.video import Video
+from ...normalize.platforms import Platforms, platforms_of
 from ...output.spool import Entry
 from ...sources.streams import open_stream
 from ...tables.plain import video_of
@@ -43,6 +44,10 @@ class PageTask(BatchTask[Change | None]):
         """With `why_kept`, a block that no source accounts for stays."""
         super().__init__(run)
         self.formats, self.why_kept = formats, why_kept
+
+    @property
+    def _platforms(self) -> Platforms:
+        return platforms_of(self.formats.context(self.options))
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Change | None:
         job, origin = msgspec.msgpack.decode(batch.head, type=PageJob), batch.origin
@@ -77,7 +82,7 @@ class PageTask(BatchTask[Change | None]):
         if entries and (theirs := dict(enumerate(self._own_markup(page, origin)))):
             # Read back, a block holds just what markup can say, spelled as the page's own is.
             ours = {number: self._video_in(body, origin) for number, body in bodies.items()}
-            for number, key in pairs(ours, theirs).items():
+            for number, key in pairs(ours, theirs, self._platforms).items():
                 del bodies[number]
                 tally.add(_differences(theirs[key], ours[number]), origin.name, None, ours[number].title)
         return list(bodies.values())
@@ -91,7 +96,7 @@ class PageTask(BatchTask[Change | None]):
 
     def _unaccounted(self, page: HtmlFile, entries: list[Entry], origin: Origin) -> list[bytes]:
         old = {number: self._video_in(block, origin) for number, block in enumerate(page.blocks)}
-        known = pairs(old, {number: video_of(entry.video) for number, entry in enumerate(entries)})
+        known = pairs(old, {number: video_of(entry.video) for number, entry in enumerate(entries)}, self._platforms)
         return [block for number, block in enumerate(page.blocks) if number not in known]
 
     def _video_in(self, block: bytes, origin: Origin) -> Video:
