@@ -97,7 +97,9 @@ def test_a_page_that_marks_the_video_up_is_left_alone(public):
 
 
 def test_a_platforms_video_is_known_in_any_form_of_its_player(public):
-    own = node(name="Other", thumbnailUrl=None, contentUrl=None, embedUrl="https://www.youtube.com/embed/abcdefghij0?rel=0")
+    own = node(
+        name="Other", thumbnailUrl=None, contentUrl=None, embedUrl="https://www.youtube.com/embed/abcdefghij0?rel=0"
+    )
     path = save(public / "a/index.html", page(own))
     inject(on("a/", content_url=None, player_url="https://www.youtube-nocookie.com/embed/abcdefghij0"))
     assert titles_in(path) == []
