@@ -127,7 +127,8 @@ def directions() -> None:
     names = {"xml": "sitemap", "rss": "mRSS", "jsonld": "JSON-LD", "jsonl": "JSON Lines", "csv": "CSV", "html": "HTML"}
     names["xlsx"] = "workbook"
     sources = {ending: feed() if ending == "rss" else feed_as(ending) for ending in names if ending != "html"}
-    pairs = "rss>xml rss>jsonld xml>rss xml>jsonld jsonld>xml jsonld>rss jsonl>xml rss>html rss>csv csv>xml rss>xlsx xlsx>xml".split()
+    pairs = "rss>xml rss>jsonld xml>rss xml>jsonld jsonld>xml jsonld>rss jsonl>xml rss>html rss>csv csv>xml".split()
+    pairs += ["rss>xlsx", "xlsx>xml"]
     commands = {
         f"{names[source]} to {names[target]}": convert(sources[source], ending=target)
         for source, target in (pair.split(">") for pair in pairs)

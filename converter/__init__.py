@@ -1,7 +1,7 @@
 """Convert video metadata among Google video sitemaps, Media RSS and schema.org VideoObject."""
 
 from . import transforms
-from .api import convert, diff, dumps, loads, read, validate, write
+from .api import convert, diff, dumps, inject, loads, read, validate, write
 from .errors import InputError, LossError, LossWarning, OutputError, UsageError, VidcrossError
 from .findings.report import Example, Finding, Report
 from .model.video import (
@@ -68,6 +68,7 @@ __all__ = [
     "convert",
     "diff",
     "dumps",
+    "inject",
     "loads",
     "read",
     "transforms",

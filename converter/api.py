@@ -17,6 +17,7 @@ from .options import (
     DiffOptions,
     DumpOptions,
     FilePath,
+    InjectOptions,
     Options,
     Output,
     ReadOptions,
@@ -112,6 +113,16 @@ def diff(old: Source, new: Source, **options: Unpack[DiffOptions]) -> Report:
         # The job's report is that of its conversion.
         given = {**given, "report": None, **options}
     return run_diff(old, new, options_from(given, DiffOptions))
+
+
+def inject(source: Source, site: FilePath, **options: Unpack[InjectOptions]) -> Report:
+    """Write each video's JSON-LD into its page in the folder `site`, which is published at `base_url`.
+
+    With `check`, nothing is written, and `Report.ok` is false if a page would change.
+    """
+    from .commands.inject.run import run_inject
+
+    return run_inject(source, site, options_from(options, InjectOptions))
 
 
 def _hand_over(own: Report, report: Report | None, warn: bool = True, stacklevel: int = 3) -> None:

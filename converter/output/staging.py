@@ -233,7 +233,7 @@ class Staging:
             file.discard()
         self._withdrawn.update(files, outdated)
 
-    def commit(self) -> None:
+    def commit(self, in_order: bool = True) -> None:
         self.files = [file for file in self.files if file not in self._withdrawn]
         for file in self.files:
             file.close()
@@ -255,9 +255,16 @@ class Staging:
         for index, file_path in waiting:
             _copy_access(index, file_path)
             os.replace(file_path, os.path.join(index.parent, os.path.basename(file_path)))
-        for file in self.files:
-            if file.temporary:
+        renamed = [file for file in self.files if file.temporary]
+        if in_order:
+            for file in renamed:
                 file.place()
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            # Replacing a file can wait a millisecond for the disk to free the old one.
+            with ThreadPoolExecutor(16) as threads:
+                list(threads.map(Staged.place, renamed))
         for path in set(self.outdated).difference(paths, self._withdrawn):
             path.unlink(missing_ok=True)
         self._folders.clear()
