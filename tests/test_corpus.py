@@ -1,5 +1,6 @@
 """Every real file in ../shared/corpus."""
 
+import csv
 import html
 
 import pytest
@@ -35,6 +36,39 @@ def test_count_and_title(row):
     assert not report.rejected and not report.unfinished
     if row["first_title"]:
         assert videos[0].title == html.unescape(row["first_title"])
+
+
+def vendor_rows():
+    index = CORPUS / "vendors" / "index.tsv"
+    lines = index.read_text("utf-8").splitlines() if index.is_file() else []
+    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+VENDORS = vendor_rows()
+# index.tsv counts these apart from the items.
+LIVE_ITEMS = {"podverse-alternate-enclosure.xml": 3, "peertube-podcast-namespace.xml": 1}
+
+
+@pytest.mark.parametrize("row", VENDORS, ids=[row["file"] for row in VENDORS])
+def test_count_and_title_of_a_vendors_file(row):
+    videos, report = read(CORPUS / "vendors" / row["file"])
+    recorded = [video for video in videos if not video.live]
+    assert (len(recorded), recorded[0].title) == (int(row["videos"]), row["first_title"])
+    assert len(videos) - len(recorded) == LIVE_ITEMS.get(row["file"], 0)
+    assert not report.rejected and not report.unfinished
+
+
+FEEDS = [row["file"] for row in ROWS if row["file"].startswith(("mrss/", "sitemap/"))]
+
+
+@pytest.mark.parametrize("name", FEEDS + [f"vendors/{row['file']}" for row in VENDORS])
+def test_a_written_feed_has_unique_guids_and_keeps_them(name):
+    def guids(output):
+        return etree.fromstring(output.encode()).xpath("channel/item/guid/text()") if output else []
+
+    output, report = convert(CORPUS / name, "mrss", base_url="https://example.com/")
+    assert len(set(guids(output))) == report.written
+    assert guids(output and convert(output, "mrss")[0]) == guids(output)
 
 
 @each_file

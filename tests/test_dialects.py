@@ -2,7 +2,7 @@
 
 import pytest
 from support import FILE, PAGE, THUMBNAIL, convert, feed, found, item, read, read_one, url, urlset
-from vidcross import Caption, Credit
+from vidcross import Caption, Credit, limits
 
 XMLNS = (
     'xmlns:podcast="https://podcastindex.org/namespace/1.0" xmlns:fb="http://rssnamespace.org/feedburner/ext/1.0" '
@@ -129,3 +129,39 @@ def test_a_mobile_alternate_needs_no_language():
     assert '<xhtml:link rel="alternate" media="handheld" href="https://m.example.com/"/>' in output
     assert not report.findings
     assert "xhtml:link" not in convert(urlset(url(before=link.format(""))))[0]
+
+
+AVATAR = '<media:content url="https://0.gravatar.com/avatar/1?s=96" medium="image"/>'
+IMAGE = f'<media:content url="{THUMBNAIL}" medium="image"/>'
+TINY = '<media:thumbnail url="https://example.com/tiny.jpg" width="16" height="9"/>'
+GOOD = f'<media:thumbnail url="{THUMBNAIL}"/>'
+
+
+@pytest.mark.parametrize(
+    ("in_content", "in_item", "in_channel"),
+    [
+        ("", AVATAR + IMAGE, ""),
+        (TINY, GOOD, ""),
+        (TINY, IMAGE, ""),
+        (TINY, "", GOOD),
+        (f'<media:thumbnail url="{FILE}"/>', IMAGE, ""),
+        ("", IMAGE.replace(THUMBNAIL, 'https://example.com/icon.png" width="16') + IMAGE, ""),
+        (GOOD, IMAGE.replace(THUMBNAIL, "https://example.com/other.jpg"), TINY),
+    ],
+)
+def test_the_thumbnail_is_the_first_good_one_however_it_is_nested(in_content, in_item, in_channel):
+    video = one(f'<media:content url="{FILE}">{in_content}</media:content>{in_item}', in_channel)
+    assert video.thumbnail_url == THUMBNAIL
+
+
+@pytest.mark.parametrize("batch_bytes", [200, 10**6])
+def test_a_live_item_is_a_live_video_and_a_pending_one_waits(monkeypatch, batch_bytes):
+    monkeypatch.setattr(limits, "BATCH_BYTES", batch_bytes)
+
+    def live(status):
+        inner = item(title=status, link=f"{PAGE}/{status}").removeprefix("<item>").replace("</item>", "")
+        return f'<podcast:liveItem status="{status}" start="2999-01-01T10:00:00Z">{inner}</podcast:liveItem>'
+
+    source = feed(live("live"), item(), live("pending"), item(link=PAGE + "/2"), live("ended"), xmlns=XMLNS)
+    assert [video.live for video in read(source)[0]] == [True, None, True, None, False]
+    assert "pending" not in convert(source)[0]

@@ -4,11 +4,15 @@ None means "not stated", which differs from False. Each annotation names the cod
 field's plain spelling, and so checks whatever comes from a CSV cell, an option or a library call.
 """
 
+import re
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
 
 Text = Annotated[str | None, "text"]
 Title = Annotated[str | None, "title"]
@@ -23,6 +27,7 @@ Flag = Annotated[bool | None, "boolean"]
 # A date stays a date, and a datetime keeps its offset or its lack of one.
 Moment = Annotated[date | datetime | None, "date"]
 Language = Annotated[str | None, "language"]
+MediaType = Annotated[str | None, "media_type"]
 Texts = Annotated[tuple[str, ...], "text"]
 # In an allow list, () means "nowhere" and None "no limit".
 Countries = Annotated[tuple[str, ...] | None, "countries"]
@@ -44,7 +49,7 @@ class Rendition(FrozenRecord, frozen=True):
     """Another file of the same video. Its fields are named as those of the main file in Video."""
 
     content_url: Uri = None
-    mime_type: Text = None
+    mime_type: MediaType = None
     file_size: Count = None
     bitrate: Number = None
     width: Count = None
@@ -67,6 +72,8 @@ class Thumbnail(FrozenRecord, frozen=True):
 
 
 class Category(FrozenRecord, frozen=True):
+    """A category, with the scheme that it belongs to and a label for people."""
+
     name: Text = None
     scheme: Text = None
     label: Text = None
@@ -80,6 +87,8 @@ class ContentRating(FrozenRecord, frozen=True):
 
 
 class Price(FrozenRecord, frozen=True):
+    """One way to pay for the video."""
+
     amount: Annotated[Decimal | None, "amount"] = None
     currency: Annotated[str | None, "currency"] = None
     kind: Annotated[str | None, "choice", "purchase", "rent", "package", "subscription"] = None
@@ -88,6 +97,8 @@ class Price(FrozenRecord, frozen=True):
 
 
 class Broadcast(FrozenRecord, frozen=True):
+    """A time at which the video is or was streamed."""
+
     start: Moment = None
     end: Moment = None
     live: Flag = None
@@ -95,6 +106,8 @@ class Broadcast(FrozenRecord, frozen=True):
 
 
 class Credit(FrozenRecord, frozen=True):
+    """A person or an organization that had a part in the video."""
+
     name: Text = None
     role: Word = None
     scheme: Text = None
@@ -103,8 +116,10 @@ class Credit(FrozenRecord, frozen=True):
 
 
 class Caption(FrozenRecord, frozen=True):
+    """A file of captions or subtitles."""
+
     url: Url = None
-    mime_type: Text = None
+    mime_type: MediaType = None
     language: Language = None
     label: Text = None
 
@@ -119,6 +134,8 @@ class Cue(FrozenRecord, frozen=True):
 
 
 class Chapter(FrozenRecord, frozen=True):
+    """A named part of the video. Its times are in seconds."""
+
     title: Title = None
     description: Prose = None
     start: Seconds = None
@@ -134,6 +151,8 @@ class Segment(FrozenRecord, frozen=True):
 
 
 class Episode(FrozenRecord, frozen=True):
+    """The video's place in a TV show."""
+
     show_title: Text = None
     video_type: Annotated[str | None, "choice", "full", "preview", "clip", "interview", "news", "other"] = None
     title: Text = None
@@ -143,6 +162,8 @@ class Episode(FrozenRecord, frozen=True):
 
 
 class Location(FrozenRecord, frozen=True):
+    """A place that the video shows, and when it does."""
+
     name: Text = None
     latitude: Annotated[float | None, "degrees"] = None
     longitude: Annotated[float | None, "degrees"] = None
@@ -158,8 +179,10 @@ class Named(FrozenRecord, frozen=True):
 
 
 class PeerLink(FrozenRecord, frozen=True):
+    """A peer-to-peer link to the video, such as a torrent."""
+
     url: Uri = None
-    mime_type: Text = None
+    mime_type: MediaType = None
 
 
 class Alternate(FrozenRecord, frozen=True):
@@ -171,6 +194,8 @@ class Alternate(FrozenRecord, frozen=True):
 
 
 class Image(FrozenRecord, frozen=True):
+    """An image that a sitemap lists for a page."""
+
     url: Url = None
     caption: Text = None
     geo_location: Text = None
@@ -179,6 +204,8 @@ class Image(FrozenRecord, frozen=True):
 
 
 class News(FrozenRecord, frozen=True):
+    """What a news sitemap says about a page."""
+
     publication: Text = None
     language: Word = None
     access: Annotated[str | None, "choice", "Subscription", "Registration"] = None
@@ -190,7 +217,32 @@ class News(FrozenRecord, frozen=True):
 
 
 class Extension(FrozenRecord, frozen=True):
+    """An element of another namespace in a feed's channel or item, which only a feed can hold."""
+
+    # One element that declares the namespaces it uses.
     xml: Text = None
+    # Set by the reader, whose findings name whatever of it no field holds.
+    reported: Flag = None
+
+    @property
+    def name(self) -> str:
+        """With its prefix, such as itunes:episode."""
+        found = re.match(r"<([^\s/>]+)", self.xml or "")
+        return found[1] if found else ""
+
+    @property
+    def element(self) -> "_Element":
+        """A parsed copy. Raises ValueError if the XML is not one well-formed element."""
+        from lxml import etree
+
+        parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True)
+        try:
+            element = etree.fromstring((self.xml or "").encode(errors="replace"), parser)
+        except etree.XMLSyntaxError as error:
+            raise ValueError(f"it is not well-formed XML ({error.msg})") from None
+        if element.getroottree().docinfo.doctype or parser.error_log.filter_from_errors():
+            raise ValueError("it has a DOCTYPE, or a prefix that it does not declare")
+        return element
 
 
 class Page(MutableRecord):
@@ -228,6 +280,9 @@ class Channel(MutableRecord):
     image_link: Url = None
     image_width: Count = None
     image_height: Count = None
+    # Where the feed itself is published.
+    feed_url: Url = None
+    extensions: tuple[Extension, ...] = ()
 
 
 class Video(MutableRecord, kw_only=True):
@@ -275,7 +330,7 @@ class Video(MutableRecord, kw_only=True):
     live: Flag = None
     broadcasts: tuple[Broadcast, ...] = ()
 
-    mime_type: Text = None
+    mime_type: MediaType = None
     file_size: Count = None  # bytes
     bitrate: Number = None  # kbit/s
     width: Count = None
@@ -311,7 +366,7 @@ class Video(MutableRecord, kw_only=True):
     locations: tuple[Location, ...] = ()
     license_url: Url = None
     license_name: Text = None
-    license_mime_type: Text = None
+    license_mime_type: MediaType = None
     copyright: Text = None
     copyright_url: Url = None
     rights: Annotated[str | None, "choice", "official", "userCreated"] = None
@@ -322,7 +377,7 @@ class Video(MutableRecord, kw_only=True):
 
     # The restrictions that the source states but that could not be read: the raw text under the field's name.
     unreadable: tuple[Named, ...] = ()
-    # XML elements of a feed that no field holds.
+    # The item's elements of other namespaces, as they were.
     extensions: tuple[Extension, ...] = ()
 
     page: Page | None = None

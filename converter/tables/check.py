@@ -10,7 +10,7 @@ from ..errors import UsageError
 from ..findings.notes import Notes
 from ..model.fields import Field, fields_of, unknown_field
 from ..model.video import Video
-from .rows import FILE_MARKS, SCOPE_RECORDS, Row, Table, TableFile
+from .rows import FILE_MARKS, SCOPE_RECORDS, Row, Rule, Table, TableFile
 
 _is_step = re.compile(r"@?[^\W\d][\w.-]*(?::[^\W\d][\w.-]*)?").fullmatch
 
@@ -55,11 +55,52 @@ def check_rows(file: TableFile, base: Table, where: str) -> None:
             try:
                 if scope != "column":
                     _check_path(row, prefixes)
-                _check_place(row, rows + base.rows[scope] * bool(file.extends), scope, gathers)
-                if row.field and row.field not in FILE_MARKS:
-                    _check_field(row)
+                check_row(row, rows + base.rows[scope] * bool(file.extends), scope, gathers)
             except (KeyError, Unreadable) as error:
                 raise UsageError(f"{where}: {scope} row {number} ({row.path}): {error.args[0]}") from None
+
+
+def check_row(row: Row, rows: list[Row], scope: str, gathers: list[str]) -> None:
+    """Raises KeyError or Unreadable with what is wrong."""
+    _check_place(row, rows, scope, gathers)
+    if row.field and row.field not in FILE_MARKS:
+        _check_field(row)
+
+
+def check_rules(file: TableFile, where: str) -> None:
+    if (file.rules or file.flat or file.max_bytes) and file.extends != "mrss":
+        raise UsageError(f'{where}: rules, flat and max_bytes need extends = "mrss"')
+    for number, rule in enumerate(file.rules, 1):
+        try:
+            _check_rule(rule)
+        except (KeyError, re.error) as error:
+            raise UsageError(f"{where}: rule {number} ({rule.field}): {error.args[0]}") from None
+
+
+def _check_rule(rule: Rule) -> None:
+    known = fields_of(Video)
+    for name in (rule.field, *rule.alternatives):
+        if name not in known:
+            raise KeyError(unknown_field(name, known))
+    field = known[rule.field]
+    is_url = field.codec in ("url", "uri")
+    is_text = not field.many and (is_url or field.codec in ("text", "title", "prose", "word", "language", "media_type"))
+    is_measured = is_text or field.many or field.codec in ("count", "number", "seconds")
+    keys = {
+        "required": (rule.required, True),
+        "forbidden": (rule.forbidden, True),
+        "min": (rule.min is not None, is_measured),
+        "max": (rule.max is not None, is_measured),
+        "endings": (rule.endings, is_url),
+        "pattern": (re.compile(rule.pattern).pattern, is_text),
+        "ratios": (rule.ratios, rule.field == "thumbnail_url" and all(map(all, rule.ratios))),
+        "max_age_days": (rule.max_age_days is not None, field.codec == "date"),
+    }
+    if not any(given for given, _ in keys.values()):
+        raise KeyError(f"it needs one of {', '.join(keys)}")
+    for key, (given, suits) in keys.items():
+        if given and not suits:
+            raise KeyError(f"this {key} does not suit {rule.field}")
 
 
 def _check_path(row: Row, prefixes: set[str] | None) -> None:

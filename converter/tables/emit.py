@@ -53,7 +53,11 @@ class Declined:
 
     def report(self, video: Video, shape: Shape, notes: Notes) -> None:
         for name in self._among(shape):
-            if name in RESTRICTIONS:
+            if name == "extensions":
+                for extension in video.extensions:
+                    if not extension.reported:
+                        notes.add(Code.NODE_UNMAPPED, name, extension.name[:100], extension.xml)
+            elif name in RESTRICTIONS:
                 notes.dropped(name, self.fields[name], getattr(video, name))
             else:
                 notes.found.append(Note(self.code_for(name), name, self.fields[name], getattr(video, name)))

@@ -12,7 +12,7 @@ from ..errors import UsageError
 from ..model.fields import fields_of
 from ..model.video import Video
 from ..options import FilePath
-from .check import check_complete, check_rows
+from .check import check_complete, check_rows, check_rules
 from .rows import Row, Table, TableFile, is_declined
 
 
@@ -40,6 +40,7 @@ def variant_table(path: Path) -> Table:
     file = _read(path)
     base = _table_named(file.extends, "extends", path)
     check_rows(file, base, str(path))
+    check_rules(file, str(path))
     return _extended(base, file, path)
 
 
@@ -63,6 +64,9 @@ def _extended(base: Table, file: TableFile, path: Path) -> Table:
         [[group] if isinstance(group, str) else group for group in required],
         file.incomplete == "reject" if file.incomplete else base.rejects_incomplete,
         base.attributes_of | file.attributes_of,
+        file.rules,
+        file.flat,
+        file.max_bytes,
     )
     check_complete(table, str(path))
     return table
@@ -76,6 +80,8 @@ def _dialects(name: str) -> list[TableFile]:
 def user_table(document: dict[str, object], where: str) -> TableFile:
     """A file of --mapping that adds rows to a built-in table."""
     file = _as_table(document, where)
+    if file.extends or file.rules:
+        raise UsageError(f"{where}: it is a profile; pass it with --profile")
     check_rows(file, _table_named(file.format, "format", where), where)
     return file
 
@@ -83,7 +89,10 @@ def user_table(document: dict[str, object], where: str) -> TableFile:
 def profile_path(given: FilePath) -> Path:
     """That of a built-in profile, or of the user's own."""
     built_in = {path.stem: path for path in (directory() / "profiles").glob("*.toml")}
-    return built_in.get(str(given).lower()) or Path(given)
+    path = built_in.get(str(given).lower()) or Path(given)
+    if not path.is_file():
+        raise UsageError(f"--profile {given}: it is neither a file nor one of {', '.join(sorted(built_in))}")
+    return path
 
 
 def _table_named(name: str, key: str, where: FilePath) -> Table:

@@ -44,6 +44,29 @@ class Row(Struct, forbid_unknown_fields=True):
     note: str = ""
 
 
+class Rule(Struct, forbid_unknown_fields=True):
+    """What a profile's partner asks of one field."""
+
+    field: str
+    # An error leaves the video out.
+    severity: Literal["error", "warning"] = "error"
+    required: bool = False
+    # Other fields that will do for a required one.
+    alternatives: list[str] = []
+    # For a restriction that the partner would not honour.
+    forbidden: bool = False
+    # Of a number, or of the length of a text or a list.
+    min: float | None = None
+    max: float | None = None
+    endings: list[str] = []
+    pattern: str = ""
+    # Of the thumbnail, as [width, height].
+    ratios: list[tuple[int, int]] = []
+    max_age_days: int | None = None
+    # What to tell the user, in place of the wording that follows from the keys.
+    message: str = ""
+
+
 class TableFile(Struct, forbid_unknown_fields=True):
     """One TOML file. Rows stand in lists named for the part of the format that their paths start from."""
 
@@ -54,6 +77,11 @@ class TableFile(Struct, forbid_unknown_fields=True):
     # Each a field, or a list of fields of which one will do.
     required: list[str | list[str]] | None = None
     incomplete: Literal["reject", "warn"] | None = None
+    rules: list[Rule] = []
+    # Whether the elements that Google's form has inside media:content stand directly in the item.
+    flat: bool = False
+    # The largest file that the partner takes.
+    max_bytes: int = 0
     # scope -> the element that its @attributes belong to
     attributes_of: dict[str, str] = {}
     namespaces: dict[str, str | list[str]] = {}
@@ -94,6 +122,9 @@ class Table(Struct):
     required: list[list[str]]
     rejects_incomplete: bool
     attributes_of: dict[str, str]
+    rules: list[Rule] = []
+    flat: bool = False
+    max_bytes: int = 0
 
     def written(self) -> list[tuple[str, Row]]:
         return [(scope, row) for scope, rows in self.rows.items() for row in rows if not row.read_only]

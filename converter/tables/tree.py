@@ -85,6 +85,7 @@ class Node:
         "attributes",
         "binding",
         "children",
+        "foreign",
         "hook",
         "key",
         "leaf",
@@ -112,6 +113,8 @@ class Node:
         self.record: Field | None = None
         self.key = ""
         self.hook: Hook[Any, Any] | None = None
+        # Reads a child that `children` lacks, and says whether it did.
+        self.foreign: Callable[[Any, Draft, Notes], bool] | None = None
         # Its binding, if it is no more than that.
         self.leaf: Binding | None = None
 

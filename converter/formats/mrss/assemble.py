@@ -1,5 +1,7 @@
 """Builds one video from what its content, group, item and channel each say. The nearest level wins."""
 
+from functools import partial
+from operator import attrgetter
 from typing import cast
 
 from ...codecs.codec import FieldRef, read_or_note
@@ -7,15 +9,17 @@ from ...codecs.urls import read_url, same_place
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
-from ...model.fields import COMPANIONS
+from ...model.fields import COMPANIONS, stated
 from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import ContentRating, Price, Rendition, Video
 from ...normalize.locations import FILE_FIELDS, note_correction
 from ...normalize.platforms import platforms_of
 from ...normalize.url_kinds import file_rank
-from ...tables.draft import Draft, build
+from ...tables.draft import Draft, R, build
 from ...tables.thumbnails import place_thumbnails
+from .credits import as_stated
 from .grouping import Group, Item, without_repeats
+from .images import use_channel_thumbnails, use_images
 
 # Within an item these add up, where other lists are replaced by the nearest.
 _ADDED = frozenset({"categories", "external_ids"})
@@ -27,7 +31,7 @@ _OF_THE_FILE = _NOT_IN_A_RENDITION.union(FILE_FIELDS)
 def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
     """No draft is changed, since the videos of an item share its own."""
     files = group.files if len(group.files) < 2 else without_repeats(group.files, notes)
-    main = min(files, key=lambda file: _rank(file, notes)) if len(files) > 1 else files[0] if files else Draft()
+    main = min(files, key=partial(_rank, notes=notes)) if len(files) > 1 else files[0] if files else Draft()
     video = Draft(
         main.values.copy(), main.ranked.copy(), players=main.players.copy(), thumbnails=main.thumbnails.copy()
     )
@@ -46,7 +50,7 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
     if channel.values or channel.thumbnails or channel.players:
         _inherit_channel(video, channel, notes)
     if item.images:
-        _use_images(video, item.images, notes)
+        use_images(video, item.images, notes)
     if others:
         _add_renditions(video, others, notes)
     if item.draft.permalink and "page_url" not in video.values:
@@ -128,26 +132,15 @@ def _ratings_by_scheme(near: list[ContentRating], far: list[ContentRating], note
 
 
 def _inherit_channel(video: Draft, channel: Draft, notes: Notes) -> None:
-    """A thumbnail or a player of the channel serves a video that has none."""
+    """A thumbnail or a player of the channel serves a video that has none, or only a poorer thumbnail."""
     blocks = video.blocks or channel.blocks
     _inherit(video, _with_blocks(video, channel) if blocks else channel.values, frozenset(), notes)
-    for parts, name, place in (
-        (channel.thumbnails, "thumbnail_url", place_thumbnails),
-        (channel.players, "player_url", _place_player),
-    ):
-        if parts and name in video.values:
-            notes.shadowed(name, [part.values for part in parts])
-        elif parts:
-            place(parts, video, notes)
-
-
-def _use_images(video: Draft, images: list[str], notes: Notes) -> None:
-    if "thumbnail_url" not in video.values:
-        video.values["thumbnail_url"] = images[0]
-        notes.add(Code.FIELD_INFERRED, "thumbnail_url", "taken from an image in the same item", images[0])
-    for image in images:
-        if image != video.values["thumbnail_url"]:
-            notes.add(Code.MEDIA_UNUSED, None, "it is not a video", image)
+    if channel.thumbnails:
+        use_channel_thumbnails(video, channel.thumbnails, notes)
+    if channel.players and "player_url" in video.values:
+        notes.shadowed("player_url", [part.values for part in channel.players])
+    elif channel.players:
+        _place_player(channel.players, video, notes)
 
 
 def _use_self_link(video: Draft, link: str, notes: Notes) -> None:
@@ -202,7 +195,30 @@ def _add_renditions(video: Draft, files: list[Draft], notes: Notes) -> None:
             values["duration"] = duration
 
 
+def _without_echoes(records: tuple[R, ...], parts: tuple[str, ...]) -> tuple[R, ...]:
+    """A feed may name one thing in Media RSS and again in a vendor's tag, which can say more of it."""
+    if len(records) < 2:
+        return records
+    kept: list[R] = []
+    places: dict[object, int] = {}
+    for record in records:
+        place = places.setdefault(attrgetter(*parts)(record), len(kept))
+        if place == len(kept):
+            kept.append(record)
+        elif stated(kept[place]).items() <= stated(record).items():
+            kept[place] = record
+        elif not stated(record).items() <= stated(kept[place]).items():
+            kept.append(record)
+    return tuple(kept)
+
+
 def _finished(video: Video, notes: Notes) -> Video:
+    if video.credits:
+        video.credits = _without_echoes(tuple(map(as_stated, video.credits)), ("name", "role"))
+    if len(video.captions) > 1:
+        video.captions = _without_echoes(video.captions, ("url",))
+    for name in ("categories", "locations") if video.extensions else ():
+        setattr(video, name, tuple(dict.fromkeys(getattr(video, name))))
     if video.expression == "nonstop" and video.live is None:
         notes.add(Code.FIELD_INFERRED, "live", "taken from expression=nonstop")
         video.live = True

@@ -42,7 +42,7 @@ class Item(Struct, gc=False):
     videos: list[Group] = []
     # Groups without files, which still speak of their item.
     outer: list[Draft] = []
-    images: list[str] = []
+    images: list[Draft] = []
 
 
 def sort_item(draft: Draft, notes: Notes) -> Item:
@@ -71,8 +71,8 @@ def sort_item(draft: Draft, notes: Notes) -> Item:
     elif not videos and (withdrawal := _withdrawal(item, others)):
         videos.append(withdrawal)
     for kind, file in others if videos else ():
-        if kind == "image" and (url := file.text("content_url")):
-            item.images.append(url)
+        if kind == "image" and "content_url" in file.values:
+            item.images.append(file)
         else:
             notes.add(Code.MEDIA_UNUSED, None, "it is not a video", file.values)
     return item
@@ -129,11 +129,13 @@ def _kind_of(file: Draft, has_player: bool, enclosed: bool, notes: Notes) -> str
     if mime_type.startswith(("image/", "audio/")):
         return mime_type.partition("/")[0]
     ending = extension_of(url)
-    match = platforms_of(notes.context).identify(url)
-    if ending in VIDEO_ENDINGS or (match and match.kind is not Kind.NO_VIDEO and ending not in _OTHER_ENDINGS):
+    if ending in VIDEO_ENDINGS:
         return "video"
     if ending in IMAGE_ENDINGS:
         return "image"
+    match = None if ending in _OTHER_ENDINGS else platforms_of(notes.context).identify(url)
+    if match and match.kind is not Kind.NO_VIDEO:
+        return "video"
     if ending in _OTHER_ENDINGS or file.medium in ("document", "executable"):
         return "other"
     if mime_type.startswith(PLAYER_TYPES) or ending == "swf":

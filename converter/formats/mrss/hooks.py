@@ -12,7 +12,7 @@ from ...codecs.urls import WEB_SCHEMES
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.fields import fields_of
-from ...model.video import ContentRating, Location, Video
+from ...model.video import Channel, ContentRating, Location, Video
 from ...tables.draft import Draft
 from ...tables.rows import Row
 from ...tables.tree import Binding, Hook, Node
@@ -128,6 +128,7 @@ def move_date_without_zone(video: Video, notes: Notes) -> None:
     published = video.published
     if published and not video.available_from and not notes.context.timezone:
         if not isinstance(published, datetime):
+            notes.add(Code.PUBDATE_OMITTED, "published", None, published)
             video.available_from, video.published = published, None
         elif not published.tzinfo:
             notes.add(Code.TIME_WITHOUT_ZONE, "published", None, published)
@@ -209,6 +210,17 @@ def _read_next_page(node: Node, link: Element, draft: Draft, notes: Notes) -> No
     draft.next_page = link.get("href", "").strip()
 
 
+def _write_feed_url(channel: Channel, out: list[str], notes: Notes) -> None:
+    if channel.feed_url:
+        out.append(element("atom:link", ITEM_DEPTH - 1, rel="self", type="application/rss+xml", href=channel.feed_url))
+
+
+def _write_extensions(owner: Video | Channel, out: list[str], notes: Notes) -> None:
+    """kept.py has made sure that each is well-formed."""
+    indent = "  " * (ITEM_DEPTH - isinstance(owner, Channel))
+    out += [f"{indent}{extension.xml}\n" for extension in owner.extensions]
+
+
 def _read_self_link(node: Node, link: Element, draft: Draft, notes: Notes) -> None:
     _, draft.self_link, _, _ = text_and_attributes(link, ("href", "rel", "type"), notes)
 
@@ -242,6 +254,8 @@ HOOKS: dict[str, Hook[Element, str]] = {
     "position": Hook(_read_position, _write_position),
     "next_page": Hook(read=_read_next_page),
     "self_link": Hook(read=_read_self_link),
+    "feed_url": Hook(write=_write_feed_url),
+    "extensions": Hook(write=_write_extensions),
     "author": Hook(read=_read_author),
     **DIALECT_HOOKS,
 }

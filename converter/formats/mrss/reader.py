@@ -2,27 +2,28 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ... import limits
+from ...codecs.text import shorten
 from ...findings.codes import Code
 from ...findings.notes import Context, Note, Notes
-from ...model.video import Channel, Named
+from ...model.video import Channel, Named, Video
 from ...normalize.restrictions import unreadable_in
 from ...tables.draft import Draft, build
 from ...tables.rows import Table
-from ...tables.tree import build_tree
 from ..base import Batch, Reader, Record
-from ..xml.names import Element, Names, local_name
+from ..xml.names import Element, local_name
 from ..xml.walk import Walker
 from .assemble import assemble
 from .channels import Channels
 from .dialect_hooks import add_broadcast
+from .extensions import Keeper, written_tags
 from .grouping import Item, sort_item
-from .hooks import HOOKS
+from .trees import feed_names, reading_trees
 
 
 class ChannelSource(NamedTuple):
@@ -42,23 +43,13 @@ class ItemSource(Struct, gc=False):
 
 class FeedReader(Reader):
     def __init__(self, table: Table, records: Mapping[bytes, bytes]) -> None:
-        rows = table.rows
-        self.names = Names(table.namespaces, ("", "media", "dcterms"), records)
-        self.walker = Walker(self.names)
-        qualify = self.names.qualify
-        inherited = [row for row in rows["content"] if not row.path.startswith("@")] + rows["media"]
-        self.item = build_tree(rows["item"] + inherited, HOOKS, qualify)
-        self.channel = build_tree(rows["channel"], HOOKS, qualify)
-        for row in inherited:
-            tag = qualify(row.path.partition("/")[0])
-            self.channel.children.setdefault(tag, self.item.children[tag])
-        # A group and a content may hold whatever an item may.
-        content, group = (self.item.children[qualify(name)] for name in ("media:content", "media:group"))
-        attributes = build_tree([row for row in rows["content"] if row.path.startswith("@")], HOOKS, qualify).attributes
-        content.attributes = attributes | content.attributes
-        content.children = self.item.children | content.children
-        group.children = self.item.children | group.children
-        group.children[qualify("media:content")] = content
+        self.names = names = feed_names(table, records)
+        self.walker = Walker(names)
+        channel, item = reading_trees(table, names)
+        written = written_tags(table, ("item", "content", "media"), names.qualify)
+        self.item = Keeper(item, "extensions", self.walker, names, written).attached()
+        self.channel = Keeper(channel, "channel.extensions", self.walker, names, written).attached()
+        self._longest = {name: table.main_row(name).max_length for name in ("title", "description")}
         self.channels = Channels(self.names, self.walker, self.channel)
 
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
@@ -68,6 +59,8 @@ class FeedReader(Reader):
                 continue
             document, inherited, notes, items = part
             details = inherited.take_prefixed("channel.")
+            if "categories" in details:
+                details["categories"] = dict.fromkeys(cast("list[object]", details["categories"]))
             channel = build(Channel, details) if details else None
             yield Record(None, notes, 1, ChannelSource(document.root, channel) if document.opens_input else None)
             for start in range(0, len(items), limits.RECORDS_A_STAGE):
@@ -112,6 +105,17 @@ class FeedReader(Reader):
         draft = self.walker.record(element, self.item, notes)
         add_broadcast(draft, notes, **attributes)
         return draft
+
+    def complete(self, records: list[Record]) -> list[Record]:
+        """A media:title or media:description that is only the item's own, cut to Google's limit, gives way to it."""
+        for record in records:
+            for note in record.notes.found:
+                if note.code is Code.VALUE_SHADOWED and note.field in self._longest and isinstance(record.item, Video):
+                    whole, limit = str(note.value), self._longest[note.field]
+                    if 0 < limit < len(whole) and shorten(whole, limit) == getattr(record.item, note.field):
+                        setattr(record.item, note.field, whole)
+                        note.code, note.detail = Code.VALUE_NORMALIZED, "the item's whole text was taken"
+        return records
 
     def next_page(self, batch: Batch) -> str | None:
         return self.channels.next_page(batch)

@@ -1,32 +1,62 @@
-"""A feed of any size. The first video's channel is the feed's."""
+"""A feed of any size. The first channel among its videos is the feed's."""
 
-from itertools import chain
+from collections.abc import Iterator
+from contextlib import closing
+from copy import copy
+from functools import partial
+from itertools import islice
 
 from ...findings.codes import Code
 from ...findings.notes import Note, Notes
-from ...model.video import Video
+from ...model.video import Channel, Video
 from ...output.parts import Parts
-from ...output.spool import Spool
+from ...output.spool import Entry, Spool
 from ...output.staging import Destination
 from ...tables.plain import video_of
 from ..sinks import Sink
+from .guids import Guids
+from .prefixes import Prefixes
+
+# How many items are looked at for the prefixes that the root should declare. Any other is declared where it is used.
+_ITEMS_FOR_PREFIXES = 100
 
 
 class FeedSink(Sink):
+    merges_repeats = True
+
     def write(self, spool: Spool, destination: Destination) -> None:
-        entries = (entry for batch in spool.batches() for entry in batch if entry.body)
-        first = next(entries, None)
+        opening = list(islice(_written(spool), _ITEMS_FOR_PREFIXES))
+        first = opening[0] if opening else None
+        key = next((entry.channel for entry in _written(spool) if entry.channel), 0) if spool.channels else 0
         video = video_of(first.video) if first else Video()
-        if first and first.channel:
-            video.channel = spool.channels[first.channel]
+        video.channel = channel = copy(spool.channels[key]) if key else Channel()
+        if not (video.page_url or channel.link):
+            video.page_url = next((entry.page for entry in _written(spool) if entry.page), None)
+        # One that ends in a slash is that of a folder.
+        if self.url and not self.url.endswith("/"):
+            channel.feed_url = self.url
         notes = Notes(self.context)
-        parts = Parts(destination, self.staging, self.writer.envelope(video, notes))
+        head, foot = self.writer.envelope(video, notes)
+        prefixes = Prefixes(head, (entry.body or b"" for entry in opening))
+        parts = Parts(destination, self.staging, (prefixes.head, foot))
+        size = len(prefixes.head) + len(foot)
+        with closing(Guids()) as guids:
+            for entry in _written(spool):
+                item, note = guids.unique(entry.body or b"", partial(video_of, entry.video))
+                item = prefixes.without_repeats(item)
+                parts.add(item)
+                size += len(item)
+                if note:
+                    self.tally.add([note], entry.input, entry.line)
+                if entry.channel not in (0, key):
+                    why, other = "a feed has one channel, that of its first video", spool.channels[entry.channel]
+                    self.tally.add([Note(Code.FIELD_DROPPED, "channel", why, other)], entry.input)
+        if 0 < (limit := self.writer.table.max_bytes) < size:
+            why = f"the feed is larger than {limit:,} bytes; keep the newest videos with --sort and --limit"
+            notes.add(Code.PROFILE_ADVICE, "channel", why, f"{size:,} bytes")
         self.tally.add(notes, first.input if first else None)
-        for entry in chain([first], entries) if first else ():
-            parts.add(entry.body or b"")
-            if first and entry.channel not in (0, first.channel):
-                why = "a feed has one channel, that of its first video"
-                self.tally.add([Note(Code.FIELD_DROPPED, "channel", why, spool.channels[entry.channel])], entry.input)
-        parts.finish(
-            video.page_url or (video.channel and video.channel.link) or video.content_url, self.url, self.tally
-        )
+        parts.finish(video.page_url or channel.link or video.content_url, self.url, self.tally)
+
+
+def _written(spool: Spool) -> Iterator[Entry]:
+    return (entry for batch in spool.batches() for entry in batch if entry.body)

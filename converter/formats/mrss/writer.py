@@ -1,12 +1,16 @@
 """Writes RSS 2.0 with Media RSS, in the form that Google documents."""
 
 from copy import copy
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ...codecs.dates import has_zone
+from ...codecs.media_types import media_type_of
 from ...codecs.urls import host_of, origin_of
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.notes import Context, Note, Notes
 from ...model.fields import shape_of
 from ...model.video import Channel, Price, Rendition, Video
 from ...output.parts import DECLARATION
@@ -14,17 +18,24 @@ from ...tables.emit import Emitter
 from ...tables.rows import Row, Table
 from ..writer import Writer, platform_bars
 from ..xml.syntax import XmlSyntax, declarations
+from .credits import with_scheme
+from .guids import derived_guid
 from .hooks import HOOKS, ITEM_DEPTH, move_date_without_zone
+from .profile import breaches, with_best_parts
+
+if TYPE_CHECKING:
+    from .kept import KeptElements
 
 _INDENT = "  " * ITEM_DEPTH
 
 
 class FeedWriter(Writer):
-    holds_window = True
+    holds_window = holds_extensions = True
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         super().__init__(table, drop_deprecated)
         rows = table.rows
+        nested = [row for row in rows["content"] if not table.flat or row.path.startswith("@")]
         prices = [row for row in rows["content"] if row.field.startswith("prices")]
 
         def emitter(scope_rows: list[Row], depth: int) -> Emitter[str]:
@@ -32,23 +43,82 @@ class FeedWriter(Writer):
 
         self.channel = emitter(rows["channel"], ITEM_DEPTH - 1)
         self.item = emitter([row for row in rows["item"] if not row.gather], ITEM_DEPTH)
-        self.media = emitter(rows["media"], ITEM_DEPTH)
-        self.content = emitter(rows["content"], ITEM_DEPTH + 1)
-        self.grouped_content = emitter([row for row in rows["content"] if row not in prices], ITEM_DEPTH + 2)
-        self.group_prices = emitter(prices, ITEM_DEPTH + 1)
+        self.media = emitter([row for row in rows["content"] if row not in nested] + rows["media"], ITEM_DEPTH)
+        self.content = emitter(nested, ITEM_DEPTH + 1)
+        self.grouped_content = emitter([row for row in nested if row not in prices], ITEM_DEPTH + 2)
+        self.group_prices = emitter([row for row in nested if row in prices], ITEM_DEPTH + 1)
+        self._errors = [rule for rule in table.rules if rule.severity == "error"]
+        self._warnings = [rule for rule in table.rules if rule.severity == "warning"]
         self._needs_time = table.main_row("published").codec == "rfc822"
+        self._needs_pubdate = self._needs_time and table.rejects_incomplete and ["published"] in table.required
 
     def bars(self, video: Video) -> list[Note]:
         """A feed can say "nowhere" and "withdrawn"."""
         return platform_bars(video)
 
+    @cached_property
+    def kept(self) -> "KeptElements":
+        from .kept import KeptElements
+
+        return KeptElements(self.table)
+
+    def missing(self, video: Video) -> list[str]:
+        """A guid can be derived, and a withdrawal needs nothing else."""
+        if _is_withdrawn(video):
+            return []
+        found = super().missing(video)
+        return found and [name for name in found if name != "id"]
+
+    def check_dates(self, video: Video, context: Context) -> list[Note]:
+        """A profile's rules are judged here, as some of them depend on the time."""
+        found = breaches(self._errors, with_best_parts(self.table.rules, video), context) if self._errors else []
+        if self._needs_pubdate and video.published and not (context.timezone or has_zone(video.published)):
+            why = "pubDate needs a time and a zone, which --timezone supplies"
+            found.append(Note(Code.PROFILE_BROKEN, "published", why, video.published))
+        return found
+
     def fit(self, video: Video, notes: Notes) -> Video:
+        # A guid does not depend on which of its files a profile prefers.
+        guid = video.id or derived_guid(video)
+        if self.table.rules:
+            video = self._fit_profile(video, notes)
         video = super().fit(video, notes)
+        if video.id is None and guid:
+            notes.add(Code.FIELD_INFERRED, "id", "derived from the video's page and file, for its guid")
+            video.id = guid
+        if video.extensions or video.denied_distributors:
+            self.kept.fit(video, notes)
+        if video.content_url and video.mime_type is None:
+            video.mime_type = _inferred_type(video.content_url, "mime_type", notes)
+        if video.renditions:
+            video.renditions = self._fit_renditions(video.renditions, notes)
+        if video.extra_thumbnails and (why := self.declined.fields.get("extra_thumbnails")):
+            notes.dropped("extra_thumbnails", why, video.extra_thumbnails)
+            video.extra_thumbnails = ()
+        if video.credits:
+            _fit_credits(video, notes)
         if self._needs_time:
             move_date_without_zone(video, notes)
         if video.prices or video.requires_subscription is not None:
             _fit_prices(video, notes)
         return video
+
+    def _fit_profile(self, given: Video, notes: Notes) -> Video:
+        video = with_best_parts(self.table.rules, given)
+        for name in ("content_url", "thumbnail_url"):
+            if (url := getattr(video, name)) != getattr(given, name):
+                notes.add(Code.FIELD_INFERRED, name, "chosen from the video's others, to suit the profile", url)
+        notes.found += breaches(self._warnings, video, notes.context)
+        return video
+
+    def _fit_renditions(self, files: tuple[Rendition, ...], notes: Notes) -> tuple[Rendition, ...]:
+        if why := self.declined.fields.get("renditions"):
+            notes.dropped("renditions", why, files)
+            return ()
+        return tuple(
+            file if file.mime_type else replace(file, mime_type=_inferred_type(file.content_url, "renditions", notes))
+            for file in files
+        )
 
     def render(self, video: Video, notes: Notes) -> bytes:
         shape = shape_of(video)
@@ -64,8 +134,8 @@ class FeedWriter(Writer):
             pieces += [self._content(file, "", [], _INDENT + "  ", notes) for file in video.renditions]
             pieces += self.group_prices.elements(video, notes, shape)
             pieces.append(f"{_INDENT}</media:group>\n")
-        else:
-            pieces.append(self._content(video, "", self.content.elements(video, notes, shape), _INDENT, notes))
+        elif (nested := self.content.elements(video, notes, shape)) or video.content_url or not _is_withdrawn(video):
+            pieces.append(self._content(video, "", nested, _INDENT, notes))
         pieces += self.media.elements(video, notes, shape)
         pieces.append("    </item>\n")
         return "".join(pieces).encode()
@@ -76,7 +146,10 @@ class FeedWriter(Writer):
 
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
         declared = "".join(f"\n     {each}" for each in declarations(self.table.written_namespaces()))
-        elements = "".join(self.channel.elements(_complete_channel(first, notes), notes))
+        channel = _complete_channel(first, notes)
+        if channel.extensions:
+            self.kept.fit_channel(channel, notes)
+        elements = "".join(self.channel.elements(channel, notes))
         return (
             f'{DECLARATION}<rss version="2.0"{declared}>\n  <channel>\n{elements}'.encode(),
             b"  </channel>\n</rss>\n",
@@ -86,9 +159,11 @@ class FeedWriter(Writer):
 def _complete_channel(first: Video, notes: Notes) -> Channel:
     """RSS requires a title, a link and a description. What is missing is said in terms of the site."""
     channel = copy(first.channel) if first.channel else Channel()
-    known = channel.link or first.page_url or first.content_url or first.player_url or first.thumbnail_url
-    known = known or notes.context.base_url
+    known = channel.link or first.page_url or channel.feed_url or notes.context.base_url
     site = host_of(known) if known else None
+    # A file's host is often a CDN or a platform. It will do for a link, but is nobody's name.
+    media = (first.content_url, first.player_url, first.thumbnail_url)
+    known = known or next((url for url in media if url and url.startswith("http")), None)
     stand_ins = {
         "title": site or "Videos",
         "link": origin_of(known) if known else None,
@@ -98,12 +173,12 @@ def _complete_channel(first: Video, notes: Notes) -> Channel:
         if getattr(channel, name) is not None:
             continue
         if stand_in is None:
-            notes.add(Code.FIELD_MISSING, "channel.link", "Supply it with --base-url.")
+            notes.add(Code.FIELD_MISSING, "channel.link", "Supply it with --set channel.link=URL.")
         else:
             notes.add(
                 Code.FIELD_INFERRED,
                 f"channel.{name}",
-                "taken from the first video's site, as RSS requires one",
+                "taken from the videos' site, as RSS requires one; --set can give another",
                 stand_in,
             )
         setattr(channel, name, stand_in or "")
@@ -112,6 +187,24 @@ def _complete_channel(first: Video, notes: Notes) -> Channel:
         channel.image_title = channel.image_title or channel.title
         channel.image_link = channel.image_link or channel.link or None
     return channel
+
+
+def _is_withdrawn(video: Video) -> bool:
+    return video.status in ("blocked", "deleted")
+
+
+def _inferred_type(url: str | None, field: str, notes: Notes) -> str | None:
+    if mime_type := media_type_of(url or ""):
+        notes.add(Code.FIELD_INFERRED, field, "completed with the type that the file's ending implies", mime_type)
+    return mime_type
+
+
+def _fit_credits(video: Video, notes: Notes) -> None:
+    credits = tuple(map(with_scheme, video.credits))
+    for old, new in zip(video.credits, credits, strict=True):
+        if old is not new:
+            notes.add(Code.VALUE_NORMALIZED, "credits", "it was given a scheme that has its role", old)
+    video.credits = credits
 
 
 def _fit_prices(video: Video, notes: Notes) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ...codecs.urls import same_site
+from ...codecs.urls import same_site, without_anchor
 from ...findings.codes import Code
 from ...findings.notes import Note, Notes
 from ...findings.reasons import Reason
@@ -44,6 +44,10 @@ class SitemapWriter(Writer):
 
     def fit(self, video: Video, notes: Notes) -> Video:
         video = super().fit(video, notes)
+        if video.page_url and "#" in video.page_url and (page := without_anchor(video.page_url)) != video.page_url:
+            why = "the part after # was removed, because it names a place within the page"
+            notes.add(Code.VALUE_NORMALIZED, "page_url", why, video.page_url)
+            video.page_url = page
         if video.rating is not None or video.rating_max is not None or video.rating_min is not None:
             _fit_rating(video, notes)
         if video.id or video.external_ids:
@@ -67,7 +71,7 @@ class SitemapWriter(Writer):
         return f"    <video:video>\n{body}    </video:video>\n".encode()
 
     def page_head(self, url: str | None, page: Page | None, notes: Notes) -> bytes | None:
-        return self.render_page(url, page, notes) if url and not self.check_page_url(url) else None
+        return self.render_page(without_anchor(url), page, notes) if url and not self.check_page_url(url) else None
 
     def render_page(self, url: str, page: Page | None, notes: Notes) -> bytes:
         """The start of a <url>, which URL_END closes after its videos."""

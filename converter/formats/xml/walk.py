@@ -36,7 +36,10 @@ class Walker:
         known: Mapping[object, Node] = parent.children  # type: ignore[assignment]
         for element in elements:
             notes.element = element
-            node = known.get(element.tag) or self._alias(element, parent, notes)
+            if not (node := known.get(element.tag)):
+                if parent.foreign and parent.foreign(element, draft, notes):
+                    continue
+                node = self._alias(element, parent, notes)
             if node and node.variants:
                 node = _variant_for(element, node, notes)
             if node is None:

@@ -1,0 +1,56 @@
+"""Guids that stay the same from run to run, and that no two items of a feed share."""
+
+from collections.abc import Callable
+from hashlib import blake2b
+
+from ...codecs.urls import extension_of
+from ...findings.codes import Code
+from ...findings.notes import Note
+from ...model.video import Video
+from ...normalize.file_types import VIDEO_ENDINGS
+from ...output.spool import scratch_database
+from .hooks import ITEM_DEPTH
+
+_START = f"\n{'  ' * ITEM_DEPTH}<guid ".encode()
+
+
+def derived_guid(video: Video) -> str | None:
+    """From the video alone, so that its neighbours never change it, and not from its texts, which get corrected."""
+    media = video.content_url or video.player_url or ""
+    if not (media or video.title):
+        return None  # Nothing tells it from another video of its page.
+    if extension_of(media) in VIDEO_ENDINGS and media.count("/") > 2 and video.page_url:
+        # Within a page a file is known by its path. Its host and its signature may change.
+        media = media.partition("?")[0].split("/", 3)[-1]
+    known = f"{video.page_url or ''} {media}".strip() or str(video.title)
+    return blake2b(known.encode(), digest_size=16).hexdigest()
+
+
+class Guids:
+    """Those that a feed has used. They are held on disk."""
+
+    def __init__(self) -> None:
+        self._database = scratch_database()
+        self._database.execute("CREATE TABLE used (guid PRIMARY KEY, times) WITHOUT ROWID")
+
+    def unique(self, item: bytes, video: Callable[[], Video]) -> tuple[bytes, Note | None]:
+        """The item, with another guid if an earlier one has its own."""
+        if (tag := item.find(_START)) < 0:
+            return item, None
+        start = item.index(b">", tag) + 1
+        end = item.index(b"<", start)
+        if self._take(guid := item[start:end]):
+            return item, None
+        new = base = guid + b"#" + (derived_guid(video()) or "video")[:12].encode()
+        while not self._take(new):
+            self._database.execute("UPDATE used SET times = times + 1 WHERE guid = ?", (base,))
+            (times,) = self._database.execute("SELECT times FROM used WHERE guid = ?", (base,)).fetchone()
+            new = b"%b-%d" % (base, times)
+        note = Note(Code.FIELD_INFERRED, "id", "given a suffix, as an earlier item has the same guid", guid.decode())
+        return b'%b%bisPermaLink="false">%b%b' % (item[:tag], _START, new, item[end:]), note
+
+    def _take(self, guid: bytes) -> bool:
+        return bool(self._database.execute("INSERT OR IGNORE INTO used VALUES (?, 1)", (guid,)).rowcount)
+
+    def close(self) -> None:
+        self._database.close()
