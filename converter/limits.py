@@ -4,6 +4,10 @@ MIB = 1 << 20
 
 RECORD_BYTES = 32 * MIB
 RECORD_TOO_LARGE = f"one record is larger than the limit of {RECORD_BYTES // MIB} MiB"
+OUTSIDE_TOO_LARGE = f"what stands outside the records is larger than the limit of {RECORD_BYTES // MIB} MiB"
+TEXT_TOO_LONG = "one text in it is longer than the limit of 10,000,000 bytes"
+# A comment or CDATA section with no end within this is taken to have lost it.
+SECTION_BYTES = 16 * MIB
 # libxml2 stops at this depth, and JSON is held to the same.
 NESTING = 256
 TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels"

@@ -101,8 +101,9 @@ def test_truncated_json_is_no_success(to):
 
 def test_bytes_that_contradict_the_declaration():
     document = feed(item(), item(title="Café")).encode("cp1252")
-    with pytest.raises(vidcross.InputError, match=r"line 4 .*--encoding"):
-        read(document)
+    videos, report = read(document)
+    assert [each.title for each in videos] == ["Title"] and not report.ok
+    assert re.search(r"line 4 .*--encoding", found(report, "input-unfinished").message)
     assert read(document, encoding="windows-1252")[0][1].title == "Café"
 
 
@@ -223,10 +224,6 @@ def test_whatever_the_xsd_rejects_gets_at_least_a_warning(count=1000):
     assert rejected > count / 4
 
 
-def test_utf8_under_a_single_byte_declaration_is_named_with_its_line_however_late():
-    document = feed(*map(numbered_item, range(2000)), item(title="Café"))
-    document = '<?xml version="1.0" encoding="ISO-8859-1"?>' + document.rpartition("?>")[2]
-    finding = found(read(document.encode())[1], "encoding-assumed")
-    assert finding.examples[0].line == document[: document.index("Café")].count("\n") + 1
-    assert "--encoding" in finding.message
-    assert read(document.encode(), encoding="utf-8")[0][-1].title == "Café"
+def test_utf8_under_a_single_byte_declaration_is_read_as_utf8_however_late():
+    document = feed(*map(numbered_item, range(2000)), item(title="Café")).replace("UTF-8", "ISO-8859-1")
+    assert titles(document.encode())[-1] == "Café"

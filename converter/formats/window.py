@@ -1,14 +1,15 @@
 """What a splitter works with: the part of a stream that it looks at, and a store for what must wait."""
 
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Generic, TypeVar
 
 from .. import limits
 from ..errors import InputError
-from .base import Stream
+from .base import Batch, Stream
 
 T = TypeVar("T")
+B = TypeVar("B", bound=Batch)
 
 
 class _TooShort(Exception):
@@ -22,6 +23,7 @@ class Window:
         self.data, self.stream, self.line = data, stream, line
         # Where the bytes that are not yet taken begin. `line` is the line there.
         self.start = 0
+        self.taken = 0
         self.is_last = stream is None or stream.at_end
         self._found: dict[bytes, tuple[int, int]] = {}
 
@@ -55,6 +57,7 @@ class Window:
 
     def take(self, end: int) -> bytes:
         taken, self.start = self.data[self.start : end], end
+        self.taken += len(taken)
         self.line += taken.count(b"\n")
         return taken
 
@@ -75,10 +78,16 @@ class Backlog(Generic[T]):
         self._size = 0
         self._file: IO[bytes] | None = None
         self._stored = 0
+        self._added = self._given = 0
+
+    @property
+    def share_given(self) -> float:
+        return self._given / max(1, self._added)
 
     def add(self, entry: T, size: int) -> None:
         self._entries.append(entry)
         self._size += size
+        self._added += 1
         if self._size > limits.BACKLOG_BYTES:
             from tempfile import TemporaryFile
 
@@ -87,6 +96,11 @@ class Backlog(Generic[T]):
             self._entries, self._size, self._stored = [], 0, self._stored + 1
 
     def __iter__(self) -> Iterator[T]:
+        for entry in self._all():
+            self._given += 1
+            yield entry
+
+    def _all(self) -> Iterator[T]:
         if self._file:
             self._file.seek(0)
             for _ in range(self._stored):
@@ -96,3 +110,25 @@ class Backlog(Generic[T]):
     def close(self) -> None:
         if self._file:
             self._file.close()
+
+
+def with_ends_marked(batches: Iterable[B]) -> Iterator[B]:
+    """Set `first` and `last` on those that hold data. An input that fails has no last batch."""
+    waiting = None
+    try:
+        for batch in batches:
+            batch.first, batch.last = not (waiting or batch.records), False
+            if batch.records:
+                yield batch
+                continue
+            if waiting:
+                yield waiting
+            waiting = batch
+    except InputError:
+        if waiting:
+            yield waiting
+        raise
+    if waiting:
+        waiting.data += waiting.foot
+        waiting.last = True
+        yield waiting

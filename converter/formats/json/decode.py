@@ -53,7 +53,14 @@ def _is_fused(pairs: list[tuple[str, Json]]) -> bool:
 
 
 def _decoder(hook: Callable[[list[tuple[str, Json]]], Json], strict: bool) -> json.JSONDecoder:
-    return json.JSONDecoder(object_pairs_hook=hook, parse_int=str, parse_float=str, parse_constant=str, strict=strict)
+    return json.JSONDecoder(
+        object_pairs_hook=hook, parse_int=str, parse_float=str, parse_constant=_constant, strict=strict
+    )
+
+
+def _constant(name: str) -> str | None:
+    # Python and pandas write NaN for a missing value.
+    return None if name == "NaN" else name
 
 
 _STRICT = _decoder(_object, strict=True)

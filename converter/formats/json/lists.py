@@ -7,14 +7,12 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from ... import limits
 from ...errors import InputError, ParseError
 from ...findings.codes import Code
 from ...findings.notes import Note, Notes
 from ..base import Batch, Damaged, Origin, Record, Stream
-from ..window import Backlog, Window
+from ..window import Backlog, Window, with_ends_marked
 from .decode import Undecodable, decode
 from .scan import Scanner, is_valid
 
@@ -48,25 +46,12 @@ class ListSplitter:
         if self.is_whole and not self.stream.error and is_valid(self.window.data):
             yield Batch(self.origin, self.window.data)
             return
-        waiting, first = None, True
-        for batch in self._documents():
-            if batch.records:
-                yield batch
-                continue
-            if waiting:
-                yield waiting
-            waiting, first = replace(batch, first=first), False
-        if waiting:
-            yield waiting if self.error else replace(waiting, data=waiting.data + waiting.foot, last=True)
-        if self.error:
-            raise self.error
-        if first and not self.has_read:
-            raise ParseError(f"at line {self.window.line}, it is not valid JSON (it holds no value)")
+        yield from with_ends_marked(self._documents())
 
     def _documents(self) -> Iterator[Batch]:
         window, count = self.window, 0
         yield from self._batches(self._skip_blank(b""), b"", b"")
-        while window.start < len(window.data) and not self.error:
+        while window.start < len(window.data):
             if count:
                 yield from self._batches([self._repair("several values in a row")], b"", b"")
             count += 1
@@ -80,7 +65,11 @@ class ListSplitter:
                 except InputError as error:
                     self.error = error
                 yield from self._around(backlog)
+            if self.error:
+                raise self.error
             yield from self._batches(self._skip_blank(b""), b"", b"")
+        if not count:
+            raise ParseError(f"at line {window.line}, it is not valid JSON (it holds no value)")
 
     def _around(self, parts: Iterable[Nodes | Record]) -> Iterator[Batch]:
         """Damage to the members around a list is repaired once, so that it is reported once."""
@@ -103,7 +92,7 @@ class ListSplitter:
         for part in parts:
             if isinstance(part, Record):
                 self.has_read = self.has_read or part.item is not None
-                yield Batch(self.origin, first=False, last=False, records=[part])
+                yield Batch(self.origin, records=[part])
                 continue
             if data:
                 data += b"," + b"\n" * (part.line - end_line)
@@ -112,10 +101,10 @@ class ListSplitter:
             data += part.data
             end_line = part.line + part.data.count(b"\n")
             if len(data) >= wanted and not is_whole:
-                yield Batch(self.origin, bytes(data), line, head, foot, last=False)
+                yield Batch(self.origin, bytes(data), line, head, foot)
                 data, is_empty = bytearray(), False
         if data or (is_empty and head and not self.error):
-            yield Batch(self.origin, bytes(data), line, head, foot, last=False)
+            yield Batch(self.origin, bytes(data), line, head, foot)
 
     def _list(self, in_object: bool) -> Iterator[Nodes | Record]:
         window, scanner = self.window, self.scanner

@@ -7,7 +7,6 @@ from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ..base import Batch
 from .names import Element, as_written, local_name
-from .parse import CUT
 from .scan import find_root
 
 # They describe the XML itself, or name a version of the format.
@@ -16,24 +15,13 @@ _SYNTAX = r"(?s)(?:\{.*\})?(?:base|schemaLocation)=.*|version=(?:2\.0|0\.9\d|0\.
 
 class Outline(NamedTuple):
     records: list[Element]
-    # What is known before the records are, and what came after some had been converted.
     early: list[Element]
     late: list[Element]
 
 
 def outline(container: Element, record_names: tuple[str, ...]) -> Outline:
-    found = Outline([], [], [])
-    others = found.early
-    record_tag = None
-    for child in container:
-        if child.tag == record_tag or local_name(child) in record_names:
-            record_tag = child.tag
-            found.records.append(child)
-        elif local_name(child) == CUT:
-            others = found.late
-        else:
-            others.append(child)
-    return found
+    records = [child for child in container if local_name(child) in record_names]
+    return Outline(records, [], [] if records else list(container))
 
 
 def note_stray_text(container: Element, records: list[Element], notes: Notes) -> None:
@@ -43,9 +31,9 @@ def note_stray_text(container: Element, records: list[Element], notes: Notes) ->
     notes.element = None
 
 
-def note_envelope(batch: Batch, containers: list[Element], notes: Notes) -> None:
+def note_envelope(batch: Batch | None, containers: list[Element], notes: Notes) -> None:
     """Report what the prolog and the containers' attributes say, since no output keeps it."""
-    opening = batch.head or batch.data
+    opening = batch.head if batch else b""
     root = find_root(opening)
     for found in re.findall(rb"<\?xml-stylesheet([^>]*)\?>", opening[: root.start if root else 0]):
         notes.unmapped("xml-stylesheet", found.decode(errors="replace").strip(), Reason.STYLESHEET)

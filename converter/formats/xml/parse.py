@@ -1,46 +1,107 @@
-"""Parses a batch strictly, and hands it to recover.py if that fails."""
+"""Parses the pieces of a batch strictly, and hands one to recover.py if that fails."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lxml import etree
 from msgspec.structs import replace
 
+from ... import limits
 from ...errors import InputError
-from ...findings.notes import Context
-from ..base import Batch, Record
+from ...findings.notes import Context, Notes
+from ..base import Batch, Damaged, Record
+from .fusion import holds_fused_records
 from .names import Element, Names
-from .scan import count_lines
+from .pieces import Piece, Role
+from .scan import end_tag, find_root
+from .split import as_xml_batches
 
-# Put between the head and the records when they were not neighbours in the input.
-CUT = "vidcross-cut"
-MARK = f"<{CUT}/>".encode()
+_ERRORS = etree.ErrorTypes
 
 
 class Document(NamedTuple):
+    """A piece, within the tags that were around it."""
+
     root: Element
-    # Whether this is the first time that the input's head is read, and so the time to report on it.
-    opens_input: bool
+    # The innermost of those, whose children the piece's elements are.
+    container: Element
+    piece: Piece
     context: Context
+
+    @property
+    def opens_input(self) -> bool:
+        """Whether it is the root alone, and so the one to report on that."""
+        return self.piece.role is Role.TAG and self.container is self.root
 
 
 class Malformed(Exception):
     def __init__(self, errors: "list[etree._LogEntry]") -> None:
         self.errors = errors
 
+    @property
+    def has_undeclared_prefix(self) -> bool:
+        return any(error.type == _ERRORS.NS_ERR_UNDEFINED_NAMESPACE for error in self.errors)
+
+    @property
+    def cause(self) -> tuple[int, str]:
+        """Its line, and what is wrong there."""
+        error = min(self.errors, key=lambda each: each.type == _ERRORS.NS_ERR_UNDEFINED_NAMESPACE)
+        if error.type == _ERRORS.ERR_RESOURCE_LIMIT:
+            # libxml2 has one code for all its limits.
+            return error.line, limits.TOO_DEEP if "depth" in error.message else limits.TEXT_TOO_LONG
+        if error.type in (_ERRORS.ERR_UNDECLARED_ENTITY, _ERRORS.WAR_UNDECLARED_ENTITY):
+            return error.line, "it uses an external entity, which is never loaded"
+        # Line numbers inside the message would count from the start of the piece.
+        return error.line, re.sub(r" line \d+", "", error.message.strip().partition("\n")[0])[:100]
+
 
 def documents(batch: Batch, names: Names, context: Context) -> Iterator[Document | Record]:
-    """The batch as one or more well-formed documents, and a record for each part that is in none."""
-    head = batch.head and batch.head + MARK
-    offset = batch.line - 1 - count_lines(head)
-    try:
-        root = parse(head + batch.data + (b"" if batch.last else batch.foot))
-    except Malformed:
-        from .recover import Recovery
+    """The batch as well-formed documents, and a record for each finding and each part that is in none."""
+    for each in as_xml_batches(batch, names.records):
+        yield from documents_of(each.whole_pieces(), names, context)
 
-        yield from Recovery(batch, names, context).documents()
-    else:
-        yield Document(root, batch.first, replace(context, line_offset=offset))
+
+def documents_of(pieces: Iterable[Piece], names: Names, context: Context) -> Iterator[Document | Record]:
+    for piece in pieces:
+        if piece.note:
+            yield unparsed(piece, Notes(context, [piece.note]))
+        elif piece.role is not Role.NOTE:
+            yield from _parsed(piece, names, context)
+
+
+def _parsed(piece: Piece, names: Names, context: Context) -> Iterator[Document | Record]:
+    try:
+        document = document_of(piece, context)
+        if not (piece.role is Role.RECORDS and holds_fused_records(document.container)):
+            yield document
+            return
+    except Malformed:
+        pass
+    from .recover import Recovery
+
+    yield from Recovery(piece, names, context).documents()
+
+
+def unparsed(piece: Piece, notes: Notes) -> Record:
+    is_record = piece.role in (Role.RECORDS, Role.DAMAGED)
+    return Record(Damaged(piece.data.decode().strip()) if is_record else None, notes, piece.line)
+
+
+def line_offset(piece: Piece) -> int:
+    before = piece.path[:-1] if piece.role is Role.TAG else piece.path
+    return piece.line - 1 - sum(tag.count(b"\n") for tag in before)
+
+
+def document_of(piece: Piece, context: Context) -> Document:
+    """Raises Malformed."""
+    opening, *inner = piece.path
+    found = find_root(opening)
+    closing = [*map(end_tag, reversed(inner)), b"</%b>" % (found.name if found else b"")]
+    root = container = parse(b"".join([*piece.path, piece.data, *closing]))
+    for _ in inner:
+        container = container[0]
+    return Document(root, container, piece, replace(context, line_offset=line_offset(piece)))
 
 
 def parse(data: bytes) -> Element:
@@ -63,6 +124,7 @@ def parse(data: bytes) -> Element:
         if not errors:
             raise InputError(f"it is not XML ({error.msg})") from None
     for entry in errors:
-        if "amplification" in entry.message or entry.type_name == "ERR_ENTITY_LOOP":
+        is_expansion = entry.type == _ERRORS.ERR_RESOURCE_LIMIT and "amplification" in entry.message
+        if is_expansion or entry.type == _ERRORS.ERR_ENTITY_LOOP:
             raise InputError("its entities expand past the limit of five times their input")
     raise Malformed(errors)

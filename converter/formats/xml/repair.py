@@ -6,18 +6,21 @@ lxml's `recover` is no substitute: it turns ?x=1&y=2 into ?x=1=2 and then drops 
 import re
 from html.entities import html5
 
-from .scan import Root
+from .scan import BARE_LESS, NAME_START, Root
 
 Repair = tuple[int, str]  # the offset of the damage, and what it was
 
 _CONTROLS = rb"[\x00-\x08\x0b\x0c\x0e-\x1f]+|\xef\xbf[\xbe\xbf]"
-_REFERENCE = rb"&#(?:[0-9]{1,8}|[xX][0-9a-fA-F]{1,8});"
+_REFERENCE = rb"&#(?:0*[0-9]{1,8}|[xX]0*[0-9a-fA-F]{1,8});"
+_PADDED_NAMESPACE = rb"""(\sxmlns(?::[\w.-]+)?\s*+=\s*+["'])(?:\s++([^\s"']++)\s*+|([^\s"']++)\s++)(["'])"""
+_SECTION = rb"<(?:!\[CDATA\[.*?(?:\]\]>|\Z)|!--.*?(?:-->|\Z)|\?%b.*?(?:\?>|\Z))" % NAME_START
 _DAMAGE = re.compile(
-    rb"(?s)<(?:(?P<literal>!\[CDATA\[.*?(?:\]\]>|\Z)|!--.*?(?:-->|\Z)|\?.*?(?:\?>|\Z))|(?P<less>(?=[\s0-9=])))"
-    rb"|&(?!(?:amp|lt|gt|quot|apos);)(?:(?P<name>[A-Za-z_][\w.:-]{0,40});|(?P<references>%b(?:%b)*))?"
-    rb"|%b" % (_REFERENCE[1:], _REFERENCE, _CONTROLS)
+    rb"(?s)(?P<literal>%b)|(?P<less>%b)" % (_SECTION, BARE_LESS)
+    + rb"|&(?!(?:amp|lt|gt|quot|apos);)(?:(?P<name>%b[\w.:\x80-\xff-]*+);|(?P<references>%b(?:%b)*))?|%b"
+    % (NAME_START, _REFERENCE[1:], _REFERENCE, _CONTROLS)
 )
-_PADDED_NAMESPACE = rb"""(xmlns(?::[\w.-]+)?=["'])(?:\s+([^\s"']+)\s*|([^\s"']+)\s+)(["'])"""
+_TAG = rb"(?s)%b|(?P<tag><%b[^<>]*+>)" % (_SECTION, NAME_START)
+_PREFIX = rb"""\A<([\w.-]++):|"[^"]*+"|'[^']*+'|\s([\w.-]++):([\w.-]++)\s*+="""
 
 
 def repair(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, list[Repair]]:
@@ -29,14 +32,33 @@ def repair(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, lis
             repairs.append((found.start(), what))
         return repaired
 
-    def trim(found: re.Match[bytes]) -> bytes:
-        repairs.append((found.start(), "spaces around a namespace"))
-        return found[1] + (found[2] or found[3]) + found[4] + b"\n" * found[0].count(b"\n")
+    def trim(tag: re.Match[bytes]) -> bytes:
+        trimmed, count = re.subn(_PADDED_NAMESPACE, _trimmed, tag[0]) if tag["tag"] else (tag[0], 0)
+        repairs.extend([(tag.start(), "spaces around a namespace")] * count)
+        # Its length is kept, so that the offsets of the other repairs hold.
+        return trimmed
 
-    repaired = _DAMAGE.sub(replace, data)
     if re.search(_PADDED_NAMESPACE, data):
-        repaired = re.sub(_PADDED_NAMESPACE, trim, repaired)
-    return repaired, sorted(repairs)
+        data = re.sub(_TAG, trim, data)
+    return _DAMAGE.sub(replace, data), sorted(repairs)
+
+
+def _trimmed(found: re.Match[bytes]) -> bytes:
+    trimmed = found[1] + (found[2] or found[3]) + found[4]
+    return (trimmed + b"\n" * (found[0].count(b"\n") - trimmed.count(b"\n"))).ljust(len(found[0]))
+
+
+def undeclared_prefixes(data: bytes) -> list[str]:
+    """Those that its tags use and none of them declares."""
+    used: dict[bytes, None] = {}
+    declared = {b"xml", b""}
+    for tag in filter(None, re.findall(_TAG, data)):
+        for of_element, of_attribute, name in re.findall(_PREFIX, tag):
+            if of_attribute == b"xmlns":
+                declared.add(name)
+            else:
+                used[of_element or of_attribute] = None
+    return [prefix.decode() for prefix in used if prefix not in declared]
 
 
 def _repaired(found: re.Match[bytes], declared_entities: frozenset[bytes]) -> tuple[bytes, str]:
@@ -46,13 +68,15 @@ def _repaired(found: re.Match[bytes], declared_entities: frozenset[bytes]) -> tu
     if name := found["name"]:
         if name in declared_entities:
             return text, ""
-        if characters := html5.get(name.decode() + ";"):
+        if characters := html5.get(name.decode(errors="replace") + ";"):
             return _as_references(characters), "an HTML entity"
         return b"&amp;" + text[1:], "a bare &"
     if found["references"]:
         return _repaired_references(text), "a character reference that XML forbids"
     if text == b"&":
         return b"&amp;", "a bare &"
+    if text.startswith(b"<!--") and text.endswith(b"-->") and b"--" in text[4:-2] and b"<!--" not in text[4:]:
+        return b"<!--%b-->" % (b"\n" * text.count(b"\n")), "-- within a comment"
     return re.sub(_CONTROLS, _without_controls, text), "a control character"
 
 

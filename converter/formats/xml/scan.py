@@ -1,114 +1,121 @@
-"""Finds the outline of an XML document in its bytes, without parsing, so that damage does not stop it."""
+"""Finds the root and the tags of an XML document in its bytes, without parsing, so that damage does not stop it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
-_TERMINATORS = {b"<![": b"]]>", b"<!-": b"-->"}
+from ... import limits
+from ..window import Window
+
 _QUOTED = rb""""[^"]*+"|'[^']*+'"""
 _PROLOG = re.compile(
-    rb"(?s)(?:[^<]++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE(?:[^\[>]++|\[(?:<!--.*?-->|%b|[^\]])*+\])*+>)*+"
-    rb"<(?P<name>[A-Za-z_][^\s/>]*+)" % _QUOTED
+    rb"(?s)(?:[^<]++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE(?:%b|[^\[>]|\[(?:<!--.*?(?:-->|\Z)|%b|[^\]])*+\])*+>)*+"
+    rb"<(?P<name>[A-Za-z_][^\s/>]*+)" % (_QUOTED, _QUOTED)
 )
+NAME_START = rb"[A-Za-z_\x80-\xff]"
+# A < that cannot begin a tag, and so is text.
+BARE_LESS = rb"<(?=[\s0-9=]|\?(?!%b))" % NAME_START
+# What follows a tag's name. If its quotes do not match, it ends at the first >.
+TAG_REST = rb"""(?:(?:[^<>"']++|"(?:[^<"]++|<[\s0-9=])*+"|'[^<']*+')*+|[^<>]*+)>"""
+_TOKEN = re.compile(rb"<(?:(/?)(%b[^\s<>/]*+)%b|(!\[CDATA\[|!--|\?(?=%b)))" % (NAME_START, TAG_REST, NAME_START))
+_CDATA = b"<![CDATA["
+_TERMINATORS = {_CDATA: b"]]>", b"<!--": b"-->", b"<?": b"?>"}
 
 
 class Root(NamedTuple):
     start: int
     name: bytes
-    # The name of the elements that are its records.
-    record: bytes = b""
 
     @property
     def local_name(self) -> bytes:
-        return self.name.rpartition(b":")[2].lower()
+        return local(self.name)
 
     @property
     def name_end(self) -> int:
         return self.start + 1 + len(self.name)
 
 
-class Span(NamedTuple):
+def find_root(data: bytes, position: int = 0) -> Root | None:
+    found = _PROLOG.match(data, position)
+    return found and Root(found.start("name") - 1, found["name"])
+
+
+def local(name: bytes) -> bytes:
+    return name.rpartition(b":")[2].lower()
+
+
+def end_tag(start_tag: bytes) -> bytes:
+    return b"</%b>" % re.split(rb"[\s/>]", start_tag[1:], maxsplit=1)[0]
+
+
+class Mark(Enum):
+    OPEN = auto()
+    CLOSE = auto()
+    EMPTY = auto()
+    # A comment, a CDATA section or a processing instruction, and the start of one that has lost its end.
+    SECTION = auto()
+    DANGLING = auto()
+
+
+class Token(NamedTuple):
+    mark: Mark
+    name: bytes
     start: int
     end: int
-    # None for the gap between two records.
-    closed: bool | None
 
 
-def find_root(data: bytes, records: Mapping[bytes, bytes] = {}) -> Root | None:
-    """`records` gives the name of the records under each root that the format has."""
-    if not (found := _PROLOG.match(data)):
-        return None
-    root = Root(found.start("name") - 1, found["name"])
-    return root._replace(record=records.get(root.local_name) or next(iter(records.values()), b""))
+class Tokenizer:
+    def __init__(self, window: Window, record_names: tuple[bytes, ...]) -> None:
+        self.window = window
+        self._record_tag = re.compile(rb"(?i)<(/?)(?:[\w.-]+:)?(?:%b)[\s>]" % b"|".join(record_names))
 
+    def tokens(self, position: int) -> Iterator[Token]:
+        """Within a scan of the window. After a dangling section no other is trusted."""
+        data, inside, is_blind = self.window.data, b"", False
+        while found := _TOKEN.search(data, position):
+            start, position = found.span()
+            if not found[3]:
+                mark = Mark.CLOSE if found[1] else Mark.EMPTY if data[position - 2] == 47 else Mark.OPEN
+                inside = found[2] if mark is Mark.OPEN else b""
+                yield Token(mark, found[2], start, position)
+            elif not is_blind:
+                end = self._section_end(found[0], position, inside)
+                is_blind, position = end is None, end or position
+                yield Token(Mark.DANGLING if is_blind else Mark.SECTION, found[0], start, position)
+        self.window.want_more()
 
-@lru_cache(maxsize=16)
-def _tokens(root_name: bytes, record: bytes) -> re.Pattern[bytes]:
-    prefix, colon, _ = root_name.rpartition(b":")
-    name = b"(?:%b)?%b" % (re.escape(prefix + colon), record)
-    return re.compile(rb"<(?:!\[CDATA\[|!--|/(?i:%b)\s*>|(?i:%b)(?:\s[^<>]*+>|/?>))" % (name, name))
+    def _section_end(self, opener: bytes, start: int, inside: bytes) -> int | None:
+        """None if it has no end, or if the end that XML would give it belongs to a later one."""
+        window, terminator = self.window, _TERMINATORS[opener]
+        end = window.find(terminator, start)
+        if not 0 <= end - start <= limits.SECTION_BYTES:
+            window.want(start + limits.SECTION_BYTES + len(terminator))
+            return None
+        window.want(end + len(terminator + _CDATA))
+        closer = b"</%b>" % inside
+        if self._holds_another(opener, start, end, closer) or (inside and self._leaves_record(start, end, closer)):
+            return None
+        return end + len(terminator)
 
+    def _holds_another(self, opener: bytes, start: int, end: int, closer: bytes) -> bool:
+        data = self.window.data
+        # That is how one section quotes the end of another.
+        if data.startswith(b"]]]]>" + _CDATA, end - 2):
+            return False
+        while (other := data.find(opener, start, end)) >= 0:
+            may_be_section = opener != _CDATA or data[start:other].rstrip().endswith(b">")
+            if data.find(closer, start, other) >= 0 or (may_be_section and self._record_tag.search(data, start, other)):
+                return True
+            start = other + len(opener)
+        return False
 
-def record_tags(data: bytes, root: Root, complete: bool) -> Iterator[tuple[int, int, int]]:
-    """Start, end and change of depth for each tag that opens or closes a record.
-
-    A comment or CDATA section that never ends stops the scan, unless the data is `complete`: then it is damage.
-    """
-    search = _tokens(root.name, root.record).search
-    endless: set[bytes] = set()
-    position = 0
-    while found := search(data, position):
-        start, position = found.span()
-        mark = data[start + 1]
-        if mark == 33:  # !
-            terminator = _TERMINATORS[data[start : start + 3]]
-            end = -1 if terminator in endless else data.find(terminator, position)
-            if end >= 0:
-                position = end + 3
-            elif complete:
-                endless.add(terminator)
-            else:
-                return
-        else:
-            yield start, position, -1 if mark == 47 else 0 if data[position - 2] == 47 else 1
-
-
-def record_spans(data: bytes, root: Root) -> list[Span]:
-    """The outermost records. One that is never closed ends where the next begins."""
-    spans: list[Span] = []
-    opened: list[int] = []
-    for start, end, change in record_tags(data, root, complete=True):
-        if change > 0:
-            opened.append(start)
-        elif change == 0 or opened:
-            begin = opened.pop() if change else start
-            while spans and spans[-1].start > begin:
-                spans.pop()
-            spans.append(Span(begin, end, True))
-    spans = sorted(spans + [Span(start, start, False) for start in opened])
-    ends = [span.start for span in spans[1:]] + [len(data)]
-    return [span if span.closed else Span(span.start, end, False) for span, end in zip(spans, ends, strict=False)]
-
-
-def open_tags(head: bytes, root: Root) -> list[re.Match[bytes]]:
-    """The tags around the records, which are still open at the end of the head."""
-    tags = re.compile(
-        rb"(?is)<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<(/?)(%b|channel|items)(?:\s(?:%b|[^<>])*+)?>"
-        % (re.escape(root.name), _QUOTED)
-    )
-    opened: list[re.Match[bytes]] = []
-    for tag in tags.finditer(head, root.start):
-        if tag[1]:
-            opened = opened[:-1]
-        elif tag[2] and not tag[0].endswith(b"/>"):
-            opened.append(tag)
-    return opened
-
-
-def closing_tags(head: bytes, root: Root) -> bytes:
-    return b"".join(b"</%b>" % tag[2] for tag in reversed(open_tags(head, root)))
-
-
-def count_lines(data: bytes, start: int = 0, end: int | None = None) -> int:
-    return data.count(b"\n", start, end)
+    def _leaves_record(self, start: int, end: int, closer: bytes) -> bool:
+        """Whether it holds the end of its own element and record, and then the start of a record with a URL."""
+        data = self.window.data
+        closed = data.find(closer, start, end)
+        if closed < 0 or data.find(b"<" + closer[2:-1], start, closed) >= 0:
+            return False
+        ending = self._record_tag.search(data, closed, end)
+        beginning = ending and ending[1] and self._record_tag.search(data, ending.end(), end)
+        return bool(beginning and data.find(b"://", beginning.end(), end) >= 0)

@@ -3,67 +3,137 @@
 That keeps memory flat, lets workers share one file, and confines damage to the record it is in.
 """
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from itertools import groupby
+from operator import itemgetter
 
 from ... import limits
 from ...errors import InputError
-from ...findings.codes import Code
-from ...findings.notes import Note
 from ..base import Batch, Origin, Stream
-from .scan import Root, closing_tags, count_lines, find_root, record_tags
+from ..window import Backlog, Window, with_ends_marked
+from .pieces import RESTRICTION_TAG, Piece, Role, XmlBatch
+from .structure import Placed, Scope, Structure
+
+# What it costs to parse a piece, beyond its bytes.
+_PIECE_BYTES = 200
 
 
 def split(stream: Stream, origin: Origin, records: Mapping[bytes, bytes]) -> Iterator[Batch]:
-    data = stream.read(limits.BATCH_BYTES)
-    root = find_root(data, records)
-    head = foot = ending = b""
-    if root and root.local_name in (b"item", b"entry"):
-        data, ending = _with_feed_around(data, root)
-        root = find_root(data, records)
-        yield Batch(origin, last=False, problem=Note(Code.SYNTAX_REPAIRED, None, "the items had no feed around them"))
-    line, first = 1, True
-    while not stream.at_end:
-        overfull = len(data) > limits.RECORD_BYTES
-        root = root or find_root(data, records)
-        if root and not head and (start := _first_record(data, root, overfull)):
-            head, data = data[:start], data[start:]
-            foot = closing_tags(head, root)
-            line += count_lines(head)
-        if root and head and (end := _end_of_last_record(data, root, overfull)):
-            yield Batch(origin, data[:end], line, head, foot, first, last=False)
-            line += count_lines(data, 0, end)
-            data, first = data[end:], False
-        elif overfull:
-            raise InputError(f"at line {line}, {limits.RECORD_TOO_LARGE}")
-        # Every batch is parsed with the head, so a long head gets long batches; a long record doubles them.
-        wanted = max(limits.BATCH_BYTES, len(data), 4 * len(head))
-        data += stream.read(max(1, min(wanted, limits.RECORD_BYTES + 1 - len(data))))
-    if stream.error and root and (end := _end_of_last_record(data, root, complete=False)):
-        # The stream's error says why the rest is missing, which is of more use than where.
-        yield Batch(origin, data[:end], line, head, foot or closing_tags(data[:end], root), first, last=False)
-    elif not stream.error:
-        yield Batch(origin, data + ending, line, head, foot, first)
+    """`records` gives the name of the records under each root that the format has."""
+    return _split(Window(stream.read(limits.BATCH_BYTES), stream), origin, records)
 
 
-def _with_feed_around(data: bytes, root: Root) -> tuple[bytes, bytes]:
-    opening, ending = (
-        (b"<rss><channel>", b"</channel></rss>") if root.local_name == b"item" else (b"<feed>", b"</feed>")
-    )
-    return data[: root.start] + opening + data[root.start :], ending
+def as_xml_batches(batch: Batch, records: Mapping[bytes, bytes]) -> Iterable[XmlBatch]:
+    """A plain batch is a whole document that is already in memory."""
+    return [batch] if isinstance(batch, XmlBatch) else _split(Window(batch.data), batch.origin, records)
 
 
-def _first_record(data: bytes, root: Root, complete: bool) -> int:
-    starts = (start for start, _, change in record_tags(data, root, complete) if start > root.start and change >= 0)
-    return next(starts, 0)
+def _split(window: Window, origin: Origin, records: Mapping[bytes, bytes]) -> Iterator[XmlBatch]:
+    structure = Structure(window, records)
+    batches_of = _feed_batches if structure.is_feed else _sitemap_batches
+    for batch in with_ends_marked(batch for placed in structure.documents() for batch in batches_of(placed, origin)):
+        batch.input_size = window.taken if batch.last else 0
+        yield batch
 
 
-def _end_of_last_record(data: bytes, root: Root, complete: bool) -> int:
-    depth = outermost = any_depth = 0
-    for _, end, change in record_tags(data, root, complete):
-        depth = max(0, depth + change)
-        if change <= 0:
-            any_depth = end
-            if not depth:
-                outermost = end
-    # A record may hold an element of the same name. If it seems to go on holding them, it was never closed.
-    return outermost or (any_depth if len(data) > 4 * limits.BATCH_BYTES else 0)
+def _sitemap_batches(placed: Iterable[Placed], origin: Origin) -> Iterator[XmlBatch]:
+    return _batches(map(itemgetter(1), placed), origin, [])
+
+
+def _batches(pieces: Iterable[Piece], origin: Origin, channel: list[Piece]) -> Iterator[XmlBatch]:
+    # Every batch is read with the channel, so a long channel gets long batches.
+    wanted = max(limits.BATCH_BYTES // 2, 4 * sum(map(_weight, channel)))
+    held: list[Piece] = []
+    size, error = 0, None
+    try:
+        for piece in pieces:
+            held.append(piece)
+            if (size := size + _weight(piece)) >= wanted:
+                yield XmlBatch.of(origin, held, channel)
+                held, size = [], 0
+    except InputError as raised:
+        error = raised
+    if held:
+        yield XmlBatch.of(origin, held, channel)
+    if error:
+        raise error
+
+
+def _weight(piece: Piece) -> int:
+    return len(piece.data) + _PIECE_BYTES
+
+
+def _feed_batches(placed: Iterable[Placed], origin: Origin) -> Iterator[XmlBatch]:
+    """A channel's last element may restrict its first item, so the items wait for the end of the document."""
+    channels = _Channels()
+    error = None
+    with closing(Backlog[tuple[int, Piece]]()) as backlog:
+        try:
+            for scope, piece in placed:
+                if waiting := channels.place(scope, piece):
+                    backlog.add(waiting, _weight(waiting[1]))
+        except InputError as raised:
+            error = raised
+        opened = set()
+        for number, group in groupby(backlog, lambda entry: channels.reading_as(entry[0])):
+            for batch in _batches(map(itemgetter(1), group), origin, channels.pieces_of(number)):
+                batch.opens_channel, batch.reach = number not in opened, backlog.share_given
+                opened.add(number)
+                yield batch
+    if error:
+        raise error
+
+
+class _Channels:
+    """What each channel of a document says. The document itself has the number 0."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Scope, int] = {}
+        self.scopes: list[Scope] = []
+        self.said: dict[int, list[Piece]] = defaultdict(list)
+        self.restrictions: dict[int, list[Piece]] = defaultdict(list)
+        self.size = 0
+
+    def place(self, scope: Scope, piece: Piece) -> tuple[int, Piece] | None:
+        """Keep it, or return it with its channel's number if it must wait."""
+        is_new = scope not in self.numbers
+        if is_new:
+            self.numbers[scope] = len(self.scopes)
+            self.scopes.append(scope)
+        number = self.numbers[scope]
+        if piece.role not in (Role.TAG, Role.OTHER):
+            # RSS 1.0 has its items after their channel.
+            return number or len(self.scopes) - 1, piece
+        self.said[number].append(piece)
+        if RESTRICTION_TAG.search(piece.data):
+            self.restrictions[number] += (part for part in piece.parts() if RESTRICTION_TAG.match(part.data))
+        self.size += len(piece.data) or len(piece.path[-1])
+        if self.size > limits.RECORD_BYTES:
+            raise InputError(f"at line {piece.line}, {limits.OUTSIDE_TOO_LARGE}")
+        # A channel without items has findings too.
+        return (number, Piece(Role.NOTE, piece.line, piece.path[-1])) if is_new else None
+
+    def reading_as(self, number: int) -> int:
+        """What stands outside every channel is read with the first."""
+        return number or min(1, len(self.scopes) - 1)
+
+    def pieces_of(self, number: int) -> list[Piece]:
+        if number < 2:
+            return self.said[0] + self.said[1]
+        pieces = [self.said[0][0], *self.said[number]]
+        scope = self.scopes[number]
+        nearer = set(map(_restriction_name, self.restrictions[number]))
+        while scope.parent:
+            scope = scope.parent
+            outer = self.restrictions[self.numbers[scope]]
+            pieces += (piece for piece in outer if _restriction_name(piece) not in nearer)
+            nearer.update(map(_restriction_name, outer))
+        return pieces
+
+
+def _restriction_name(piece: Piece) -> bytes:
+    """With its type, since a nearer list of platforms does not replace one of countries."""
+    tag = piece.data.partition(b">")[0]
+    return tag.split()[0] + tag.partition(b"type=")[2][:4]
