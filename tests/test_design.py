@@ -95,12 +95,12 @@ acme = "https://acme.example/ns"
 
 def test_a_partners_variant_is_one_file(tmp_path):
     profile = save(tmp_path / "partner.toml", PARTNER)
-    videos = [video(1, id="a", published="2024-03-31T08:00:00Z", view_count=7), video(2, published="2024-03-31")]
+    videos = [video(1, id="a", published="2024-03-31T08:00:00Z", view_count=7), video(2)]
     output, report = convert(videos, "mrss", profile=profile)
     (written,) = etree.fromstring(output.encode()).iter("item")
     assert written.findtext("pubDate") == "2024-03-31T08:00:00+00:00"
     assert written.find("{https://acme.example/ns}stats").get("plays") == "7"
-    assert report.rejected == 1 and found(report, "video-incomplete").field == "id"
+    assert report.rejected == 1 and found(report, "video-incomplete").field == "published"
     assert codes(vidcross.validate(output.encode(), profile=profile)) == set()
     assert "invalid-date" in codes(vidcross.validate(output.encode()))
     ordinary = convert([videos[0], video(3, published="2024-03-31T08:00:00Z")], "mrss")[0].replace("guid", "gone")

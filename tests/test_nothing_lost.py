@@ -28,6 +28,7 @@ BY_CODEC = {
     "count": st.sampled_from([0, 1, 720, 10**12]),
     "boolean": st.booleans(),
     "date": st.dates() | st.datetimes(datetime(1000, 1, 1), datetime(9000, 1, 1), timezones=ZONES),
+    "media_type": st.sampled_from(["video/mp4", "text/vtt"]),
     "language": st.sampled_from(["en", "pt-BR"]),
     "countries": st.lists(st.sampled_from(["US", "CA", "DE"]), unique=True).map(tuple),
     "platforms": st.lists(st.sampled_from(["web", "mobile", "tv"]), unique=True).map(tuple),
@@ -55,6 +56,9 @@ VALUES = {
     for name, field in fields_of(vidcross.Video).items()
     if name not in ("unreadable", "extensions")
 }
+VALUES["extensions"] = st.lists(st.builds(vidcross.Extension, TEXT | st.just('<a xmlns="urn:a"/>')), max_size=2).map(
+    tuple
+)
 
 
 def settled(**values):
@@ -98,7 +102,8 @@ def test_a_field_differs_after_a_round_trip_only_if_that_was_reported(to, origin
     explained = top_level(finding.field for finding in (report + rereading).findings)
     explained |= {companion for name in explained for companion in COMPANIONS.get(name, ())}
     assert differing <= explained
-    assert top_level(lost_fields(report)) <= differing
+    # A feed cuts the texts that Google reads, and keeps them whole in the item's own tags.
+    assert top_level(lost_fields(report)) <= differing | ({"title", "description"} if to == "mrss" else set())
 
 
 def outcome(document):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -16,8 +16,9 @@ from ...findings.notes import Note, Notes
 from ...findings.redact import masked, urls_in
 from ...findings.tally import Tally
 from ...formats.base import Record
+from ...formats.mrss.extensions import move_urls
 from ...model.fields import Field, fields_of
-from ...model.video import Page, Video
+from ...model.video import Channel, Page, Video
 from .base import Transform
 
 ROLES = {
@@ -99,7 +100,18 @@ class Rewrite(Transform):
                 if self._last.get(field.name, (None,))[0] is not value:
                     self._last[field.name] = (value, replace(value, **self._changes(value, own_role, used, notes)))
                 changes[field.name] = self._last[field.name][1]
+        if isinstance(record, Video | Channel) and record.extensions:
+            changes["extensions"] = move_urls(record.extensions, partial(self._moved_in, record, used, notes))
         return changes
+
+    def _moved_in(self, record: Video | Channel, used: set[Hashable], notes: Notes, url: str) -> str | None:
+        """A URL in a vendor's tag has a role only if the video has the same URL in that role."""
+        role = None
+        if isinstance(record, Video):
+            roles = {file.content_url: "content" for file in record.renditions}
+            roles |= {each.thumbnail_url: "thumbnail" for each in record.extra_thumbnails}
+            role = (roles | {getattr(record, f"{name}_url"): name for name in ROLES}).get(url)
+        return self._moved(url, role, "extensions", "url", used, notes)
 
     def _moved(
         self, url: str, role: str | None, name: str, codec: str, used: set[Hashable], notes: Notes

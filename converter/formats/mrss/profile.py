@@ -15,7 +15,8 @@ from ...findings.notes import Context, Note
 from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import Rendition, Thumbnail, Video
 from ...normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
-from ...normalize.locations import FILE_FIELDS, is_fetchable
+from ...normalize.locations import FILE_FIELDS
+from ...normalize.url_kinds import is_fetchable
 from ...tables.rows import Rule
 
 _CODES = {"error": Code.PROFILE_BROKEN, "warning": Code.PROFILE_ADVICE}
