@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 import vidcross
-from support import FILE, convert, feed, found, item, node, numbered_item, page, read, read_one, url, urlset
+from support import FILE, PAGE, convert, feed, found, item, node, numbered_item, page, read, read_one, url, urlset
 
 ONLY_US = '<media:restriction relationship="allow" type="country">us</media:restriction>'
 
@@ -74,3 +74,116 @@ def test_a_denied_place_that_is_no_country_keeps_the_video_out_of_a_sitemap(plac
 def test_a_named_subscription_is_a_required_one():
     plan = {"@type": "MediaSubscription", "name": "Plus"}
     assert read_one(node(requiresSubscription=plan))[0].requires_subscription is True
+
+
+@pytest.mark.parametrize(
+    "text", ["0000-00-00", "0000-00-00 00:00:00", "Never", "null", "N/A", "0", "false", "-0001-11-30T00:00:00+00:00"]
+)
+def test_a_spelling_of_no_expiry_is_no_restriction(text):
+    for document in (urlset(url(tags("expiration_date", text))), node(url=PAGE, expires=text)):
+        output, report = convert(document)
+        assert report.written == 1 and "expiration_date" not in output and not report.losses
+
+
+@pytest.mark.parametrize("key", ["isFamilyFriendly", "requiresSubscription", "regionsAllowed", "ineligibleRegion"])
+@pytest.mark.parametrize("value", ["null", "undefined", [], [None], {"@list": []}, {"@value": None}])
+def test_nothing_in_place_of_a_restriction_states_nothing(key, value):
+    assert read_one(node(**{key: value}))[0] == read_one(node())[0]
+
+
+def window(text):
+    return feed(item(f"<dcterms:valid>{text}; scheme=W3C-DTF</dcterms:valid>"))
+
+
+@pytest.mark.parametrize("document", [window("start=never"), window("end=soon"), node(url=PAGE, expires="2090-13")])
+def test_other_words_in_place_of_a_date_reject_the_video(document):
+    assert convert(document)[1].rejected == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("2096", date(2096, 1, 1), date(2096, 12, 31)),
+        ("2096-02", date(2096, 2, 1), date(2096, 2, 29)),
+        ("2096-02-00", date(2096, 2, 1), date(2096, 2, 29)),
+        ("04/2096", date(2096, 4, 1), date(2096, 4, 30)),
+        ("Sept. 2096", date(2096, 9, 1), date(2096, 9, 30)),
+    ],
+)
+def test_a_year_or_a_month_gives_the_narrowest_window(text, first, last):
+    video, report = read_one(window(f"end={text}"))
+    assert video.expires == first and found(report, "value-approximated", "expires")
+    for document in (window(f"start={text}"), node(uploadDate=None, datePublished=text)):
+        video, report = read_one(document)
+        assert (video.available_from, video.published) == (last, None) and found(report, "value-approximated")
+
+
+def test_a_past_year_of_publication_is_no_window_and_no_date():
+    video, _ = read_one(node(uploadDate=None, datePublished="2015"))
+    assert (video.available_from, video.published, video.unreadable) == (None, None, ())
+
+
+US = {"@type": "Country", "name": "United States"}
+PARTS_OF_THE_US = [
+    "US-UT",
+    {"@type": "State", "name": "Utah", "identifier": "US-UT"},
+    {"@type": "State", "name": "Georgia", "containedInPlace": US},
+    {"@type": "City", "name": "Provo", "containedInPlace": {"@type": "State", "name": "UT", "containedInPlace": US}},
+    {"@type": "Place", "address": {"addressRegion": "CA", "addressCountry": US}},
+    {"@type": "Place", "name": "Provo", "address": {"addressCountry": "US"}},
+    {"@type": "DefinedRegion", "addressCountry": "US", "postalCode": "84601"},
+    {"@type": "GeoShape", "addressCountry": "US", "box": "1 2 3 4"},
+]
+
+
+@pytest.mark.parametrize("place", PARTS_OF_THE_US)
+def test_a_part_of_a_country_allows_nothing_and_denies_the_whole(place):
+    assert read_one(node(regionsAllowed=place))[0].allowed_countries == ()
+    assert read_one(node(regionsAllowed=[place, "FR"]))[0].allowed_countries == ("FR",)
+    video, report = read_one(node(ineligibleRegion=[place, "FR"]))
+    assert (video.allowed_countries, set(video.denied_countries)) == (None, {"US", "FR"})
+    assert found(report, "value-approximated", "denied_countries")
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"@type": "State", "name": "CA"},
+        {"@type": "AdministrativeArea", "name": "Georgia"},
+        {"@type": "Place", "address": "Los Angeles, CA"},
+        {"@type": "Place", "name": "Los Angeles, CA"},
+        {"@id": "#loop", "@type": "City", "containedInPlace": {"@id": "#loop"}},
+        {"@type": "Country"},
+        "New Mexico",
+        "es-MX",
+    ],
+)
+@pytest.mark.parametrize("key", ["regionsAllowed", "ineligibleRegion"])
+def test_a_place_whose_country_is_not_known_opens_none(key, place):
+    assert read_one(node(**{key: place}))[0].allowed_countries == ()
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        US,
+        {"@type": "Country", "identifier": "Q30", "name": "USA"},
+        {"@type": "Place", "name": "US"},
+        {"@type": "Place", "name": "United States", "address": {"@type": "PostalAddress", "addressCountry": "US"}},
+        {"@type": "DefinedRegion", "addressCountry": "US"},
+        {"@type": "AdministrativeArea", "name": "United States"},
+    ],
+)
+def test_a_whole_country_as_a_node(place):
+    assert read_one(node(regionsAllowed=place))[0].allowed_countries == ("US",)
+
+
+def test_a_part_of_a_country_in_a_sitemap():
+    video, _ = read_one(urlset(url(tags("restriction", "FR US-UT", attributes=' relationship="deny"'))))
+    assert (video.allowed_countries, video.denied_countries) == (None, ("FR", "US"))
+
+
+def test_past_the_limit_of_deny_lists_the_video_is_allowed_nowhere():
+    deny = '<media:restriction relationship="deny" type="uri">https://{}.example</media:restriction>'
+    assert len(read_one(feed(item("".join(map(deny.format, range(1000))))))[0].denied_distributors) == 1000
+    assert read_one(feed(item("".join(map(deny.format, range(1001))))))[0].allowed_distributors == ()

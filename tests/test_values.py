@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 import pycountry
 import pytest
-from support import FILE, feed, found, item, node, read_one, url, urlset
+from support import FILE, codes, feed, found, item, node, read_one, url, urlset
 
 
 def from_sitemap(field, tag, text, **options):
@@ -62,13 +62,38 @@ def test_unreadable_durations(text, cause):
         ("25/12/2022", "2022-12-25"),
         ("25.12.2022", "2022-12-25"),
         ("2022/12/03", "2022-12-03"),
+        ("Sat, 07 Sep 02 00:00:01 GMT", "2002-09-07T00:00:01+00:00"),
+        ("Sunday, 06-Nov-94 08:49:37 GMT", "1994-11-06T08:49:37+00:00"),
+        ("Wed Aug 27 13:08:45 +0000 2008", "2008-08-27T13:08:45+00:00"),
+        ("Sun Nov  6 08:49:37 1994", "1994-11-06T08:49:37"),
+        ("Sept. 3, 2024, noon", "2024-09-03T12:00:00"),
+        ("March 3, 2024, midnight", "2024-03-03T00:00:00"),
+        ("March 3, 2024, 4 p.m.", "2024-03-03T16:00:00"),
+        ("Sunday, March 3rd, 2024 at 4:05 PM EST", "2024-03-03T16:05:00-05:00"),
+        ("Sunday the 3rd of March, 2024", "2024-03-03"),
+        ("Sun, 03/31/2024 - 08:00", "2024-03-31T08:00:00"),
+        ("2024-03-31 08:00:00 UTC", "2024-03-31T08:00:00+00:00"),
+        ("2024-03-31 08:00:00.5 +0200 CEST", "2024-03-31T08:00:00.500000+02:00"),
+        ("2024-03-31 08:00:00+02", "2024-03-31T08:00:00+02:00"),
+        ("2024-03-31T08:00:00+02:00[Europe/Paris]", "2024-03-31T08:00:00+02:00"),
+        ("2024-03-31T08:00:00.1234567Z", "2024-03-31T08:00:00.123456+00:00"),
+        ("/Date(1212491130000+0200)/", "2008-06-03T11:05:30+00:00"),
+        ("31-Mar-24", "2024-03-31"),
+        ("2024-Mar-31", "2024-03-31"),
+        ("31. März 2024 um 08:00 Uhr", "2024-03-31T08:00:00"),
+        ("mar. 3 déc. 2024", "2024-12-03"),
+        ("1er juillet 2024", "2024-07-01"),
+        ("domingo, 31 de marzo de 2024", "2024-03-31"),
+        ("31 марта 2024 г.", "2024-03-31"),
     ],
 )
 def test_dates(text, iso):
     assert read_one(feed(item(f"<pubDate>{text}</pubDate>")))[0].published.isoformat() == iso
 
 
-@pytest.mark.parametrize("text", ["June 2008", "June 3", "2008", "yesterday", "2024-02-30", "11:05", "0000-00-00"])
+@pytest.mark.parametrize(
+    "text", ["June 2008", "June 3", "2008", "yesterday", "2024-02-30", "11:05", "0000-00-00", "3 jui 2008"]
+)
 def test_no_part_of_a_date_is_made_up(text):
     value, report = from_sitemap("published", "publication_date", text)
     assert value is None and found(report, "value-invalid", "published")
@@ -131,8 +156,36 @@ def test_every_iso_country():
     )
 
 
+@pytest.mark.parametrize("name", ["name", "common_name"])
+def test_every_iso_name_of_a_country(name):
+    countries = [each for each in pycountry.countries if hasattr(each, name)]
+    assert allowed(", ".join(getattr(each, name) for each in countries)) == tuple(each.alpha_2 for each in countries)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("Republic of Korea", "KR"),
+        ("South Korea", "KR"),
+        ("Czech Republic", "CZ"),
+        ("Ivory Coast", "CI"),
+        ("Cote d’Ivoire", "CI"),
+        ("Democratic Republic of the Congo", "CD"),
+        ("Republic of the Congo", "CG"),
+        ("the Netherlands", "NL"),
+        ("U.S.A.", "US"),
+        ("St. Kitts &amp; Nevis", "KN"),
+        ("British Virgin Islands", "VG"),
+        ("Kingdom of Spain", "ES"),
+        ("Papua New Guinea", "PG"),
+    ],
+)
+def test_everyday_names_of_countries(name, code):
+    assert allowed(name) == (code,) and allowed(f"FR, {name}, DE") == ("FR", code, "DE")
+
+
 def test_an_unknown_country_never_widens_a_list():
-    assert allowed("US Narnia") == ("US",)
+    assert allowed("US Narnia") == ("US",) and allowed("Republic of China") == ()
 
 
 @pytest.mark.parametrize(
@@ -165,6 +218,17 @@ def test_text(text, plain):
         ("../a.mp4", "http://base.example/feeds/a.mp4"),
         ("javascript:alert(1)", None),
         ("file:///a.mp4", None),
+        ("https://a.examplehttps://b.example/a.mp4", None),
+        ("https://a.examplehttps//b.example/a.mp4", None),
+        ("https://https://a.example/a.mp4", None),
+        ("https://a..example/a.mp4", None),
+        ("https://.example/a.mp4", None),
+        ("https://a.example-/a.mp4", None),
+        ("https://300.1.1.1/a.mp4", None),
+        ("https://a.example2024/a.mp4", None),
+        ("https://a.example:99999/a.mp4", None),
+        ("https://203.0.113.9/a.mp4", "https://203.0.113.9/a.mp4"),
+        ("https://пример.рф/a.mp4", "https://xn--e1afmkfd.xn--p1ai/a.mp4"),
     ],
 )
 def test_urls(text, expected):
@@ -175,3 +239,48 @@ def test_urls(text, expected):
 def test_a_relative_url_without_a_base_names_the_option():
     video, report = read_one(feed(item()).replace(FILE, "v.mp4").replace("<item>", "<item><media:player url='/p'/>"))
     assert video.content_url is None and "--base-url" in found(report, "value-invalid").message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "HTTPS://A.example/a.mp4",
+        "https://a.example:/a.mp4",
+        "https://a.example/a|b.mp4",
+        "rtmp://a.example/a b",
+        "https://a.example/\na.mp4",
+    ],
+)
+def test_every_change_to_a_url_is_a_finding(text):
+    video, report = read_one(node(encoding={"contentUrl": text}))
+    assert video.renditions[0].content_url != text and found(report, "value-respelled")
+
+
+def test_valid_but_unusual_values_give_no_finding():
+    video, report = read_one(node(duration="P0Y0M0DT0H3M5S", url="https://example.com:443/watch"))
+    assert (video.duration, video.page_url) == (185, "https://example.com:443/watch") and not codes(report)
+    assert not codes(read_one(urlset(url('<video:restriction relationship="allow">US  CA</video:restriction>')))[1])
+
+
+def test_a_wrong_weekday_is_named_and_the_date_counts():
+    video, report = read_one(feed(item("<pubDate>Mon, 31 Mar 2024 08:00:00 GMT</pubDate>")))
+    assert video.published.day == 31 and "which is Sun" in found(report, "value-respelled").message
+
+
+@pytest.mark.parametrize(
+    ("text", "media_type"),
+    [
+        ("MP4", "video/mp4"),
+        (".mp4", "video/mp4"),
+        ("MPEG-4 Video", "video/mp4"),
+        ("mp4/video", "video/mp4"),
+        ("WebM", "video/webm"),
+        ("video/mov", "video/quicktime"),
+        ("HLS", "application/vnd.apple.mpegurl"),
+        ("application/x-mpegURL", "application/x-mpegURL"),
+        ('video/mp4; codecs="avc1.42E01E"', 'video/mp4; codecs="avc1.42E01E"'),
+        ("HD", None),
+    ],
+)
+def test_media_types(text, media_type):
+    assert read_one(node(encodingFormat=text))[0].mime_type == media_type

@@ -49,7 +49,9 @@ _CLOCK = re.compile(
 _ZONE = re.compile(
     r"([A-Z]{1,5})? ?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: [A-Z]{3,5})?(?: ?[(\[].*[)\]])?( \d{4})?", re.ASCII
 )
-_NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?", re.ASCII)
+_NUMERIC = re.compile(
+    r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?", re.ASCII
+)
 _WEEKDAY = r"(?:[^\W\d_]{2,12}(?:-feira)?\.?,? )??"
 _NTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º°])?"
 _MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
@@ -122,6 +124,8 @@ def _read(text: str, ref: FieldRef, notes: Notes) -> date:
     if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d(?<!-1[3-9]:\d\d)(?<!-2\d:\d\d))", text):
         notes.add(Code.VALUE_APPROXIMATED, ref.field, "its zone was left out, because it has no time", text, ref.path)
         return date.fromisoformat(found[1])
+    # Django's words for 12:00 and 0:00.
+    text = re.sub(r"(?i)\bmidnight$", "0:00", re.sub(r"(?i)\bnoon$", "12:00", text))
     clock = _CLOCK.search(text)
     if not clock:
         return _read_day(text, notes)

@@ -100,7 +100,7 @@ class _Sorter:
             is_typed_as_file = (video.mime_type or "").startswith("video/") and self._is_page(video.content_url or "")
             return is_typed_as_file and not is_player(page, None, self.platforms)
         # A page with a file of its own is a page, as a wiki's File:Clip.webm is.
-        files = [url for url in _file_urls(video) if not is_player(url, None, self.platforms)]
+        files = [url for url in _file_urls(video) if is_file(url, self.platforms)]
         return not files or any(is_copy_of(page, url) for url in files) or bool(self.platforms.identify(page))
 
     def _move_to_files(self, field: str, reason: Reason) -> None:

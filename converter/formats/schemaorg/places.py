@@ -50,8 +50,7 @@ class PlaceReader:
         names = [text.strip() for key in _NAMES for text in _texts(node.get(key))]
         stated = next((node[key] for key in ("addressCountry", "address") if key in node), None)
         if "country" in types:
-            known = [Place(name) for name in names if countries_named(name)]
-            return known[:1] or (self.places(stated, depth) if stated else [Place(name) for name in names[:1]])
+            return _country_among(names) or (self.places(stated, depth) if stated else [])
         if coded := next(filter(None, map(country_of_part, names)), None):
             return [Place(coded, is_part=True)]
         is_part = not (types <= _VAGUE_TYPES and _SIGNS_OF_A_PART.isdisjoint(node))
@@ -64,13 +63,18 @@ class PlaceReader:
             return [Place(each.country, is_part=True) for each in self.places(container, depth)]
         if is_part or ("administrativearea" in types and any(map(_may_be_a_state, names))):
             return []
-        return [Place(name) for name in names if countries_named(name)][:1] or [Place(name) for name in names[:1]]
+        return _country_among(names)
 
 
 def _texts(value: Json) -> list[str]:
     entries = value if isinstance(value, list) else (value,)
     entries = [entry.get("value") if isinstance(entry, dict) else entry for entry in entries]
     return [entry for entry in entries if isinstance(entry, str)]
+
+
+def _country_among(names: list[str]) -> list[Place]:
+    """A node is one place, so its name is never split: "Los Angeles, CA" is not Canada."""
+    return [Place(name) for name in names if countries_named(name) is not None][:1]
 
 
 def _is_named_otherwise(place: Place, names: list[str]) -> bool:
