@@ -4,7 +4,6 @@ import json
 from datetime import date
 
 import pytest
-import vidcross
 from support import FILE, PAGE, THUMBNAIL, codes, convert, found, node, read, read_one
 
 SCHEMA = "http://schema.org/"
@@ -92,8 +91,8 @@ def test_an_author_that_each_video_describes_differently_is_read_as_each_gives_i
 def test_references_cannot_multiply_a_document_without_limit():
     shared = {"@id": "#us", "name": "Tea TV"} | {f"k{number}": "1" for number in range(2000)}
     document = json.dumps([shared, *(node(name=str(number), author={"@id": "#us"}) for number in range(1000))])
-    with pytest.raises((vidcross.InputError, vidcross.OutputError), match="@id references"):
-        read(document)
+    videos, report = read(document)
+    assert len(videos) < 1000 and found(report, "input-unfinished")
 
 
 def clips(*spans, **properties):

@@ -1,10 +1,18 @@
 """What people publish by mistake earns a warning, and what only looks like it does not."""
 
+from copy import copy
 from datetime import UTC, date, datetime
+from itertools import product
 
 import pytest
 import vidcross
 from support import codes, convert, found, video
+from vidcross.findings.notes import Context, Notes
+from vidcross.normalize.clean import is_clean
+from vidcross.normalize.locations import sort_locations
+from vidcross.normalize.mistakes import report_mistakes
+from vidcross.normalize.platforms import platforms_of
+from vidcross.normalize.thumbnails import choose_thumbnail
 
 MISTAKES = [
     ("title", "undefined"),
@@ -71,11 +79,34 @@ def test_what_only_looks_like_a_mistake_passes(field, value):
 
 
 def test_a_mistake_that_a_transform_fixes_is_not_reported():
-    given = [video(page_url="http://localhost/watch", title="undefined")]
-    _, report = convert(given, rewrite=["http://localhost/=https://example.com/"])
+    videos = [video(page_url="http://localhost/watch", title="undefined")]
+    _, report = convert(videos, rewrite=["http://localhost/=https://example.com/"])
     assert [(each.field, each.count) for each in report.findings if each.code == "value-suspicious"] == [("title", 1)]
 
 
 def test_validate_warns_of_it_too():
     report = vidcross.validate(convert([video(description="undefined")])[0].encode())
     assert [(each.field, each.severity) for each in report.findings] == [("description", "warning")]
+
+
+HOSTS = "example.com a.local a.internal a.lan localhost 10.0.0.1 www.youtube.com vimeo.com gravatar.com"
+PATHS = (
+    " watch watch/ index.php 81 embed/AbCdEfGh_-1 embed/x w/kkGMgK9ZtnKfYAgnEtQxbv v.mp4 v.MP4 v.ts a.webm v.mp4/ t.jpg "
+    "t.tiff Blank.png 1x1.png a/logo.jpg no-image-2.jpg avatars/1.jpg p.js p.html null.mp4 None/t.jpg %7b%7ba%7d%7d.jpg"
+)
+ENDS = ("", "?a=1", "?v=AbCdEfGh_-1", "?id=NaN", "?wvideo=abcde12345", "#t", "#!/a")
+
+
+@pytest.mark.parametrize("field", ["page_url", "content_url", "player_url", "thumbnail_url"])
+def test_the_quick_test_passes_only_videos_that_the_long_way_leaves_alone(field):
+    passed = 0
+    for host, path, end in product(HOSTS.split(), PATHS.split(" "), ENDS):
+        usual = video(**{"player_url": "https://example.com/81", field: f"https://{host}/{path}{end}"})
+        if is_clean(usual, platforms_of(Context())):
+            checked, notes = copy(usual), Notes()
+            sort_locations(checked, notes, page_is_final=True)
+            choose_thumbnail(checked, notes, may_infer=True)
+            report_mistakes(checked, notes)
+            assert (checked, notes.found) == (usual, [])
+            passed += 1
+    assert passed > 10

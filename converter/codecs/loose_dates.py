@@ -47,7 +47,7 @@ _CLOCK = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _ZONE = re.compile(
-    r"([A-Z]{1,5})? ?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: [A-Z]{3,5})?(?: ?[(\[].*[)\]])?( \d{4})?", re.ASCII
+    r"([A-Z]{1,5})? ?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: [A-Z]{3,5})?(?: ?[(\[].*[)\]])?(?:(?:^| )(\d{4}))?", re.ASCII
 )
 _NUMERIC = re.compile(
     r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?", re.ASCII
@@ -56,13 +56,14 @@ _WEEKDAY = r"(?:[^\W\d_]{2,12}(?:-feira)?\.?,? )??"
 _NTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º°])?"
 _MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
 _YEAR = r"(?P<year>\d{4})"
+# The common spellings skip dateutil, which takes 60 µs, has to be asked twice, and knows only English.
 _WORDY_DAYS = (
-    rf"{_WEEKDAY}(?:the |le |den )?{_NTH}[-/ ]?(?:of |de )?{_MONTH},?[-/ ]?(?:del? )?{_YEAR}(?: ?г\.?)?",
-    rf"{_WEEKDAY}{_MONTH}[-/ ](?:the )?{_NTH}(?:, ?|[-/ ]){_YEAR}",
-    rf"{_YEAR}[-/ ]{_MONTH}[-/ ]{_NTH}",
+    rf"{_WEEKDAY}{_NTH}[-/ ]?(?:de )?{_MONTH},?[-/ ]?(?:del? )?{_YEAR}(?: ?г\.?)?",
+    rf"{_WEEKDAY}{_MONTH} {_NTH},? {_YEAR}",
     # As RFC 822, RFC 850 and spreadsheets write a short year.
     rf"{_WEEKDAY}{_NTH}[- ]{_MONTH}[- ](?P<year>\d\d)",
 )
+_BEFORE_CLOCK = r"(?i)(?:(?<=\d)(?:T|GMT|UTC)| (?:at|um|à|às|a las|alle|om|@)|)[ ,|–-]*$"
 _LONGEST = 100
 _WINDOW = ("expires", "available_from")
 _NO_DATE_WORDS = NULL_WORDS | {"none", "false", "0", "-1"}
@@ -133,10 +134,8 @@ def _read(text: str, ref: FieldRef, notes: Notes) -> date:
     if not zone:
         raise ValueError(text)
     # ctime and Twitter put the year last.
-    day_text = re.sub(
-        r"(?i)(?:(?<=\d)(?:T|GMT|UTC)| (?:at|um|à|às|a las|alle|om|@)|)[ ,|–-]*$", "", text[: clock.start()], count=1
-    ) + (zone[5] or "")
-    day = _read_day(day_text, notes)
+    day_text = re.sub(_BEFORE_CLOCK, "", text[: clock.start()], count=1)
+    day = _read_day(f"{day_text} {zone[5]}" if zone[5] else day_text, notes)
     hour = int(clock["hour"])
     if clock["half"]:
         hour = hour % 12 + 12 * (clock["half"] in "pP") if hour <= 12 else hour
@@ -169,7 +168,19 @@ def _read_day(text: str, notes: Notes) -> date:
         return date(*map(int, found.groups()))
     if period_of(text):
         raise Unreadable("it does not name a day. Give the full date", Reason.DATE)
-    raise ValueError(text)
+    if not re.search("[A-Za-z]{3}", text) or re.search(r"\d[-/.]\d+[-/.]\d|[A-Z]{3,}$", text):
+        raise ValueError(text)
+    from dateutil.parser import parse
+
+    # dateutil fills what is missing from its default, so two defaults show whether it had to.
+    text = re.sub(r"(?i)\bthe ", "", text)
+    first, second = (parse(text, default=datetime(year, month, month), ignoretz=True) for year, month in _DEFAULTS)
+    if first != second:
+        raise Unreadable("it lacks a day, a month or a year. Give the full date", Reason.DATE)
+    return first.date()
+
+
+_DEFAULTS = ((2000, 1), (2004, 3))
 
 
 def _read_numeric_day(first: str, middle: int, last: str, notes: Notes) -> date:

@@ -12,7 +12,7 @@ from ..findings.reasons import Reason
 from ..model.fields import fields_of, stated
 from ..model.video import Rendition, Video
 from .file_types import VIDEO_ENDINGS
-from .platforms import Kind, Platforms, platforms_of
+from .platforms import Kind, platforms_of
 from .url_kinds import file_rank, is_copy_of, is_file, is_file_as_player
 from .url_kinds import is_fetchable as is_fetchable
 from .url_kinds import is_player as is_player
@@ -27,7 +27,6 @@ _CORRECTIONS = {
     Reason.PLAYER_IS_FILE: "is a media file, so it was used as the file",
     Reason.NOT_FETCHABLE: "is a stream, a torrent or a sample, so it was not used as the main file",
 }
-_USUAL_ENDINGS = (".mp4", ".m3u8", ".webm", ".mov", ".m4v")
 # A player whose id the table does not know may still play: a playlist, a live channel, or a new form of id.
 _PLAYER_WITH_AN_ID = (
     r"(?:/embed|/plugins|//(?:players?|embed)\.[^/]+)(?:/[^?#]*)?"
@@ -37,28 +36,6 @@ _PLAYER_WITH_AN_ID = (
 
 def note_correction(field: str, reason: Reason, url: str | None, notes: Notes) -> None:
     notes.add(Code.LOCATION_CORRECTED, field, _CORRECTIONS[reason], url, reason=reason)
-
-
-def has_plain_locations(video: Video, platforms: Platforms) -> bool:
-    """The quick test for the usual case, in which each URL is what it is called."""
-    page, content, player = video.page_url, video.content_url, video.player_url
-    if video.renditions or video.expression:
-        return False
-    if content:
-        if not (content.endswith(_USUAL_ENDINGS) and content.startswith("http")):
-            return False
-    elif not player or (page and platforms.identify(page)):
-        return False
-    if page and extension_of(page) in VIDEO_ENDINGS:
-        return False
-    if not player:
-        return True
-    if match := platforms.identify(player):
-        if match.kind is not Kind.PLAYER:
-            return False
-    elif extension_of(player) in VIDEO_ENDINGS:
-        return False
-    return not (page and same_place(player, page))
 
 
 def sort_locations(video: Video, notes: Notes, page_is_final: bool) -> None:

@@ -10,7 +10,7 @@ from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.video import Video
 from .file_types import VIDEO_ENDINGS
-from .platforms import Kind, Platforms
+from .platforms import Kind, Platforms, platforms_of
 from .thumbnails import is_blank
 
 _TEXT_FIELDS = ("title", "description", "uploader")
@@ -19,8 +19,8 @@ _DATE_FIELDS = ("published", "available_from", "expires", "modified")
 
 # As programs print them. "None" and "Null" may be the name of a film, but are hardly its description.
 _EMPTY_WORDS = frozenset({"undefined", "null", "NULL", "nil", "NaN", "nan", "not set", "(not set)", "#N/A", "#REF!"})
-_NO_TEXT = _EMPTY_WORDS | {"None", "Null", "Array", "false", "N/A", "n/a"}
-_LEAKED_WORD = r"\[object \w+\]|\Aundefined [-|–:] | [-|–:] undefined\Z"
+NO_TEXT = _EMPTY_WORDS | {"None", "Null", "Array", "false", "N/A", "n/a"}
+_UNDEFINED_PART = r"\Aundefined [-|–:] | [-|–:] undefined\Z"
 # Handlebars and its kin, Jinja, JavaScript, ERB, PHP, and the SEO plug-ins of WordPress.
 _TEMPLATE = (
     r"\{\{\{?-? ?[\w$.][^{}\n]{0,80}\}\}|\{%-? ?\w+ [^{}\n]{0,80}%\}|\$\{[A-Za-z_][\w.]{0,80}\}|<%=|<\?php"
@@ -34,59 +34,31 @@ _ZERO_DAYS = frozenset({(1, 1, 1), (1753, 1, 1), (1899, 12, 30), (1900, 1, 1)})
 _CAMERA_NAME = r"(?:IMG|VID|MVI|MOV|DSC|DJI|PXL)_\d{4}[\d_]*"
 
 
-def report_mistakes(video: Video, notes: Notes, platforms: Platforms) -> None:
-    if _may_have_mistakes(video):
-        for field, value, why in _mistakes(video):
-            notes.add(Code.VALUE_SUSPICIOUS, field, why, value)
-    if (player := video.player_url) and (mistake := _player_mistake(player, platforms)):
-        notes.add(Code.VALUE_SUSPICIOUS, "player_url", mistake, player)
+def report_mistakes(video: Video, notes: Notes) -> None:
+    for field, value, why in _mistakes(video, platforms_of(notes.context)):
+        notes.add(Code.VALUE_SUSPICIOUS, field, why, value)
 
 
-def report_blank_thumbnails(video: Video, notes: Notes) -> None:
-    for url in (video.thumbnail_url, *(each.thumbnail_url for each in video.extra_thumbnails)):
-        if url and is_blank(url):
-            why = "it is a stock blank image. Give a picture from the video"
-            notes.add(Code.VALUE_SUSPICIOUS, "thumbnail_url", why, url)
-
-
-def _may_have_mistakes(video: Video) -> bool:
-    """The quick test, which every mistake that `_mistakes` knows must pass."""
-    title, description = video.title or "", video.description
-    if title in _EMPTY_WORDS or description in _NO_TEXT or video.uploader in _NO_TEXT:
-        return True
-    if "." in title[-5:-1] or "_" in title:
-        return True
-    urls = ""
-    for url in (video.page_url, video.content_url, video.player_url, video.thumbnail_url):
-        if url:
-            if _is_private(url.split("/", 3)[2]):
-                return True
-            urls += url
-    if "#" in urls or "null" in urls or ("N" in urls and ("NaN" in urls or "None" in urls)):
-        return True
-    text = f"{urls}{title}{description}{video.uploader}"
-    if "%" in text or "{" in text or "[" in text or "<" in text or "undefined" in text:
-        return True
-    for moment in (video.published, video.available_from, video.expires, video.modified):
-        if moment and moment.year <= 1970:
-            return True
-    return False
-
-
-def _mistakes(video: Video) -> Iterator[tuple[str, object, str]]:
+def _mistakes(video: Video, platforms: Platforms) -> Iterator[tuple[str, object, str]]:
     for field in _TEXT_FIELDS:
-        if (text := getattr(video, field)) and (why := _text_mistake(field, text)):
+        if (text := getattr(video, field)) and (why := text_mistake(field, text)):
             yield field, text, why
     for field in _URL_FIELDS:
         if (url := getattr(video, field)) and (why := _url_mistake(field, url)):
             yield field, url, why
+    if video.player_url and (why := _player_mistake(video.player_url, platforms)):
+        yield "player_url", video.player_url, why
+    for url in (video.thumbnail_url, *(each.thumbnail_url for each in video.extra_thumbnails)):
+        if url and is_blank(url):
+            yield "thumbnail_url", url, "it is a stock blank image. Give a picture from the video"
     for field in _DATE_FIELDS:
         if (moment := getattr(video, field)) and _is_zero_date(moment):
             yield field, moment, "programs write this date when they have none. Give the real date"
 
 
-def _text_mistake(field: str, text: str) -> str | None:
-    if text in (_EMPTY_WORDS if field == "title" else _NO_TEXT) or re.search(_LEAKED_WORD, text):
+def text_mistake(field: str, text: str) -> str | None:
+    is_empty = text in _EMPTY_WORDS or re.search(_UNDEFINED_PART, text) if field == "title" else text in NO_TEXT
+    if is_empty or "[object Object]" in text:
         return "it holds what a program prints for a missing value. Give the real text"
     if re.search(_TEMPLATE, text):
         return "it holds a template's placeholder. Fix the template"
@@ -106,7 +78,7 @@ def _is_file_name(title: str) -> bool:
 def _url_mistake(field: str, url: str) -> str | None:
     if _is_private(url.split("/", 3)[2]):
         return "its host cannot be reached from the internet. Give the public URL, or pass --rewrite"
-    if re.search(_TEMPLATE_IN_URL, url):
+    if "%" in url and re.search(_TEMPLATE_IN_URL, url):
         return "it holds a template's placeholder. Fix the template"
     if re.search(_WORD_IN_URL, url.partition("://")[2]):
         return "it holds what a program prints for a missing value. Give the real URL"
@@ -135,9 +107,8 @@ def _is_zero_date(moment: date) -> bool:
 
 
 def _player_mistake(url: str, platforms: Platforms) -> str | None:
-    match = platforms.identify(url)
-    kind = match and match.kind
-    if kind is Kind.SCRIPT or (".js" in url and extension_of(url) in ("js", "json", "jsonp")):
+    kind = platforms.kind_of(url)
+    if kind is Kind.SCRIPT or extension_of(url) in ("js", "json", "jsonp"):
         return "it is a script, not a player. Give the URL that an iframe would load"
     if kind is Kind.PAGE:
         return "it is a platform's page, not its player. Give the URL from the platform's embed code"

@@ -96,21 +96,30 @@ class Platforms:
 
     def identify(self, url: str) -> Match | None:
         """What an absolute or scheme-relative URL is. None if it is on no platform, or is an image."""
+        if not (candidates := self._candidates(url)):
+            return None
+        if len(self._recent) >= _REMEMBERED:
+            self._recent.clear()
+        match = self._recent[url] = self._recent.get(url) or self._identify(url, candidates, derives=True)
+        return match
+
+    def kind_of(self, url: str) -> Kind | None:
+        """The kind that `identify` gives, without the time that the other URLs take to make."""
+        candidates = self._candidates(url)
+        match = self._identify(url, candidates, derives=False) if candidates else None
+        return match and match.kind
+
+    def _candidates(self, url: str) -> Sequence["_Platform"]:
         try:
             candidates = self._by_host[url.split("/", 3)[2]]
         except IndexError:
-            return None
+            return ()
         except KeyError:
             candidates = self._meet(url.split("/", 3)[2])
         for mark in self._marks:
             if mark in url:
                 candidates = [*candidates, *self._anywhere[mark]]
-        if not candidates:
-            return None
-        if len(self._recent) >= _REMEMBERED:
-            self._recent.clear()
-        match = self._recent[url] = self._recent.get(url) or self._identify(url, candidates)
-        return match
+        return candidates
 
     def _meet(self, authority: str) -> Sequence["_Platform"]:
         if len(self._by_host) >= _REMEMBERED:
@@ -119,13 +128,13 @@ class Platforms:
         found = self._by_host[authority] = self._by_domain.get(".".join(host.split(".")[-2:]), ())
         return found
 
-    def _identify(self, given: str, candidates: Sequence["_Platform"]) -> Match | None:
+    def _identify(self, given: str, candidates: Sequence["_Platform"], derives: bool) -> Match | None:
         if not (url := _split(given)) or (ending := url.path.rpartition(".")[2].lower()) in IMAGE_ENDINGS:
             return None
         place = url.host + url.path
         owner = None
         for platform in candidates:
-            is_own_host = any(host.place.match(place) for host in platform.hosts)
+            is_own_host = platform.hosts.match(place)
             owner = owner or (platform if is_own_host else None)
             for kind, needs_own_host, pattern in platform.rules:
                 if needs_own_host and not is_own_host:
@@ -138,7 +147,7 @@ class Platforms:
                 if ending in VIDEO_ENDINGS and kind is not Kind.FILE:
                     continue
                 if "url" not in parts:
-                    return platform.match(kind, url, parts)
+                    return platform.match(kind, url, parts) if derives else Match(platform.name, kind)
                 if inner := self._wrapped(unquote(parts["url"])):
                     return inner._replace(kind=kind, player_url=given if kind is Kind.PLAYER else inner.player_url)
         return Match(owner.name, Kind.FILE if ending in VIDEO_ENDINGS else Kind.NO_VIDEO) if owner else None
@@ -168,8 +177,10 @@ class _Platform:
         self._parts = COMMON_PARTS | entry.parts
 
     @cached_property
-    def hosts(self) -> list[Pattern]:
-        return [compile_pattern(host, self._parts) for host in self.entry.hosts]
+    def hosts(self) -> re.Pattern[str]:
+        patterns = (compile_pattern(host, self._parts).place.pattern for host in self.entry.hosts)
+        # Two hosts may use one part, whose name can be given only once.
+        return re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(patterns)) or "(?!)", re.ASCII)
 
     @cached_property
     def rules(self) -> list[tuple[Kind | None, bool, Pattern]]:
@@ -219,7 +230,7 @@ def _split(url: str) -> _Url | None:
         return None
     origin, host, path, query, fragment = found.groups("")
     parameters: dict[str, str] = {}
-    for pair in f"{query}&{fragment}".split("&"):
+    for pair in f"{query}&{fragment}".split("&") if query or fragment else ():
         name, _, value = pair.removeprefix("amp;").partition("=")
         parameters.setdefault(name, value)
     origin = f"https:{origin}" if origin.startswith("/") else origin

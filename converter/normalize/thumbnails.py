@@ -11,7 +11,6 @@ from .file_types import IMAGE_ENDINGS, PLAYER_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_
 from .platforms import Kind, platforms_of
 
 _FIELDS = Thumbnail.__struct_fields__
-_USUAL_ENDINGS = (".jpg", ".png", ".webp", ".jpeg")
 _NOT_IMAGES = VIDEO_ENDINGS | PLAYER_ENDINGS | {"mp3", "m4a", "pdf", "js"}
 _NOT_FOR_GOOGLE = IMAGE_ENDINGS.difference(THUMBNAIL_ENDINGS)
 # Whole file names. Plain "default" is none of them: YouTube calls a real frame default.jpg.
@@ -20,21 +19,22 @@ _BLANK = (
     r"|(?:no|default)[-_]?(?:image|thumb(?:nail)?|poster|photo|preview|video)"
 )
 _NAME_END = r"(?:[-_@]\d+(?:x\d*)?)?\.\w+(?:[?#]|\Z)"
-_is_blank_name = re.compile(rf"(?i)(?:{_BLANK}){_NAME_END}").match
-_is_stock_name = re.compile(rf"(?i)(?:{_BLANK}|(?:site[-_]?)?logo|favicon|apple-touch-icon){_NAME_END}").match
+STOCK_NAME = rf"(?:{_BLANK}|(?:site[-_]?)?logo|favicon|apple-touch-icon){_NAME_END}"
 _AVATAR = r"gravatar\.com/|/avatars/|//avatars?\d*\.|/avatar/[0-9a-f]{16}|[-_/](?:default|user)[-_]avatar"
 
 
 def is_blank(url: str) -> bool:
     """Whether it is a stock image that shows nothing."""
-    path = url.partition("?")[0]
-    return bool(_is_blank_name(path, path.rfind("/") + 1))
+    return _is_named(url, rf"(?:{_BLANK}){_NAME_END}")
+
+
+def _is_named(url: str, name: str) -> bool:
+    return bool(re.match(name, url.partition("?")[0].rpartition("/")[2].lower()))
 
 
 def thumbnail_rank(url: str, width: int | None = None, height: int | None = None) -> int:
     """0 for a thumbnail that Google would take, and more the poorer it is."""
-    path = url.partition("?")[0]
-    if _is_stock_name(path, path.rfind("/") + 1):
+    if _is_named(url, STOCK_NAME):
         return 3 if is_blank(url) else 2
     if "avatar" in url and re.search(_AVATAR, url):
         return 2
@@ -46,19 +46,6 @@ def platform_thumbnail(video: Video, notes: Notes) -> str | None:
     platforms = platforms_of(notes.context)
     matches = (platforms.identify(url) for url in (video.player_url, video.content_url, video.page_url) if url)
     return next((match.thumbnail_url for match in matches if match and match.thumbnail_url), None)
-
-
-def is_plain_thumbnail(video: Video) -> bool:
-    """The quick test for the usual case: one good image, which leaves nothing to choose or to report."""
-    url = video.thumbnail_url
-    return (
-        url is not None
-        and url.endswith(_USUAL_ENDINGS)
-        and not video.extra_thumbnails
-        and "avatar" not in url
-        and not _is_stock_name(url, url.rfind("/") + 1)
-        and not ((video.thumbnail_width or video.thumbnail_height) and is_too_small(*_size_of(video)))
-    )
 
 
 def choose_thumbnail(video: Video, notes: Notes, may_infer: bool) -> None:

@@ -7,29 +7,31 @@ from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.video import Broadcast, Video
-from .locations import has_plain_locations, sort_locations
-from .mistakes import report_blank_thumbnails, report_mistakes
+from .clean import is_clean
+from .locations import sort_locations
+from .mistakes import report_mistakes
 from .platforms import platforms_of
-from .thumbnails import choose_thumbnail, is_plain_thumbnail
+from .thumbnails import choose_thumbnail
 
 
 def normalize(video: Video, notes: Notes, is_final: bool = True) -> Video:
     """Before the transforms, `is_final` is false: they may still free a player, give a thumbnail or fix a mistake."""
     platforms = platforms_of(notes.context)
-    if not has_plain_locations(video, platforms):
+    has_more_files = video.renditions or video.expression
+    if has_more_files:
         sort_locations(video, notes, is_final)
-    if not is_plain_thumbnail(video):
+    if not is_clean(video, platforms):
+        if not has_more_files:
+            sort_locations(video, notes, is_final)
         choose_thumbnail(video, notes, may_infer=is_final)
         if is_final:
-            report_blank_thumbnails(video, notes)
+            report_mistakes(video, notes)
     if video.available_from:
         _normalize_start(video, video.available_from, notes)
     if video.broadcasts:
         _normalize_live(video)
     if video.rating is not None:
         _normalize_rating(video, video.rating, notes)
-    if is_final:
-        report_mistakes(video, notes, platforms)
     return video
 
 
