@@ -140,7 +140,7 @@ def media_field_of(url: str, page: WebPage) -> str | None:
         return "content_url"
     if match := page.platforms.identify(url):
         return "player_url" if match.player_url else None
-    return "player_url" if is_player(url) and extension_of(url) not in ("html", "htm") else None
+    return "player_url" if is_player(url, None, page.platforms) and extension_of(url) not in ("html", "htm") else None
 
 
 def _has_media(video: Video, notes: Notes) -> bool:

@@ -8,14 +8,16 @@ from urllib.parse import unquote
 from ...normalize.platform_table import ElementRule
 from ...normalize.platforms import Kind, Platforms
 from .embed_forms import FACADES, PLAYERS, urls_in
+from .words import Words
 
 _PLAYER_HINTS = ["<video", "<VIDEO", "<amp-video", "<embed", "<EMBED", "<object", "<OBJECT", "twitter:player"]
-# Each mention costs a look back to its tag, so past this many it is cheaper to parse.
-_MOST_MENTIONS = 100
+# Each mention of a platform costs a look at its tag, so past this many it is cheaper to parse.
+_MOST_MENTIONS = 300
 # What stands between the last "<" and a platform's name where that is no player: a tag that cannot be one, a
 # script's text, a link's target, or plain text.
 _NO_PLAYER = re.compile(rb"<(?:link|meta|img|html)\s|<(?:script|style)[^>]*>|<a\s[^>]*?href=[^\s=]*\Z|<[^=>]*>[^=]*\Z")
 _PLAYER_TAG = re.compile(rb"<(?:iframe|embed|object|param|video|source)\s")
+_MARKUP_IN_ATTRIBUTE = re.compile(rb"data-[\w-]{1,40}+=.<")
 _LONGEST_URL = 2000
 
 
@@ -27,49 +29,41 @@ def player_selector(page: bytes, platforms: Platforms) -> str:
 class _Hints:
     def __init__(self, platforms: Platforms) -> None:
         self._identify = platforms.identify
-        endings = "|".join(sorted({re.escape(domain.rpartition(".")[2]) for domain in platforms.domains}))
-        names = "|".join(f"(?<={re.escape(domain)})" for domain in platforms.domains)
-        self._domains = re.compile(rf"\.(?:{endings})\b(?:{names})".encode())
+        self._domains = frozenset(platforms.domains)
         hints_by_selector = [
             (PLAYERS, _PLAYER_HINTS),
-            (
-                FACADES,
-                ["data-borlabs-cookie-", r"data-[\w-]{1,40}+=.<", *map(re.escape, platforms.self_hosted_players)],
-            ),
+            (FACADES, ["data-borlabs-cookie-", *map(re.escape, platforms.self_hosted_players)]),
             *((rule.select, _hints_of(rule)) for rule in platforms.elements),
         ]
-        self._selectors = [(selector, "|".join(hints).encode()) for selector, hints in hints_by_selector]
-        hints = {hint for _, each in hints_by_selector for hint in each}
-        # A search is fast only if it begins with fixed text, so those that begin alike are joined after that text.
-        searches = []
-        for start in ("<", "data-"):
-            group = {hint for hint in hints if hint.startswith(start)}
-            hints -= group
-            searches.append(f"{start}(?:{'|'.join(sorted(hint.removeprefix(start) for hint in group))})")
-        texts = {hint for hint in hints if re.fullmatch(r"[\w:/-]+", hint)}
-        self._searches = [re.compile(search.encode()) for search in (*searches, *(hints - texts))]
-        self._texts = [text.encode() for text in texts]
+        hints = [(selector, hint) for selector, each in hints_by_selector for hint in each]
+        starts = {(selector, hint): _starts_of(hint, selector) for selector, hint in hints}
+        words = {word for each in starts.values() for word in each}
+        self._words = Words(words | self._domains)
+        self._by_word = {word: [pair for pair in hints if word.startswith(starts[pair])] for word in words}
+        self._anywhere = [pair for pair in hints if not starts[pair]]
+        self._compiled = {hint: re.compile(hint.encode()) for _, hint in hints}
 
     def selector(self, page: bytes) -> str:
-        # With some of what follows it, as one hint may begin as another does.
-        seen = {page[hit.start() : hit.end() + 30] for search in self._searches for hit in search.finditer(page)}
-        seen.update(text for text in self._texts if text in page)
-        selectors = self._by_mentions(page)
-        if text := b"\n".join(seen):
-            selectors += [selector for selector, hints in self._selectors if re.search(hints, text)]
+        found = self._words.find(page)
+        selectors = self._by_mentions(page, [offset for word, offset in found if word in self._domains])
+        selectors += [selector for selector, hint in self._anywhere if self._compiled[hint].search(page)]
+        for word, offset in found:
+            selectors += [
+                each for each, hint in self._by_word.get(word, ()) if self._compiled[hint].match(page, offset)
+            ]
         return ", ".join(dict.fromkeys([PLAYERS, *selectors])) if selectors else ""
 
-    def _by_mentions(self, page: bytes) -> list[str]:
+    def _by_mentions(self, page: bytes, offsets: list[int]) -> list[str]:
         found: list[str] = []
-        for count, mention in enumerate(self._domains.finditer(page)):
-            offset = mention.start()
+        if len(offsets) > _MOST_MENTIONS:
+            return [FACADES]
+        for offset in offsets:
             tag = max(page.rfind(b"<", 0, offset), 0)
-            if count == _MOST_MENTIONS:
+            if _NO_PLAYER.match(page, tag, offset) or not self._is_video_url(page, offset):
+                continue
+            if not _PLAYER_TAG.match(page, tag) or _MARKUP_IN_ATTRIBUTE.search(page, max(tag - 1000, 0), offset):
                 return [FACADES]
-            if _PLAYER_TAG.match(page, tag):
-                found = found or [PLAYERS] * self._is_video_url(page, offset)
-            elif not _NO_PLAYER.match(page, tag, offset) and self._is_video_url(page, offset):
-                return [FACADES]
+            found = [PLAYERS]
         return found
 
     def _is_video_url(self, page: bytes, offset: int) -> bool:
@@ -94,3 +88,13 @@ def _hints_of(rule: ElementRule) -> list[str]:
         f"<{choice}" if re.fullmatch(r"\w+-[\w-]+", choice) else max(re.findall(r"[\w-]+", choice) or [""], key=len)
         for choice in map(str.strip, rule.select.split(","))
     ]
+
+
+def _starts_of(hint: str, selector: str) -> tuple[str, ...]:
+    """Fixed texts, with one of which the hint begins wherever it matches. Empty if there is no telling."""
+    fixed = re.match(r"(?:[\w<:/=-](?![?*{]))*", hint)
+    start = fixed[0] if fixed and "|" not in re.sub(r"\(.*\)", "", hint) else ""
+    if start == "data-":
+        # That is on every page, so the attributes that the selector asks for stand in.
+        return tuple(re.findall(r"\[(data-[\w-]+)", selector))
+    return (start,) if start else ()

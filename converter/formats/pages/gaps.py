@@ -6,9 +6,8 @@ from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.fields import fields_of
 from ...model.video import Caption, Rendition, Video
-from ...normalize.platforms import platforms_of
+from ...normalize.thumbnails import platform_thumbnail
 from .embed_forms import Player
-from .sameness import urls_of
 
 _FIELDS = fields_of(Video)
 
@@ -48,9 +47,8 @@ class Gaps:
         self.fill("description" if self.video.title else "title", player.caption, "the player's caption")
 
     def take_platform_thumbnail(self) -> None:
-        for url in urls_of(self.video):
-            if match := platforms_of(self.notes.context).identify(url):
-                self.fill("thumbnail_url", match.thumbnail_url, "the video's platform")
+        if self.video.thumbnail_url is None:
+            self.put("thumbnail_url", platform_thumbnail(self.video, self.notes), "the video's platform")
 
     def _text(self, codec: str, text: str | None, field: str) -> str | None:
         value = text and read_or_note(CODECS[codec].read, text, FieldRef(field), self.notes)

@@ -26,17 +26,18 @@ from .repeats import Distinct, absorb
 from .sameness import urls_of
 from .seen import Seen
 from .videos import PageVideos
+from .words import Words
 
 _NO_MARKUP = "it has no VideoObject or og:video"
 _MAYBE_SCRIPTED = f"{_NO_MARKUP}. If JavaScript adds the markup, save the rendered HTML and convert that"
-# A search is fast only if it begins with fixed text. Some templates write the colon of og:video as an entity.
-_MARKUP = (
-    re.compile(rb"ideo(?:[Oo]bject|(?<=[Gg]:[Vv]ideo)|(?<=;[Vv]ideo))"),
-    re.compile(rb"IDEO(?:OBJECT|(?<=G:VIDEO))"),
+_VIDEO = ("video", "Video", "VIDEO")
+# Some templates write the colon of og:video as an entity.
+_MARKUP = Words(
+    [f"{before}{word}" for before in ("g:", "G:", ";") for word in _VIDEO]
+    + [f"{word}{after}" for word in _VIDEO for after in ("object", "Object", "OBJECT")]
 )
-_SCRIPTED_VIDEO = re.compile(
-    rb"""<(?:video[\s>]|iframe\s[^<>]*?(?:player|embed)|div id=["']?(?:root|app|__next|__nuxt)["'\s>])"""
-)
+_SIGNS_OF_SCRIPTS = Words(["VideoObject", "<video", "<iframe", 'id="root"', 'id="app"', "__next", "__nuxt"])
+_OTHER_FRAME = re.compile(rb"<iframe(?![^<>]{0,500}(?:player|embed))")
 # A VideoObject that has none of these is a template's stub.
 _SUBSTANCE = frozenset({"title", "description", "thumbnail_url", "content_url", "player_url", "renditions"})
 
@@ -56,8 +57,7 @@ class PageReader(NodeReader):
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         data, origin = batch.data, batch.origin
         # Most pages of a site have no video, and searching one takes a fraction of the time that parsing does.
-        has_markup = any(search.search(data) for search in _MARKUP)
-        selector = None if has_markup else player_selector(data, platforms_of(context))
+        selector = None if _MARKUP.find(data) else player_selector(data, platforms_of(context))
         if selector == "":
             note = Note(Code.PAGE_WITHOUT_VIDEO, None, _why_no_markup(data), origin.url)
             yield Record(None, Notes(context, [note]), source=Seen(glimpse_canonical(data, origin)))
@@ -77,8 +77,7 @@ class PageReader(NodeReader):
             yield Record(Damaged(text), Notes(page.context, [Note(Code.RECORD_UNREADABLE, None, why)]), line)
         last = Record(None, Notes(page.context), source=PageEnd(videos))
         if not page.marked:
-            why = _MAYBE_SCRIPTED if b"VideoObject" in page.data else _why_no_markup(page.data)
-            why = "its video markup could not be read" if markup.lost else why
+            why = "its video markup could not be read" if markup.lost else _why_no_markup(page.data)
             last.notes.add(Code.PAGE_WITHOUT_VIDEO, None, why, page.url)
         yield last
 
@@ -137,7 +136,8 @@ class PageReader(NodeReader):
 
 
 def _why_no_markup(data: bytes) -> str:
-    return _MAYBE_SCRIPTED if _SCRIPTED_VIDEO.search(data) else _NO_MARKUP
+    has_sign = any(not _OTHER_FRAME.match(data, offset) for _, offset in _SIGNS_OF_SCRIPTS.find(data))
+    return _MAYBE_SCRIPTED if has_sign else _NO_MARKUP
 
 
 def _put_on_page(marked: Marked, around: str | None, page: WebPage, notes: Notes) -> None:

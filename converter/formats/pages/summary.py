@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from turbohtml import Document, Element
 
+from ...normalize.thumbnails import thumbnail_rank
 from .elements import Metas, text_of
 
 _MOST_HEADINGS = 20
-_LOGO_WORDS = "logos?|favicon|icons?|avatar|gravatar|placeholder|blank|fallback|default"
+# A page's image is a weaker witness than a stated thumbnail, so these words count anywhere in its name.
+_LOGO_WORDS = "logos?|icons?|avatar|placeholder|fallback|default"
 # YouTube calls a video's own picture "default.jpg".
-_LOGO = rf"(?i)^(?!.*/vi/).*(?:(?<![a-z])(?:{_LOGO_WORDS})(?![a-z])|logo\.|\.(?:svg|ico)$)"
+_LOGO = rf"(?i)^(?!.*/vi/).*(?:(?<![a-z])(?:{_LOGO_WORDS})(?![a-z])|logo\.|\.svg$)"
 _SMALLEST_PICTURE = 200
 
 
@@ -41,7 +43,8 @@ def looks_like_logo(url: str) -> bool:
     """Whether an image's name, or its folder's, says that it stands for the site and shows nothing of the page."""
     path = re.sub(r"^(?:https?:)?//[^/]*", "", url.partition("?")[0])
     # Drupal keeps every upload under /sites/default/.
-    return bool(re.match(_LOGO, "/".join(path.replace("/sites/default/", "/").split("/")[-3:])))
+    name = "/".join(path.replace("/sites/default/", "/").split("/")[-3:])
+    return thumbnail_rank(url) > 0 or bool(re.match(_LOGO, name))
 
 
 def main_heading(document: Document, metas: Metas) -> Element | None:
