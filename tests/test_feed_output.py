@@ -178,6 +178,10 @@ def test_a_hook_can_read_them():
         "text",
         "<x:a/>",
         "<guid>1</guid>",
+        '<x:a xmlns:x="urn:x">a & b</x:a>',
+        '<x:a xmlns:x="urn:x">]]></x:a>',
+        '<x:a xmlns:x="urn:x" xmlns="&quot;" xmlns="">a</x:b>',
+        '<x:a xmlns:y="urn:x"/>',
         '<a xmlns="urn:x"/><a xmlns="urn:x"/>',
         '<a xmlns="urn:x">&nbsp;</a>',
         '<!DOCTYPE a [<!ENTITY e "1">]><a xmlns="urn:x">&e;</a>',
@@ -204,6 +208,14 @@ def test_a_kept_tag_never_undoes_a_restriction_or_a_new_file():
     only.family_friendly, only.content_url = False, "https://new.example/v.mp4"
     channel, report = written([only])
     assert foreign(channel.find("item")) == [] and found(report, "field-dropped", "extensions")
+
+
+def test_a_shows_tags_do_not_pass_to_the_videos_of_another_source():
+    show = '<itunes:author>Ann</itunes:author><itunes:explicit>no</itunes:explicit><x:plan tier="1"/>'
+    videos = read(feed(item(), channel=show, xmlns=XMLNS))[0] + [video(2)]
+    output, report = convert(videos, "mrss")
+    assert [(each.uploader, each.family_friendly) for each in read(output)[0]] == [("Ann", True), (None, None)]
+    assert "x:plan" in output and found(report, "field-dropped", "channel.extensions")
 
 
 def test_a_block_reaches_apple_even_by_way_of_csv():

@@ -113,8 +113,8 @@ class Node:
         self.record: Field | None = None
         self.key = ""
         self.hook: Hook[Any, Any] | None = None
-        # Reads a child that `children` lacks, and says whether it did.
-        self.foreign: Callable[[Any, Draft, Notes], bool] | None = None
+        # Reads a child that `children` lacks.
+        self.foreign: Callable[[Any, Draft, Notes], None] | None = None
         # Its binding, if it is no more than that.
         self.leaf: Binding | None = None
 

@@ -14,27 +14,29 @@ from ...model.video import Extension
 from ...tables.draft import Draft
 from ...tables.rows import Table
 from ...tables.tree import Node
-from ..xml.names import Element, Names, split_tag
+from ..xml.names import Element, Names, local_name, split_tag
 from ..xml.walk import Walker
 
 # These links are read into fields, or lead to other pages of the source, which the output is not one of.
 _UNKEPT_LINKS = frozenset("alternate self enclosure license next prev previous first last current".split())
 
 
-def written_tags(table: Table, scopes: tuple[str, ...], qualify: Callable[[str], str]) -> frozenset[str]:
-    """The elements that the writer makes itself. An atom:link is told by its rel instead."""
-    steps = {row.path.partition("/")[0] for scope, row in table.written() if scope in scopes}
-    return frozenset(qualify(step) for step in steps - {"atom:link", "*"} if step[0] != "@")
+def written_tags(table: Table, names: Names) -> frozenset[str]:
+    """The elements of an item that the writer makes itself."""
+    steps = {row.path.partition("/")[0] for scope, row in table.written() if scope != "channel"}
+    return frozenset(names.qualify(step) for step in steps - {"*"} if step[0] != "@")
 
 
 class Keeper:
     """Reads each foreign child of an item or a channel by the table, and keeps it under `key` as well."""
 
-    def __init__(self, whole: Node, key: str, walker: Walker, names: Names, written: frozenset[str]) -> None:
-        self.whole, self.key, self.walker, self.names, self.written = whole, key, walker, names, written
+    def __init__(self, whole: Node, key: str, walker: Walker, table: Table) -> None:
+        self.whole, self.key, self.walker = whole, key, walker
+        self.names = names = walker.names
+        self.written = written_tags(table, names)
         self._own = {names.standard[prefix] for prefix in ("", "media", "rdf")}
-        self._atom, self._link = names.standard["atom"], names.qualify("atom:link")
-        self._is_foreign = lru_cache(maxsize=2000)(self._tell_foreign)
+        self._atom = tuple(f"{{{spelling}}}" for spelling in table.namespaces["atom"])
+        self._is_kept = lru_cache(maxsize=2000)(self._tell_kept)
 
     def attached(self) -> Node:
         """The tree without its foreign children, so that they come here and the others cost nothing more."""
@@ -43,35 +45,38 @@ class Keeper:
         node.aliases, node.foreign = {}, self.read
         return node
 
-    def _tell_foreign(self, tag: str) -> bool:
+    def _is_foreign(self, tag: str) -> bool:
         namespace = self.names.namespace_of(tag)
         if namespace in self._own or namespace.startswith("urn:undeclared:"):
             return False
         return f"{{{namespace}}}{split_tag(tag)[1]}" not in self.written
 
-    def read(self, element: Element, draft: Draft, notes: Notes) -> bool:
+    def read(self, element: Element, draft: Draft, notes: Notes) -> None:
         before = len(notes.found)
         self.walker.children((element,), self.whole, draft, notes)
         tag = str(element.tag)
-        if self._is_foreign(tag) and self._is_kept(element, tag):
-            # A copy declares only the namespaces that it uses.
-            xml = etree.tostring(copy(element), encoding="unicode", with_tail=False)
-            draft.list_of(self.key).append(Extension(xml, reported=True))
+        if not self._is_kept(tag) or (tag.startswith(self._atom) and not self._is_kept_from_atom(element)):
+            return
+        # A copy declares only the namespaces that it uses.
+        xml = etree.tostring(copy(element), encoding="unicode", with_tail=False)
+        draft.list_of(self.key).append(Extension(xml, reported=True))
+        if len(notes.found) > before:
             has_tail = bool(element.tail and not element.tail.isspace())
             for note in notes.found[before : len(notes.found) - has_tail]:
                 if note.code is Code.NODE_UNMAPPED:
                     note.reason = Reason.IN_EXTENSION
-        return True
 
-    def _is_kept(self, element: Element, tag: str) -> bool:
-        if tag == self._link and element.get("rel", "alternate").strip().lower() in _UNKEPT_LINKS:
-            return False
-        parent = element.getparent()
-        if parent is not None and parent.tag != "item" and split_tag(parent.tag)[0] == split_tag(tag)[0] == self._atom:
-            return False  # In an Atom feed these are its own.
-        # What overrides a field on reading would undo a later change to it.
+    def _tell_kept(self, tag: str) -> bool:
+        """What overrides a field on reading is not, as it would undo a later change to that field."""
         node = self.whole.children.get(tag) or self.names.alias(self.whole, tag).node
-        return not node or node.row.rank >= 0
+        return self._is_foreign(tag) and (not node or node.row.rank >= 0)
+
+    def _is_kept_from_atom(self, element: Element) -> bool:
+        if local_name(element) == "link" and element.get("rel", "alternate").strip().lower() in _UNKEPT_LINKS:
+            return False
+        # In an Atom feed these are its own.
+        parent = element.getparent()
+        return parent is None or not str(parent.tag).startswith(self._atom)
 
 
 def move_urls(extensions: tuple[Extension, ...], move: Callable[[str], str | None]) -> tuple[Extension, ...]:

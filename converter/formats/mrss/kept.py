@@ -1,23 +1,33 @@
 """Decides which of the elements that were kept from a feed can be written again."""
 
+import re
 from functools import lru_cache
 
 from lxml import etree
 
 from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...model.restrictions import is_restriction
+from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import Channel, Extension, Video
 from ...tables.draft import Draft
 from ...tables.load import reading_table
 from ...tables.rows import Table
-from ..xml.names import split_tag
+from ...tables.tree import Node
+from ..xml.names import Element, split_tag
 from ..xml.walk import Walker
 from .dialect_hooks import APPLE_PODCASTS
 from .extensions import written_tags
 from .trees import feed_names, reading_trees
 
 _APPLE_BLOCK = Extension('<itunes:block xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd">Yes</itunes:block>')
+_NOTHING = Draft()
+# The usual shape, one prefixed tag with text and at most one attribute, is well-formed without being parsed.
+_NAME = r"(?![Xx][Mm][Ll])[A-Za-z_][-A-Za-z0-9_.]*+"
+_TEXT = r'(?:[^<>&"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]++|&(?:amp|lt|gt|quot);)*+'
+_URI = r"(?:https?://(?!www\.w3\.org/)[-a-z0-9.]++|urn:[a-z0-9:]++)(?:/[-A-Za-z0-9_./]*+)?"
+_is_plain = re.compile(
+    rf'<({_NAME}):({_NAME}) xmlns:\1="({_URI})"(?: {_NAME}="{_TEXT}")?(?:/>|>{_TEXT}</\1:\2>)'
+).fullmatch
 
 
 class KeptElements:
@@ -26,23 +36,40 @@ class KeptElements:
         reading = reading_table(table)
         self.names = feed_names(reading, {})
         self.walker = Walker(self.names)
-        self.item = reading_trees(reading, self.names)[1]
-        self.written = written_tags(table, ("item", "content", "media"), self.names.qualify)
+        self.channel, self.item = reading_trees(reading, self.names)
+        self.written = written_tags(table, self.names)
         self._own = {self.names.standard[prefix] for prefix in ("", "media")}
+        self._matters = lru_cache(maxsize=2000)(self._tell_matters)
         # Many are the same in every item.
         self._checked = lru_cache(maxsize=256)(self._check)
 
     def _check(self, xml: str | None) -> tuple[Extension, str, Draft]:
         """The element spelled anew, its tag, and what a reader would take from it. Raises ValueError."""
+        if (plain := _is_plain(xml or "")) and not self._matters(tag := f"{{{plain[3]}}}{plain[2]}"):
+            return Extension(xml), tag, _NOTHING
         element = Extension(xml).element
         namespace = self.names.namespace_of(element.tag)
         if namespace in self._own:
             raise ValueError("it needs a namespace other than those of RSS and Media RSS")
-        said = Draft()
-        self.walker.children((element,), self.item, said, Notes())
-        said.use_ranked(Notes())
         tag = f"{{{namespace}}}{split_tag(element.tag)[1]}"
-        return Extension(etree.tostring(element, encoding="unicode")), tag, said
+        return Extension(etree.tostring(element, encoding="unicode")), tag, self._read(element, self.item)
+
+    def _tell_matters(self, tag: str) -> bool:
+        """Whether the element needs a closer look than that it is well-formed."""
+        namespace = self.names.namespace_of(tag)
+        if namespace in self._own or f"{{{namespace}}}{split_tag(tag)[1]}" in self.written:
+            return True
+        node = self.item.children.get(tag) or self.names.alias(self.item, tag).node
+        rows = [each.row for each in node.descendants()] + [each.row for each in node.bindings()] if node else []
+        return any(
+            row.field in RESTRICTIONS or row.field in self.declined or row.field == "content_url" for row in rows
+        )
+
+    def _read(self, element: Element, parent: Node) -> Draft:
+        said = Draft()
+        self.walker.children((element,), parent, said, Notes())
+        said.use_ranked(Notes())
+        return said
 
     def _well_formed(self, owner: Video | Channel, field: str, notes: Notes) -> list[tuple[Extension, str, Draft]]:
         found = []
@@ -55,6 +82,18 @@ class KeptElements:
 
     def fit_channel(self, channel: Channel, notes: Notes) -> None:
         channel.extensions = tuple(entry[0] for entry in self._well_formed(channel, "channel.extensions", notes))
+
+    def share_channel(self, channel: Channel, notes: Notes) -> None:
+        """A show's author, licence or "not explicit" would pass to the videos of other sources. Its blocks stay."""
+        kept = []
+        for extension, _, _ in self._well_formed(channel, "channel.extensions", notes):
+            said = self._read(extension.element, self.channel)
+            inherited = {name: value for name, value in said.values.items() if not name.startswith("channel.")}
+            if inherited and not any(is_restriction(name, value) for name, value in inherited.items()):
+                notes.dropped("channel.extensions", "it would cover the videos of other sources too", extension.xml)
+            else:
+                kept.append(extension)
+        channel.extensions = tuple(kept)
 
     def fit(self, video: Video, notes: Notes) -> None:
         kept = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 # Text and attribute values have their angle brackets escaped, so this finds nothing but tags.
 _TAG = re.compile(rb"<[^<>]* xmlns:[^<>]*>")
@@ -18,6 +19,9 @@ class Prefixes:
         own = len(self._declared)
         for text in (head[end:], *items):
             self._learn(text)
+        # The usual case: a declaration right after a tag's name.
+        leading = b"|".join(map(re.escape, self._declared.values()))
+        self._without_leading = partial(re.compile(rb"(<[^\s<>]++)(?:%b)" % leading).sub, rb"\1")
         added = b"".join(b"\n    " + declaration for declaration in list(self._declared.values())[own:])
         self.head = head[:end] + added + self.without_repeats(head[end:])
 
@@ -31,6 +35,8 @@ class Prefixes:
         """Without the declarations that the root has. A prefix that has two meanings here keeps all of its own."""
         if b" xmlns:" not in text:
             return text
+        if (short := self._without_leading(text)).count(b" xmlns:") == 0:
+            return short
         parts = (found for tag in _TAG.findall(text) for found in _DECLARATION.finditer(tag))
         staying = {found[1] for found in parts if self._declared.get(found[1]) != found[0]}
 

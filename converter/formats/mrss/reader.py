@@ -21,7 +21,7 @@ from ..xml.walk import Walker
 from .assemble import assemble
 from .channels import Channels
 from .dialect_hooks import add_broadcast
-from .extensions import Keeper, written_tags
+from .extensions import Keeper
 from .grouping import Item, sort_item
 from .trees import feed_names, reading_trees
 
@@ -46,9 +46,8 @@ class FeedReader(Reader):
         self.names = names = feed_names(table, records)
         self.walker = Walker(names)
         channel, item = reading_trees(table, names)
-        written = written_tags(table, ("item", "content", "media"), names.qualify)
-        self.item = Keeper(item, "extensions", self.walker, names, written).attached()
-        self.channel = Keeper(channel, "channel.extensions", self.walker, names, written).attached()
+        self.item = Keeper(item, "extensions", self.walker, table).attached()
+        self.channel = Keeper(channel, "channel.extensions", self.walker, table).attached()
         self._longest = {name: table.main_row(name).max_length for name in ("title", "description")}
         self.channels = Channels(self.names, self.walker, self.channel)
 

@@ -5,6 +5,7 @@ from contextlib import closing
 from copy import copy
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING, cast
 
 from ...findings.codes import Code
 from ...findings.notes import Note, Notes
@@ -16,6 +17,9 @@ from ...tables.plain import video_of
 from ..sinks import Sink
 from .guids import Guids
 from .prefixes import Prefixes
+
+if TYPE_CHECKING:
+    from .writer import FeedWriter
 
 # How many items are looked at for the prefixes that the root should declare. Any other is declared where it is used.
 _ITEMS_FOR_PREFIXES = 100
@@ -36,6 +40,8 @@ class FeedSink(Sink):
         if self.url and not self.url.endswith("/"):
             channel.feed_url = self.url
         notes = Notes(self.context)
+        if channel.extensions and any(entry.channel != key for entry in _written(spool)):
+            cast("FeedWriter", self.writer).kept.share_channel(channel, notes)
         head, foot = self.writer.envelope(video, notes)
         prefixes = Prefixes(head, (entry.body or b"" for entry in opening))
         parts = Parts(destination, self.staging, (prefixes.head, foot))

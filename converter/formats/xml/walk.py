@@ -37,7 +37,8 @@ class Walker:
         for element in elements:
             notes.element = element
             if not (node := known.get(element.tag)):
-                if parent.foreign and parent.foreign(element, draft, notes):
+                if parent.foreign:
+                    parent.foreign(element, draft, notes)
                     continue
                 node = self._alias(element, parent, notes)
             if node and node.variants:
