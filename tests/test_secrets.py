@@ -26,6 +26,7 @@ def everything(folder, *arguments):
         "http://127.0.0.1:{secret}/x@{host}/a",
         "http://127.0.0.1:{secret}#x@{host}/a",
         "http://127.0.0.1:x?y@{secret}@{host}/a",
+        "htp://me:12/{secret}@{host}/a",
         "htp://me:{secret}@{host}/a",
         "me:{secret}@{host}/a",
         "{host}/a?x={secret}",
@@ -73,6 +74,7 @@ def test_a_query_that_the_site_gives_is_public(site):
         ("--base-url", "https://me:{0}@example.com/a?x={0}"),
         ("--base-url", "example.com/a?x={0}"),
         ("--rewrite", "page:https://me:{0}/x@old.example/?x={0}=https://me:{0}@example.com/?y={0}"),
+        ("--join", "htp://me:{0}@example.com/a?x={0}"),
         ("--rewrite", "old.example/?x={0}"),
     ],
 )

@@ -18,6 +18,8 @@ SHOWN_CHARACTERS = 200
 _LOGIN = r"(?<=//)[^/\s?#]*@"
 # A password that should have been escaped may hold anything. The sign of one is a colon that begins no port.
 _GIVEN_LOGIN = r"(?s)^((?:\w+:)??[\w+.-]+:/+)?+(?:[^/?#\[]*:(?!\d*(?:[/?#]|$)).*@|[^/?#]*@)"
+# In me:123/x@example.com, it reads as a port, but then the host has no dot.
+_LOGIN_LIKE_PORT = r"(?s)(?<=://)(?!localhost:)[\w-]+:\d*[/?#].*(?<!/)@"
 _SHORT_NUMBER = re.compile(r"\d{0,6}")
 
 _secrets: set[str] = set()
@@ -67,7 +69,7 @@ def public_url(given: str) -> str:
 
 def masked(given: str) -> str:
     """A URL that the user gave, however malformed, with *** for its query's secrets."""
-    url = _without_login(given).partition("#")[0]
+    url = re.sub(_LOGIN_LIKE_PORT, "***@", _without_login(given)).partition("#")[0]
     query = "&".join(name + ("***" if is_secret(value) else value) for name, value in parameters_of(url))
     return url.partition("?")[0] + f"?{query}" * bool(query)
 

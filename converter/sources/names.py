@@ -3,7 +3,7 @@
 import os
 import re
 
-from ..findings.redact import is_secret, masked, parameters_of, public_url, show
+from ..findings.redact import is_secret, masked, parameters_of, public_url, remember, show
 
 
 def name_of(path_or_url: str) -> str | None:
@@ -12,8 +12,10 @@ def name_of(path_or_url: str) -> str | None:
 
 def name_of_path(given: str) -> str | None:
     """A mistyped URL is taken for a path, and its secrets are as real."""
-    is_url = re.search(r":/|\?.*=|:.*@", given) and not os.path.lexists(given)
-    return name_of(masked(given) if is_url else given)
+    if not re.search(r":/|\?.*=|:.*@", given) or os.path.lexists(given):
+        return name_of(given)
+    remember(given)
+    return name_of(masked(given))
 
 
 class UrlNames:

@@ -14,7 +14,7 @@ _RAW_TEXT = rb"script|style|title|textarea|noscript|template|noframes|xmp|iframe
 # What is left open runs to the end, so that no part of a damaged page is scanned twice.
 _TOKEN = re.compile(
     rb"<!--(?:-?>|.*?(?:--!?>|(?P<endless>\Z)))|<[!?][^>]*+>?"
-    rb"|<(?P<raw>%b)(?=[\s/>])(?P<attributes>%b)>?.*?(?:(?P<closed></(?P=raw)(?=[\s/>])[^>]*+>)|\Z)"
+    rb"|<(?P<raw>%b)(?=[\s/>])(?P<attributes>%b)>?.*?(?:</(?P=raw)(?=[\s/>])[^>]*+(?P<closed>>)?|\Z)"
     rb"|<(?P<tag>/?[a-z][^\s/>]*+)%b>?|(?P<text>[^\s<][^<]*+)" % (_RAW_TEXT, _ATTRIBUTES, _ATTRIBUTES),
     re.IGNORECASE | re.DOTALL,
 )

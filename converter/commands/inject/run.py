@@ -164,7 +164,7 @@ def _replace(changes: Iterable[Change], report: Report) -> None:
             if not staging.files:
                 return
             with writing_to_disk():
-                staging.commit()
+                staging.commit(in_order=False)
             report.outputs += map(str, staging.paths())
         finally:
             staging.discard()
