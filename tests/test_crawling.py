@@ -36,6 +36,12 @@ def test_a_sitemap_at_a_usual_place_is_found(site):
     assert names(fetch(site.url, crawl=True)[0]) == ["/a"]
 
 
+def test_a_saved_robots_txt(site, folder):
+    sitemap = site.serve("/a.xml", page_list(video_page(site, "/a")), XML)
+    (folder / "robots.txt").write_text(f"User-agent: *\nSitemap: {sitemap}\n")
+    assert names(fetch("robots.txt", crawl=True, allow_host="127.0.0.1")[0]) == ["/a"]
+
+
 def test_any_other_page_is_only_itself(site):
     assert names(fetch(video_page(site, "/a/"), crawl=True)[0]) == ["/a/"] and len(site.requests) == 1
 

@@ -142,6 +142,7 @@ def endless(chunk, pause):
 BOMB = gzip.compress(b" " * (1 << 20)) * 100
 FAILURES = {
     "403": (lambda handler: handler.answer(status=403), "403", 1),
+    "a bot check": (lambda handler: handler.answer("<title>Just a moment...</title>"), "bot check", 1),
     "an empty reply": (lambda handler: handler.answer(), "empty", 1),
     "500": (lambda handler: handler.answer(status=500), "500", 3),
     "a long Retry-After": (lambda handler: handler.answer(status=429, Retry_After=3600), "asks to wait", 1),

@@ -1,5 +1,6 @@
 """Fetches one page of a crawl. A page that fails is a finding, not an error."""
 
+import re
 from typing import TYPE_CHECKING
 
 from .. import limits
@@ -18,6 +19,13 @@ from .opening import described, stream_of
 
 if TYPE_CHECKING:
     from .http import Fetcher
+
+# Bot checks may answer with status 200. Taken for the page, they would say that its videos are gone.
+_CHALLENGE = (
+    rb"(?i)<title>\s*(?:just a moment|one moment, please|checking your browser|ddos-guard|access denied"
+    rb"|attention required! \| cloudflare|pardon our interruption)\W*</title>"
+)
+_LARGEST_CHALLENGE = 32_000
 
 
 def fetch_page(
@@ -44,6 +52,8 @@ def fetch_page(
             batches = list(format.split(stream, described(origin, format, stream, None, response, options)))
         if stream.error or not stream.size:
             raise stream.error or EmptyInputError("its reply is empty")
+        if _is_challenge(batches[0].data):
+            raise InputError("a bot check answered in its place. Let vidcross through, perhaps by a --header")
     except GoneError as error:
         return problem(Code.PAGE_GONE, str(error), Reason.GONE)
     except RobotsRefusedError as error:
@@ -51,3 +61,8 @@ def fetch_page(
     except InputError as error:
         return problem(Code.PAGE_UNFETCHED, str(error), Reason.UNCHECKED)
     return batches[0]
+
+
+def _is_challenge(page: bytes) -> bool:
+    # A video may have such a title too.
+    return len(page) < _LARGEST_CHALLENGE and bool(re.search(_CHALLENGE, page)) and b"video" not in page.lower()

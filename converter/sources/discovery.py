@@ -2,9 +2,10 @@
 
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 from urllib.parse import urljoin
 
+from .. import limits
 from ..errors import FetchError, InputError
 from .streams import unpacked
 
@@ -21,6 +22,14 @@ def is_home_page(url: str) -> bool:
 
 def is_robots_file(url: str) -> bool:
     return bool(re.fullmatch(r"\w+://[^/?#]*/robots\.txt(?:[?#].*)?", url))
+
+
+def sitemaps_in(robots_file: IO[bytes]) -> list[str]:
+    from .robots import Robots
+
+    if sitemaps := Robots(unpacked(robots_file).read(limits.MIB)).sitemaps:
+        return sitemaps
+    raise InputError("it names no sitemap")
 
 
 def sitemaps_of_site(url: str, fetcher: "Fetcher") -> list[str]:

@@ -19,10 +19,11 @@ from ..findings.redact import masked, public_url, remember
 from ..formats import Formats
 from ..formats.base import Batch, Origin, failure
 from ..formats.format import Format
+from ..formats.xml.pieces import XmlBatch
 from ..model.video import Video
 from ..options import FilePath, Options
 from .crawl import fetch_page
-from .discovery import is_home_page, is_robots_file, sitemaps_of_site
+from .discovery import is_home_page, is_robots_file, sitemaps_in, sitemaps_of_site
 from .exclude import Exclusions
 from .files import File, child_beside, file_at, files_of, is_named_as_data
 from .frames import Frame, rows_of
@@ -159,7 +160,7 @@ class Inputs:
         remember(url)
         origin = self._origin(name_of(masked(url)), self._names.relative_path(url))
         if self.options["crawl"] and is_robots_file(url):
-            yield from self._site(url, origin)
+            yield from self._site(lambda: sitemaps_of_site(public_url(url), self.fetcher), origin)
             return
         home = None
         for batch in self._remote(url, origin):
@@ -170,11 +171,11 @@ class Inputs:
             yield batch
         if home:
             self._urls.add(home if home.count("/") > 2 else f"{home}/")
-            yield from self._site(home, origin)
+            yield from self._site(lambda: sitemaps_of_site(home, self.fetcher), origin)
 
-    def _site(self, url: str, origin: Origin) -> Iterator[Batch]:
+    def _site(self, find_sitemaps: Callable[[], list[str]], origin: Origin) -> Iterator[Batch]:
         try:
-            sitemaps = sitemaps_of_site(public_url(url), self.fetcher)
+            sitemaps = find_sitemaps()
         except InputError as error:
             yield Batch(origin, problem=failure(error))
         else:
@@ -193,10 +194,13 @@ class Inputs:
             yield Batch(origin, problem=failure(InputError(why)))
             return
         with opened:
+            if self.options["crawl"] and file.relative_path == "robots.txt" and not file.found:
+                yield from self._site(lambda: sitemaps_in(opened), origin)
+                return
             before = self.done
             for batch in self._open(opened, replace(origin, keeps_pages=not file.in_site), file=file):
                 if self.options["progress"] and not self.options["crawl"] and opened.seekable():
-                    self.done = before + opened.tell()
+                    self.done = before + round(opened.tell() * (batch.reach if isinstance(batch, XmlBatch) else 1))
                 yield batch
 
     def _remote(self, url: str, origin: Origin) -> Iterator[Batch]:
