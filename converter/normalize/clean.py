@@ -12,16 +12,14 @@ from .mistakes import NO_TEXT, text_mistake
 from .platforms import Kind, Platforms
 from .thumbnails import STOCK_NAME
 
-_PUBLIC_SITE = r"https?://(?:[-\w]++\.)++(?!lo|lan|int|arpa)[a-z]{2,}+/"
-_PATH = r"[^ ?#]*+"
-_QUERY = r"(?:\?[^ #]*+)?"
-_DOCUMENT = rf"{_PUBLIC_SITE}{_PATH}(?:(?<!\...)(?<!\....)(?<!\.....)|(?<=\.html)|(?<=\.php)){_QUERY}"
-_FILE = rf"{_PUBLIC_SITE}{_PATH}(?:(?<=\.mp4|\.mov|\.m4v)|(?<=\.m3u8|\.webm)){_QUERY}"
-_IMAGE = (
-    rf"{_PUBLIC_SITE}(?:[^ ?#/]*+/)*+(?!(?=[A-Za-z]|1x)(?i:{STOCK_NAME})){_PATH}"
-    rf"(?:(?<=\.jpg|\.png)|(?<=\.webp|\.jpeg)){_QUERY}"
-)
-_are_usual = re.compile(rf"(?:{_DOCUMENT})? (?:{_FILE})? (?:{_DOCUMENT})? {_IMAGE}", re.ASCII).fullmatch
+# The last letters are those of .local, .localhost, .localdomain, .internal, .lan and .home.arpa.
+_PUBLIC_SITE = r"https?://[-a-z0-9]++\.[-a-z0-9.]++(?<=[a-z])(?<!cal|ost|ain|nal|lan|rpa)(?=/)"
+_DOCUMENT = rf"{_PUBLIC_SITE}[^ ]++(?:(?<!\...)(?<!\....)(?<!\.....)|(?<=\.html)|(?<=\.php))"
+_FILE = rf"{_PUBLIC_SITE}[^ ]++(?:(?<=\.mp4|\.mov|\.m4v)|(?<=\.m3u8|\.webm))"
+_IMAGE = rf"{_PUBLIC_SITE}(?>.*/)(?!(?i:{STOCK_NAME})).++(?:(?<=\.jpg|\.png)|(?<=\.webp|\.jpeg))"
+# Page, file, player and thumbnail, without their queries.
+_are_usual = re.compile(rf"(?:{_DOCUMENT}|) (?:{_FILE}|) (?:{_DOCUMENT}|) {_IMAGE}", re.ASCII).fullmatch
+_replace_queries = re.compile(r"\?[^ ]*").sub
 _has_bracket = re.compile("%(?i:7B|3C|5B)").search
 
 
@@ -29,7 +27,9 @@ def is_clean(video: Video, platforms: Platforms) -> bool:
     """Further files are not looked at."""
     page, content, player = video.page_url, video.content_url, video.player_url
     urls = f"{page or ''} {content or ''} {player or ''} {video.thumbnail_url}"
-    if not _are_usual(urls) or video.extra_thumbnails or "null" in urls or "undefined" in urls or "avatar" in urls:
+    if not _are_usual(_replace_queries("", urls) if "?" in urls else urls) or video.extra_thumbnails:
+        return False
+    if "#" in urls or "null" in urls or "undefined" in urls or "avatar" in urls:
         return False
     if ("N" in urls and ("NaN" in urls or "None" in urls)) or ("%" in urls and _has_bracket(urls)):
         return False
