@@ -42,6 +42,7 @@ def respelled(value, name, wrap):
     ("context", "name", "wrap"),
     [
         ({"x": SCHEMA}, lambda term: f"x:{term}", lambda value: value),
+        (["https://schema.org", {"@vocab": "https://terms.example/"}], str, lambda value: value),
         ({"@vocab": SCHEMA}, str, lambda value: {"@value": value, "@language": "en"}),
         (["https://schema.org", {"v": "@value"}], str, lambda value: {"v": value}),
         ({"a": "b:", "b": SCHEMA}, lambda term: f"a:{term}", lambda value: {"@list": [{"@value": value}]}),

@@ -39,6 +39,8 @@ def test_a_platforms_page_gives_its_player_and_is_never_the_file(key, given, pla
         "https://www.youtube.com/watch?v=shorts",
         "https://www.youtube.com/embed/undefined",
         "https://www.youtube.com/embed/",
+        "https://www.youtube.com/embed/videoseries",
+        "https://www.youtube.com/embed/https://vimeo.com/81",
         "https://www.youtube.com/@potter",
         "https://vimeo.com/showcase/7",
         "https://player.vimeo.com/video/",
@@ -49,9 +51,17 @@ def test_a_platforms_url_without_a_video_is_refused(given):
     assert urls == (None, None) and found(report, "value-invalid", "player_url")
 
 
-@pytest.mark.parametrize("path", ["videoseries?list=PL123", "live_stream?channel=UC123", "Ab1"])
-def test_a_player_that_may_play_something_is_kept_with_a_warning(path):
-    given = f"https://www.youtube.com/embed/{path}"
+@pytest.mark.parametrize(
+    "given",
+    [
+        "https://www.youtube.com/embed/videoseries?list=PL123",
+        "https://www.youtube.com/embed/live_stream?channel=UC123",
+        "https://www.youtube.com/embed/abc",
+        "https://vimeo.com/event/81/embed",
+        "https://geo.dailymotion.com/player.html?playlist=x1",
+    ],
+)
+def test_a_player_that_may_play_something_is_kept_with_a_warning(given):
     video, report = read_one(node(contentUrl=None, thumbnailUrl=None, embedUrl=given))
     assert (video.player_url, video.thumbnail_url) == (given, None) and found(report, "value-suspicious", "player_url")
 

@@ -39,6 +39,7 @@ MISTAKES = [
     ("content_url", "http://[::1]/v.mp4"),
     ("content_url", "https://cdn.example.com/None.mp4"),
     ("content_url", "https://cdn.example.com/[object Object]"),
+    ("content_url", "https://cdn.example.com/poster.jpg"),
     ("thumbnail_url", "https://cdn.example.com/NaN/t.jpg"),
     ("thumbnail_url", "https://cdn.example.com/Blank.gif"),
     ("thumbnail_url", "https://cdn.example.com/placeholder-640x360.png?v=1"),

@@ -71,13 +71,29 @@ def test_a_denied_place_that_is_no_country_keeps_the_video_out_of_a_sitemap(plac
     assert not output and found(report, "video-barred")
 
 
+@pytest.mark.parametrize("no", ["schema:False", {"@id": "https://schema.org/False"}, {"@value": False}])
+def test_an_adult_flag_in_each_spelling(no):
+    assert read_one(node(isFamilyFriendly=no))[0].family_friendly is False
+
+
 def test_a_named_subscription_is_a_required_one():
     plan = {"@type": "MediaSubscription", "name": "Plus"}
     assert read_one(node(requiresSubscription=plan))[0].requires_subscription is True
 
 
 @pytest.mark.parametrize(
-    "text", ["0000-00-00", "0000-00-00 00:00:00", "Never", "null", "N/A", "0", "false", "-0001-11-30T00:00:00+00:00"]
+    "text",
+    [
+        "0000-00-00",
+        "0000-00-00 00:00:00",
+        "Never",
+        "null",
+        "N/A",
+        "0",
+        "false",
+        "0001-01-01T00:00:00Z",
+        "-0001-11-30T00:00:00+00:00",
+    ],
 )
 def test_a_spelling_of_no_expiry_is_no_restriction(text):
     for document in (urlset(url(tags("expiration_date", text))), node(url=PAGE, expires=text)):
@@ -95,7 +111,15 @@ def window(text):
     return feed(item(f"<dcterms:valid>{text}; scheme=W3C-DTF</dcterms:valid>"))
 
 
-@pytest.mark.parametrize("document", [window("start=never"), window("end=soon"), node(url=PAGE, expires="2090-13")])
+@pytest.mark.parametrize(
+    "document",
+    [
+        window("start=never"),
+        window("end=soon"),
+        node(url=PAGE, expires="2090-13"),
+        node(url=PAGE, expires={"year": "2090"}),
+    ],
+)
 def test_other_words_in_place_of_a_date_reject_the_video(document):
     assert convert(document)[1].rejected == 1
 
@@ -156,6 +180,7 @@ def test_a_part_of_a_country_allows_nothing_and_denies_the_whole(place):
         {"@type": "Country"},
         "New Mexico",
         "es-MX",
+        "Worldwide except US, CA",
     ],
 )
 @pytest.mark.parametrize("key", ["regionsAllowed", "ineligibleRegion"])

@@ -186,6 +186,7 @@ def test_everyday_names_of_countries(name, code):
 
 def test_an_unknown_country_never_widens_a_list():
     assert allowed("US Narnia") == ("US",) and allowed("Republic of China") == ()
+    assert allowed("in the US") == ("US",)
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def _is_null(raw: str, ref: FieldRef) -> bool:
 
 def fold(spelling: str) -> str:
     """Without case, and without the vocabulary's address: https://schema.org/True is true."""
-    return spelling.strip().lower().rpartition("/")[2].rpartition("#")[2]
+    return spelling.strip().lower().removeprefix("schema:").rpartition("/")[2].rpartition("#")[2]
 
 
 def _read_agent(raw: str, ref: FieldRef, notes: Notes) -> str | None:

@@ -17,6 +17,7 @@ NOWHERE = "none"
 UNKNOWN_PLACE = "(unknown)"
 PLATFORMS = ("web", "mobile", "tv")
 _ALL_WORDS = {"all", "worldwide", "world", "ww", "global", "*"}
+_NEGATION = r"(?i)\b(?:except|excl\w*|not|non|but|outside|without)\b"
 
 Lookup = Callable[[str], tuple[str, ...] | None]
 
@@ -35,6 +36,9 @@ def _platforms_named(name: str) -> tuple[str, ...] | None:
 
 def _names_in(raw: str, lookup: Lookup) -> Iterator[str]:
     for line in re.split(r"[;|\n]", raw):
+        if re.search(_NEGATION, line):
+            yield line  # "Worldwide except US, CA" must not be read as a list of those two.
+            continue
         pieces = [piece.strip(" \t\r[]\"'") for piece in line.split(",")]
         for index, piece in enumerate(pieces):
             # "Korea, Republic of" and "United States" are one name each; "US CA" is two.
@@ -49,10 +53,12 @@ def _names_in(raw: str, lookup: Lookup) -> Iterator[str]:
 def _words_of(piece: str, lookup: Lookup) -> list[str]:
     """The entries of a list without commas. An unknown name, such as New Mexico or Isle of Skye, stays whole."""
     words = piece.split()
-    if lookup is not countries_named or any(re.fullmatch(r"[A-Z]{2}|\w\w-\w+", word) for word in words):
+    if lookup is not countries_named or all(lookup(word) is not None for word in words):
         return words
-    is_name = any(len(word) > 3 for word in words) and not all(map(lookup, words))
-    return [piece] if is_name else words
+    if piece.islower():
+        return words if all(re.fullmatch(r"(?!the)\w{1,3}|\w\w-\w+", word) for word in words) else [piece]
+    # Among other words only capitals are codes: "in the US" does not name India.
+    return [word if re.fullmatch(r"[A-Z]{2,3}|[A-Z]{2}-\w+", word) else UNKNOWN_PLACE for word in words]
 
 
 def _list_reader(lookup: Lookup, expects: str, form: str = "") -> Read[tuple[str, ...]]:

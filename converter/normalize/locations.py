@@ -1,6 +1,5 @@
 """Puts each URL of a video where it belongs: page, file or player, whatever the format called it."""
 
-import re
 from typing import NamedTuple
 
 from msgspec.structs import asdict
@@ -13,7 +12,7 @@ from ..model.fields import fields_of, stated
 from ..model.video import Rendition, Video
 from .file_types import VIDEO_ENDINGS
 from .platforms import Kind, platforms_of
-from .url_kinds import file_rank, is_copy_of, is_file, is_file_as_player
+from .url_kinds import file_rank, is_copy_of, is_file, is_file_as_player, may_play
 from .url_kinds import is_fetchable as is_fetchable
 from .url_kinds import is_player as is_player
 
@@ -27,11 +26,6 @@ _CORRECTIONS = {
     Reason.PLAYER_IS_FILE: "is a media file, so it was used as the file",
     Reason.NOT_FETCHABLE: "is a stream, a torrent or a sample, so it was not used as the main file",
 }
-# A player whose id the table does not know may still play: a playlist, a live channel, or a new form of id.
-_PLAYER_WITH_AN_ID = (
-    r"(?:/embed|/plugins|//(?:players?|embed)\.[^/]+)(?:/[^?#]*)?"
-    r"(?:\?(?:[^#]*&)?(?:list|playlist|channel|collection|href)=[^&#]|/(?![a-z]*(?:[?#]|/?\Z))[\w.-]+/?(?:[?#]|\Z))"
-)
 
 
 def note_correction(field: str, reason: Reason, url: str | None, notes: Notes) -> None:
@@ -176,7 +170,7 @@ class _Sorter:
         if match and match.player_url and match.player_url != url:
             note_correction(field, Reason.IS_WATCH_URL, url, self.notes)
             return _Player((False, False, True), match.player_url, source)
-        if kind is Kind.NO_VIDEO and not (re.search(_PLAYER_WITH_AN_ID, url) or self._is_page(url)):
+        if kind is Kind.NO_VIDEO and not (may_play(url) or self._is_page(url)):
             self.notes.add(Code.VALUE_INVALID, field, "this platform's URL does not name a video", url)
             return None
         is_flash = kind is Kind.FLASH or extension_of(url) == "swf" or "flash" in (source.mime_type or "")

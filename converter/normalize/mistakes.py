@@ -9,7 +9,7 @@ from ..codecs.urls import extension_of, has_route, host_of
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.video import Video
-from .file_types import VIDEO_ENDINGS
+from .file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 from .platforms import Kind, Platforms, platforms_of
 from .thumbnails import is_blank
 
@@ -82,6 +82,8 @@ def _url_mistake(field: str, url: str) -> str | None:
         return "it holds a template's placeholder. Fix the template"
     if re.search(_WORD_IN_URL, url.partition("://")[2]):
         return "it holds what a program prints for a missing value. Give the real URL"
+    if field == "content_url" and extension_of(url) in IMAGE_ENDINGS:
+        return "it is an image, not a video file. Give the video's URL"
     if field == "page_url" and has_route(url):
         return "Google ignores the part after #, so it will not find this page. Give each video a URL without #"
     return None

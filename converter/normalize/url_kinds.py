@@ -8,6 +8,12 @@ from .file_types import GOOGLE_ENDINGS, PLAYER_ENDINGS, PLAYER_TYPES, VIDEO_ENDI
 from .platforms import Kind, Platforms
 
 _PLAYER_PATH = r"\w/(?:embed[/?]|player\?|iframe[/?])"
+# Paths that end where the id should be, or have a word or a URL in its place.
+_NO_ID = (
+    r"(?i)(?:(?<!\d)/embed|/(?:videos?|iframe|player\.html|index\.html|video\.php)|\A[^/]*|/(?:undefined|null|none|nan|false"
+    r"|shorts|watch|playlist|videoseries|live_stream|placeholder|(?:video_?)?id))/*\Z|/https?(?::|%3A)"
+)
+_NAMES_A_LIST = r"(?i)(?:\A|&)(?:list|playlist(?:id)?|channel|collection|href)=[^&]"
 
 
 def is_file(url: str, platforms: Platforms) -> bool:
@@ -33,6 +39,14 @@ def is_file_as_player(url: str, platforms: Platforms) -> bool:
     if not is_file(url, platforms):
         return False
     return bool(platforms.identify(url)) or not re.search(rf"{_PLAYER_PATH}|[?&]embed", url)
+
+
+def may_play(url: str) -> bool:
+    """Whether a platform's URL that names no known video may yet be a player: of a playlist, an event or a new id."""
+    place, _, query = url.partition("#")[0].partition("://")[2].partition("?")
+    if not re.search(r"(?:\A|/)(?:embed|players?|plugins)\b", place):
+        return False
+    return bool(re.search(_NAMES_A_LIST, query)) or not re.search(_NO_ID, place)
 
 
 def is_fetchable(url: str, mime_type: str | None = None) -> bool:

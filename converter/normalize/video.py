@@ -24,6 +24,9 @@ def normalize(video: Video, notes: Notes, is_final: bool = True) -> Video:
         if not has_more_files:
             sort_locations(video, notes, is_final)
         choose_thumbnail(video, notes, may_infer=is_final)
+        if video.expires and video.expires.year == 1:
+            notes.add(Code.VALUE_NORMALIZED, "expires", "the year 1 is how programs write no date", video.expires)
+            video.expires = None
         if is_final:
             report_mistakes(video, notes)
     if video.available_from:

@@ -14,7 +14,7 @@ needs_compacting = re.compile(r'"@(?:value|list|set|nest|context"\s*+:\s*+[\[{])
 # Not a keyword of a node in the standard. Here it carries the context's base to the node's reader.
 BASE = "@base"
 
-_SCHEMA_TERM = re.compile(r"(?i)https?://(?:www\.)?schema\.org[/#]*(.*)", re.S)
+_SCHEMA_TERM = re.compile(r"(?i)(?:(?:https?:)?//)?(?:www\.)?schema\.org[/#]*(.*)", re.S)
 # Terms may be defined by one another, even in a circle.
 _LONGEST_CHAIN = 8
 
@@ -24,6 +24,8 @@ class _Context:
         self.outer = outer
         self.terms: Object = {}
         self.vocabulary: str = outer.vocabulary if outer else ""
+        # Its context defines each of its terms, so that no @vocab applies to them.
+        self.has_schema_org: bool = bool(outer and outer.has_schema_org)
         self.base: str = outer.base if outer else ""
 
     def with_local(self, given: Json) -> "_Context":
@@ -32,7 +34,7 @@ class _Context:
             if entry is None:
                 context = _Context()
             elif isinstance(entry, str) and _SCHEMA_TERM.match(entry):
-                context.vocabulary = ""
+                context.has_schema_org = True
             elif isinstance(entry, dict):
                 context.terms |= entry
                 if "@base" in entry:
@@ -58,7 +60,7 @@ class _Context:
             if name.startswith("@"):
                 break
             if not (expanded := self._target(name) or self._without_prefix(name)):
-                return name if ":" in name else self.vocabulary + name
+                return name if ":" in name or self.has_schema_org else self.vocabulary + name
             name = expanded
         return name
 

@@ -20,6 +20,7 @@ from ...tables.thumbnails import place_thumbnails
 from ...tables.tree import build_tree
 from ..base import Batch, Damaged, Reader, Record
 from ..json.decode import Object, Undecodable, decode
+from ..json.split import text_of
 from .compact import BASE, base_of, compact, needs_compacting
 from .graph import CONTEXT, Found, Graph
 from .hooks import HOOKS
@@ -109,8 +110,7 @@ def drop_own_page_as_gallery(video: Video, notes: Notes) -> None:
 
 class DocumentReader(NodeReader):
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
-        text = (batch.head + batch.data + (b"" if batch.last else batch.foot)).decode()
-        first_line = batch.line - batch.head.count(b"\n")
+        text, first_line = text_of(batch)
         graph, notes = Graph(), Notes(context)
         try:
             count = add_document(graph, text, first_line, notes)
@@ -134,7 +134,7 @@ class LinesReader(NodeReader):
                     notes.add(Code.ITEM_WITHOUT_VIDEO)
             except Undecodable as error:
                 notes.add(Code.RECORD_UNREADABLE, None, str(error), data[:200].decode(errors="replace"))
-                yield Record(Damaged(), notes, line)
+                yield Record(Damaged(data.decode().strip()), notes, line)
                 if batch.last and batch.data.endswith(data):
                     raise ParseError(f"it breaks off at line {line}") from None
                 continue
@@ -152,8 +152,9 @@ def add_document(graph: Graph, text: str, first_line: int, notes: Notes) -> int:
     count = graph.add(compact(document) if needs_compacting(text) else document, has_ids='id"' in text)
     for node in () if not count else document if isinstance(document, list) else (document,):
         if isinstance(node, dict) and not _has_vocabulary(node):
-            notes.add(Code.NAMESPACE_RESPELLED, None, CONTEXT, node.get("@context"), "@context", line=first_line)
-            break
+            # Once for each video, so that the count does not depend on how a list is split.
+            for _ in range(Graph().add(node, has_ids=False) if isinstance(document, list) else count):
+                notes.add(Code.NAMESPACE_RESPELLED, None, CONTEXT, node.get("@context"), "@context", line=first_line)
     return count
 
 

@@ -3,6 +3,7 @@
 from ...codecs.urls import without_anchor
 from ...findings.codes import Code
 from ...findings.notes import Notes
+from ...model.restrictions import RESTRICTIONS
 from ...tables.draft import Draft
 from ...tables.tree import Alias, Binding, Node
 from ..json.decode import Json, Object
@@ -15,6 +16,7 @@ _KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id", "@index", BASE}
 # For a kind of value, the keys that can give it when a whole node stands in its place.
 _URL_KEYS = ("contentUrl", "url", "@id", "id")
 _STANDING_FOR = {"url": _URL_KEYS, "uri": _URL_KEYS, "language": ("alternateName", "name")}
+_STANDING_FOR["boolean"] = ("value", "name", "@id", "id")
 
 
 def add_aliases(tree: Node) -> None:
@@ -123,7 +125,10 @@ class Walker:
         chosen = next((key for key in keys if key in entry), None)
         path = binding.ref.path or ""
         if chosen is None or str(entry[chosen]).startswith(("#", "_:")):
-            notes.unmapped(path, entry)
+            if entry and binding.ref.field in RESTRICTIONS and binding.field.codec in ("boolean", "date"):
+                notes.add(Code.VALUE_INVALID, binding.ref.field, "expected a value, not an object", entry, path)
+            else:
+                notes.unmapped(path, entry)
             return
         for text in self.entries(entry[chosen]):
             if isinstance(text, str):
