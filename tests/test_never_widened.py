@@ -48,10 +48,10 @@ def test_a_file_with_a_limit_of_its_own_is_not_offered_under_the_main_files():
     assert (video.content_url, video.renditions) == (FILE, ()) and found(report, "media-unused", "renditions")
 
 
-def test_a_channels_limit_after_its_items_applies_or_stops_the_run():
+def test_a_channels_limit_after_its_items_applies_to_them():
     assert read_one(feed(item(), ONLY_US))[0].allowed_countries == ("US",)
-    with pytest.raises(vidcross.OutputError, match="above the first item"):
-        read(feed(*map(numbered_item, range(3000)), ONLY_US))
+    videos, _ = read(feed(*map(numbered_item, range(3000)), ONLY_US))
+    assert [each.allowed_countries for each in videos] == [("US",)] * 3000
 
 
 def test_a_damaged_channel_that_may_hold_a_limit_is_not_passed_over():
