@@ -23,7 +23,6 @@ from .options import (
     ReadOptions,
     Target,
     ValidateOptions,
-    flags_of,
 )
 from .sources.frames import Frame
 from .sources.inputs import Source
@@ -107,12 +106,7 @@ def diff(old: Source, new: Source, **options: Unpack[DiffOptions]) -> Report:
     """Compare the videos of two sources. `Report.ok` is false if they differ."""
     from .commands.diff.run import run_diff
 
-    given: Mapping[str, object] = options
-    if config := options.get("config"):
-        given = {name: value for name, value in read_job(config, {}).options.items() if name in flags_of(DiffOptions)}
-        # The job's report is that of its conversion.
-        given = {**given, "report": None, **options}
-    return run_diff(old, new, options_from(given, DiffOptions))
+    return run_diff(old, new, options)
 
 
 def inject(source: Source, site: FilePath, **options: Unpack[InjectOptions]) -> Report:

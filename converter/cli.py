@@ -4,36 +4,82 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from inspect import Parameter, Signature, signature
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from . import api
+from . import options as topics
 from .commands.job import JobFile, read_job
 from .engine.workers import tune_process, usable_cores
 from .errors import InputError, LossError, UsageError, VidcrossError
 from .findings.redact import show
 from .findings.report import Report
-from .findings.summary import summary
-from .options import ConvertOptions, DiffOptions, Flag, Target, ValidateOptions, flags_of
+from .findings.summary import as_plain_text
+from .formats import built_in_formats
+from .options import ConvertOptions, DiffOptions, Flag, InjectOptions, Target, ValidateOptions, flags_of
+from .output.staging import writing_to_disk
 from .reporting.progress import progress_bar
 from .version import VERSION
 
 app = typer.Typer(
     help="Convert video metadata among Google video sitemaps, Media RSS and schema.org VideoObject.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 
-
 Command = Callable[..., None]
 _INPUTS = typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
+_OUTPUT, _CHECKING, _RESULTS, _OTHER = "Output", "Checking", "Results", "Other options"
+# The headings of --help, in their order, with the topics under each.
+_HEADINGS: dict[str, tuple[type, ...]] = {
+    _OUTPUT: (Target, topics.Publishing, topics.Writing),
+    _CHECKING: (topics.Checking, topics.Injecting, topics.Gate, topics.Rejects),
+    "Reading": (topics.Reading, topics.Time),
+    "Fetching": (topics.Fetching,),
+    "Changing videos": (topics.Changing,),
+    "Choosing videos": (topics.Filtering, topics.Ordering),
+    _RESULTS: (topics.Reporting,),
+    _OTHER: (),
+}
+_HEADING_OF = {name: heading for heading, each in _HEADINGS.items() for topic in each for name in flags_of(topic)}
+_HEADING_OF |= {"dest": _OUTPUT, "site": _OUTPUT, "format": _RESULTS, "quiet": _RESULTS}
+_STYLES = ("text", "github")
+_FORMAT = Flag("|".join(_STYLES), "How to list the results. github gives annotations for GitHub Actions.")
+_QUIET = Flag(None, "Print no results and no summary.", names=("--quiet", "-q"))
+
+
+class _GroupedHelp(TyperCommand):
+    """typer groups options only through rich, which is slow to import."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in ("Arguments", *_HEADINGS)}
+        for parameter in self.get_params(ctx):
+            is_argument = parameter.param_type_name == "argument"
+            heading = "Arguments" if is_argument else _HEADING_OF.get(parameter.name or "", _OTHER)
+            # What `validate` is told of a file says how to check it.
+            heading = _CHECKING if heading == _OUTPUT and self.name == "validate" else heading
+            groups[heading] += filter(None, [parameter.get_help_record(ctx)])
+        for heading, rows in groups.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
+
+
+def _completions(metavar: str | None) -> Callable[[str], list[str]] | None:
+    def matching(incomplete: str) -> list[str]:
+        choices = built_in_formats().writable if metavar == "FORMAT" else str(metavar).split("|")
+        return [choice for choice in choices if choice.startswith(incomplete)]
+
+    return matching if metavar and (metavar == "FORMAT" or metavar.islower()) else None
 
 
 def _parameter(name: str, flag: Flag) -> Parameter:
@@ -41,26 +87,29 @@ def _parameter(name: str, flag: Flag) -> Parameter:
     text = flag.help + " Can be repeated." * flag.repeats
     text += f" Default: {flag.default:g}." if isinstance(flag.default, float) else ""
     names = flag.names or (f"--{name.replace('_', '-')}",)
-    option = typer.Option(None, *names, metavar=flag.metavar, help=text, show_default=False)
+    option = typer.Option(
+        None, *names, metavar=flag.metavar, help=text, show_default=False, autocompletion=_completions(flag.metavar)
+    )
     return Parameter(name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 
 
-def _command(*topics: type) -> Callable[[Command], Command]:
+def _command(*taken: type) -> Callable[[Command], Command]:
     """A command that takes the options of these topics after its own parameters."""
 
     def register(function: Command) -> Command:
         own = [each for each in signature(function).parameters.values() if each.kind is not each.VAR_KEYWORD]
-        flags = {name: flag for topic in topics for name, flag in flags_of(topic).items() if flag}
-        flags["quiet"] = Flag(None, "Print no summary.", names=("--quiet", "-q"))
-        function.__signature__ = Signature(own + [_parameter(*pair) for pair in flags.items()])  # type: ignore[attr-defined]
-        return app.command()(function)
+        flags = {name: flag for topic in taken for name, flag in flags_of(topic).items()}
+        flags |= {"format": _FORMAT if "on_finding" in flags else None, "quiet": _QUIET}
+        parameters = [_parameter(name, flag) for name, flag in flags.items() if flag]
+        function.__signature__ = Signature(own + parameters)  # type: ignore[attr-defined]
+        return app.command(cls=_GroupedHelp)(function)
 
     return register
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"vidcross {VERSION}")
+        print(f"vidcross {VERSION}", flush=True)
         raise typer.Exit
 
 
@@ -88,7 +137,7 @@ def convert(
     ] = None,
     **options: object,
 ) -> None:
-    """Convert videos to another format, and say what did not fit.
+    """Convert videos to another format, and report what that format cannot hold.
 
     \b
     Examples:
@@ -98,53 +147,76 @@ def convert(
       vidcross convert https://example.com/sitemap.xml --crawl -o video-sitemap.xml
       vidcross convert feeds/ --join pages.csv --rejects rejects.csv -o sitemap.xml
 
-    Exit code 0: every video was written. 1: something was rejected, or --strict met a loss.
-    2: a wrong call, or nothing could be written.
+    Exit code 0: every video was written. 1: something was rejected, or --strict found a loss.
+    2: a wrong option, or nothing could be written.
     """
     job = read_job(str(options["config"]), {}) if options["config"] else JobFile([], [], {})
-    options["jobs"] = options["jobs"] or job.options.get("jobs")
+    if options["jobs"] is None:
+        options["jobs"] = job.options.get("jobs")
     _run(partial(api.convert, source or None, dest or (None if job.outputs else "-")), options)
 
 
 @_command(ValidateOptions)
 def validate(source: Annotated[list[str], _INPUTS], **options: object) -> None:
-    """Check sitemaps, feeds, JSON-LD and pages as Google would.
+    """Check sitemaps, feeds, JSON-LD and pages against Google's rules, and list every fault.
 
     \b
     Examples:
       vidcross validate sitemap.xml --sitemap-url https://example.com/sitemap.xml
       vidcross validate https://example.com/sitemap.xml --online --report report.html
 
-    Exit code 0: no error. 1: an error, or with --strict a warning. 2: a wrong call, or nothing could be read.
+    Exit code 0: no error. 1: an error, or with --strict a warning. 2: a wrong option, or nothing could be read.
     """
-    _run(partial(api.validate, source), options)
+    _run(partial(api.validate, source), _with_listing("validate", options))
 
 
 @_command(DiffOptions)
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help="A file, folder, glob or URL.")],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="Another, in any format.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The same, in any format.")],
     **options: object,
 ) -> None:
-    """List the videos that were added, removed or changed. --rewrite applies to OLD, and --crawl to NEW.
+    """List the videos that were added, removed or changed.
+
+    The options that change or choose videos apply to OLD, so a planned change is no difference. --crawl applies to NEW.
 
     \b
     Examples:
       vidcross diff feed.xml sitemap.xml
       vidcross diff sitemap.xml ./public --base-url https://example.com/ --report diff.html
+      vidcross diff feeds/ sitemap.xml --config job.toml
 
-    Exit code 0: no difference. 1: a difference. 2: a wrong call, or a side could not be read.
+    Exit code 0: no difference. 1: a difference. 2: a wrong option, or a side could not be read.
     """
-    _run(partial(api.diff, old, new), options)
+    _run(partial(api.diff, old, new), _with_listing("diff", options))
+
+
+@_command(InjectOptions)
+def inject(
+    source: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Files, folders, globs, URLs, or -.")],
+    site: Annotated[str, typer.Option("--site", metavar="DIR", help="The folder of the built site.")],
+    **options: object,
+) -> None:
+    """Write each video's JSON-LD into its page in a built site, which is published at --base-url.
+
+    \b
+    Examples:
+      vidcross inject feed.xml --site ./public --base-url https://example.com/
+      vidcross inject ./public --embeds --site ./public --base-url https://example.com/ --check
+
+    Exit code 0: every video is on its page. 1: one is not, or with --check a page would change.
+    2: a wrong option, or nothing could be read.
+    """
+    _run(partial(api.inject, source, site), options)
 
 
 @app.command()
 def fields(
     from_format: Annotated[
-        str | None, typer.Option("--from", metavar="FORMAT", help="Only what this format can give.")
+        str | None, typer.Option("--from", metavar="FORMAT", help="Show only the fields that this format has.")
     ] = None,
     to: Annotated[
-        str | None, typer.Option("--to", metavar="FORMAT", help="What becomes of each field in this format.")
+        str | None, typer.Option("--to", metavar="FORMAT", help="Show where each field goes in this format.")
     ] = None,
 ) -> None:
     """Show each field's place in each format, and what is lost.
@@ -155,46 +227,75 @@ def fields(
     """
     from .reporting.crosswalk import fields_text
 
-    print(fields_text(from_format, to))
+    print(fields_text(from_format, to), flush=True)
+
+
+def _with_listing(command: str, given: dict[str, object]) -> dict[str, object]:
+    from .reporting.listing import Listing
+
+    if (style := str(given.pop("format") or "text").lower()) not in _STYLES:
+        raise UsageError(f"--format must be one of {', '.join(_STYLES)}, not {style!r}")
+    if given["quiet"] or sys.stdout is None:
+        return given
+    return given | {"on_finding": Listing(command, style, sys.stdout).add}
 
 
 def _run(job: Callable[..., Report], given: dict[str, object]) -> None:
     arguments = {name: value for name, value in given.items() if value is not None and name != "quiet"}
     arguments.setdefault("jobs", usable_cores())
-    tell = partial(_tell, quiet=bool(given["quiet"]), has_report=bool(given["report"] or given.get("config")))
+    # The bar would be drawn over a list on the same terminal.
+    is_listing_here = "on_finding" in given and sys.stdout.isatty()
     try:
-        with progress_bar(enabled=sys.stderr.isatty() and not given["quiet"]) as progress:
+        with progress_bar(enabled=sys.stderr.isatty() and not (given["quiet"] or is_listing_here)) as progress:
             report = job(**arguments, progress=progress)
     except VidcrossError as error:
         # An input that cannot be read at all needs its one line and no more.
-        if (
-            error.report
-            and (error.report.read or error.report.by_key)
-            and not (isinstance(error, InputError | UsageError))
-        ):
-            tell(error.report, written=False)
+        has_more = error.report and (error.report.read or error.report.by_key)
+        if error.report and has_more and not (given["quiet"] or isinstance(error, InputError | UsageError)):
+            _print_summary(error.report)
         raise
-    tell(report, written=True)
+    if not given["quiet"]:
+        _print_summary(report)
     raise typer.Exit(0 if report.ok else 1)
 
 
-def _tell(report: Report, written: bool, quiet: bool, has_report: bool) -> None:
-    if not quiet:
-        print(summary(report, written, colour=sys.stderr.isatty() and "NO_COLOR" not in os.environ), file=sys.stderr)
-        if not has_report and (report.losses or not report.ok):
-            print("For every finding with examples, add --report report.html", file=sys.stderr)
+def _print_summary(report: Report) -> None:
+    _tell(report.summary(colour=sys.stderr.isatty() and "NO_COLOR" not in os.environ))
+
+
+def _tell(text: str) -> None:
+    """A summary that cannot be shown changes nothing of what was done."""
+    with suppress(OSError):
+        print(text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _standard_streams() -> Iterator[None]:
+    # Under cron or a daemon, standard error may be closed.
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    finally:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            try:
+                stream.flush()
+            except OSError:
+                # Python would try again at exit, and then change the exit code to 120.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def main() -> None:
     tune_process()
-    # Under cron or a daemon, standard error may be closed.
-    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     # Ending by exception lets the staged files be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    try:
-        app(prog_name="vidcross")
-    except VidcrossError as error:
-        print(f"vidcross: {show(str(error), 100_000)}", file=sys.stderr)
-        sys.exit(1 if isinstance(error, LossError) else 2)
-    finally:
-        gc.freeze()  # Spares the collection at exit.
+    with _standard_streams():
+        try:
+            with writing_to_disk():
+                app(prog_name="vidcross")
+        except VidcrossError as error:
+            _tell(as_plain_text(f"vidcross: {show(str(error), 100_000)}"))
+            sys.exit(1 if isinstance(error, LossError) else 2)
+        finally:
+            gc.freeze()  # Spares the collection at exit.

@@ -7,9 +7,12 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, tzinfo
 from functools import cache
-from typing import IO, Annotated, Any, Literal, NamedTuple, Required, TypedDict
+from typing import IO, TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Required, TypedDict
 
 from .model.video import Video
+
+if TYPE_CHECKING:
+    from .findings.report import Finding
 
 DateOrder = Literal["dmy", "mdy"]
 FilePath = str | os.PathLike[str]
@@ -170,6 +173,10 @@ class Reporting(TypedDict, total=False):
     ]
 
 
+class Listening(TypedDict, total=False):
+    on_finding: Callable[["Finding"], object] | None
+
+
 class Running(TypedDict, total=False):
     jobs: Annotated[
         int, Flag("N", "Worker processes. The command line uses one for each core, up to 16.", default=1, kind=int)
@@ -189,11 +196,11 @@ class ConvertOptions(DumpOptions, Job, Reporting, total=False):
     """The keyword arguments of `convert` and `write`."""
 
 
-class ValidateOptions(Reading, Fetching, Publishing, Checking, Reporting, Running, total=False):
+class ValidateOptions(Reading, Fetching, Publishing, Checking, Reporting, Listening, Running, total=False):
     """The keyword arguments of `validate`."""
 
 
-class DiffOptions(ReadOptions, Job, Reporting, Running, total=False):
+class DiffOptions(ReadOptions, Ordering, Job, Reporting, Listening, Running, total=False):
     """The keyword arguments of `diff`."""
 
 
@@ -201,7 +208,7 @@ class InjectOptions(ReadOptions, Injecting, Gate, Reporting, Running, total=Fals
     """The keyword arguments of `inject`."""
 
 
-class Options(ConvertOptions, Target, Checking, Injecting, total=False):
+class Options(ConvertOptions, Target, Checking, Listening, Injecting, total=False):
     """The settings of one run. Every key is there, and an option that repeats is a tuple."""
 
 

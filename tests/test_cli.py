@@ -3,6 +3,7 @@ import gzip
 import json
 import os
 import pty
+import re
 import subprocess
 
 import pytest
@@ -120,7 +121,7 @@ def test_a_lost_limit_is_shown_before_other_warnings():
 def test_strict_writes_nothing_until_each_loss_is_accepted(folder):
     arguments = ("convert", save(folder / "feed.xml", WITH_BITRATE), "-o", "out.xml", "--strict", "--report", "r.json")
     refused = cli(*arguments, "--accept", "field-dropped:channel")
-    assert refused.returncode == 1 and "--accept field-dropped" in refused.stderr
+    assert refused.returncode == 1 and 'accept = ["field-dropped:bitrate", "field-dropped:channel"]' in refused.stderr
     assert not (folder / "out.xml").exists() and (folder / "r.json").exists()
     assert cli(*arguments, "--accept", "field-dropped:channel", "--accept", "field-dropped:bitrate").returncode == 0
     assert titles(folder / "out.xml") == ["Title"]
@@ -158,7 +159,7 @@ def test_a_title_cannot_steer_the_terminal():
 
 def test_fields_says_what_a_conversion_loses():
     blocks = cli("fields", "--from", "mrss", "--to", "sitemap").stdout
-    assert "expires\n  mrss     dcterms:valid\n  sitemap  video:expiration_date" in blocks
+    assert re.search(r"expires\n  mrss     dcterms:valid.*\n  sitemap  video:expiration_date", blocks)
     assert "bitrate\n  mrss     media:content/@bitrate\n  sitemap  lost: " in blocks
 
 

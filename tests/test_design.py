@@ -15,7 +15,7 @@ from vidcross.cli import app
 from vidcross.findings import notes
 from vidcross.findings.report import ALL_CODES
 
-LIBRARY_ONLY = {"hook", "progress"}
+LIBRARY_ONLY = {"hook", "progress", "on_finding"}
 
 
 def keywords_of(function):

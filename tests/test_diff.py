@@ -64,9 +64,9 @@ def test_what_both_formats_can_hold_is_compared(to, change):
     assert changes(diff(as_format("mrss", video()), as_format(to, video(**change)))[1]).keys() == change.keys()
 
 
-def test_a_rejected_video_is_a_removed_one():
+def test_a_video_that_the_other_format_cannot_take_is_counted_apart():
     document = feed(item(), item(title="No page", link="").replace("v.mp4", "2.mp4")).encode()
-    assert diff(document, convert(document)[0].encode())[0] == {"same": 1, "removed": 1}
+    assert diff(document, convert(document)[0].encode())[0] == {"same": 1, "unsupported": 1}
 
 
 def test_a_planned_move_is_no_difference():
@@ -82,7 +82,7 @@ def test_a_sitemap_against_the_pages_of_its_site(folder):
     assert cli("diff", "sitemap.xml", "public", *options).returncode == 0
     save(folder / "public/watch/index.html", page(node(name="Renamed")))
     result = cli("diff", "sitemap.xml", "public", *options)
-    assert result.returncode == 1 and "Title → Renamed" in result.stderr
+    assert result.returncode == 1 and "Title → Renamed" in result.stdout
     assert cli("diff", "sitemap.xml", "absent.xml").returncode == 2
 
 

@@ -20,6 +20,7 @@ def read_videos(source: Source, options: Options, report: Report) -> Iterator[Vi
     gathered, held = Gathered(), Held()
     try:
         for batch in chain(inputs.batches(source), held.batches(formats)):
+            tally.count_input(input := batch.counted_input, 0)
             for record in chain.from_iterable(stages.records(batch, gathered)):
                 item = record.item
                 tally.add(
@@ -31,6 +32,7 @@ def read_videos(source: Source, options: Options, report: Report) -> Iterator[Vi
                 if fate := FATES.get(type(item)):
                     report.videos["read"] += 1
                     report.videos[fate] += 1
+                    tally.count_input(input, 1, fate == "rejected")
                 if isinstance(item, Video):
                     yield item
             held.take_from(gathered)

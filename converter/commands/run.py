@@ -12,7 +12,7 @@ from msgspec import Struct
 from ..engine.held import Gathered, Held
 from ..engine.workers import run_task
 from ..errors import InputError, OutputError, UsageError, VidcrossError
-from ..findings.report import Report
+from ..findings.report import Finding, Report
 from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import Batch, Origin
@@ -34,9 +34,9 @@ class Run:
         self.inputs: list[Inputs] = []
         self.report.accepted = frozenset(options["accept"])
         sources = each_source(source)
-        self.named_paths = _real_paths(sources if isinstance(sources, list | tuple) else ())
+        self.named_paths = real_paths(sources if isinstance(sources, list | tuple) else ())
         # The files that are read for settings.
-        self.side_files = _real_paths(
+        self.side_files = real_paths(
             [options["join"], options["config"], options["profile"], *paths_of(options["mapping"])]
         )
         self.report_files: dict[str, ReportFile] = {}
@@ -44,13 +44,14 @@ class Run:
             for path in paths_of(options["report"]):
                 from ..reporting import files
 
-                taken = self.named_paths | self.side_files | _real_paths([options["rejects"], *self.report_files])
+                taken = self.named_paths | self.side_files | real_paths([options["rejects"], *self.report_files])
                 if (real := os.path.realpath(path)) in taken:
                     raise UsageError(f"--report {path} would overwrite another file of this run")
                 self.report_files[real] = files.ReportFile(path)
                 stack.callback(self.report_files[real].discard)
             stack.pop_all()
-        self.keeps_events = any(file.wants_events for file in self.report_files.values())
+        self.report.has_file = bool(self.report_files)
+        self.keeps_events = bool(options["on_finding"]) or any(file.wants_events for file in self.report_files.values())
         self.tally = Tally(self.report, self.keeps_events)
 
     def is_own_file(self, real_path: str) -> bool:
@@ -86,12 +87,16 @@ class Run:
                 for file in self.report_files.values():
                     if file.wants_events:
                         file.add(events)
+            if listener := self.options["on_finding"]:
+                for (code, field, detail), example in events:
+                    listener(Finding(str(code), field, detail, 1, [example]))
             events.clear()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.report.is_stopped = error is not None or self.options["check"]
         for inputs in self.inputs:
             inputs.close()
         try:
@@ -110,7 +115,7 @@ class Run:
             raise error from None
 
 
-def _real_paths(given: Iterable[object]) -> set[str]:
+def real_paths(given: Iterable[object]) -> set[str]:
     return {os.path.realpath(each) for each in given if isinstance(each, str | os.PathLike) and "\0" not in str(each)}
 
 
@@ -137,7 +142,7 @@ class BatchTask(Generic[T]):
     """The part of a job that workers do. It must pickle."""
 
     def __init__(self, run: Run, options: Options | None = None) -> None:
-        self.options: Options = {**(options or run.options), "progress": None}
+        self.options: Options = {**(options or run.options), "progress": None, "on_finding": None}
         self.keeps_events = run.keeps_events
         self.counts_fields = any(file.wants_fields for file in run.report_files.values())
 

@@ -253,8 +253,15 @@ class Code(Described):
     )
     VIDEO_ADDED = "video-added", "added", "warning", "A video is in NEW only."
     VIDEO_REMOVED = "video-removed", "removed", "error", "A video is in OLD only."
+    VIDEO_UNSUPPORTED = (
+        "video-unsupported",
+        "unsupported",
+        "info",
+        "A video is on one side only, because the other side's format cannot take it. See its {field}.",
+    )
     FIELD_CHANGED = "field-changed", "changed", "warning", "{field} {detail}."
 
 
 # After one of these, videos may be missing without having been counted.
 UNFINISHED = frozenset({Code.INPUT_UNREADABLE, Code.INPUT_UNFINISHED})
+DIFFERENCES = frozenset({Code.VIDEO_ADDED, Code.VIDEO_REMOVED, Code.FIELD_CHANGED})

@@ -1,4 +1,4 @@
-"""The report of a run: counts, and findings with a few examples each, so that its size is bounded."""
+"""The report of a run. It keeps a few examples of each finding, so that its size does not follow the videos."""
 
 from collections import Counter
 from copy import deepcopy
@@ -9,26 +9,18 @@ from msgspec import Struct
 
 from ..model.restrictions import RESTRICTIONS
 from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code, Described
+from .counts import Example as Example
+from .counts import Impact, InputCounts, Key, RejectedVideo
 from .faults import Fault
-from .summary import summary
+from .redact import show
 
 EXAMPLES_KEPT = 3
+REJECTED_KEPT = 50
 # Details name source nodes and parser errors, of which an input can have any number.
 DETAILED_FINDINGS = 500
 OTHER_DETAIL = "(various)"
 
 ALL_CODES: dict[str, Described] = {code: code for code in (*Code, *Fault)}
-Key = tuple[str, str | None, str | None]  # code, field, detail
-
-
-class Example(Struct, gc=False):
-    """Where one finding arose."""
-
-    input: str | None = None
-    line: int | None = None
-    video: str | None = None
-    path: str | None = None
-    value: str | None = None
 
 
 class Finding(Struct):
@@ -42,20 +34,26 @@ class Finding(Struct):
 
     @property
     def kind(self) -> str:
+        """What sort of thing happened, such as `dropped` or `rejected`."""
         return ALL_CODES[self.code].kind
 
     @property
     def severity(self) -> str:
+        """`error`, `warning` or `info`."""
         return ALL_CODES[self.code].severity
 
     @property
     def is_loss(self) -> bool:
+        """Whether `strict` counts it as a loss."""
         return self.kind in LOSS_KINDS
 
     @property
     def message(self) -> str:
+        """What happened, and what to do. Its wording may change."""
         code = ALL_CODES[self.code]
-        text = code.message.format(field=self.field or "A value", detail=self.detail or "").strip()
+        # A detail may quote the input.
+        detail = show(self.detail, 1000) or ""
+        text = code.message.format(field=self.field or "A value", detail=detail).strip()
         return f"{code.console}: {text}" if code.console else text
 
     @property
@@ -66,6 +64,7 @@ class Finding(Struct):
         return f"{self.code}:{name}" if name else self.code
 
     def describe(self) -> dict[str, object]:
+        """Its code, kind, severity, field and message."""
         return {name: getattr(self, name) for name in ("code", "kind", "severity", "field", "message")}
 
 
@@ -85,34 +84,76 @@ class Report:
         # With several outputs, the counts of each. The report's own are those of the first.
         self.by_output: dict[str, Counter[str]] = {}
         self.by_key: dict[Key, Finding] = {}
+        # For each error and warning, by its code and field.
+        self.impacts: dict[tuple[str, str | None], Impact] = {}
+        self.inputs: dict[str, InputCounts] = {}
+        self.first_rejected: list[RejectedVideo] = []
+        # Whether the run ended without writing, and whether it writes a report file.
+        self.is_stopped = self.has_file = False
 
     @property
     def read(self) -> int:
+        """The number of videos read, which is the sum of the other counts."""
         return self.videos["read"]
 
     @property
     def written(self) -> int:
+        """The number of videos written."""
         return self.videos["written"]
 
     @property
     def merged(self) -> int:
+        """The number of videos that were merged into another entry of the same video."""
         return self.videos["merged"]
 
     @property
     def rejected(self) -> int:
+        """The number of videos that could not be written."""
         return self.videos["rejected"]
 
     @property
     def filtered(self) -> int:
+        """The number of videos that were left out on purpose."""
         return self.videos["filtered"]
 
     @property
     def findings(self) -> list[Finding]:
-        """Worst first."""
-        return sorted(self.by_key.values(), key=_worst_first)
+        """Worst first: by severity, and then by the videos affected."""
+        return sorted(self.by_key.values(), key=self._rank)
+
+    def _rank(self, finding: Finding) -> tuple[object, ...]:
+        impact = self.impacts.get((finding.code, finding.field))
+        return (
+            SEVERITIES.index(finding.severity),
+            -impact.videos if impact else not finding.is_loss,
+            finding.field not in RESTRICTIONS or not impact,
+            not finding.is_loss,
+            0 if impact else -finding.count,
+            finding.code,
+            finding.field or "",
+            -finding.count,
+            finding.detail or "",
+        )
+
+    def examples_of(self, finding: Finding) -> list[Example]:
+        """A finding's examples. The first is from the input that has the most of it."""
+        impact = self.impacts.get((finding.code, finding.field))
+        if not impact or (share := impact.largest).key[2] != finding.detail:
+            return finding.examples
+        return [share.example, *(each for each in finding.examples if each != share.example)][:EXAMPLES_KEPT]
+
+    def worst_inputs(self) -> list[tuple[str, InputCounts]]:
+        """Each input with its counts. One that could not be read comes first, since it may hold many videos."""
+
+        def rank(pair: tuple[str, InputCounts]) -> tuple[object, ...]:
+            each = pair[1]
+            return bool(each.videos or not each.errors), -each.failed, -each.errors, bool(each.videos), -each.warnings
+
+        return sorted(self.inputs.items(), key=rank)
 
     @property
     def losses(self) -> list[Finding]:
+        """The findings in which a value or a video was lost, worst first."""
         return [finding for finding in self.findings if finding.is_loss]
 
     @property
@@ -131,13 +172,17 @@ class Report:
         )
 
     def accepts(self, finding: Finding) -> bool:
+        """Whether `accept` names the finding."""
         return finding.code in self.accepted or finding.narrowest_name in self.accepted
 
-    def summary(self) -> str:
-        """The text that the command line prints."""
-        return summary(self)
+    def summary(self, colour: bool = False) -> str:
+        """The text that the command line prints on standard error."""
+        from .summary import summary
+
+        return summary(self, colour)
 
     def finding_for(self, key: Key) -> Finding:
+        """The finding with this code, field and detail, which is added if it is new."""
         if key not in self.by_key and len(self.by_key) >= DETAILED_FINDINGS and key[2]:
             key = (key[0], key[1], OTHER_DETAIL)
         if key not in self.by_key:
@@ -145,6 +190,7 @@ class Report:
         return self.by_key[key]
 
     def absorb(self, other: "Report") -> None:
+        """Add another report to this one."""
         self.videos.update(other.videos)
         self.fields.update(other.fields)
         self.outputs += other.outputs
@@ -153,6 +199,11 @@ class Report:
             ours = self.finding_for(key)
             ours.count += theirs.count
             ours.examples += theirs.examples[: EXAMPLES_KEPT - len(ours.examples)]
+        for group, impact in other.impacts.items():
+            self.impacts.setdefault(group, Impact()).add(impact)
+        for name, counts in other.inputs.items():
+            self.inputs.setdefault(name, InputCounts()).add(counts)
+        self.first_rejected += other.first_rejected[: REJECTED_KEPT - len(self.first_rejected)]
 
     def __add__(self, other: "Report") -> "Report":
         total = deepcopy(self)
@@ -174,30 +225,32 @@ class Report:
         return {name: self.videos[name] for name in _COUNTS[self.command]}
 
     def to_dict(self) -> dict[str, Any]:
+        """What a `.json` report holds."""
         findings = [
-            finding.describe() | {"count": finding.count, "examples": msgspec.to_builtins(finding.examples)}
+            finding.describe() | {"count": finding.count, "examples": msgspec.to_builtins(self.examples_of(finding))}
             for finding in self.findings
         ]
         outputs = {name: {key: counts[key] for key in self.counts()} for name, counts in self.by_output.items()}
-        return {"videos": self.counts(), **({"outputs": outputs} if outputs else {}), "findings": findings}
+        return {
+            "videos": self.counts(),
+            **({"outputs": outputs} if outputs else {}),
+            "findings": findings,
+            "inputs": [{"input": name} | self.counts_of(counts) for name, counts in self.worst_inputs()],
+        }
+
+    def counts_of(self, input: InputCounts) -> dict[str, int]:
+        """An input's counts, under the names that this command has for them."""
+        failed: dict[str, int] = {
+            name: input.failed for name in _COUNTS[self.command] if name in ("rejected", "invalid")
+        }
+        return {"videos": input.videos, **failed, "errors": input.errors, "warnings": input.warnings}
 
 
 _COUNTS = {
     "convert": ("read", "written", "merged", "rejected", "filtered"),
+    # A video is unchanged if its page has its block already, or marks it up itself.
+    "inject": ("read", "written", "unchanged", "merged", "rejected", "filtered"),
     "validate": ("read", "valid", "invalid"),
     # A pair of matched videos counts once.
-    "diff": ("read", "same", "changed", "added", "removed"),
+    "diff": ("read", "same", "changed", "added", "removed", "unsupported", "filtered", "unchecked"),
 }
-
-
-def _worst_first(finding: Finding) -> tuple[int, bool, bool, int, str, str, str]:
-    severity = SEVERITIES.index(finding.severity)
-    return (
-        severity,
-        finding.field not in RESTRICTIONS or finding.severity == "info",
-        not finding.is_loss,
-        -finding.count,
-        finding.code,
-        finding.field or "",
-        finding.detail or "",
-    )

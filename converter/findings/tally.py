@@ -2,11 +2,20 @@
 
 from collections.abc import Iterable
 
+from .codes import Code
+from .counts import Example, Impact, InputCounts, Key, RejectedVideo, Share
 from .notes import Note
-from .redact import show
-from .report import EXAMPLES_KEPT, Example, Key, Report
+from .redact import SHOWN_CHARACTERS, show
+from .report import ALL_CODES, EXAMPLES_KEPT, REJECTED_KEPT, Report
 
 Event = tuple[Key, Example]
+
+# A change holds two values, which `diff` has cut to this already.
+CHANGE_CHARACTERS = 1000
+_SERIOUS = frozenset(code for code in ALL_CODES.values() if code.severity != "info")
+_VIDEO_REJECTIONS = frozenset(
+    {Code.VIDEO_INCOMPLETE, Code.VIDEO_BARRED, Code.PAGE_NOINDEX, Code.RECORD_UNREADABLE, Code.PROFILE_BROKEN}
+)
 
 
 class Tally:
@@ -17,18 +26,71 @@ class Tally:
         self.events: list[Event] | None = [] if keep_events else None
 
     def add(
-        self, notes: Iterable[Note], input: str | None = None, line: int | None = None, video: str | None = None
+        self,
+        notes: Iterable[Note],
+        input: str | None = None,
+        line: int | None = None,
+        video: str | None = None,
+        videos: int = 1,
     ) -> None:
+        """The notes of one record, unless `videos` says that they stand for more."""
         known, events = self.report.by_key, self.events
-        shown = None
+        serious = None
         for note in notes:
             key = (note.code, note.field, note.detail)
             finding = known.get(key) or self.report.finding_for(key)
             finding.count += 1
             if finding.count <= EXAMPLES_KEPT or events is not None:
-                shown = shown or show(video)
-                example = Example(input, note.line or line, shown, show(note.path), show(note.value))
+                example = _example(note, input, line, video)
                 if finding.count <= EXAMPLES_KEPT:
                     finding.examples.append(example)
                 if events is not None:
                     events.append((key, example))
+            if note.code in _SERIOUS:
+                serious = serious or []
+                serious.append(note)
+        if serious:
+            self._add_serious(serious, input, line, video, videos)
+
+    def count_input(self, input: str | None, videos: int, failed: int = 0) -> None:
+        if input:
+            counts = self._counts_of(input)
+            counts.videos += videos
+            counts.failed += failed
+
+    def _counts_of(self, input: str) -> InputCounts:
+        inputs = self.report.inputs
+        return inputs.get(input) or inputs.setdefault(input, InputCounts())
+
+    def _add_serious(
+        self, notes: list[Note], input: str | None, line: int | None, video: str | None, videos: int
+    ) -> None:
+        report, seen = self.report, []
+        counts = self._counts_of(input) if input else InputCounts()
+        reasons: list[Key] = []
+        for note in notes:
+            code = note.code
+            key, group = (code, note.field, note.detail), (code, note.field)
+            is_error = code.severity == "error"
+            if not counts.cause or (is_error and not counts.errors):
+                counts.cause = key
+            counts.errors += is_error
+            counts.warnings += not is_error
+            if code in _VIDEO_REJECTIONS:
+                reasons.append(key)
+            if group in seen:
+                continue
+            seen.append(group)
+            impact = report.impacts.get(group) or report.impacts.setdefault(group, Impact())
+            impact.videos += videos
+            if impact.shares and impact.shares[-1].example.input == input:
+                impact.shares[-1].videos += videos
+            else:
+                impact.add_share(Share(videos, key, _example(note, input, line, video)))
+        if reasons and len(report.first_rejected) < REJECTED_KEPT:
+            report.first_rejected.append(RejectedVideo(Example(input, line, show(video)), reasons))
+
+
+def _example(note: Note, input: str | None, line: int | None, video: str | None) -> Example:
+    limit = 3 * CHANGE_CHARACTERS if note.code is Code.FIELD_CHANGED else SHOWN_CHARACTERS
+    return Example(input, note.line or line, show(video), show(note.path), show(note.value, limit))

@@ -55,6 +55,12 @@ class Batch(Struct):
     # Or records that were held back, and have been read and completed already.
     records: Sequence["Record"] = ()
 
+    @property
+    def counted_input(self) -> str | None:
+        """The name of its input, unless that was not read for videos."""
+        is_skipped = self.problem and self.problem.code in (Code.FILE_SKIPPED, Code.INPUT_EXCLUDED, Code.INPUT_REPEATED)
+        return None if is_skipped or self.origin.is_listing else self.origin.name
+
 
 class Damaged(Struct):
     """Stands for a record that could not be read, so that it is counted."""

@@ -191,6 +191,8 @@ class Rules:
                 | Code.OUTPUT_KEPT
                 | Code.VIDEO_ADDED
                 | Code.VIDEO_REMOVED
+                | Code.VIDEO_UNSUPPORTED
+                | Code.PAGE_OUTDATED
                 | Code.VIDEO_EMBARGOED
                 | Code.ENTRY_KEPT
                 | Code.REJECTS_KEPT

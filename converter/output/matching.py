@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # A sitemap and a feed cut a title to this, so a video is also known by that much of it.
 _SHORT_TITLE = own_table("sitemap").main_row("title").max_length
-_COLUMNS = ("id", "page", "title", "short", "file", "player", "thumbnail")
+COLUMNS = ("id", "page", "title", "short", "file", "player", "thumbnail")
 Identity = tuple[str | None, ...]
 
 
@@ -71,20 +71,20 @@ class Matcher:
 
     def __init__(self, database: "sqlite3.Connection") -> None:
         self._run, self._run_many = database.execute, database.executemany
-        self._run(f"CREATE TABLE unmatched (seq INTEGER PRIMARY KEY, first_side, side, {', '.join(_COLUMNS)})")
+        self._run(f"CREATE TABLE unmatched (seq INTEGER PRIMARY KEY, first_side, side, {', '.join(COLUMNS)})")
         self._run("CREATE TABLE groups (members)")
 
     def add(self, rows: Iterable[tuple[int, int, int, *tuple[str | None, ...]]]) -> None:
         """Each is a number of the caller's, the first and the last side, and an identity."""
-        self._run_many(f"INSERT INTO unmatched VALUES (?, ?, ?{', ?' * len(_COLUMNS)})", rows)
+        self._run_many(f"INSERT INTO unmatched VALUES (?, ?, ?{', ?' * len(COLUMNS)})", rows)
 
-    def matches(self, key: Key, within_side: bool = False) -> Iterator[list["Member"]]:
+    def matches(self, key: Key) -> Iterator[list["Member"]]:
         """Takes out the rows of each video that the key finds more than once, and gives them earliest first."""
         self._run("DELETE FROM groups")
         self._run(
             "INSERT INTO groups SELECT json_group_array(json_array(side, first_side, seq)) FROM unmatched"
             f" WHERE {' AND '.join(f'{part} IS NOT NULL' for part in key.parts)}"
-            f" GROUP BY {', '.join(key.parts + ('side',) * within_side)} HAVING count(*) > 1 AND ({key.condition})"
+            f" GROUP BY {', '.join(key.parts)} HAVING count(*) > 1 AND ({key.condition})"
         )
         for (text,) in self._run("SELECT members FROM groups"):
             for members in _videos_among(sorted(_decode_members(text)), key):

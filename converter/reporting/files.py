@@ -1,11 +1,13 @@
 """Writes `--report`, in the form that its ending names."""
 
+import re
 from pathlib import Path
 
 import msgspec
 
 from ..errors import UsageError
-from ..findings.report import Example, Finding, Key, Report
+from ..findings.counts import Example, Key
+from ..findings.report import Finding, Report
 from ..findings.tally import Event
 from ..formats.spreadsheet.cells import BOM, safe_cell
 from ..options import FilePath
@@ -14,6 +16,7 @@ from ..output.staging import Staging, start_of
 _ENDINGS = (".json", ".jsonl", ".csv", ".html")
 _COLUMNS = ("code", "kind", "severity", "field", "message", *Example.__struct_fields__)
 _STARTS = (b'{\n  "videos": {', b'{"code":', f"{BOM}code,kind,".encode())
+_PAGE_TITLE = rb"<title>\w+ report: [\d,]+ videos? "
 
 
 class ReportFile:
@@ -38,7 +41,7 @@ class ReportFile:
     def replaces_report(self) -> bool:
         """Whether the file that is there now is a report too."""
         start = start_of(self._path, 4000)
-        return not start or start.startswith(_STARTS) or b"vidcross" in start
+        return not start or start.startswith(_STARTS) or bool(re.search(_PAGE_TITLE, start))
 
     def add(self, events: list[Event]) -> None:
         if len(self._starts) > 10_000:

@@ -8,18 +8,16 @@ from jinja2 import Environment, StrictUndefined
 
 from ..findings.codes import SEVERITIES
 from ..findings.redact import show
-from ..findings.report import Report
-from ..findings.summary import headline
+from ..findings.report import Finding, Report
+from ..findings.summary import COUNT_NAMES, headline
 from ..model.video import Video
 from ..version import VERSION
 
-_TITLES = {"convert": "Conversion report", "validate": "Validation report", "diff": "Comparison report"}
+_TITLES = {"convert": "Conversion", "inject": "Injection", "validate": "Validation", "diff": "Comparison"}
 # What kept, changed and lost mean for each command.
-_FATES = {
-    "convert": ("Kept", "Changed", "Lost"),
-    "validate": ("Fine", "Warning", "Error"),
-    "diff": ("Same", "Changed", "Lost"),
-}
+_FATES = {"validate": ("Fine", "Warning", "Error"), "diff": ("Same", "Changed", "Lost")}
+# A browser is slow to sort and draw more.
+_MOST_INPUTS = 10_000
 
 
 class Bar(NamedTuple):
@@ -33,19 +31,27 @@ def render_page(report: Report, error: BaseException | None) -> str:
     bars = [Bar(name, *(report.fields[name, fate] for fate in Bar._fields[1:])) for name in Video.__struct_fields__]
     bars = [bar for bar in bars if any(bar[1:])]
     findings = report.findings
+    inputs = [
+        (name, report.counts_of(counts), counts.cause and Finding(*counts.cause))
+        for name, counts in report.worst_inputs()[:_MOST_INPUTS]
+    ]
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters["number"] = "{:,}".format
     return environment.from_string(Path(__file__).with_name("page.html.jinja").read_text("utf-8")).render(
         # Every second piece is an option, which must not be broken at its hyphens.
         pieces_of=re.compile(r"(?<![\w-])(--[a-z][a-z-]{1,20})").split,
-        title=_TITLES[report.command],
-        headline=headline(report, written=error is None),
+        title=f"{_TITLES[report.command]} report",
+        headline=headline(report),
         verdict=_verdict(report, error),
-        counts=report.counts(),
+        counts={name: count for name, count in report.counts().items() if count or name not in COUNT_NAMES},
         outputs=[show(path) for path in report.outputs[-1:]],
         bars=bars,
         longest=max((sum(bar[1:]) for bar in bars), default=1),
-        fates=_FATES[report.command],
+        fates=_FATES.get(report.command, ("Kept", "Changed", "Lost")),
+        examples_of=report.examples_of,
+        rejected=[(each.example, [Finding(*key) for key in each.reasons]) for each in report.first_rejected],
+        inputs=inputs if len(inputs) > 1 else [],
+        input_count=len(report.inputs),
         findings=findings,
         severities={name: sum(finding.severity == name for finding in findings) for name in SEVERITIES},
         kinds=sorted({finding.kind for finding in findings}),
@@ -60,9 +66,14 @@ def _verdict(report: Report, error: BaseException | None) -> tuple[str, str]:
     has_warnings = any(finding.severity == "warning" for finding in report.findings)
     bad, doubtful, good = {
         "convert": (
-            "Some videos or inputs were left out. The errors below say how to bring them back.",
+            "Some videos or inputs were left out. The errors below say what to do.",
             "Every video was written. Check the warnings before you publish.",
             "Every video was written.",
+        ),
+        "inject": (
+            "Some videos are not on their pages.",
+            "Every video is on its page, but see the warnings.",
+            "Every video is on its page.",
         ),
         "validate": (
             "There are faults to fix before you publish.",

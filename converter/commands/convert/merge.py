@@ -1,20 +1,18 @@
 """Merges the entries that are one video. The later wins, and the earlier fills its gaps."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from ...engine.combining import combine
 from ...findings.codes import Code
 from ...findings.notes import Note, Notes
 from ...findings.tally import Tally
-from ...model.fields import gap_fillers
 from ...model.video import Video
-from ...normalize.locations import FILE_FIELDS
 from ...output.spool import Entry, Spool
 from ...tables.plain import video_from
 from .render import Renderer
@@ -106,17 +104,7 @@ def _merged(entries: Iterator[Entry], renderer: Renderer, tally: Tally, counts: 
 
 
 def _combined(earlier: Entry, later: Entry, renderer: Renderer, notes: Notes) -> Entry:
-    """Defaults come last: they fill only what neither states."""
-    old, new = (msgspec.json.decode(entry.video) for entry in (earlier, later))
-    defaults = {
-        name: state.pop(name)
-        for entry, state in ((earlier, old), (later, new))
-        for name in entry.defaults
-        if name in state
-    }
-    _forget_outdated(old, new)
-    values = gap_fillers(old, new) | new
-    defaults = gap_fillers(defaults, values)
+    old, values, defaults = combine(earlier.video, earlier.defaults, later.video, later.defaults)
     # What each says has been reported on already.
     unheard = Notes(notes.context)
     video = video_from(values | defaults, unheard)
@@ -140,17 +128,6 @@ def _combined(earlier: Entry, later: Entry, renderer: Renderer, notes: Notes) ->
         defaults=tuple(defaults),
         channel=earlier.channel or later.channel,
     )
-
-
-def _forget_outdated(old: dict[str, Any], new: Mapping[str, object]) -> None:
-    """Take out what the earlier says only of a file, a title or a value that the later has replaced."""
-    if new.get("content_url", old.get("content_url")) != old.get("content_url"):
-        for name in {*FILE_FIELDS, "renditions", "hashes"} - {"content_url", "duration", "language"}:
-            old.pop(name, None)
-    if "title" in new and old.get("description") == old.get("title"):
-        old.pop("description", None)
-    if unreadable := [entry for entry in old.pop("unreadable", ()) if entry.get("name") not in new]:
-        old["unreadable"] = unreadable
 
 
 def _agrees(old: object, new: object) -> bool:

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from ...engine.titles import TitleCheck
 from ...errors import LossError, OutputError, UsageError
 from ...findings.redact import show
 from ...findings.report import Report
@@ -113,11 +114,13 @@ def _read_all(
     inputs = run.open_inputs(formats, is_output=is_own_file)
     guard, unchecked = Guard(run, inputs, {}), Unchecked()
     only_copies: set[int] = set()
+    titles = TitleCheck(run.tally)
     for origin, rendered in run.outcomes(task, inputs.batches(source), formats):
         if origin.number not in guard.outcomes and origin.name and not origin.fetched:
             guard.numbers[real := os.path.realpath(origin.name)] = origin.number
             only_copies.update([origin.number] * (real in replaced))
         guard.outcomes.setdefault(origin.number, InputOutcome()).add(rendered.outcome)
+        titles.add(origin.name, rendered.titles)
         if run.options["crawl"]:
             unchecked.add(origin, rendered)
         with writing_to_disk():
@@ -128,6 +131,7 @@ def _read_all(
                     output.add(origin, entries)
             if rejects:
                 rejects.add(rendered.rejects, can_be_made_again=origin.number not in only_copies)
+    titles.finish()
     task.stages.report_unused(run.used, run.tally)
     with writing_to_disk():
         for output in outputs:

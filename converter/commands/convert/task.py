@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ...engine.held import Gathered
 from ...engine.stages import FATES, Stages, page_left_out
+from ...engine.titles import Titles
 from ...findings.codes import UNFINISHED, Code
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
@@ -43,6 +44,7 @@ class Rendered(Struct):
     entries: list[Packed | None]
     videos: list[Counter[str]]
     outcome: InputOutcome
+    titles: Titles
     rejects: list[RejectedRow] = []
     # A file in a folder that is in none of the formats.
     is_skipped: bool = False
@@ -65,13 +67,14 @@ class RenderTask(BatchTask[Rendered]):
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Rendered:
         origin = batch.origin
-        rendered = Rendered([], [Counter() for _ in self.renderers], InputOutcome())
+        rendered = Rendered([], [Counter() for _ in self.renderers], InputOutcome(), Titles())
         if problem := batch.problem:
             rendered.is_skipped = problem.code in (Code.FILE_SKIPPED, Code.INPUT_EXCLUDED) and not problem.reason
             rendered.is_unchecked = problem.reason is Reason.UNCHECKED
         keeps_extensions = all(renderer.writer.holds_extensions for renderer in self.renderers)
         entries: list[list[Entry]] = [[] for _ in self.renderers]
         for records in self.stages.records(batch, gathered):
+            rendered.titles.add_records(records)
             fates = [
                 self._render(records, origin, renderer, own, counts, tally.report)
                 for renderer, own, counts in zip(self.renderers, entries, rendered.videos, strict=True)
@@ -86,6 +89,7 @@ class RenderTask(BatchTask[Rendered]):
         for renderer, own in zip(self.renderers, entries, strict=True):
             rendered.entries.append(pack(own, renderer.channels) if own else None)
             renderer.channels = {}
+        tally.count_input(batch.counted_input, rendered.videos[0].total(), rendered.videos[0]["rejected"])
         return rendered
 
     def _render(

@@ -1,126 +1,82 @@
-"""The part of `diff` that workers do: keys and a fingerprint for each video, and the changes within a pair."""
+"""The second part of `diff` that workers do: the changes within a pair of videos."""
 
-from collections.abc import Sequence
-from hashlib import blake2b
-from itertools import chain
-from typing import NamedTuple
+from itertools import takewhile
+from operator import eq
 
 import msgspec
 from msgspec.structs import replace
 
 from ...engine.held import Gathered
-from ...engine.stages import Stages
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.notes import Note, Notes
 from ...findings.redact import show
-from ...findings.tally import Tally
-from ...formats import Formats
+from ...findings.tally import CHANGE_CHARACTERS, Tally
 from ...formats.base import Batch, Origin
 from ...formats.format import Format
-from ...model.fields import fields_of, stated
+from ...model.fields import stated
 from ...model.video import Video
 from ...normalize.video import normalize
-from ...options import Options
-from ...output.matching import Identity, identity_of
 from ...tables.plain import video_of
 from ..run import BatchTask, Run
+from .keys import Known
+from .sides import Side
+
+Changes = dict[str, tuple[object, object]]
 
 _UNORDERED = frozenset({"tags", "credits", "categories", "external_ids", "prices", "renditions", "content_ratings"})
+# A longer list or text is shown from where it differs.
+_WHOLE_LIST = 12
+_WHOLE_TEXT = 200
+_CONTEXT = 40
 _encode = msgspec.json.Encoder().encode
-
-
-class Known(NamedTuple):
-    """What `diff` keeps of a video."""
-
-    # Videos with the same fingerprint are alike. Only the others get a close look.
-    fingerprint: bytes
-    state: bytes
-    format: str
-    label: str | None
-    url: str | None
-    input: str | None
-    line: int | None
-
-
-def _through(format: Format, video: Video, context: Context) -> Video:
-    """The video as it is after being written to a format and read back."""
-    notes, writer = Notes(context), format.writer()
-    records = format.reader.read(Batch(Origin(None, format.name), writer.document(video, notes)), context)
-    read = next((record.item for record in records if isinstance(record.item, Video)), video)
-    # What a format rejects, it does not ignore: a bar is still compared.
-    restored = {note.field: getattr(video, note.field) for note in writer.check(video) if note.field}
-    return replace(normalize(read, notes), channel=None, **restored)
-
-
-class KeyTask(BatchTask[list[tuple[Identity, Known]]]):
-    def __init__(self, run: Run, options: Options, formats: Formats, sides: Sequence[Format]) -> None:
-        super().__init__(run, options)
-        self.stages = Stages(self.options, formats, run.tally)
-        self.tables = {format.table_name for format in sides}
-        self.narrowest = max(sides, key=lambda format: len(format.table.declined.keys() & fields_of(Video).keys()))
-        declined = {name for format in sides if format is not self.narrowest for name in format.table.declined}
-        self.blanks = {name: getattr(Video(), name) for name in declined if name in fields_of(Video)}
-
-    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> list[tuple[Identity, Known]]:
-        rows = []
-        origin, format = batch.origin, self.stages.formats.of(batch.origin)
-        for record in chain.from_iterable(self.stages.records(batch, gathered)):
-            if isinstance(record.item, Video):
-                video = replace(record.item, page=None, channel=None)
-                state = _encode(video)
-                fingerprint = (
-                    self._spelled(video, record.notes)
-                    if len(self.tables) > 1 and format.table_name in self.tables
-                    else state
-                )
-                url = video.content_url or video.player_url
-                digest = blake2b(fingerprint, digest_size=16).digest()
-                rows.append(
-                    (identity_of(video), Known(digest, state, format.name, record.label, url, origin.name, record.line))
-                )
-            # A difference is only as good as the reading behind it. Lesser findings are for `validate`.
-            tally.add([note for note in record.notes if note.code in _FAILURES], origin.name, record.line, record.label)
-        return rows
-
-    def _spelled(self, video: Video, notes: Notes) -> bytes:
-        writer, unheard = self.narrowest.writer(), Notes(notes.context)
-        video = replace(video, **self.blanks)
-        reasons = [(note.code.value, note.field) for note in writer.check(video)]
-        return f"{video.page_url} {reasons}".encode() + writer.render(writer.fit(video, unheard), unheard)
-
-
-_FAILURES = {code for code in Code if code.kind in ("rejected", "invalid")} | {Code.NEXT_PAGE_UNREAD}
 
 
 class CompareTask(BatchTask[None]):
     """Reports the changes in pairs of videos whose fingerprints differ. A batch's data is those pairs."""
 
-    def __init__(self, run: Run, formats: Formats) -> None:
+    def __init__(self, run: Run, sides: list[Side]) -> None:
         super().__init__(run)
-        self.formats = formats
+        self.sides = [side.for_workers() for side in sides]
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> None:
-        context = self.formats.context(self.options)
         for pair in msgspec.msgpack.decode(batch.data, type=list[tuple[Known, Known]]):
             old, new = (video_of(known.state) for known in pair)
-            formats = [self.formats.by_name[known.format] for known in pair]
-            if formats[0].table_name != formats[1].table_name and _changes(old, new):
-                for format in formats:
-                    old, new = _through(format, old, context), _through(format, new, context)
-            changes, notes = _changes(old, new), Notes()
-            for field, (before, after) in changes.items():
-                what = "was added" if before is None else "was removed" if after is None else "changed"
-                notes.add(
-                    Code.FIELD_CHANGED, field, what, f"{show(before, 90) or '(none)'} → {show(after, 90) or '(none)'}"
-                )
+            formats = [(side, side.formats.by_name[known.format]) for side, known in zip(self.sides, pair, strict=True)]
+            changes = _changes(old, new) and _changes_across(old, new, formats)
             tally.videos["changed" if changes else "same"] += 1
             if self.counts_fields:
                 fates = {field: "lost" if after is None else "changed" for field, (_, after) in changes.items()}
                 tally.report.fields.update((dict.fromkeys(stated(old), "kept") | fates).items())
+            notes = [_note_of(field, *values) for field, values in changes.items()]
             tally.add(notes, pair[1].input, pair[1].line, pair[1].label)
 
 
-def _changes(old: Video, new: Video) -> dict[str, tuple[object, object]]:
+def _changes_across(old: Video, new: Video, formats: list[tuple[Side, Format]]) -> Changes:
+    """Without those that come only from being written in the sides' formats."""
+    if len({side.form_of(format) for side, format in formats}) == 1:
+        # A writer completes what it can, such as a guid or the end of a Clip.
+        unexplained = _changes(_through(*formats[1], old), new).keys() & _changes(old, _through(*formats[0], new))
+        return {name: values for name, values in _changes(old, new).items() if name in unexplained}
+    for side, format in formats:
+        old, new = _through(side, format, old), _through(side, format, new)
+    return _changes(old, new)
+
+
+def _through(side: Side, format: Format, video: Video) -> Video:
+    """The video as it is after being written to a format and read back."""
+    context, holder = side.formats.context(side.options), side.holder_of(format)
+    notes, writer = Notes(context), side.writer_of(format)
+    if writer.holds_raw_text:
+        return video
+    records = list(holder.reader.read(Batch(Origin(None, holder.name), writer.document(video, notes)), context))
+    records = records if holder.is_page else holder.reader.complete(records)
+    read = next((record.item for record in records if isinstance(record.item, Video)), video)
+    # What a format rejects, it does not ignore: a restriction is still compared.
+    restored = {note.field: getattr(video, note.field) for note in writer.check(video) if note.field}
+    return replace(normalize(read, notes), channel=None, **restored)
+
+
+def _changes(old: Video, new: Video) -> Changes:
     before, after = stated(old), stated(new)
     pairs = {name: (before.get(name), after.get(name)) for name in before | after}
     return {name: pair for name, pair in pairs.items() if pair[0] != pair[1] and not _is_reordered(name, *pair)}
@@ -131,3 +87,20 @@ def _is_reordered(name: str, before: object, after: object) -> bool:
     if not (is_unordered and isinstance(before, tuple) and isinstance(after, tuple)):
         return False
     return sorted(map(_encode, before)) == sorted(map(_encode, after))
+
+
+def _note_of(field: str, before: object, after: object) -> Note:
+    what = "was added" if before is None else "was removed" if after is None else "changed"
+    values = (show(value, CHANGE_CHARACTERS) or "(none)" for value in _differing_parts(before, after))
+    return Note(Code.FIELD_CHANGED, field, what, " → ".join(values))
+
+
+def _differing_parts(before: object, after: object) -> tuple[object, object]:
+    if isinstance(before, tuple) and isinstance(after, tuple) and max(len(before), len(after)) > _WHOLE_LIST:
+        if common := set(before) & set(after) if set(before) != set(after) else set():
+            before, after = (("…", *(each for each in side if each not in common)) for side in (before, after))
+    elif isinstance(before, str) and isinstance(after, str) and " " in before:
+        same = sum(takewhile(bool, map(eq, before, after)))
+        if same > _WHOLE_TEXT:
+            before, after = (f"…{side[same - _CONTEXT :]}" for side in (before, after))
+    return before, after

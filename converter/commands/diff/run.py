@@ -1,138 +1,95 @@
-"""`diff`: matches the videos of two sides in a scratch database, and reports how they differ."""
+"""`diff`: reads two sides, pairs their videos, and reports how they differ."""
 
-import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
-from itertools import chain
 from typing import cast
 
 import msgspec
 
+from ...errors import InputError
 from ...findings.codes import Code
 from ...findings.notes import Note
 from ...findings.report import Report
-from ...formats import Formats, formats_for
 from ...formats.base import Batch, Origin
-from ...formats.format import Format
-from ...model.fields import gap_fillers
-from ...options import Changing, Options, flags_of
-from ...output.matching import REPEATS, Key, Matcher, identity_of
 from ...output.spool import scratch_database
 from ...output.staging import writing_to_disk
-from ...sources.inputs import Source, each_source
-from ...tables.plain import video_of
+from ...sources.inputs import Source
 from ..run import Run, first_failure
-from .compare import CompareTask, KeyTask, Known
+from .compare import CompareTask
+from .keys import KeyTask, Planner
+from .sides import Side, named_in, open_side, options_of_sides
+from .store import NEW, OLD, Store
 
-_OLD, _NEW = 0, 1
-# What pairs two videos, best first. An id or a URL that several videos share does not say which is which.
-_KEYS = (
-    Key(tuple(f"coalesce({part}, '')" for part in ("page", "short, id", "file", "player")), sharing="in turn"),
-    Key(("id",)),
-    Key(("file",)),
-    Key(("player",)),
-    Key(("page", "short"), sharing="in turn"),
-    # A title with the file or player, or alone for videos that have no URL at all.
-    Key(("short", "coalesce(file, player, iif(page IS NULL, '', NULL))"), sharing="in turn"),
-)
 _PAIRS_A_BATCH = 250
 
 
-def run_diff(old: Source, new: Source, options: Options) -> Report:
-    named = [each for side in map(each_source, (old, new)) if isinstance(side, list | tuple) for each in side]
-    formats = formats_for(options)
-    with Run("diff", options, named) as run, closing(scratch_database()) as database:
-        database.execute(f"CREATE TABLE videos (seq INTEGER PRIMARY KEY, {', '.join(Known._fields)})")
-        database.execute("CREATE TABLE pairs (old_seq INTEGER PRIMARY KEY, new_seq)")
-        matcher = Matcher(database)
-        _load(run, formats, database, matcher, (old, new))
+def run_diff(old: Source, new: Source, given: Mapping[str, object]) -> Report:
+    of_old, of_new = options_of_sides(old, new, given)
+    named = cast(Source, named_in(old) + named_in(new))
+    with Run("diff", of_new if of_new["join"] else of_old, named) as run, closing(scratch_database()) as database:
+        store = Store(database)
+        opened = open_side(run, old, of_old, new), open_side(run, new, of_new, old)
+        sides = [side for side, _ in opened]
+        are_cut_short = [_load(run, store, number, sides, opened[number][1]) for number in (OLD, NEW)]
+        if not store.count and not run.report.filtered:
+            raise InputError("neither side holds a video, so there is nothing to compare")
         with writing_to_disk():
-            _merge_repeats(database, matcher)
-            for key in _KEYS:
-                database.executemany(
-                    "INSERT INTO pairs VALUES (?, ?)", ((a.seq, b.seq) for a, b in matcher.matches(key))
-                )
-            _report(run, formats, database, matcher)
+            _narrow(run.report, store, sides, are_cut_short)
+            store.pair()
+            _report(run, store, sides)
     return run.report
 
 
-def _load(
-    run: Run, formats: Formats, database: sqlite3.Connection, matcher: Matcher, sources: tuple[Source, Source]
-) -> None:
-    # The planned changes apply to the old side, and a crawl to the new.
-    unchanged = cast(Options, dict.fromkeys(flags_of(Changing), ()))
-    side_options: tuple[Options, Options] = ({**run.options, "crawl": False}, {**run.options, **unchanged})
-    sides = [
-        _peeked(run.open_inputs(formats, options).batches(source), formats)
-        for options, source in zip(side_options, sources, strict=True)
-    ]
-    count = 0
-    for side, options, (_, batches) in zip((_OLD, _NEW), side_options, sides, strict=True):
-        task, start = KeyTask(run, options, formats, [format for format, _ in sides]), count
-        for _, rows in run.outcomes(task, batches, formats):
-            with writing_to_disk():
-                matcher.add((seq, side, side, *identity) for seq, (identity, _) in enumerate(rows, count))
-                database.executemany(
-                    f"INSERT INTO videos VALUES (?{', ?' * len(Known._fields)})",
-                    ((seq, *known) for seq, (_, known) in enumerate(rows, count)),
-                )
-            count += len(rows)
-        task.stages.report_unused(run.used, run.tally)
-        if count == start and (failure := first_failure(run.report)):
-            raise failure
+def _load(run: Run, store: Store, number: int, sides: list[Side], batches: Iterator[Batch]) -> bool:
+    """Returns whether an input of the side could not be read to its end."""
+    side, report = sides[number], run.report
+    task, start, failures = KeyTask(run, side, sides[1 - number]), store.count, _failures_in(report)
+    for origin, keyed in run.outcomes(task, batches, side.formats):
+        with writing_to_disk():
+            store.add(number, keyed)
+            if side.options["crawl"] and not origin.is_listing:
+                store.add_crawled(number, origin, keyed.problem)
+    task.stages.report_unused(run.used, run.tally)
+    is_cut_short = _failures_in(report) > failures
+    if store.count == start and is_cut_short and (failure := first_failure(report)):
+        raise failure
+    return is_cut_short
 
 
-def _peeked(batches: Iterator[Batch], formats: Formats) -> tuple[Format, Iterator[Batch]]:
-    """The format of a side's first videos, and all its batches."""
-    seen = []
-    for batch in batches:
-        seen.append(batch)
-        if not batch.problem and not batch.origin.is_listing:
-            break
-    return formats.of(seen[-1].origin if seen else Origin(None)), chain(seen, batches)
+def _failures_in(report: Report) -> int:
+    return sum(finding.count for finding in report.unfinished)
 
 
-def _known(database: sqlite3.Connection, seq: int) -> Known:
-    return Known(*database.execute("SELECT * FROM videos WHERE seq = ?", (seq,)).fetchone()[1:])
+def _narrow(report: Report, store: Store, sides: list[Side], are_cut_short: list[bool]) -> None:
+    """Leave each side with the videos that the other should have."""
+    has_several = [store.has_several_inputs(number) for number in (OLD, NEW)]
+    for number, side in enumerate(sides):
+        planner = Planner(side, sides[1 - number])
+        # Several inputs are merged only on their way into one output.
+        store.merge(number, planner, across_inputs=has_several[number] and not has_several[1 - number])
+        report.videos["filtered"] += store.drop_filtered(number, side.options["limit"], planner.order.is_descending)
+    for number, side in enumerate(sides):
+        if side.options["crawl"]:
+            report.videos["unchecked"] += store.drop_unchecked(1 - number, are_cut_short[number])
 
 
-def _merge_repeats(database: sqlite3.Connection, matcher: Matcher) -> None:
-    """The repeats of a video count once and fill each other's gaps, as they do in a sitemap."""
-    for key in REPEATS:
-        for members in matcher.matches(key._replace(parts=(*key.parts, "coalesce(player, '')")), within_side=True):
-            merged: dict[str, object] = {}
-            for member in members:
-                later = msgspec.json.decode(_known(database, member.seq).state)
-                merged = gap_fillers(merged, later) | later
-            side, _, seq = members[-1]
-            state = msgspec.json.encode(merged)
-            if merged != later:
-                # This fingerprint is equal to no other.
-                database.execute(
-                    "UPDATE videos SET state = ?, fingerprint = ? WHERE seq = ?", (state, bytes([side]), seq)
-                )
-            matcher.add([(seq, side, side, *identity_of(video_of(state)))])
-
-
-def _report(run: Run, formats: Formats, database: sqlite3.Connection, matcher: Matcher) -> None:
+def _report(run: Run, store: Store, sides: list[Side]) -> None:
     counts = run.report.videos
-    for seq, side in matcher.unmatched():
-        known, code = _known(database, seq), Code.VIDEO_REMOVED if side == _OLD else Code.VIDEO_ADDED
-        counts[code.kind] += 1
-        run.tally.add([Note(code, value=known.url)], known.input, known.line, known.label)
+    for number, known, url, objection in store.unpaired():
+        side, other = sides[number], sides[1 - number]
+        # A video that is there in one format could be there in the same format.
+        if objection is not None and side.form_of(side.formats.by_name[known.format]) != other.form:
+            note = Note(Code.VIDEO_UNSUPPORTED, objection or None, value=url)
+        else:
+            note = Note(Code.VIDEO_REMOVED if number == OLD else Code.VIDEO_ADDED, value=url)
+        counts[note.code.kind] += 1
+        run.tally.add([note], known.input, known.line, known.label)
         run.write_events()
-    task = CompareTask(run, formats)
-    pairs = "FROM pairs CROSS JOIN videos AS old ON old.seq = old_seq CROSS JOIN videos AS new ON new.seq = new_seq"
-    alike = "old.fingerprint = new.fingerprint"
-    counts["same"] += database.execute(f"SELECT count(*) {pairs} WHERE {alike}").fetchone()[0]
-    if task.counts_fields:
-        for (state,) in database.execute(f"SELECT new.state {pairs} WHERE {alike}"):
-            run.report.fields.update((field, "kept") for field in msgspec.json.decode(state))
-    numbers = database.execute(f"SELECT old_seq, new_seq {pairs} WHERE NOT {alike} ORDER BY old_seq")
-    batches = (
-        Batch(Origin(None), msgspec.msgpack.encode([[_known(database, seq) for seq in pair] for pair in rows]))
-        for rows in iter(lambda: numbers.fetchmany(_PAIRS_A_BATCH), [])
-    )
-    for _ in run.outcomes(task, batches, formats):
+    task = CompareTask(run, sides)
+    counts["same"] += store.count_alike()
+    for state in store.states_of_alike() if task.counts_fields else ():
+        run.report.fields.update((field, "kept") for field in msgspec.json.decode(state))
+    batches = (Batch(Origin(None), msgspec.msgpack.encode(pairs)) for pairs in store.unlike(_PAIRS_A_BATCH))
+    for _ in run.outcomes(task, batches, sides[OLD].formats):
         pass
-    counts["read"] = sum(counts[name] for name in ("same", "changed", "added", "removed"))
+    counts["read"] = counts.total()

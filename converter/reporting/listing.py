@@ -1,0 +1,56 @@
+"""The results of `validate` and `diff` on standard output: a line for each, as they are found."""
+
+import os
+from collections.abc import Callable
+from typing import TextIO
+
+from ..findings.counts import Example
+from ..findings.report import Finding
+from ..findings.summary import as_plain_text, is_listed, subject_of
+from ..output.staging import writing_to_disk
+
+_WHOLE = 10_000
+# As GitHub's own toolkit escapes a workflow command's message, and its properties.
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def _text_of(finding: Finding, example: Example) -> str:
+    return f"{finding.message}  {subject_of(example, _WHOLE, _WHOLE)}".rstrip()
+
+
+def _place_of(example: Example) -> str:
+    # Editors and CI tools want a line, so a fault of the whole file is on its first.
+    return f"{example.input or '(no input)'}:{example.line or 1}"
+
+
+def _as_text(finding: Finding, example: Example) -> str:
+    return as_plain_text(f"{_place_of(example)}: {finding.severity} {finding.code} {_text_of(finding, example)}")
+
+
+def _as_annotation(finding: Finding, example: Example) -> str:
+    # The log shows only the message, so that names the place too.
+    message = f"{_place_of(example)}: {_text_of(finding, example)}".translate(_IN_MESSAGE)
+    is_file = example.input and os.path.isfile(example.input)
+    place = f"file={str(example.input).translate(_IN_PROPERTY)},line={example.line or 1}," if is_file else ""
+    return f"::{finding.severity} {place}title={finding.code}::{message}"
+
+
+STYLES: dict[str, Callable[[Finding, Example], str]] = {"text": _as_text, "github": _as_annotation}
+
+
+class Listing:
+    """When its reader goes away, as `head` does, the run goes on to its counts, its report and its exit code."""
+
+    def __init__(self, command: str, style: str, stream: TextIO) -> None:
+        self._command, self._spell, self._stream = command, STYLES[style], stream
+        self._is_read = True
+
+    def add(self, finding: Finding) -> None:
+        if self._is_read and is_listed(self._command, finding):
+            try:
+                with writing_to_disk():
+                    self._stream.write(self._spell(finding, finding.examples[0]) + "\n")
+                    self._stream.flush()
+            except BrokenPipeError:
+                self._is_read = False
