@@ -254,11 +254,12 @@ def test_an_end_date_that_cannot_be_read_rejects_the_video():
     assert (report.written, report.rejected) == (0, 1)
 
 
-def test_a_damaged_script_is_kept_whole_and_nothing_stands_in_for_it():
+def test_a_damaged_script_is_kept_whole_and_nothing_stands_in_for_a_restricted_one():
     script = '{"@type": "VideoObject", "regionsAllowed": "US", "name": "a "b'
     document = on_page(script, head=metas(("og:video", FILE)), body=frame())
     assert [record.item for record in records_of(document) if record.item] == [Damaged(script)]
     assert not read(document, embeds=True)[0]
+    assert read_one(document.replace("regionsAllowed", "genre"))[0].content_url == FILE
 
 
 @pytest.mark.parametrize(
@@ -313,6 +314,7 @@ def test_rdfa_gives_the_same_by_either_reader(more):
     [
         f"<div {SCOPE}>" + '<span itemprop="description">words ' * 40,
         '<div typeof="schema:VideoObject">' + '<span property="schema:description">words ' * 40,
+        '<div typeof="schema:VideoObject">' * 40,
         f'<div {SCOPE} itemref="a"></div><p id="a" itemprop="author" itemscope itemref="b"></p>'
         '<p id="b" itemprop="knows" itemscope itemref="a"></p>',
     ],

@@ -32,9 +32,9 @@ class Claim(Struct):
     listed_page: str | None = None
     # Of the players that it stands for.
     signatures: list[str] = []
-    # For a video without markup.
+    # For a video without markup: what its page says, and whether the page has no marked-up video either.
     summary: Summary | None = None
-    is_only_markup: bool = False
+    lacks_markup: bool = False
     # Where the page has bytes that could not be decoded.
     undecodable_line: int | None = None
 
@@ -56,7 +56,7 @@ def place_all(held: Iterable[tuple[Origin, Record]]) -> Iterator[tuple[Origin, R
             for record, claim in claims:
                 if isinstance(video := record.item, Video):
                     if claim.summary:
-                        take_summary(video, record.notes, claim.summary, is_alone and claim.is_only_markup)
+                        take_summary(video, record.notes, claim.summary, is_alone and claim.lacks_markup)
                     _place(record, video, claim, origin, seen)
                 if claim.undecodable_line:
                     reject_if_undecodable(record, claim.undecodable_line)

@@ -22,7 +22,7 @@ def rdfa(scopes: list[Element], document: Document, base: str | None) -> list[Ob
     parts = outermost(element for element in subjects if element in videos or _name_of(element) in names)
     inner = {part: part.select(_STATEMENTS) for part in parts}
     statements = dict.fromkeys(element for elements in inner.values() for element in elements)
-    check_depth(statements, "[property]")
+    check_depth(statements, _STATEMENTS)
     described = {_name_of(element) for element in subjects if not element.matches("[property]:not([typeof])")} - {None}
     is_page_a_video = not names.isdisjoint(("", base))
     if is_page_a_video or not all(_is_lite(each, part, described) for part in parts for each in inner[part]):

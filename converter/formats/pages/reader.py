@@ -10,9 +10,10 @@ from ...codecs.urls import read_url, same_site
 from ...findings.codes import Code
 from ...findings.notes import Context, Note, Notes
 from ...model.fields import stated
-from ...model.restrictions import is_restriction
+from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import Video
 from ...normalize.platforms import platforms_of
+from ...tables.rows import Table
 from ..base import Batch, Damaged, Origin, Record
 from ..schemaorg.lines import positions
 from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery
@@ -54,6 +55,12 @@ class PageEnd(Struct):
 
 
 class PageReader(NodeReader):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        # The start of a window is datePublished, which nearly all markup has.
+        rows = (row for row in table.rows["video"] if row.field in RESTRICTIONS - {"available_from"})
+        self._restricts = "(?i)" + "|".join(re.escape(row.path) for row in rows)
+
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         data, origin = batch.data, batch.origin
         # Most pages of a site have no video, and searching one takes a fraction of the time that parsing does.
@@ -71,7 +78,7 @@ class PageReader(NodeReader):
         notes = Notes(page.context)
         markup = Markup(page, notes)
         yield Record(None, notes)
-        videos = PageVideos(page, bool(markup.lost))
+        videos = PageVideos(page, bool(markup.lost), any(re.search(self._restricts, lost.text) for lost in markup.lost))
         yield from self._marked_up(page, markup, videos)
         for line, why, text in markup.lost:
             yield Record(Damaged(text), Notes(page.context, [Note(Code.RECORD_UNREADABLE, None, why)]), line)

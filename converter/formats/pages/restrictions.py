@@ -24,19 +24,22 @@ _ADULT_AGE = 18
 class PageRestrictions:
     def __init__(self, metas: Metas, header: str, context: Context) -> None:
         self._draft, self._notes = Draft(), Notes(context)
-        self._ratings: list[ContentRating] = []
         for line in (*metas.all("robots", "googlebot"), *header.splitlines()):
             self._read_robots(line)
         if any(re.match(_ADULT_RATING, rating) for rating in metas.all("rating")):
             self._draft.values["family_friendly"] = False
-        for age in metas.all("og:restrictions:age"):
-            self._read_age(age)
-        self._ratings += map(ContentRating, metas.all("og:restrictions:content"))
+        ratings = [
+            *filter(None, map(self._read_age, metas.all("og:restrictions:age"))),
+            *metas.all("og:restrictions:content"),
+        ]
+        self._ratings = (ContentRating(", ".join(dict.fromkeys(ratings))),) if ratings else ()
         for allowed, name in ((True, "allowed"), (False, "disallowed")):
             if countries := metas.all(path := f"og:restrictions:country:{name}"):
                 ref = FieldRef("allowed_countries" if allowed else "denied_countries", path)
                 codes = read_or_note(CODECS["regions"].read, "\n".join(countries), ref, self._notes)
                 self._draft.restrict("countries", allowed, codes if isinstance(codes, tuple) else (), self._notes)
+        # Every video gets these findings, so one of each kind is enough.
+        self._notes.found = list({(note.code, note.field): note for note in self._notes}.values())
 
     def _read_robots(self, line: str) -> None:
         for name, value in _rules_for_google(line):
@@ -50,14 +53,14 @@ class PageRestrictions:
             elif name in ("noindex", "none"):
                 self._draft.values["noindex"] = True
 
-    def _read_age(self, age: str) -> None:
+    def _read_age(self, age: str) -> str | None:
+        """Returns a limit below the age of adults, which is only a rating."""
         if not (years := re.match(r"[0-9]{1,3}", age)):
             why = "expected an age such as 18+"
             self._notes.add(Code.VALUE_INVALID, "family_friendly", why, age, "og:restrictions:age")
         elif int(years[0]) >= _ADULT_AGE:
             self._draft.values["family_friendly"] = False
-        elif int(years[0]):
-            self._ratings.append(ContentRating(age))
+        return age if years and 0 < int(years[0]) < _ADULT_AGE else None
 
     def apply(self, video: Video, notes: Notes) -> None:
         """Where the page and the video's markup both restrict it, both hold."""

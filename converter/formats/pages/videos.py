@@ -17,9 +17,10 @@ from .unmarked import line_of, record_of, unmatched
 
 
 class PageVideos:
-    def __init__(self, page: WebPage, has_lost_markup: bool) -> None:
+    def __init__(self, page: WebPage, has_lost_markup: bool, has_lost_restriction: bool) -> None:
         self.page = page
         self.has_lost_markup = has_lost_markup
+        self._has_lost_restriction = has_lost_restriction
         self._completion = Completion(page)
         self._seen = Seen(page.url if page.states_url else None)
         # Copies, as a page's first records may have been through the transforms before its last is read.
@@ -32,16 +33,16 @@ class PageVideos:
     def finish(self, last: Record) -> Iterator[Record]:
         """What comes after the marked-up videos. `last` has the findings of a page without any."""
         page, seen = self.page, self._seen
-        # Damaged markup may have restricted the video that the rest of the page shows.
-        takes_more = not self.has_lost_markup
+        # A restriction in damaged markup may be of the video that the rest of the page shows.
+        takes_more = not self._has_lost_restriction
         if takes_more and not page.marked and page.shared_video:
             notes = Notes(page.context)
             video = self._completion.open_graph_video(page.shared_video, notes)
             page.restrictions.apply(video, notes)
             last.notes.found = []
             yield self._add(Record(video, notes), video, Claim())
-        is_only_markup = not self._videos
-        if takes_more and (page.context.embeds or is_only_markup):
+        lacks_markup = not self._videos
+        if takes_more and (page.context.embeds or (lacks_markup and not self.has_lost_markup)):
             players = unmatched(page, self._videos).players
             seen.signatures = [player.signature for player in page.own_players]
             seen.named += [key_of(url, page.platforms) for player in page.own_players for url in player.urls]
@@ -50,15 +51,15 @@ class PageVideos:
                 last.awaits = Claim(page_url=page.url, signatures=seen.signatures)
             elif players:
                 last.notes.found = []
-                yield from (self._embedded(player, is_only_markup) for player in players)
+                yield from (self._embedded(player, lacks_markup) for player in players)
         last.notes.found[:0] = page.address_notes.found
         yield last
         yield Record(None, Notes(), awaits=seen)
 
-    def _embedded(self, player: Player, is_only_markup: bool) -> Record:
+    def _embedded(self, player: Player, lacks_markup: bool) -> Record:
         record = record_of(player, self.page)
         assert isinstance(record.item, Video)
-        claim = Claim(signatures=[player.signature], summary=self.page.summary, is_only_markup=is_only_markup)
+        claim = Claim(signatures=[player.signature], summary=self.page.summary, lacks_markup=lacks_markup)
         return self._add(record, record.item, claim)
 
     def _add(self, record: Record, video: Video, claim: Claim) -> Record:
