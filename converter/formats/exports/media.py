@@ -33,19 +33,13 @@ def use_platform(draft: Draft, notes: Notes) -> None:
         # What platforms give for a live stream.
         del values["duration"]
     page = draft.text("page_url")
-    match = platforms.identify(page)
-    if match:
+    if match := platforms.identify(page):
         if match.player_url:
             values.setdefault("player_url", match.player_url)
         files = (platforms.identify(file.text("content_url")) for file in draft.files)
         if "player_url" in values or any(file and file.key for file in files):
             why = "it is the video's page on its platform, so it was not taken as the page of your site"
             notes.add(Code.VALUE_NORMALIZED, "page_url", why, values.pop("page_url"))
-    if "thumbnail_url" not in values and not draft.thumbnails:
-        match = match or platforms.identify(draft.text("player_url"))
-        if match and match.thumbnail_url:
-            notes.add(Code.FIELD_INFERRED, "thumbnail_url", "derived from the video's id", match.thumbnail_url)
-            values["thumbnail_url"] = match.thumbnail_url
 
 
 def place_media(draft: Draft, files_expire: bool, notes: Notes) -> None:

@@ -17,12 +17,14 @@ from ...tables.rows import Row
 from . import BUILT_IN
 
 _GATHERS = ["files", "thumbnails"]
-_ROW_KEYS = "path field codec values when rank implies gather scale unit public private required note".split()
+_ROW_KEYS = "path field codec values when rank implies gather largest scale unit public private required note".split()
 
 
 class ExportRow(Row, forbid_unknown_fields=True):
     # How a date is given, if not as text.
     unit: Literal["", "epoch_seconds", "epoch_milliseconds", "yyyymmdd"] = ""
+    # Of entries that are one thing in several sizes, the key by which the largest is chosen.
+    largest: str = ""
     # The only values with which a video is published, or those with which it is not.
     public: tuple[str, ...] = ()
     private: tuple[str, ...] = ()

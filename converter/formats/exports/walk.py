@@ -68,7 +68,8 @@ class Walker:
 
     def _members(self, node: Node, own: dict[str, Store]) -> Callable[[Object, Draft, Notes], None]:
         prefix = f"{node.path}/" if node.path else ""
-        stores = {path.removeprefix(prefix): _pass_over for path in self.silent if path.startswith(prefix)} | own
+        silent = {path.removeprefix(prefix) for path in self.silent if path.startswith(prefix)}
+        is_silent, stores = "*" in silent, own.copy()
         stores |= {key: self._store(child) for key, child in node.children.items() if child.is_mapped}
 
         def fill(members: Object, draft: Draft, notes: Notes) -> None:
@@ -76,7 +77,7 @@ class Walker:
                 if value is not None:
                     if store := stores.get(key):
                         store(value, members, draft, notes)
-                    elif value or value not in _NOTHING:
+                    elif not (key in silent or is_silent) and (value or value not in _NOTHING):
                         notes.unmapped(prefix + key, None)
 
         return fill
@@ -86,7 +87,7 @@ class Walker:
         if node.hook and (read := node.hook.read):
             return lambda value, holder, draft, notes: read(node, value, draft, notes)
         if node.children:
-            return self._objects(node, _condition(rows[-1]) if rows else None)
+            return self._objects(node, rows[-1] if rows else ExportRow(node.path))
         if not rows[-1].when:
             return _values(node, rows[-1])
         choices = [(_condition(row), _values(self._node_of(row), row)) for row in rows]
@@ -103,8 +104,8 @@ class Walker:
         *_, node = build_tree([replace(row, when={})], self.hooks).descendants()
         return node
 
-    def _objects(self, node: Node, holds: Callable[[Object], bool] | None) -> Store:
-        fill, keys = self._members(node, {}), node.children.keys()
+    def _objects(self, node: Node, row: ExportRow) -> Store:
+        fill, keys, holds = self._members(node, {}), node.children.keys(), _condition(row)
         restrictions = [binding.ref for binding in node.bindings() if binding.ref.field in RESTRICTIONS]
 
         def store(value: Json, holder: Object, draft: Draft, notes: Notes) -> None:
@@ -112,6 +113,9 @@ class Walker:
             if node.key and type(value) is dict and keys.isdisjoint(value):
                 # A list whose entries have names.
                 entries = list(value.values()) if all(type(each) is dict for each in value.values()) else entries
+            if row.largest and len(entries) > 1:
+                notes.add(Code.MEDIA_UNUSED, None, "it is a smaller size of another", None, node.path)
+                entries = [max(entries, key=lambda entry: _size_of(entry, row.largest))]
             for entry in entries:
                 if type(entry) is not dict:
                     if entry not in _NOTHING:
@@ -129,8 +133,9 @@ class Walker:
         return store
 
 
-def _pass_over(value: Json, holder: Object, draft: Draft, notes: Notes) -> None:
-    pass
+def _size_of(entry: Json, key: str) -> int:
+    text = spell(lookup(entry, (key,)))
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
 def _condition(row: ExportRow) -> Callable[[Object], bool] | None:
@@ -149,9 +154,17 @@ def _values(node: Node, row: ExportRow) -> Store:
     if not (binding := node.binding):
         return lambda value, holder, draft, notes: notes.unmapped(node.path, None)
     is_url, read = binding.codec in URL_READERS, _date_reader(binding, row.unit) if row.unit else None
+    # Sizes and counts are most of an export's values, and JSON has parsed them already.
+    is_number = binding.codec in ("count", "number", "seconds") and row.scale == 1 and not row.values
+    takes_integers = is_number and binding.is_plain and not node.key
 
     def store(value: Json, holder: Object, draft: Draft, notes: Notes) -> None:
-        if type(value) is not str:
+        if type(value) is int:
+            if takes_integers and 0 <= value < 10**18 and binding.key not in draft.values:
+                draft.values[binding.key] = value
+                return
+            value = str(value)
+        elif type(value) is not str:
             if type(value) is list and binding.is_region_list:
                 value = " ".join(map(spell, value)) or "none"
             elif type(value) is list:
