@@ -258,8 +258,33 @@ def test_an_unread_next_page_is_one_warning(kind, more, last, size, monkeypatch)
     assert "next-page-unread" not in codes(read(videos | last)[1])
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [{"error": {"code": 403}}, {"error": "No", "link": PAGE, "developer_message": "No"}, [{"error_code": "TIMEOUT"}]],
+)
+def test_a_saved_error_reply_is_a_failed_input(reply):
+    _, report = read([json.dumps(each).encode() for each in (vimeo(), reply)])
+    assert report.read == 1 and found(report, "input-unfinished")
+
+
+def test_the_next_page_of_a_url_is_read(site):
+    site.serve("/videos?page=2", json.dumps({"data": [vimeo(name="B")], "paging": {"next": None}}), "application/json")
+    first = {"data": [vimeo(name="A")], "paging": {"next": "/videos?page=2"}}
+    report = vidcross.Report()
+    videos = list(vidcross.read(site.serve("/videos", json.dumps(first), "application/json"), report=report))
+    assert titles(videos) == ["A", "B"] and "next-page-unread" not in codes(report)
+
+
+def test_nan_is_no_value():
+    given = plain(description=float("nan"), duration=5)
+    for text in (json.dumps([given, given]), lines(given, given)):
+        assert [(each.description, each.duration) for each in read(text)[0]] == [(None, 5)] * 2
+
+
 def test_other_json_in_a_folder_gives_no_videos(tmp_path):
-    (tmp_path / "search.json").write_text(json.dumps([{"id": 1, "title": "A page"}]))
+    (tmp_path / "search.json").write_text(
+        json.dumps([{"id": 1, "title": "A page", "snippet": "Text", "page_url": PAGE}])
+    )
     (tmp_path / "export.json").write_text(json.dumps(vimeo()))
     assert titles(tmp_path) == ["Title"]
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 JSON = "json"
 PLAIN = "objects"
+# Those of an API's reply when a request fails.
+ERROR_KEYS = frozenset({"error", "errors", "error_code"})
 # The files of mappings/exports.
 BUILT_IN = ("yt-dlp", "youtube", "jwplayer", "brightcove", "vimeo", PLAIN)
 
@@ -75,7 +77,8 @@ class AnyJson(Export):
         return self.given or built_in_table(PLAIN)
 
     def detect(self, head: Head) -> bool:
-        return not head.json_keys.isdisjoint(self.given.first_steps if self.given else ("id", "title"))
+        signs = self.given.first_steps if self.given else {"id", "title", "page_url"}
+        return not head.json_keys.isdisjoint(signs | ERROR_KEYS)
 
 
 def export_formats(documents: Sequence[tuple[str, dict[str, object]]]) -> list[Format]:

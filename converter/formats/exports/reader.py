@@ -14,6 +14,7 @@ from ...tables.plain import put
 from ..base import Batch, Damaged, Filtered, Reader, Record
 from ..json.decode import Json, Object, Undecodable
 from ..json.split import text_of
+from . import ERROR_KEYS
 from .hooks import HOOKS, PREPARERS
 from .media import place_media, use_platform
 from .secrets import hide_values
@@ -30,6 +31,7 @@ class ExportReader(Reader):
 
     def __init__(self, table: ExportTable) -> None:
         self.table = table
+        self.video_keys = table.first_steps | (_FIELDS if table.own_names else set())
         self.walker = Walker(table, HOOKS)
         self.prepare = PREPARERS[table.prepare] if table.prepare else None
         self.checks = [
@@ -82,16 +84,23 @@ class ExportReader(Reader):
         if inner is not None:
             for entry in inner:
                 yield from self._records(entry, line, context)
+        elif isinstance(value, dict) and self._is_error(value):
+            why = "it holds an API's error message in place of videos; export them again"
+            yield Record(None, Notes(context, [Note(Code.INPUT_UNFINISHED, None, why)]), line)
         elif isinstance(value, dict) and (members := self.prepare(value, notes) if self.prepare else value):
             yield self._record(members, line, notes)
         else:
             yield Record(None, Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO)]), line)
 
+    def _is_error(self, members: Object) -> bool:
+        # Vimeo's has a link to its manual.
+        return not ERROR_KEYS.isdisjoint(members) and self.video_keys.isdisjoint(members.keys() - {"link", "status"})
+
     def _list_in(self, value: Json) -> list[Json] | None:
         """A playlist within a playlist, or one of several replies that were saved as a list."""
         for path in self.table.videos:
             if type(inner := lookup(value, path.split("/"))) is list and (
-                self.table.nested or self.table.first_steps.isdisjoint(value.keys() - {"title", "description"})
+                self.table.nested or self.video_keys.isdisjoint(value.keys() - {"title", "description"})
             ):
                 return inner
         return None

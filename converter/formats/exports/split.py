@@ -1,7 +1,6 @@
 """Splits an export into batches, and finds the objects of a batch with their lines."""
 
 import json
-import re
 from collections.abc import Iterator
 
 import msgspec
@@ -104,17 +103,10 @@ def value_of(raw: Raw) -> Json:
 
 
 def _repaired(text: str, line: int, notes: Notes) -> bytes:
-    # Python and pandas write NaN for a missing value.
-    text = re.sub(r'("(?:[^"\\]++|\\.)*+"?)|\bNaN\b', lambda found: found[1] or "null", text)
     value = decode(text, line, notes)
+    # A repaired text comes as a list of its values.
+    if notes.found and isinstance(value, list) and len(value) == 1:
+        (value,) = value
     if not isinstance(value, dict | list):
         raise Undecodable("it is not a JSON object")
-    try:
-        _decode_outer(data := text.encode())
-    except (ValueError, RecursionError):
-        if notes.found and len(value) == 1:
-            (value,) = value
-        data = json.dumps(value if isinstance(value, dict | list) else [value], ensure_ascii=False).encode(
-            errors="ignore"
-        )
-    return data
+    return json.dumps(value, ensure_ascii=False).encode(errors="ignore")

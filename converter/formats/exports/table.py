@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ...codecs.codec import Unreadable
 from ...errors import UsageError
 from ...model.video import Video
-from ...tables.check import _check_field, _check_place, field_chain, leaf_of
+from ...tables.check import check_row, field_chain, leaf_of
 from ...tables.load import directory, read_toml
 from ...tables.rows import Row
 from . import BUILT_IN
@@ -124,10 +124,9 @@ def _checked_row(given: object, earlier: list[ExportRow], inherited: list[Export
     if any(other.path == row.path and not (row.when and other.when and _is_value(row)) for other in earlier):
         raise KeyError("an earlier row has this path; two rows for one value each need their own `when`")
     if row.field or row.hook or not (row.public or row.private):
-        _check_place(row, [row, *earlier, *inherited], "video", _GATHERS)
+        check_row(row, [row, *earlier, *inherited], "video", _GATHERS)
     if row.field:
         leaf = leaf_of(field_chain(row.field)[-1])
-        _check_field(row)
         if row.unit and leaf.codec != "date":
             raise KeyError("unit says how a date is given; for other numbers, use scale")
     return row

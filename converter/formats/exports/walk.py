@@ -69,6 +69,7 @@ class Walker:
     def _members(self, node: Node, own: dict[str, Store]) -> Callable[[Object, Draft, Notes], None]:
         prefix = f"{node.path}/" if node.path else ""
         silent = {path.removeprefix(prefix) for path in self.silent if path.startswith(prefix)}
+        silent.update(key for row in self.rows if row.when and node.path in _holders_of(row) for key in row.when)
         is_silent, stores = "*" in silent, own.copy()
         stores |= {key: self._store(child) for key, child in node.children.items() if child.is_mapped}
 
@@ -131,6 +132,11 @@ class Walker:
                     fill(entry, draft, notes)
 
         return store
+
+
+def _holders_of(row: ExportRow) -> tuple[str, str]:
+    """The paths at which the keys of its `when` may be."""
+    return row.path, row.path.rpartition("/")[0] if row.field and not row.gather else row.path
 
 
 def _size_of(entry: Json, key: str) -> int:
