@@ -49,6 +49,13 @@ def test_what_is_simply_something_else_is_no_failure(folder):
     assert read(".")[1].ok
 
 
+def test_a_sites_data_files_are_no_exports(folder):
+    save(folder / "videos.json", '[{"title": "Data", "content_url": "https://cdn.example.com/d.mp4"}]')
+    assert read(".")[0] == ["Data"]
+    save(folder / "index.html", page(node()))
+    assert read(".")[0] == ["Title"]
+
+
 def test_a_page_under_a_feeds_name_is_read_on_request(folder):
     assert read(save(folder / "a.xml", page(node())), from_format="html")[0] == ["Title"]
 

@@ -12,6 +12,7 @@ from ..findings.redact import public_url, redact
 from ..formats import Formats
 from ..formats.base import Batch, Origin
 from ..formats.detect import HEAD_BYTES, Head
+from ..formats.exports import JSON
 from ..formats.format import Format
 from ..options import Options
 from .bytestream import ByteStream
@@ -55,6 +56,9 @@ def format_of(stream: ByteStream, origin: Origin, file: File | None, options: Op
         raise ErrorPageError("it is an HTML page, perhaps a server's error page. If a page is meant, pass --from html")
     if origin.format and found.name != origin.format and not forced:
         raise FormatError("it is not in the format of the feed's first page")
+    # A site's own data files are no exports.
+    if file and in_folder and file.in_site and found.kind_of == JSON and not forced:
+        raise ForeignFormatError
     is_wanted = not forced or forced.name in (found.name, found.kind_of)
     # A list of URLs is no file of videos.
     if in_folder and not (is_wanted and (found.endings or found.kind_of)):
