@@ -24,6 +24,8 @@ class Window:
         # Where the bytes that are not yet taken begin. `line` is the line there.
         self.start = 0
         self.taken = 0
+        # How often `data` has been replaced, which outdates every offset into it.
+        self.generation = 0
         self.is_last = stream is None or stream.at_end
         self._found: dict[bytes, tuple[int, int]] = {}
 
@@ -68,6 +70,7 @@ class Window:
         size = min(max(limits.BATCH_BYTES, held), limits.RECORD_BYTES + 1 - held)
         self.data, self.start = self.data[self.start :] + self.stream.read(size), 0
         self.is_last, self._found = self.stream.at_end, {}
+        self.generation += 1
 
 
 class Backlog(Generic[T]):

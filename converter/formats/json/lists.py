@@ -16,7 +16,9 @@ from ..window import Backlog, Window, with_ends_marked
 from .decode import Undecodable, decode
 from .scan import Scanner, is_valid
 
-_ID = re.compile(rb'id"(?:(?<="id")|(?<="@id"))')
+
+def _has_ids(data: bytes) -> bool:
+    return b'id"' in data and (b'"@id"' in data or b'"id"' in data)
 
 
 class Nodes(NamedTuple):
@@ -35,7 +37,7 @@ class ListSplitter:
         self.scanner = Scanner(window)
         # Nodes that may refer to one another are read together.
         self.is_whole = window.is_last and (
-            len(window.data) <= limits.BATCH_BYTES or (self.is_linked and bool(_ID.search(window.data)))
+            len(window.data) <= limits.BATCH_BYTES or (self.is_linked and _has_ids(window.data))
         )
         # What stands around the nodes of the list that is being read.
         self.head = self.foot = b""
@@ -46,7 +48,13 @@ class ListSplitter:
         if self.is_whole and not self.stream.error and is_valid(self.window.data):
             yield Batch(self.origin, self.window.data)
             return
-        yield from with_ends_marked(self._documents())
+        has_video = not self.is_linked
+        for batch in with_ends_marked(self._documents()):
+            has_video = has_video or bool(re.search(rb'(?i)videoobject\s*"', batch.head + batch.data))
+            yield batch
+            # The reader says so of a document that it sees whole.
+            if batch.last and not (batch.first or has_video):
+                yield Batch(self.origin, first=False, last=False, problem=Note(Code.ITEM_WITHOUT_VIDEO))
 
     def _documents(self) -> Iterator[Batch]:
         window, count = self.window, 0
@@ -88,23 +96,25 @@ class ListSplitter:
         # A video beside the list would be read again with each batch.
         is_whole = self.is_whole or (self.is_linked and b"VideoObject" in head + foot)
         wanted = max(limits.BATCH_BYTES // 2, 4 * len(head + foot))
-        data, line, end_line, is_empty = bytearray(), self.window.line, 0, True
+        held: list[bytes] = []
+        line, size, is_empty = self.window.line, 0, True
+        previous = None
         for part in parts:
             if isinstance(part, Record):
                 self.has_read = self.has_read or part.item is not None
                 yield Batch(self.origin, records=[part])
                 continue
-            if data:
-                data += b"," + b"\n" * (part.line - end_line)
+            if held and previous:
+                held.append(b"," + b"\n" * (part.line - previous.line - previous.data.count(b"\n")))
             else:
                 line = part.line
-            data += part.data
-            end_line = part.line + part.data.count(b"\n")
-            if len(data) >= wanted and not is_whole:
-                yield Batch(self.origin, bytes(data), line, head, foot)
-                data, is_empty = bytearray(), False
-        if data or (is_empty and head and not self.error):
-            yield Batch(self.origin, bytes(data), line, head, foot)
+            held.append(part.data)
+            previous, size = part, size + len(part.data)
+            if size >= wanted and not is_whole:
+                yield Batch(self.origin, b"".join(held), line, head, foot)
+                held, size, is_empty = [], 0, False
+        if held or (is_empty and head and not self.error):
+            yield Batch(self.origin, b"".join(held), line, head, foot)
 
     def _list(self, in_object: bool) -> Iterator[Nodes | Record]:
         window, scanner = self.window, self.scanner
@@ -148,7 +158,7 @@ class ListSplitter:
     def _node(self, in_object: bool | None) -> tuple[bytes, list[Nodes | Record]]:
         """Its bytes, and what comes of them."""
         window, line, notes = self.window, self.window.line, Notes()
-        end = window.scan(self.scanner.node_end)
+        end = window.scan(partial(self.scanner.node_end, in_object))
         is_delimited = end is not None
         try:
             data = window.take(end or window.scan(partial(self.scanner.damage_end, in_object)))

@@ -14,6 +14,7 @@ _SPACE = rb"\s++|//[^\n]*+(?:\n|\Z)|%b|\xc2\xa0|\xe2\x80[\x8b\xaf]|\xe3\x80\x80|
 _SCALAR = rb"%b|[-+.\deE]++|true|false|null|NaN|Infinity" % _STRING
 _BLANK = re.compile(rb"(?:%b|[,;])*+" % _SPACE)
 _TO_BRACKET = re.compile(rb"(?s)(?:%b|[,:]|%b)*+" % (_SCALAR, _SPACE))
+_CLOSERS = re.compile(rb"[\s,\]}]*+")
 _ONE_SCALAR = re.compile(rb"(?s)%b" % _SCALAR)
 _KEY = re.compile(rb'"([^"\n]{0,200})"\s*+:\s*+')
 _OBJECT_START = re.compile(rb'\{\s*+"[^"\n]{0,200}"\s*+:')
@@ -48,7 +49,7 @@ class Scanner:
             # A string or a comment may end further on.
             if window.data.startswith(b"/*", end) and window.find(b"*/", end + 2) < 0:
                 window.want_more()
-            if pattern is not _BLANK and window.data.startswith(b'"', end):
+            if pattern in (_TO_BRACKET, _ONE_SCALAR) and window.data.startswith(b'"', end):
                 window.want_more()
         return end
 
@@ -65,9 +66,9 @@ class Scanner:
             end = self.value_end(position)
         return None
 
-    def list_end(self, in_object: bool) -> int | None:
+    def list_end(self, in_object: bool, position: int | None = None) -> int | None:
         """If the list ends here, the end of the value that it is or belongs to."""
-        data, position = self.window.data, self.window.start
+        data, position = self.window.data, position or self.window.start
         if not data.startswith(b"]", position):
             return None
         end = self.value_end(position + 1, b"}") if in_object else position + 1
@@ -101,13 +102,17 @@ class Scanner:
             position = end + 1
         return None
 
-    def node_end(self) -> int | None:
+    def node_end(self, in_object: bool | None) -> int | None:
         """As `value_end`, but None too if a stray brace has closed the node before its last members."""
         data, start = self.window.data, self.window.start
         end = self.value_end(start)
         if end and data[start] not in b"{[":
             return end if data[end : end + _SIGHT].lstrip()[:1] in (b",", b"]") else None
-        if end and (key := _KEY.match(data, self.after_blank(end))):
+        following = end and self.after_blank(end)
+        if following and data.startswith((b"]", b"}"), following):
+            members_follow = _KEY.match(data, self._match(_CLOSERS, following))
+            return None if members_follow and not self.list_end(bool(in_object), following) else end
+        if following and (key := _KEY.match(data, following)):
             first = _KEY.search(data, start, end)
             # If that is the key that nodes begin with, it is the next node that has lost a brace.
             return end if first and first[1] == key[1] else None
@@ -153,6 +158,8 @@ def _depth(data: bytes, start: int, end: int) -> int:
 
 
 def _begin_alike(data: bytes, one: int, other: int) -> bool:
-    """With the same member, or with the same three keys."""
+    """With the same member, with much the same keys, or with the context that only an outermost node has."""
     first, second = (data[start : start + _SIGHT] for start in (one, other))
-    return first.partition(b",")[0] == second.partition(b",")[0] or _KEY.findall(first)[:3] == _KEY.findall(second)[:3]
+    keys = _KEY.findall(second)[:4]
+    has_like_keys = keys[:1] == [b"@context"] or len(set(keys).intersection(_KEY.findall(first)[:5])) > 2
+    return has_like_keys or first.partition(b",")[0] == second.partition(b",")[0]

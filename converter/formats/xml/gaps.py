@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .pieces import RESTRICTION_TAG, Piece, Role
 
-_OF_RECORDS_ONLY = frozenset((b"guid", b"enclosure", b"content", b"group", b"loc", b"video"))
+_OF_RECORDS_ONLY = frozenset((b"guid", b"enclosure", b"content", b"group", b"loc", b"video", b"content_loc"))
 # A channel has each of these once, as a record does.
 _NAMING = frozenset((b"title", b"link", b"description", b"id", b"loc"))
 

@@ -12,6 +12,7 @@ from .scan import Mark, Token, Tokenizer, local
 # Spaces, and comments that can hide no damage.
 _BLANK = rb"\s*+(?:<!--(?:[^-\x00-\x08\x0b\x0c\x0e-\x1f]++|-(?!-))*+-->\s*+)*+"
 _BLANK_PATTERN = re.compile(_BLANK)
+_LONGEST_END_TAG = 100
 # An element that is named like a record is one at any depth if it holds one of these.
 _MEDIA = frozenset((b"content", b"enclosure", b"player", b"loc", b"video"))
 
@@ -43,11 +44,11 @@ class Lexeme(NamedTuple):
 
 @lru_cache(maxsize=16)
 def plain_record(name: bytes) -> re.Pattern[bytes]:
-    """A record, with the blank before it, in which nothing could be mistaken for its end. Most are."""
+    """A record, with the blank before it, that holds no tag of its own name. Most are plain."""
     escaped = re.escape(name)
     first, rest = re.escape(name[:1]), re.escape(name[1:])
-    cdata = rb"!\[CDATA\[(?:[^<\]]*+(?:<(?!!\[CDATA\[|/%b>)|\](?!\]>)))*+[^<\]]*+\]\]>" % escaped
-    other_tag = rb"[^/!?%b]|/[^%b]|/?%b(?!%b[\s/>])" % (first, first, first, rest)
+    cdata = rb"!\[CDATA\[[^\]]*+(?:\](?!\]>)[^\]]*+)*+\]\]>"
+    other_tag = rb"[^/!?<%b]|/[^<%b]|/?%b(?!%b[\s/>])" % (first, first, first, rest)
     inner = rb"(?:[^<]*+<(?:%b|%b|!--[^<>]{2,}+(?<=--)>))*+[^<]*+" % (other_tag, cdata)
     attributes = rb"""(?:\s(?:[^<>"'/]++|"[^<"]*+"|'[^<']*+')*+)?"""
     return re.compile(rb"%b(?P<record><%b%b>%b</%b\s*+>)" % (_BLANK, escaped, attributes, inner, escaped))
@@ -64,6 +65,7 @@ class Lexer:
     def __init__(self, window: Window, record_names: tuple[bytes, ...], containers: set[bytes]) -> None:
         self.window, self.record_names, self.containers = window, record_names, containers
         self.tokens = Tokenizer(window, record_names).tokens
+        self._doubtful: dict[bytes, tuple[int, int]] = {}
 
     def next(self) -> Lexeme:
         window = self.window
@@ -99,11 +101,34 @@ class Lexer:
         window.want(start + limits.BATCH_BYTES // 2)
         if window.find(token.name, token.end) < 0:
             window.want_more()
-        found = _plain_records(token.name).match(window.data, start, start + limits.BATCH_BYTES)
-        if found := found or plain_record(token.name).match(window.data, start):
+        closer = window.find(b"</" + token.name, start)
+        window.want(start + limits.SECTION_BYTES if closer < 0 else closer + _LONGEST_END_TAG)
+        trusted = self._before_doubtful_cdata(token.name)
+        found = _plain_records(token.name).match(window.data, start, min(trusted, start + limits.BATCH_BYTES))
+        if found := found or plain_record(token.name).match(window.data, start, trusted):
             return Lexeme(Kind.RECORDS, found.end(), token.name)
         end = self._balanced_end(token, is_record=True)
         return Lexeme(Kind.RECORD, end) if end else self._damaged_record(token)
+
+    def _before_doubtful_cdata(self, name: bytes) -> int:
+        """Where the next section begins that holds another or a record's end, and so may have lost its own end."""
+        data, position = self.window.data, self.window.start
+        scanned, found = self._doubtful.get(name, (None, 0))
+        if scanned == self.window.generation and found >= position:
+            return found
+        closer, found = b"</%b>" % name, len(data)
+        # A search for one byte is many times as fast as one for several.
+        while (position := data.find(b"[", position) + 1) > 0:
+            if data.startswith(b"<![CDATA[", position - 3):
+                start, position = position + 6, data.find(b"]", position)
+                if not data.startswith(b"]]>", position):
+                    position = self.window.find(b"]]>", start)
+                is_nested = data.find(b"[", start, position) >= 0 and data.find(b"<![CDATA[", start, position) >= 0
+                if position < 0 or is_nested or data.find(closer, start, position) >= 0:
+                    found = start
+                    break
+        self._doubtful[name] = self.window.generation, found
+        return found
 
     def _balanced_end(self, first: Token, is_record: bool) -> int | None:
         """None if its tags do not match, or if it holds a record."""

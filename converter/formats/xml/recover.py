@@ -10,7 +10,7 @@ from ...errors import ParseError
 from ...findings.codes import Code
 from ...findings.notes import Context, Notes
 from ...findings.reasons import Reason
-from ..base import Record
+from ..base import Record, failure, remark
 from .fusion import holds_fused_records
 from .names import Names
 from .parse import Document, Malformed, document_of, line_offset, unparsed
@@ -19,10 +19,6 @@ from .repair import declaration_first, declare, repair, undeclared_prefixes
 from .scan import find_root
 
 _MOST_UNDECLARED_PREFIXES = 30
-
-
-class UnreadableOpening(ParseError):
-    """The records that depend on it cannot be read either."""
 
 
 class Recovery:
@@ -56,10 +52,19 @@ class Recovery:
         except Malformed as malformed:
             line, why = malformed.cause
             line += line_offset(piece)
+        is_feed = b"item" in self.names.records
         if piece.role is Role.TAG:
-            raise UnreadableOpening(f"at line {line}, {why}")
-        if piece.role is Role.OTHER and b"item" in self.names.records and RESTRICTION_TAG.search(piece.data):
-            raise UnreadableOpening(f"at line {line}, what may restrict all of a channel's videos is damaged: {why}")
+            if is_feed:
+                raise ParseError(f"at line {line}, {why}")
+            # Not raised, which would end this batch of a sitemap and no other.
+            yield remark(failure(ParseError(f"at line {line}, {why}")))
+            return
+        try:
+            self._with_prefixes(replace(piece, data=b"", path=self.path), Notes())
+        except Malformed:
+            return  # The tags around it are to blame, and their own piece has said so.
+        if piece.role is Role.OTHER and is_feed and RESTRICTION_TAG.search(piece.data):
+            raise ParseError(f"at line {line}, what may restrict all of a channel's videos is damaged: {why}")
         notes = Notes(self.context)
         where = ", outside the records" if piece.role is Role.OTHER else ""
         notes.add(Code.RECORD_UNREADABLE, None, why + where, piece.data[:200].decode(errors="replace"), line=line)

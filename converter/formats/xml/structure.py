@@ -17,6 +17,7 @@ from .scan import TAG_REST, Root, find_root, local
 FEED_RECORDS = (b"item", b"entry", b"liveitem")
 _ROOTS = (b"rss", b"rdf", b"feed", b"urlset", b"sitemapindex")
 _TAG_REST = re.compile(TAG_REST)
+_WELL_FORMED_TAG = re.compile(rb"""<[\w.:-]++(?:\s++[\w.:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+\s*+>""")
 _MOST_WRAPPERS = 16
 _WHY = {
     Kind.UNCLOSED: "it is never closed",
@@ -161,7 +162,7 @@ class Structure:
             yield self._damaged(line, data, _WHY[lexeme.kind])
 
     def _may_open(self, name: bytes, tag: bytes) -> bool:
-        is_allowed = bool(self._opened) or name.lower() == b"channel"
+        is_allowed = name.lower() == b"channel" or bool(self._opened and _WELL_FORMED_TAG.fullmatch(tag))
         return is_allowed and len(self._opened) < _MOST_WRAPPERS and not RESTRICTION_TAG.match(tag)
 
     def _open(self, name: bytes, line: int, tag: bytes) -> Iterator[Placed]:
@@ -190,7 +191,7 @@ class Structure:
         elif local(name) in self._lexer.record_names:
             yield from self._end_gap(Loose(line, tag, b"", True))
         else:
-            self._gap.append(Loose(line, tag, b"", True))
+            self._gap.append(Loose(line, tag, local(name), True))
             self._count(tag)
 
     def _pop(self, depth: int) -> Iterator[Placed]:

@@ -1,0 +1,212 @@
+"""The same videos and findings at every batch size, or a refusal, whatever the damage."""
+
+import json
+from collections import Counter
+from unittest import mock
+
+import pytest
+import vidcross
+from hypothesis import given, note, settings
+from hypothesis import strategies as st
+from support import feed, node, numbered_item, url, urlset
+from vidcross import limits
+
+WHOLE = 1 << 25
+SIZES = st.integers(16, 3000)
+DENY = '<media:restriction relationship="deny" type="country">de</media:restriction>'
+PROPERTY = settings(max_examples=max(150, settings().max_examples))
+
+
+def outcome(document, size):
+    """None for a refusal."""
+    report = vidcross.Report()
+    with mock.patch.multiple(limits, BATCH_BYTES=size, BACKLOG_BYTES=4 * size):
+        try:
+            videos = list(vidcross.read(document.encode(), report=report))
+        except vidcross.InputError:
+            return None
+    if "input-unreadable" in {finding.code for finding in report.findings} and not videos:
+        return None
+    findings = Counter({(each.code, each.field, each.detail): each.count for each in report.findings})
+    return videos, report.rejected, findings
+
+
+def same_at_every_size(document, size):
+    note(document)
+    whole, split = outcome(document, WHOLE), outcome(document, size)
+    if whole and split:
+        assert split == whole
+    return whole
+
+
+def damaged(documents, inserts):
+    """Up to three insertions, deletions and cuts."""
+
+    @st.composite
+    def strategy(draw):
+        text = draw(documents)
+        for _ in range(draw(st.integers(0, 3))):
+            # Chance alone would seldom hit the edge of a tag or a value.
+            edges = [at for at, char in enumerate(text) if char in '<>{}[]",\n']
+            chance = draw(st.randoms(use_true_random=True))
+            start, end = sorted(chance.choice(edges or [0]) + chance.randrange(2) for _ in range(2))
+            near = next((at for at in edges if at > start + chance.randrange(12)), start) + chance.randrange(2)
+            text = chance.choices(
+                [
+                    text[:start] + chance.choice(inserts) + text[start:],
+                    text[:start] + text[near:],
+                    text[:start] + text[end:],
+                    text[:end],
+                ],
+                [10, 8, 2, 1],
+            )[0]
+        return text
+
+    return strategy()
+
+
+def numbered(make, extras, most=12):
+    return st.lists(extras, min_size=1, max_size=most).map(lambda drawn: [make(*pair) for pair in enumerate(drawn)])
+
+
+IN_ANY_RECORD = [
+    "",
+    "<a><![CDATA[<p>x</p> </item> </url> & y]]></a>",
+    "<a><![CDATA[x]]></a>",
+    "<!-- </item><item></url><url> -->",
+    "<?note </item></url> ?>",
+    "<related><item><a/></item><url>x</url></related>",
+    "<a>R&D&nbsp;</a>",
+    "<acme:code>1</acme:code>",
+]
+BETWEEN_ITEMS = ["", "", "", DENY, "<!-- c -->", "text", "<ttl>5</ttl>", "<nav><item>Home</item></nav>", "<archive>"]
+BETWEEN_ITEMS += ["</archive>", "</channel><channel><title>Two</title>", "<media:copyright>Us</media:copyright>"]
+XML_INSERTS = ["&", "<", ">", '"', "\0", "<!--", "-->", "<![CDATA[", "]]>", "<?", "<?php ", "?>", "<b>", "</b>"]
+XML_INSERTS += ["<item>", "</item>", "<url>", "</url>", "<channel>", "</channel>", "</rss>", '<?xml version="1.0"?>']
+
+ITEMS = numbered(
+    lambda number, extras: numbered_item(number, extras[0]) + extras[1],
+    st.tuples(st.sampled_from([*IN_ANY_RECORD, DENY]), st.sampled_from(BETWEEN_ITEMS)),
+)
+FEEDS = st.builds(lambda items, head: feed(*items, channel=head), ITEMS, st.sampled_from(BETWEEN_ITEMS))
+URLS = numbered(
+    lambda number, extras: url(extras[0], loc=f"https://example.com/{number}", title=f"Title {number}") + extras[1],
+    st.tuples(
+        st.sampled_from(IN_ANY_RECORD), st.sampled_from(["", "", "<!-- c -->", "<a/>", "text", "<all>", "</all>"])
+    ),
+)
+
+
+def joined(documents):
+    return st.lists(documents, min_size=1, max_size=2).map("".join)
+
+
+@PROPERTY
+@given(damaged(joined(FEEDS), XML_INSERTS), SIZES)
+def test_feeds(document, size):
+    same_at_every_size(document, size)
+
+
+@PROPERTY
+@given(damaged(joined(URLS.map(lambda urls: urlset(*urls))), XML_INSERTS), SIZES)
+def test_sitemaps(document, size):
+    same_at_every_size(document, size)
+
+
+def numbered_node(number, extra):
+    return node(name=f"Title {number}", contentUrl=f"https://cdn.example.com/{number}.mp4", **extra)
+
+
+IN_A_NODE = [
+    {},
+    {"description": 'a }, { "b" ] [ \\'},
+    {"hasPart": [{"@type": "Clip", "name": "One", "startOffset": 1}, {"@type": "Clip", "name": "Two"}]},
+    {"ineligibleRegion": "DE"},
+    {"author": {"@type": "Person", "id": "#ann", "name": "Ann"}},
+    {"author": {"id": "#ann"}},
+    {"@type": "Article"},
+]
+NODES = numbered(numbered_node, st.sampled_from(IN_A_NODE[:4] + IN_A_NODE[6:])) | numbered(
+    numbered_node, st.sampled_from(IN_A_NODE)
+)
+AROUND = [list, lambda nodes: {"@context": "https://schema.org", "@graph": nodes}]
+AROUND += [lambda nodes: {"@graph": nodes, "@context": "https://schema.org"}]
+JSON_DOCUMENTS = st.builds(
+    lambda nodes, around, indent: json.dumps(around(nodes), indent=indent),
+    NODES,
+    st.sampled_from(AROUND),
+    st.sampled_from([None, 1]),
+)
+JSON_INSERTS = ['"', "{", "}", "[", "]", ",", ":", "\\", "\n", "/*", "*/", "/* c */", "// c\n", ";", "x", "\xa0"]
+
+
+@PROPERTY
+@given(damaged(joined(JSON_DOCUMENTS), JSON_INSERTS), SIZES)
+def test_json(document, size):
+    same_at_every_size(document, size)
+
+
+@PROPERTY
+@given(damaged(NODES.map(lambda nodes: "".join(f"{json.dumps(each)}\n" for each in nodes)), JSON_INSERTS), SIZES)
+def test_json_lines(document, size):
+    same_at_every_size(document, size)
+
+
+CELLS = ["Text", '"a, b"', '"one\ntwo"', '"say ""hi"""', 'a 5" pipe', ""]
+ROWS = numbered(
+    lambda number, cell: (
+        f"https://example.com/{number},Title {number},{cell},https://cdn.example.com/{number}.mp4,DE\n"
+    ),
+    st.sampled_from(CELLS),
+    most=30,
+)
+TABLES = ROWS.map(lambda rows: "page_url,title,description,content_url,denied_countries\n" + "".join(rows))
+
+
+@PROPERTY
+@given(damaged(TABLES, ['"', ",", "\n", "\r", '""', ";"]), SIZES)
+def test_csv(document, size):
+    same_at_every_size(document, size)
+
+
+def restricted_item(number):
+    text = numbered_item(number, DENY + "<description><![CDATA[About]]></description>")
+    return text.replace("<title>", "<title><![CDATA[").replace("</title>", "]]></title>")
+
+
+RESTRICTED = {
+    "feed": (restricted_item, lambda items: feed(*items), XML_INSERTS[:14]),
+    "sitemap": (
+        lambda number: url(
+            '<video:restriction relationship="deny">DE</video:restriction>',
+            loc=f"https://example.com/{number}",
+            title=f"<![CDATA[Title {number}]]>",
+        ),
+        lambda urls: urlset(*urls),
+        XML_INSERTS[:14],
+    ),
+    "JSON": (
+        lambda number: json.dumps(numbered_node(number, IN_A_NODE[2] | IN_A_NODE[3])),
+        lambda nodes: "[" + ",\n".join(nodes) + "]",
+        JSON_INSERTS,
+    ),
+}
+
+
+@pytest.mark.parametrize("format", RESTRICTED)
+@PROPERTY
+@given(data=st.data(), bad=st.integers(0, 3), size=SIZES)
+def test_damage_to_one_record_reaches_no_other(format, data, bad, size):
+    make, around, inserts = RESTRICTED[format]
+    records = list(map(make, range(4)))
+    records[bad] = data.draw(damaged(st.just(records[bad]), inserts))
+    note(around(records))
+    if found := outcome(around(records), size):
+        clean = outcome(around(list(map(make, range(4)))), WHOLE)[0]
+        assert all(video in found[0] for video in clean[:bad] + clean[bad + 1 :])
+
+
+def test_a_restriction_at_the_end_of_a_feed_that_waits_on_disk():
+    document = feed(*map(numbered_item, range(200)), DENY)
+    videos, _, _ = outcome(document, 1000)
+    assert [video.denied_countries for video in videos] == [("DE",)] * 200
