@@ -11,6 +11,15 @@ SECTION_BYTES = 16 * MIB
 # libxml2 stops at this depth, and JSON is held to the same.
 NESTING = 256
 TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels"
+ATTRIBUTES = 1000
+TOO_MANY_ATTRIBUTES = f"one tag has more than the limit of {ATTRIBUTES:,} attributes and namespaces"
+# Each video of an item takes on all that the item says, so the work is the product of the two.
+INHERITED_VALUES = 50_000
+# Entries of a deny list that is put together from several elements.
+JOINED_DENIALS = 1000
+# In a JSON-LD list past RECORD_BYTES: how many references in a row are followed, and how many nodes share one @id.
+REFERENCE_STEPS = 4
+PARTS_OF_AN_ID = 20
 GZIP_FREE_BYTES = 64 * MIB
 GZIP_RATIO = 250
 DOWNLOAD_BYTES = 256 * MIB

@@ -210,3 +210,15 @@ def test_a_restriction_at_the_end_of_a_feed_that_waits_on_disk():
     document = feed(*map(numbered_item, range(200)), DENY)
     videos, _, _ = outcome(document, 1000)
     assert [video.denied_countries for video in videos] == [("DE",)] * 200
+
+
+@pytest.mark.parametrize("key", ["id", "@id"])
+def test_references_resolve_in_a_list_that_is_too_long_to_read_whole(key):
+    ann = {key: "#ann", "@type": "Person", "name": "Ann"}
+    nodes = [numbered_node(number, {key: f"#{number}", "author": {key: "#ann"}}) for number in range(100)]
+    nodes[50]["author"] = ann
+    document = json.dumps([*nodes, {key: "#3", "ineligibleRegion": {key: "#de"}}, {key: "#de", "name": "DE"}])
+    with mock.patch.object(limits, "RECORD_BYTES", 8000):
+        split = outcome(document, 1000)
+    assert split == outcome(document, WHOLE)
+    assert [video.uploader for video in split[0]] == ["Ann"] * 100 and split[0][3].denied_countries == ("DE",)

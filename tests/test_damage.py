@@ -1,8 +1,11 @@
 """Damaged and resaved files."""
 
+import csv
 import gzip
+import json
 import random
 import re
+from xml.sax.saxutils import escape
 
 import pytest
 import vidcross
@@ -17,10 +20,14 @@ from support import (
     found,
     item,
     needs_shared,
+    node,
     numbered_item,
+    page,
     read,
     read_one,
     titles,
+    url,
+    urlset,
 )
 from validity import assert_valid, xsd_errors
 
@@ -227,3 +234,161 @@ def test_whatever_the_xsd_rejects_gets_at_least_a_warning(count=1000):
 def test_utf8_under_a_single_byte_declaration_is_read_as_utf8_however_late():
     document = feed(*map(numbered_item, range(2000)), item(title="Café")).replace("UTF-8", "ISO-8859-1")
     assert titles(document.encode())[-1] == "Café"
+
+
+DENY = '<media:restriction relationship="deny" type="country">de</media:restriction>'
+
+
+def items(start, end, extra=""):
+    return "".join(numbered_item(number, extra) for number in range(start, end))
+
+
+def denied(document):
+    return [video.denied_countries for video in read(document)[0]]
+
+
+def raw_texts(document, tmp_path):
+    vidcross.convert(document.encode(), tmp_path / "out.jsonl", rejects=tmp_path / "rejects.csv")
+    with (tmp_path / "rejects.csv").open(encoding="utf-8-sig", newline="") as file:
+        return [cell for row in csv.reader(file) for cell in row]
+
+
+@pytest.mark.parametrize("count", [2, MANY])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda some: feed(some, DENY),
+        lambda some: feed(some, channel="<nav><item>Home</item></nav>" + DENY),
+        lambda some: feed(f"<videos>{some}</videos>", DENY),
+        lambda some: feed(some).replace("</rss>", DENY + "</rss>"),
+        lambda some: feed(some, channel="<description>a <br> b</description>" + DENY),
+        lambda some: feed(some, channel="<!-- never closed" + DENY),
+    ],
+)
+def test_a_channel_restricts_all_its_items(shape, count):
+    assert denied(shape(items(0, count))) == [("DE",)] * count
+
+
+@pytest.mark.parametrize("count", [2, MANY])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda first, second: feed(first, f"</channel><channel>{DENY}", second),
+        lambda first, second: feed(first, "</channel><channel>", second, DENY),
+        lambda first, second: feed(first, f"<channel>{DENY}", second),
+        lambda first, second: feed(first) + feed(second, channel=DENY),
+        lambda first, second: feed(first).replace("</channel></rss>", "") + feed(second, channel=DENY),
+    ],
+)
+def test_a_second_channel_restricts_only_its_own(shape, count):
+    assert denied(shape(items(0, 2), items(2, 2 + count))) == [None] * 2 + [("DE",)] * count
+
+
+@pytest.mark.parametrize("count", [2, MANY])
+def test_a_damaged_restriction_of_the_channel_is_a_refusal(count):
+    with pytest.raises(vidcross.InputError, match=rf"line {count + 3}, what may restrict"):
+        read(feed(items(0, count), DENY.replace("</media:restriction>", "</media:restrictio>")))
+
+
+def in_cdata(text):
+    return text.replace("<title>", "<title><![CDATA[").replace("</title>", "]]></title>")
+
+
+@pytest.mark.parametrize("bad", [0, 1, 3])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text.replace("<item>", ""),
+        lambda text: text.replace("<item>", "<itm>"),
+        lambda text: text.replace("</item>", ""),
+        lambda text: text.replace("]]>", ""),
+        lambda text: text[: text.index("]]>")],
+        lambda text: text.replace("<link>", "<link><!-- "),
+        lambda text: text.replace("<link>", "<link><?php "),
+        lambda text: text.replace("<link>", "<link><b>" + "x" * 300),
+    ],
+)
+def test_a_damaged_item_is_rejected_whole_and_alone(damage, bad, tmp_path):
+    parts = [in_cdata(numbered_item(number, "<!-- c --><?a b?>" + DENY * (number == bad))) for number in range(4)]
+    parts[bad] = damage(parts[bad])
+    videos, report = read(feed(*parts))
+    expected = [(f"Title {number}", None) for number in range(4) if number != bad]
+    assert ([(each.title, each.denied_countries) for each in videos], report.rejected) == (expected, 1)
+    assert parts[bad].strip() in raw_texts(feed(*parts), tmp_path)
+
+
+def test_items_that_lost_both_tags_between_them_are_not_one_video():
+    videos, report = read(feed(items(0, 2).replace("</item>\n<item>", ""), numbered_item(2)))
+    assert ([each.title for each in videos], report.rejected) == (["Title 2"], 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a </item> b <item> c",
+        "</title></item><item><title>",
+        "<![CDATA[ opens a section",
+        'xmlns="  x " &copy=2 <!-- -- <?',
+    ],
+)
+def test_cdata_is_left_alone_while_its_neighbour_is_repaired(text):
+    document = feed(item(title="A & B"), item(f'<media:credit role="a"><![CDATA[{text}]]></media:credit>'))
+    clean = feed(item(f'<media:credit role="a">{escape(text)}</media:credit>'))
+    assert read(document)[0][1].credits == read(clean)[0][0].credits != ()
+
+
+def test_items_that_are_commented_out_stay_out():
+    assert titles(feed(items(0, 1), f"<!-- {items(1, MANY)} -->", "<!-- a -- b -->", item())) == ["Title 0", "Title"]
+
+
+def test_a_document_of_another_kind_is_not_passed_over():
+    videos, report = read(feed(item()) + urlset(url()))
+    assert len(videos) == 1 and "<urlset>" in found(report, "input-unfinished").message
+
+
+def numbered_node(number, **more):
+    return json.dumps(node(name=f"Title {number}", contentUrl=f"https://cdn.example.com/{number}.mp4", **more))
+
+
+@pytest.mark.parametrize("count", [3, MANY])
+@pytest.mark.parametrize("around", ["[{}]", '{{"@graph": [{}], "@context": "https://schema.org"}}'])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text.replace("Text", 'a "b" c'),
+        lambda text: text[1:],
+        lambda text: text[:-1],
+        lambda text: text[:100],
+        lambda text: text.replace('"Text"', '"Text"}'),
+    ],
+)
+def test_a_broken_node_costs_no_other(damage, around, count, tmp_path):
+    nodes = list(map(numbered_node, range(count)))
+    nodes[-2] = damage(nodes[-2])
+    document = around.format(",\n".join(nodes))
+    videos, report = read(document)
+    assert [each.title for each in videos] == [f"Title {number}" for number in range(count) if number != count - 2]
+    assert (report.rejected, found(report, "record-unreadable").examples[0].line) == (1, count - 1)
+    assert count == MANY or nodes[-2] in raw_texts(document, tmp_path)
+
+
+def test_nodes_that_lost_both_braces_between_them_are_parted():
+    document = f"[{numbered_node(0)[:-1]}, {numbered_node(1, ineligibleRegion='DE')[1:]}]"
+    assert denied(document) == [None, ("DE",)]
+
+
+def test_an_unclosed_comment_hides_no_video():
+    videos, report = read(f"[{numbered_node(0)}, /* old\n{numbered_node(1)}, /* new */ {numbered_node(2)}]")
+    assert len(videos) == 3 and not report.ok
+
+
+def test_entities_in_place_of_quotes_leave_a_url_alone():
+    address = "https://cdn.example.com/v.mp4?a=1&copy=2&region=eu&timestamp=5"
+    assert read_one(page(json.dumps(node(contentUrl=address)).replace('"', "&quot;")))[0].content_url == address
+
+
+@pytest.mark.parametrize("key", ["id", "@id"])
+def test_references_resolve_in_a_long_list(key):
+    author = json.dumps({key: "#a", "@type": "Person", "name": "Ann"})
+    nodes = (numbered_node(number, author={key: "#a"}) for number in range(MANY))
+    assert [each.uploader for each in read(f"[{','.join([*nodes, author])}]")[0]] == ["Ann"] * MANY

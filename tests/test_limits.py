@@ -30,6 +30,9 @@ PAST_A_LIMIT = {
     "XML nesting": (lambda: feed(item("<a>" * 100_000 + "</a>" * 100_000)), "256 levels"),
     "nested entities": (lambda: with_entities(LAUGHS, "&a10;"), "entities expand"),
     "a repeated entity": (lambda: with_entities(f'<!ENTITY a "{"a" * 100_000}">', "&a;" * 50_000), "entities expand"),
+    "attributes": (lambda: feed(item("<a " + " ".join(f'a{n}=""' for n in range(50_000)) + "/>")), "1,000 attributes"),
+    "namespaces": (lambda: feed(item(), xmlns=" ".join(f'xmlns:n{n}="urn:{n}"' for n in range(1001))), "1,000 attr"),
+    "a channel": (lambda: feed(channel=f"<a>{'b' * MIB}</a>" * 33), "outside the records"),
     "JSON record": (lambda: json.dumps(node(name="a" * 33 * MIB)), "JSON Lines"),
     "JSON line": (
         lambda: f"{json.dumps(node(name=None, contentUrl=None))}\n" * 2 + '{"a": "' + "a" * 33 * MIB,
@@ -56,6 +59,9 @@ AWKWARD = {
     "ampersands": lambda: feed(item(title="& " * 200_000)),
     "unclosed comments": lambda: feed(item(), item("<!--" * 100_000)),
     "unclosed items": lambda: feed(item(), "<item>" * 10_000),
+    "unclosed elements between items": lambda: feed(*(item() + f"<a{n}>" for n in range(2000))),
+    "unclosed sections in every item": lambda: feed(item(), *[item(title="<![CDATA[<!--<?a")] * 5000, item("]]>-->")),
+    "unclosed JSON nodes": lambda: f"[{json.dumps(node())},\n" + '{"a": [{"b": "c",\n' * 3000 + "]",
     "spaces in a date": lambda: feed(item(f"<pubDate>1{' ' * MIB}2</pubDate>")),
     "files in one item": lambda: feed(
         item("".join(f'<media:content url="http://a.example/{n}.mp4"/>' for n in range(30_000)))

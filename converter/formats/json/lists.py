@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ... import limits
 from ...errors import InputError, ParseError
@@ -15,6 +15,9 @@ from ..base import Batch, Damaged, Origin, Record, Stream
 from ..window import Backlog, Window, with_ends_marked
 from .decode import Undecodable, decode
 from .scan import Scanner, is_valid
+
+if TYPE_CHECKING:
+    from .definitions import Definitions
 
 
 def _has_ids(data: bytes) -> bool:
@@ -26,6 +29,8 @@ class Nodes(NamedTuple):
 
     line: int
     data: bytes
+    # Which part of its list it is.
+    number: int = 0
 
 
 class ListSplitter:
@@ -41,6 +46,8 @@ class ListSplitter:
         )
         # What stands around the nodes of the list that is being read.
         self.head = self.foot = b""
+        self.may_refer = self.is_linked and not window.is_last
+        self.definitions: Definitions | None = None
         self.error: InputError | None = None
         self.has_read = False
 
@@ -68,16 +75,36 @@ class ListSplitter:
             with closing(Backlog[Nodes | Record]()) as backlog:
                 self.head, self.foot = head, b"]}" if len(head) > 1 else head and b"]"
                 try:
-                    for part in self._list(len(head) > 1) if head else self._loose_values():
-                        backlog.add(part, len(part.data) if isinstance(part, Nodes) else 1000)
+                    for number, part in enumerate(self._list(len(head) > 1) if head else self._loose_values()):
+                        self._hold(part, number, backlog)
                 except InputError as error:
                     self.error = error
-                yield from self._around(backlog)
+                try:
+                    yield from self._around(backlog)
+                finally:
+                    if self.definitions:
+                        self.definitions.close()
+                    self.definitions = None
             if self.error:
                 raise self.error
             yield from self._batches(self._skip_blank(b""), b"", b"")
         if not count:
             raise ParseError(f"at line {window.line}, it is not valid JSON (it holds no value)")
+
+    def _hold(self, part: Nodes | Record, number: int, backlog: Backlog[Nodes | Record]) -> None:
+        if isinstance(part, Record):
+            backlog.add(part, len(part.item.text) if isinstance(part.item, Damaged) else 1000)
+            return
+        backlog.add(part._replace(number=number), len(part.data))
+        if self.may_refer and _has_ids(part.data):
+            from .definitions import Definitions
+
+            self.definitions = self.definitions or Definitions()
+            self.definitions.add(number, part.data)
+
+    def _with_definitions(self, held: list[bytes], parts: range) -> bytes:
+        data = b"".join(held)
+        return b",".join([data, *self.definitions.needed_by(data, parts)]) if self.definitions else data
 
     def _around(self, parts: Iterable[Nodes | Record]) -> Iterator[Batch]:
         """Damage to the members around a list is repaired once, so that it is reported once."""
@@ -98,7 +125,7 @@ class ListSplitter:
         wanted = max(limits.BATCH_BYTES // 2, 4 * len(head + foot))
         held: list[bytes] = []
         line, size, is_empty = self.window.line, 0, True
-        previous = None
+        previous, start = None, 0
         for part in parts:
             if isinstance(part, Record):
                 self.has_read = self.has_read or part.item is not None
@@ -107,14 +134,15 @@ class ListSplitter:
             if held and previous:
                 held.append(b"," + b"\n" * (part.line - previous.line - previous.data.count(b"\n")))
             else:
-                line = part.line
+                line, start = part.line, part.number
             held.append(part.data)
             previous, size = part, size + len(part.data)
             if size >= wanted and not is_whole:
-                yield Batch(self.origin, b"".join(held), line, head, foot)
+                yield Batch(self.origin, self._with_definitions(held, range(start, part.number + 1)), line, head, foot)
                 held, size, is_empty = [], 0, False
         if held or (is_empty and head and not self.error):
-            yield Batch(self.origin, b"".join(held), line, head, foot)
+            rest = range(start, previous.number + 1 if previous else 0)
+            yield Batch(self.origin, self._with_definitions(held, rest), line, head, foot)
 
     def _list(self, in_object: bool) -> Iterator[Nodes | Record]:
         window, scanner = self.window, self.scanner

@@ -185,6 +185,8 @@ class Lexer:
             following = following or token
             if token.mark is Mark.CLOSE and token.name == first.name:
                 return Lexeme(Kind.BROKEN, token.end, first.name)
+            if token.mark is Mark.CLOSE and local(token.name) in self.record_names:
+                return Lexeme(Kind.BROKEN, first.end, first.name)
             is_outer = local(token.name) in self.record_names or token.name.lower() in self.containers
             if is_outer or token.name == first.name or count > limits.NESTING:
                 break

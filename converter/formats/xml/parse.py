@@ -36,24 +36,8 @@ class Document(NamedTuple):
 
 
 class Malformed(Exception):
-    def __init__(self, errors: "list[etree._LogEntry]") -> None:
-        self.errors = errors
-
-    @property
-    def has_undeclared_prefix(self) -> bool:
-        return any(error.type == _ERRORS.NS_ERR_UNDEFINED_NAMESPACE for error in self.errors)
-
-    @property
-    def cause(self) -> tuple[int, str]:
-        """Its line, and what is wrong there."""
-        error = min(self.errors, key=lambda each: each.type == _ERRORS.NS_ERR_UNDEFINED_NAMESPACE)
-        if error.type == _ERRORS.ERR_RESOURCE_LIMIT:
-            # libxml2 has one code for all its limits.
-            return error.line, limits.TOO_DEEP if "depth" in error.message else limits.TEXT_TOO_LONG
-        if error.type in (_ERRORS.ERR_UNDECLARED_ENTITY, _ERRORS.WAR_UNDECLARED_ENTITY):
-            return error.line, "it uses an external entity, which is never loaded"
-        # Line numbers inside the message would count from the start of the piece.
-        return error.line, re.sub(r" line \d+", "", error.message.strip().partition("\n")[0])[:100]
+    def __init__(self, line: int, why: str, has_undeclared_prefix: bool = False) -> None:
+        self.line, self.why, self.has_undeclared_prefix = line, why, has_undeclared_prefix
 
 
 def documents(batch: Batch, names: Names, context: Context) -> Iterator[Document | Record]:
@@ -105,6 +89,7 @@ def document_of(piece: Piece, context: Context) -> Document:
 
 
 def parse(data: bytes) -> Element:
+    _check_attributes(data)
     # collect_ids=False must not be added: libxml2 takes it as a wish to load the DTD.
     parser = etree.XMLParser(
         encoding="utf-8",
@@ -127,4 +112,25 @@ def parse(data: bytes) -> Element:
         is_expansion = entry.type == _ERRORS.ERR_RESOURCE_LIMIT and "amplification" in entry.message
         if is_expansion or entry.type == _ERRORS.ERR_ENTITY_LOOP:
             raise InputError("its entities expand past the limit of five times their input")
-    raise Malformed(errors)
+    others = [entry for entry in errors if entry.type != _ERRORS.NS_ERR_UNDEFINED_NAMESPACE]
+    first = (others or errors)[0]
+    raise Malformed(first.line, _cause(first), len(others) < len(errors))
+
+
+def _cause(error: "etree._LogEntry") -> str:
+    if error.type == _ERRORS.ERR_RESOURCE_LIMIT:
+        # libxml2 has one code for all its limits.
+        return limits.TOO_DEEP if "depth" in error.message else limits.TEXT_TOO_LONG
+    if error.type in (_ERRORS.ERR_UNDECLARED_ENTITY, _ERRORS.WAR_UNDECLARED_ENTITY):
+        return "it uses an external entity, which is never loaded"
+    # Line numbers inside the message would count from the start of the piece.
+    return re.sub(r" line \d+", "", error.message.strip().partition("\n")[0])[:100]
+
+
+def _check_attributes(data: bytes) -> None:
+    """lxml takes time in the square of their number. Too many need a long stretch with no <, which is rare."""
+    step = 2 * limits.ATTRIBUTES
+    if any(data.find(b"<", start, start + step) < 0 for start in range(0, len(data) - step, step)):
+        attribute = rb"""\s++[^\s=<>]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+')"""
+        if found := re.search(rb"<[^\s<>]++(?:%b){%d}" % (attribute, limits.ATTRIBUTES + 1), data):
+            raise Malformed(1 + data.count(b"\n", 0, found.start()), limits.TOO_MANY_ATTRIBUTES)

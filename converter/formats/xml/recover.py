@@ -50,8 +50,7 @@ class Recovery:
                 return
             line, why = piece.line, "it is two records that have lost the tags between them"
         except Malformed as malformed:
-            line, why = malformed.cause
-            line += line_offset(piece)
+            line, why = malformed.line + line_offset(piece), malformed.why
         is_feed = b"item" in self.names.records
         if piece.role is Role.TAG:
             if is_feed:
