@@ -113,7 +113,7 @@ class Scanner:
             members_follow = _KEY.match(data, self._match(_CLOSERS, following))
             return None if members_follow and not self.list_end(bool(in_object), following) else end
         if following and (key := _KEY.match(data, following)):
-            first = _KEY.search(data, start, end)
+            first = _KEY.search(data, start, following)
             # If that is the key that nodes begin with, it is the next node that has lost a brace.
             return end if first and first[1] == key[1] else None
         return end

@@ -5,12 +5,26 @@ from typing import NamedTuple
 
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
+from ...tables.draft import Draft
+from ...tables.tree import Node
 from ..base import Batch
 from .names import Element, as_written, local_name
+from .parse import Document
+from .pieces import Role
 from .scan import find_root
+from .walk import Walker
 
 # They describe the XML itself, or name a version of the format.
 _SYNTAX = r"(?s)(?:\{.*\})?(?:base|schemaLocation)=.*|version=(?:2\.0|0\.9\d|0\.3)"
+
+
+def records_of(document: Document, walker: Walker, notes: Notes) -> list[Element]:
+    """A sitemap's records. Whatever else the document holds is reported."""
+    if document.piece.role is Role.RECORDS:
+        return list(document.container)
+    note_stray_text(document.container, [], notes)
+    walker.children(document.container, Node(), Draft(), notes)
+    return []
 
 
 class Outline(NamedTuple):
