@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import pytest
 import vidcross
@@ -34,6 +35,8 @@ from validity import xsd_errors
 from vidcross.findings.faults import Fault
 
 GOOD = urlset(url())
+WATCH = "https://www.youtube.com/watch?v=abcdefghijk"
+YOUTUBE_PLAYER = "https://www.youtube.com/embed/abcdefghijk"
 
 
 def sitemap(extra="", **tags):
@@ -56,7 +59,8 @@ def restriction(text="DE", attribute=' relationship="allow"'):
 
 
 def clip(**properties):
-    return {"@type": "Clip", "name": "Part", "startOffset": 30, "url": f"{PAGE}?t=30"} | properties
+    given = {"@type": "Clip", "name": "Part", "startOffset": 30, "endOffset": 90, "url": f"{PAGE}?t=30"} | properties
+    return {key: value for key, value in given.items() if value is not None}
 
 
 def seek(**properties):
@@ -79,6 +83,30 @@ def period(end):
 
 def price(attributes):
     return google_feed(f'<media:price price="2.00" {attributes}/>')
+
+
+def with_content(attributes):
+    return google_feed(content=f'url="{FILE}" medium="video" {attributes}')
+
+
+def with_guids(*guids):
+    items = (google_feed(f'<guid isPermaLink="false">{guid}</guid>') for guid in guids)
+    return feed(*(each[each.index("<item>") : each.index("</channel>")] + "\n" for each in items))
+
+
+def dated(day):
+    return google_feed(f"<pubDate>{day} 08:00:00 GMT</pubDate>")
+
+
+def alternate(language):
+    attributes = f'xmlns:xhtml="http://www.w3.org/1999/xhtml" rel="alternate" hreflang="{language}" href="{PAGE}"'
+    return sitemap(before=f"<xhtml:link {attributes}/>")
+
+
+def titled(*titles):
+    return urlset(
+        *(url(loc=f"{PAGE}/{n}", title=title, content_loc=f"{PAGE}/{n}.mp4") for n, title in enumerate(titles))
+    )
 
 
 # code, a file that fails, a file that passes
@@ -118,10 +146,42 @@ RULES = [
     ("missing-thumbnail", sitemap(thumbnail_loc=None), GOOD),
     ("missing-thumbnail", google_feed(thumbnail=""), google_feed()),
     ("missing-title", sitemap(title=None), GOOD),
-    ("missing-property", node(name=None), node(description=None)),
+    ("missing-property", node(name=None), node()),
     ("missing-property", node(thumbnailUrl=None), node(thumbnailUrl=[THUMBNAIL])),
     ("missing-property", node(uploadDate=None, datePublished="2024-03-31T08:00:00Z"), node()),
-    ("missing-property", node(contentUrl=None), node(contentUrl=None, embedUrl=PLAYER)),
+    ("missing-recommended", node(contentUrl=None), node(contentUrl=None, embedUrl=PLAYER)),
+    ("missing-recommended", node(description=None), node()),
+    ("missing-recommended", node(hasPart=clip(endOffset=None)), node(hasPart=clip())),
+    ("missing-recommended", node(hasPart=clip(endOffset=None), duration="PT2M"), node(hasPart=clip(), duration="PT2M")),
+    ("missing-thumbnail", sitemap(thumbnail_loc=None, content_loc=None, player_loc=YOUTUBE_PLAYER), GOOD),
+    ("incorrect-namespace", GOOD.replace(VIDEO, VIDEO.replace("1.1", "1.2")), GOOD),
+    ("incorrect-namespace", GOOD.replace(VIDEO, "urn:v").replace("video:", "v:").replace(":video=", ":v="), GOOD),
+    ("incorrect-namespace", google_feed().replace("/mrss/", "/mrs/"), google_feed()),
+    ("incorrect-namespace", google_feed("<keywords>a</keywords>"), google_feed("<subtitle>a</subtitle>")),
+    ("incorrect-namespace", sitemap("<live>no</live>"), sitemap(before='<x:video xmlns:x="urn:acme">7</x:video>')),
+    ("unknown-tag", sitemap('<x:a xmlns:x="urn:acme"/>'), sitemap(before='<x:a xmlns:x="urn:acme"><x:b/></x:a>')),
+    ("unknown-tag", with_content('ratio="wide"'), with_content('xmlns:x="urn:acme" x:ratio="wide"')),
+    ("unknown-tag", google_feed("<media:duration>5</media:duration>"), with_content('duration="5"')),
+    ("repeated-guid", with_guids("a", "b", "a"), with_guids("a", "b", "A")),
+    ("invalid-date", dated("Mon, 31 Mar 2024"), dated("Sun, 31 Mar 2024")),
+    ("doubtful-value", dated("Sun, 31 Mar 24"), dated("31 Mar 2024")),
+    ("invalid-date", sitemap(expiration_date="2099"), sitemap(expiration_date="2099-12-31")),
+    ("invalid-attribute-value", alternate("en_GB"), alternate("en-GB")),
+    ("invalid-attribute-value", alternate("english"), alternate("x-default")),
+    ("invalid-attribute-value", alternate("en-UK"), alternate("en-gb")),
+    ("invalid-attribute-value", alternate("jp"), alternate("ja")),
+    ("invalid-attribute-value", alternate("es-419"), alternate("zh-Hans-SG")),
+    ("invalid-tag-value", restriction("DE\tAT"), restriction("DE  AT")),
+    ("invalid-duration", node(duration="P1Y0M0DT0H3M"), node(duration="P0Y0M0DT0H3M5S")),
+    ("doubtful-value", sitemap(content_loc=f"{PAGE}.mpd"), sitemap(content_loc=f"{PAGE}.ram")),
+    ("doubtful-value", sitemap(content_loc=f"{PAGE}.FLV?v=1"), sitemap(content_loc=f"{PAGE}.php?v=1")),
+    ("doubtful-value", sitemap(content_loc=f"{PAGE}.mp3"), sitemap(content_loc=f"{PAGE}/1")),
+    ("doubtful-value", sitemap(content_loc=None, player_loc=FILE), sitemap(content_loc=None, player_loc=PLAYER)),
+    ("doubtful-value", sitemap(description="undefined"), sitemap(description="Undefined behaviour")),
+    ("doubtful-value", node(contentUrl=WATCH, embedUrl=YOUTUBE_PLAYER), node(contentUrl=None, embedUrl=YOUTUBE_PLAYER)),
+    ("location-looks-like-page", node(contentUrl=WATCH), node()),
+    ("location-looks-like-page", node(contentUrl=WATCH, embedUrl=WATCH), node()),
+    ("doubtful-value", titled("Home", "Home", "Home"), titled("Home", "Home", "Other")),
     ("repeated-tag", sitemap("<video:live>no</video:live>" * 2), sitemap(live="no")),
     ("repeated-tag", tags(33), tags(32)),
     ("unknown-tag", sitemap(length="5"), sitemap(duration="5")),
@@ -170,15 +230,15 @@ RULES = [
     ("location-is-page", google_feed(f'<media:player url="{PAGE}"/>'), google_feed(f'<media:player url="{PLAYER}"/>')),
     ("location-is-page", node(url=PAGE, contentUrl=PAGE), node(url=PAGE)),
     ("location-looks-like-page", sitemap(content_loc=f"{PAGE}/1.html"), sitemap(content_loc=f"{PAGE}/1.m3u8")),
-    (
-        "location-looks-like-page",
-        sitemap(player_loc="https://www.youtube.com/watch?v=abc"),
-        sitemap(player_loc="https://www.youtube.com/embed/abc"),
-    ),
+    ("location-looks-like-page", sitemap(player_loc=WATCH), sitemap(player_loc=YOUTUBE_PLAYER)),
     ("invalid-feature", node(hasPart=clip(url=None)), node(hasPart=clip())),
     ("invalid-feature", node(hasPart=[clip(), clip()]), node(hasPart=[clip(), clip(startOffset=60)])),
     ("invalid-feature", node(hasPart=clip(endOffset=10)), node(hasPart=clip(endOffset=40))),
-    ("invalid-feature", node(hasPart=clip(), duration="PT29S"), node(hasPart=clip(), duration="PT30S")),
+    (
+        "invalid-feature",
+        node(hasPart=clip(), duration="PT29S"),
+        node(hasPart=clip(startOffset=0, endOffset=30), duration="PT30S"),
+    ),
     ("invalid-feature", node(potentialAction=seek(target=PAGE)), node(potentialAction=seek())),
     ("invalid-feature", node(potentialAction=seek(**{"startOffset-input": None})), node(potentialAction=seek())),
     ("invalid-feature", node(publication=broadcast(endDate=None)), node(publication=broadcast())),
@@ -204,10 +264,10 @@ RULES = [
 # These take more than one small document, and have tests of their own here or in test_online.py.
 OTHERS = "file-too-large too-many-urls too-many-sitemaps nested-index incomplete-index-url url-not-allowed not-checked"
 PAGES = "video-without-markup markup-mismatch"
-ONLINE = "url-unreachable url-blocked wrong-content-type"
+ONLINE = "url-unreachable url-noindex url-blocked wrong-content-type"
 WARNINGS = (
     "leading-whitespace unknown-tag date-without-zone doubtful-value video-expired video-unavailable signed-url "
-    "deprecated-tag tag-order"
+    "deprecated-tag tag-order missing-recommended repeated-guid"
 ).split()
 
 
@@ -257,11 +317,83 @@ def test_the_scope_of_a_sitemap(place, is_allowed):
     assert codes(validate(GOOD, sitemap_url=f"{place}sitemap.xml")) == (set() if is_allowed else {"url-not-allowed"})
 
 
+@pytest.mark.parametrize(
+    ("page_url", "is_allowed"),
+    [
+        ("https://example.com/videos/a", True),
+        ("https://EXAMPLE.com:443/videos/a", True),
+        ("https://example.com/other/../videos/a", True),
+        ("https://example.com/Videos/a", False),
+        ("https://example.com/videos/../a", False),
+        ("https://example.com/videos/%2E%2E/a", False),
+        ("https://example.com/videos2/a", False),
+        ("https://example.com:8443/videos/a", False),
+        ("http://example.com/videos/a", False),
+    ],
+)
+def test_scope_goes_by_the_url_that_a_crawler_would_fetch(page_url, is_allowed):
+    report = validate(sitemap(loc=page_url), sitemap_url="https://example.com/videos/sitemap.xml")
+    assert ("url-not-allowed" not in codes(report)) == is_allowed
+
+
+MANY = titled(*map(str, range(3000)))
+
+
+@pytest.mark.parametrize(
+    ("document", "valid", "invalid"),
+    [
+        (titled("a", "R&D", "c"), 0, 3),
+        (MANY.replace(">2999<", ">&<"), 0, 3000),
+        (MANY.replace(">0<", "><b><"), 0, 3000),
+        (titled("a", "b").removesuffix("</urlset>\n"), 0, 2),
+        (titled("a", "b").replace(f' xmlns:video="{VIDEO}"', ""), 0, 2),
+        (titled("a", "b").replace(CORE, CORE + "/"), 0, 2),
+        (titled("a", "b").replace(VIDEO, VIDEO.replace("1.1", "1.2")), 0, 2),
+        (google_feed().replace("/mrss/", "/mrs/"), 0, 1),
+        ("\n" + titled("a", "b"), 2, 0),
+        (json.dumps([node(), node(name="b")])[:-1] + ",]", 0, 2),
+        (node(**{"@context": None}), 0, 1),
+        (page(json.dumps(node())[:-1] + ",}"), 0, 1),
+        (f"{json.dumps(node())}\n{json.dumps(node())[:-1]},}}\n{json.dumps(node())}\n", 2, 1),
+    ],
+    ids=lambda value: str(value)[-12:],
+)
+def test_no_video_is_valid_where_google_cannot_read_it(document, valid, invalid):
+    report = validate(document)
+    assert report.counts() == {"read": valid + invalid, "valid": valid, "invalid": invalid}
+    assert [each["invalid"] for each in report.to_dict()["inputs"]] == [invalid]
+
+
+@pytest.mark.parametrize(
+    ("document", "words"),
+    [
+        (google_feed(link=f"<link>{FILE}</link>"), "is the media file"),
+        (google_feed("<keywords>a</keywords>"), "prefix is missing. Write media:keywords"),
+        (sitemap("<live>no</live>"), "prefix is missing. Write video:live"),
+        (GOOD.replace(VIDEO, VIDEO.replace("1.1", "1.2")), f"must be exactly {VIDEO}"),
+        (google_feed().replace("/mrss/", "/mrs/"), "must be exactly http://search.yahoo.com/mrss/"),
+        (sitemap(thumbnail_loc=f"{PAGE}/a b.jpg"), "has a space"),
+        (sitemap(content_loc=None, player_loc=PAGE), "Give the video's own file or player"),
+        (alternate("english"), "two-letter language"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_one_mistake_gives_one_fault_that_names_it(document, words):
+    (finding,) = validate(document).findings
+    assert (finding.severity, finding.count) == ("error", 1) and words in finding.message
+
+
+def test_a_guid_is_known_again_however_far_away_and_only_in_its_own_file():
+    document = with_guids(*map(str, range(2000)), "0").encode()
+    repeat = found(vidcross.validate([document, with_guids("1").encode()]), "repeated-guid")
+    assert (repeat.count, repeat.examples[0].line, repeat.examples[0].value) == (1, 2003, "0")
+
+
 def test_a_fault_has_its_file_line_value_and_name(folder):
     save(folder / "a.xml", urlset(url(), url("\n<video:publication_date>yesterday</video:publication_date>")))
     result = cli("validate", "a.xml")
     assert result.returncode == 1 and result.stderr.startswith("2 videos read: 1 valid, 1 invalid")
-    assert "Invalid date" in result.stderr and 'a.xml:5  "Title"  yesterday' in result.stderr
+    assert re.fullmatch(r'a.xml:5: error invalid-date Invalid date: published: .*  "Title"  yesterday\n', result.stdout)
     text = json.dumps(node(duration="1:54"), indent=1)
     assert (
         found(validate(text), "invalid-duration").examples[0].line == text.splitlines().index(' "duration": "1:54"') + 1

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from ..findings.codes import Code
+from ..findings.faults import Fault
 from ..findings.notes import Note
 from ..findings.tally import Tally
 from ..formats.base import Record
@@ -41,8 +42,8 @@ class Titles(Struct, array_like=True):
 class TitleCheck:
     """Each page of a site is an input of its own, so the run as a whole is checked too."""
 
-    def __init__(self, tally: Tally) -> None:
-        self._tally = tally
+    def __init__(self, tally: Tally, code: Code | Fault = Code.VALUE_SUSPICIOUS) -> None:
+        self._tally, self._code = tally, code
         self._input: str | None = None
         self._first_input: str | None = None
         self._of_input, self._of_run = Titles(), Titles()
@@ -68,6 +69,6 @@ class TitleCheck:
     def _report(self, titles: Titles, input: str | None) -> bool:
         if titles.are_varied or len(titles.media) < _FEWEST_VIDEOS:
             return False
-        note = Note(Code.VALUE_SUSPICIOUS, "title", "every video has the same one. Give each its own", titles.title)
+        note = Note(self._code, "title", "it is the same for every video. Give each its own", titles.title)
         self._tally.add([note], input, titles.line, titles.title, titles.count)
         return True

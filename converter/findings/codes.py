@@ -27,44 +27,44 @@ class Described(StrEnum):
 
 
 class Code(Described):
-    VALUE_RESPELLED = "value-respelled", "normalized", "info", "{field} was not written as {detail}, but could be read."
-    VALUE_NORMALIZED = "value-normalized", "normalized", "info", "{field} was put another way: {detail}."
-    VALUE_EMPTY = "value-empty", "normalized", "info", "{field} was empty, and counts as not stated."
-    NAME_RESPELLED = "name-respelled", "normalized", "info", "A name in an unusual spelling was read as {detail}."
+    VALUE_RESPELLED = "value-respelled", "normalized", "info", "{field} was read, although the format expects {detail}."
+    VALUE_NORMALIZED = "value-normalized", "normalized", "info", "{field} was normalized: {detail}."
+    VALUE_EMPTY = "value-empty", "normalized", "info", "{field} was empty, so it counts as missing."
+    NAME_RESPELLED = "name-respelled", "normalized", "info", "A misspelled name was read as {detail}."
     NAMESPACE_RESPELLED = (
         "namespace-respelled",
         "normalized",
         "info",
-        "A missing or unusual namespace was read as {detail}.",
+        "A missing or wrong namespace was read as {detail}.",
     )
     VIDEO_MERGED = "video-merged", "normalized", "info", "A video that was listed more than once was written once."
-    MARKUP_REPEATED = "markup-repeated", "normalized", "info", "A video marked up twice on its page was read once."
+    MARKUP_REPEATED = "markup-repeated", "normalized", "info", "A video that its page marks up twice was read once."
     INPUT_REPEATED = (
         "input-repeated",
         "normalized",
         "info",
-        "A sitemap or feed page that was named again was read once.",
+        "A sitemap or feed page that is listed twice was read once.",
     )
     SYNTAX_REPAIRED = (
         "syntax-repaired",
         "repaired",
         "info",
-        "Damaged syntax was mended: {detail}. Fix it at the source.",
+        "A syntax error was repaired: {detail}. Fix it in the source.",
     )
-    VALUE_REPAIRED = "value-repaired", "repaired", "info", "{field} was mended: {detail}."
+    VALUE_REPAIRED = "value-repaired", "repaired", "info", "{field} was repaired: {detail}."
     FIELD_INFERRED = "field-inferred", "inferred", "info", "{field} was {detail}."
     DESCRIPTION_INFERRED = (
         "description-inferred",
         "inferred",
         "info",
-        "There was no description, so the title stands in. Supply one with --join.",
+        "description is missing, so the title was used in its place. Supply one with --join.",
     )
     LOCATION_CORRECTED = "location-corrected", "inferred", "info", "{field} {detail}."
     URL_RESOLVED = (
         "url-resolved",
         "inferred",
         "warning",
-        "{field} was relative and was completed from {detail}. --base-url overrides that.",
+        "{field} is a relative URL, and was completed from {detail}. If that is wrong, pass --base-url.",
     )
     OPEN_GRAPH_ONLY = (
         "open-graph-only",
@@ -77,45 +77,50 @@ class Code(Described):
         "index-url-inferred",
         "inferred",
         "warning",
-        "The index places its parts at the root of the first page's site. If they will be elsewhere, "
-        "pass --sitemap-url.",
+        "The index says that its sitemaps are at the root of the first page's site. "
+        "If they are not, pass --sitemap-url.",
     )
-    FIELD_MISSING = "field-missing", "incomplete", "warning", "Written without {field}, which Google requires. {detail}"
+    FIELD_MISSING = (
+        "field-missing",
+        "incomplete",
+        "warning",
+        "{field} is missing, and Google requires it. The video was written without it. {detail}",
+    )
     FIELD_INCOMPLETE = "field-incomplete", "incomplete", "info", "{field} was written, but {detail}."
     PUBDATE_OMITTED = (
         "pubdate-omitted",
         "incomplete",
         "warning",
-        "{field} is a date without a time, so the item has no pubDate, only dcterms:valid. Pass --timezone.",
+        "{field} has no time, so it was written in dcterms:valid and not as pubDate. Pass --timezone.",
     )
     SHEET_SKIPPED = "sheet-skipped", "unmapped", "warning", "A sheet of the workbook was not read: {detail}."
     NODE_UNMAPPED = (
         "node-unmapped",
         "unmapped",
         "info",
-        "{detail} has no place in the model. --mapping can give one to a tag or key.",
+        "{detail} was not read, because no field matches it. To read a tag or a key, pass --mapping.",
     )
     VALUE_SHADOWED = (
         "value-shadowed",
         "unmapped",
         "info",
-        "The source gives {field} more than once, differently. The values shown were not used.",
+        "The source gives different values for {field}. The value shown was not used.",
     )
     LIMIT_SHADOWED = (
         "limit-shadowed",
         "unmapped",
         "warning",
-        "The source gives {field} more than once, differently. The values shown were not used; check the limit.",
+        "The source gives different values for {field}. The value shown was not used. Check the restriction.",
     )
     MEDIA_UNUSED = "media-unused", "unmapped", "info", "A media entry was left out: {detail}."
-    ITEM_WITHOUT_VIDEO = "item-without-video", "unmapped", "info", "An item holds no video and was passed over."
+    ITEM_WITHOUT_VIDEO = "item-without-video", "unmapped", "info", "An item was skipped, because it has no video."
     PAGE_WITHOUT_VIDEO = "page-without-video", "unmapped", "info", "A page gave no video: {detail}."
-    FILE_SKIPPED = "file-skipped", "unmapped", "info", "A file in a folder was passed over: {detail}."
+    FILE_SKIPPED = "file-skipped", "unmapped", "info", "A file in a folder was skipped: {detail}."
     ENTRY_RECRAWLED = (
         "entry-recrawled",
         "unmapped",
         "info",
-        "A video entry of the crawled sitemap was not used: its page's own markup was.",
+        "A video entry of the crawled sitemap was not used, because --crawl reads the page's own markup.",
     )
     NEXT_PAGE_UNREAD = (
         "next-page-unread",
@@ -130,7 +135,7 @@ class Code(Described):
         "limit-dropped",
         "dropped",
         "warning",
-        "{field} was left out: {detail}. Readers of the output will not know of this limit.",
+        "{field} was left out: {detail}. Readers of the output will not know of this restriction.",
     )
     VALUE_UNFIT = "value-unfit", "dropped", "warning", "{field} was left out: {detail}."
     DEPRECATED_DROPPED = "deprecated-dropped", "dropped", "info", "{field} was left out, as --drop-deprecated asks."
@@ -138,13 +143,13 @@ class Code(Described):
         "merge-conflict",
         "dropped",
         "warning",
-        "Repeats of one video differ in {field}. The later won over the values shown.",
+        "Two entries of one video differ in {field}. The later one was used, not the value shown.",
     )
     TEXT_SHORTENED = (
         "text-shortened",
         "approximated",
         "warning",
-        "{field} was cut to {detail} characters. Shorten it at the source.",
+        "{field} was cut to {detail} characters. Shorten it in the source.",
     )
     LIST_SHORTENED = "list-shortened", "approximated", "warning", "{field} was cut to its first {detail} entries."
     MARKUP_REMOVED = "markup-removed", "approximated", "info", "HTML in {field} was turned into plain text."
@@ -167,38 +172,43 @@ class Code(Described):
         "warning",
         "A JSON-LD script could not be read: {detail}. The rest of the page was read.",
     )
-    VIDEO_INCOMPLETE = "video-incomplete", "rejected", "error", "Left out for want of {field}. {detail}"
-    VIDEO_BARRED = "video-barred", "rejected", "error", "Left out, because {detail}."
-    PAGE_NOINDEX = "page-noindex", "rejected", "warning", "Left out of the sitemap, because its page is marked noindex."
+    VIDEO_INCOMPLETE = "video-incomplete", "rejected", "error", "Skipped: {field} is missing. {detail}"
+    VIDEO_BARRED = "video-barred", "rejected", "error", "Skipped: {detail}."
+    PAGE_NOINDEX = (
+        "page-noindex",
+        "rejected",
+        "warning",
+        "Skipped: the video's page is marked noindex, so a sitemap must not list it.",
+    )
     PAGE_UNUSABLE = (
         "page-unusable",
         "rejected",
         "error",
-        "A page without videos was left out: its URL is missing or unfit.",
+        "A page without videos was skipped, because its URL is missing or invalid.",
     )
     RECORD_UNREADABLE = (
         "record-unreadable",
         "rejected",
         "error",
-        "A damaged record was left out: {detail}. Mend it at its line.",
+        "A damaged record was skipped: {detail}. Fix the error on this line.",
     )
-    PAGE_UNFETCHED = "page-unfetched", "rejected", "error", "A page was not fetched: {detail}."
+    PAGE_UNFETCHED = "page-unfetched", "rejected", "error", "A page could not be checked: {detail}."
     INPUT_UNREADABLE = "input-unreadable", "rejected", "error", "An input could not be read: {detail}."
     INPUT_UNFINISHED = "input-unfinished", "rejected", "error", "An input could not be read to its end: {detail}."
     OUTPUT_KEPT = (
         "output-kept",
         "rejected",
         "error",
-        "An existing output was left as it was, because {detail}. --force replaces it.",
+        "An existing output was not replaced, because {detail}. To replace it, pass --force.",
     )
     PAGE_GONE = "page-gone", "unmapped", "warning", "A page gave no video, because {detail}."
     PLAYER_UNMARKED = (
         "player-unmarked",
         "unmapped",
         "info",
-        "A page plays a video that it does not mark up. Pass --embeds to take it.",
+        "A page plays a video that it does not mark up. To convert it, pass --embeds.",
     )
-    EMBED_FOUND = "embed-found", "inferred", "info", "A video without markup was taken from its player."
+    EMBED_FOUND = "embed-found", "inferred", "info", "A video without markup was read from its player."
     INPUT_EXCLUDED = "input-excluded", "filtered", "info", "A URL or a file was skipped, as --exclude asks."
     VIDEO_PRIVATE = "video-private", "filtered", "warning", "Skipped: the video is {detail}."
     VIDEO_EMBARGOED = (
@@ -214,7 +224,12 @@ class Code(Described):
         "The video has expired. Pass --drop-expired to leave it out.",
     )
     VALUE_SUSPICIOUS = "value-suspicious", "doubtful", "warning", "{field} looks like a mistake: {detail}."
-    URL_EXPIRES = "url-expires", "doubtful", "warning", "{field} is signed and will stop working. Give a lasting URL."
+    URL_EXPIRES = (
+        "url-expires",
+        "doubtful",
+        "warning",
+        "{field} is signed and will stop working. Give a URL that does not expire.",
+    )
     TEMPLATE_UNUSED = "template-unused", "doubtful", "warning", "{detail}."
     JOIN_UNMATCHED = "join-unmatched", "doubtful", "warning", "No row of the --join file matched the video."
     PAGE_SHARED = (
@@ -227,7 +242,7 @@ class Code(Described):
         "page-out-of-scope",
         "doubtful",
         "warning",
-        "The page is not under {detail}, where --sitemap-url puts the sitemap. Move one of them.",
+        "The page is not under {detail}, the folder of --sitemap-url. Publish the sitemap in a folder above it.",
     )
     PROFILE_BROKEN = "profile-broken", "rejected", "error", "Skipped: {field} breaks a rule of the profile: {detail}."
     PROFILE_ADVICE = "profile-advice", "incomplete", "warning", "{field} may not suit the partner: {detail}."
@@ -237,27 +252,28 @@ class Code(Described):
         "markup-differs",
         "doubtful",
         "warning",
-        "The page marks this video up itself, with another {field}. It was left as it is.",
+        "The page has its own markup for this video, with a different {field}. That markup was not changed.",
     )
     ENTRY_KEPT = (
         "entry-kept",
         "inferred",
         "warning",
-        "A video was kept from the old output, since its page may be one that could not be checked.",
+        "A video was kept from the old output, because its page could not be checked.",
     )
     REJECTS_KEPT = (
         "rejects-kept",
         "doubtful",
         "warning",
-        "The file of rejects has rows that are in no output, so it was kept. Feed it back or delete it. {detail}",
+        "The --rejects file was kept, because it has rows that are in no output. "
+        "Convert it too, or delete it. {detail}",
     )
-    VIDEO_ADDED = "video-added", "added", "warning", "A video is in NEW only."
-    VIDEO_REMOVED = "video-removed", "removed", "error", "A video is in OLD only."
+    VIDEO_ADDED = "video-added", "added", "warning", "The video is in NEW, but not in OLD."
+    VIDEO_REMOVED = "video-removed", "removed", "error", "The video is in OLD, but not in NEW."
     VIDEO_UNSUPPORTED = (
         "video-unsupported",
         "unsupported",
         "info",
-        "A video is on one side only, because the other side's format cannot take it. See its {field}.",
+        "A video is on one side only. The other side's format cannot take it, because of its {field}.",
     )
     FIELD_CHANGED = "field-changed", "changed", "warning", "{field} {detail}."
 

@@ -15,7 +15,7 @@ class Fault(Described):
         "empty-sitemap",
         "invalid",
         "error",
-        "The file lists nothing. Add entries or withdraw it.",
+        "The file lists nothing. Add entries, or stop publishing it.",
         "Empty sitemap",
     )
     FILE_TOO_LARGE = (
@@ -53,7 +53,7 @@ class Fault(Described):
         "An index names a sitemap without its full URL. Add the scheme and host.",
         "Invalid URL in sitemap index file: incomplete URL",
     )
-    PARSING_ERROR = "parsing-error", "invalid", "error", "{detail}. Mend the syntax at this line.", "Parsing error"
+    PARSING_ERROR = "parsing-error", "invalid", "error", "{detail}. Fix the syntax error on this line.", "Parsing error"
     LEADING_WHITESPACE = (
         "leading-whitespace",
         "invalid",
@@ -61,15 +61,9 @@ class Fault(Described):
         "There is whitespace before the XML declaration. Remove it.",
         "Leading whitespace",
     )
-    INCORRECT_NAMESPACE = (
-        "incorrect-namespace",
-        "invalid",
-        "error",
-        "The namespace must be exactly {detail}.",
-        "Incorrect namespace",
-    )
+    INCORRECT_NAMESPACE = ("incorrect-namespace", "invalid", "error", "{detail}.", "Incorrect namespace")
     UNSUPPORTED_FORMAT = "unsupported-format", "invalid", "error", "{detail}.", "Unsupported format"
-    NOT_UTF_8 = "not-utf-8", "invalid", "error", "A sitemap must be in UTF-8. Save it again in that encoding."
+    NOT_UTF_8 = "not-utf-8", "invalid", "error", "The sitemap is not in UTF-8. Save it in UTF-8."
     MISSING_TAG = "missing-tag", "incomplete", "error", "{detail} is required. Add it.", "Missing XML tag"
     MISSING_ATTRIBUTE = (
         "missing-attribute",
@@ -87,6 +81,18 @@ class Fault(Described):
     )
     MISSING_TITLE = "missing-title", "incomplete", "error", "The video has no title. Add one.", "Missing video title"
     MISSING_PROPERTY = "missing-property", "incomplete", "error", "{detail} is required. Add it.", "Missing field"
+    MISSING_RECOMMENDED = (
+        "missing-recommended",
+        "incomplete",
+        "warning",
+        "{detail} is missing, and Google recommends it. Add it.",
+    )
+    REPEATED_GUID = (
+        "repeated-guid",
+        "invalid",
+        "warning",
+        "An earlier item has the same guid, so feed readers will skip this one. Give each item its own.",
+    )
     REPEATED_TAG = "repeated-tag", "invalid", "error", "{detail}. Remove the extra ones.", "Invalid XML: too many tags"
     UNKNOWN_TAG = (
         "unknown-tag",
@@ -99,7 +105,7 @@ class Fault(Described):
         "misspelled-name",
         "invalid",
         "error",
-        "Names are case-sensitive and take no padding. Write {detail}.",
+        "The name has the wrong case, or spaces around it. Write {detail}.",
     )
     INVALID_TAG_VALUE = "invalid-tag-value", "invalid", "error", "{field}: {detail}.", "Invalid tag value"
     INVALID_ATTRIBUTE_VALUE = (
@@ -130,21 +136,21 @@ class Fault(Described):
         "location-is-page",
         "invalid",
         "error",
-        "{field} is the page itself. Give the video's own file or player.",
+        "{field} {detail}.",
         "Video location and play page location are the same",
     )
     LOCATION_LOOKS_LIKE_PAGE = (
         "location-looks-like-page",
         "invalid",
         "error",
-        "{field} is a web page or a Flash player. Give the media file, or an embed URL as the player.",
+        "{field} {detail}.",
         "Video location URL appears to be a play page URL",
     )
     URL_NOT_ALLOWED = (
         "url-not-allowed",
         "invalid",
         "error",
-        "{detail}. Move the file, or prove that you own both places.",
+        "{detail}. Move the sitemap, or submit it in Search Console as the owner of both.",
         "URL not allowed",
     )
     INVALID_FEATURE = "invalid-feature", "invalid", "error", "{field}: {detail}."
@@ -153,35 +159,46 @@ class Fault(Described):
         "video-expired",
         "invalid",
         "warning",
-        "The video has expired, so Google drops it. Remove it or move the date.",
+        "The video has expired, so Google will not show it. Remove it, or give a later date.",
     )
     VIDEO_UNAVAILABLE = (
         "video-unavailable",
         "invalid",
         "warning",
-        "The video cannot be shown: {detail}. Remove it, or lift the bar.",
+        "The video cannot be shown: {detail}. Remove the video or its restriction.",
     )
-    SIGNED_URL = "signed-url", "invalid", "warning", "{field} is signed and will stop working. Give a lasting URL."
+    SIGNED_URL = (
+        "signed-url",
+        "invalid",
+        "warning",
+        "{field} is signed and will stop working. Give a URL that does not expire.",
+    )
     DEPRECATED_TAG = (
         "deprecated-tag",
         "invalid",
         "warning",
-        "{detail} has had no effect since 2022. --drop-deprecated removes it.",
+        "{detail} has had no effect since 2022. Remove it, or run `vidcross convert --drop-deprecated`.",
     )
     TAG_ORDER = (
         "tag-order",
         "invalid",
         "warning",
-        "{detail} is out of the schema's order. `vidcross convert` sorts the tags.",
+        "{detail} is not in the order that the schema requires. `vidcross convert` sorts the tags.",
     )
     NOT_CHECKED = "not-checked", "invalid", "warning", "This was not checked: {detail}."
-    URL_UNREACHABLE = "url-unreachable", "invalid", "error", "{field} does not answer: {detail}."
+    URL_UNREACHABLE = "url-unreachable", "invalid", "error", "{field} could not be fetched: {detail}."
     URL_BLOCKED = (
         "url-blocked",
         "invalid",
         "error",
-        "robots.txt bars Googlebot from {field}. Allow it.",
+        "robots.txt does not let {detail} fetch {field}. Allow it there.",
         "URL blocked by robots.txt",
+    )
+    URL_NOINDEX = (
+        "url-noindex",
+        "invalid",
+        "error",
+        "{field} is marked noindex, so Google will not show the video. Remove that robots rule.",
     )
     WRONG_CONTENT_TYPE = (
         "wrong-content-type",
@@ -200,7 +217,7 @@ class Fault(Described):
         "video-without-markup",
         "incomplete",
         "warning",
-        "The page plays a video that it does not mark up. Add a VideoObject, or use `vidcross inject`.",
+        "The page plays a video that it does not mark up. Add a VideoObject, or run `vidcross inject --embeds`.",
     )
     MARKUP_MISMATCH = (
         "markup-mismatch",

@@ -159,7 +159,7 @@ _LEADS = {
     "approximated": "Less exact than in the source",
     "inferred": "Filled in from other fields or options",
     "repaired": "Repaired",
-    "unsupported": "On one side only, because the other side's format cannot take their value or lack of",
+    "unsupported": "On one side only. The other side's format cannot take them, because of their",
 }
 
 

@@ -26,11 +26,18 @@ _BY_REASON = {
     Reason.LISTS_ITSELF: Fault.NESTED_INDEX,
     Reason.URL_LENGTH: Fault.INVALID_URL,
     Reason.NO_ZONE: Fault.DATE_WITHOUT_ZONE,
-    Reason.IS_FILE: Fault.LOCATION_IS_PAGE,
-    Reason.IS_PAGE: Fault.LOCATION_IS_PAGE,
-    Reason.IS_WATCH_URL: Fault.LOCATION_LOOKS_LIKE_PAGE,
-    Reason.IS_PLAYER: Fault.LOCATION_LOOKS_LIKE_PAGE,
 }
+_PLAYER_AS_WELL = "Give the media file, or an embed URL as the player"
+# Where the reader's own words do not say what to do.
+_WITH_ADVICE = {
+    Reason.IS_FILE: (Fault.LOCATION_IS_PAGE, "is the media file, not a web page. Give the page that plays the video"),
+    Reason.IS_PAGE: (Fault.LOCATION_IS_PAGE, "is this page or another. Give the video's own file or player"),
+    Reason.IS_WATCH_URL: (Fault.LOCATION_LOOKS_LIKE_PAGE, f"is a platform's page or script. {_PLAYER_AS_WELL}"),
+    Reason.IS_PLAYER: (Fault.LOCATION_LOOKS_LIKE_PAGE, f"is a web page or a Flash player. {_PLAYER_AS_WELL}"),
+    Reason.PLAYER_IS_FILE: (Fault.DOUBTFUL_VALUE, "it is a media file, not a player. Give it as the file"),
+    Reason.TWO_DIGIT_YEAR: (Fault.DOUBTFUL_VALUE, "the year has two digits, and RSS prefers four. Write all four"),
+}
+_URL_REASONS = (Reason.URL, Reason.SPACE_IN_URL)
 
 
 class Totals(Struct):
@@ -41,13 +48,30 @@ class Totals(Struct):
     news: int = 0
     hosts: set[str] = set()
     has_errors: bool = False
+    # Videos that the reader could not see, because of a fault.
+    unread: int = 0
+    # Whether Google can read none of the file's videos.
+    is_unreadable: bool = False
+    # Of a batch: each guid with its line. Of a file: the hashes of those seen.
+    guids: list[tuple[str, int]] = []
+    seen_guids: set[int] = set()
 
-    def add(self, other: "Totals") -> None:
+    def add(self, other: "Totals") -> list[Note]:
+        """Returns the faults that only the two together show."""
         self.size += other.size
         self.entries += other.entries
         self.news += other.news
         self.hosts |= other.hosts if len(self.hosts) < 2 else set()
         self.has_errors |= other.has_errors
+        self.is_unreadable |= other.is_unreadable
+        repeats = []
+        for guid, line in other.guids:
+            if hash(guid) in self.seen_guids:
+                repeats.append(Note(Fault.REPEATED_GUID, "id", None, guid, line=line))
+            # A longer feed has its error already, and memory stays flat.
+            elif len(self.seen_guids) < limits.SITEMAP_URLS:
+                self.seen_guids.add(hash(guid))
+        return repeats
 
 
 def as_fault(note: Note, fault: Fault, detail: str | None = None) -> Note:
@@ -70,12 +94,19 @@ class Rules:
         """Add what writing the video would find."""
         # A value that is there but wrong has its fault already.
         unread = {note.field for note in notes if note.code in (Code.VALUE_INVALID, Code.LOCATION_CORRECTED)}
-        self.writer.render(self.writer.fit(video, notes), notes)
-        notes.found += [
-            note
-            for note in self.writer.check(video) + self.writer.check_dates(video, notes.context)
-            if note.field not in unread
-        ]
+        if "player_url" in unread:
+            unread.add("content_url")
+        written = Notes(notes.context)
+        self.writer.render(self.writer.fit(video, written), written)
+        notes.found += [note for note in written if note.code is not Code.FIELD_MISSING or note.field not in unread]
+        reasons = self.writer.check(video) + self.writer.check_dates(video, notes.context)
+        notes.found += [note for note in reasons if note.field not in unread]
+
+    def spoils_file(self, note: Note, fault: Note, record: Record, origin: Origin) -> bool:
+        """Whether the fault that a note stands for keeps Google from all of the file's videos."""
+        if fault.code is Fault.INCORRECT_NAMESPACE:
+            return self.is_submitted and record.item is None and note.code is Code.NAMESPACE_RESPELLED
+        return fault.code is Fault.COMPRESSION_ERROR or (self.is_submitted and fault.code is Fault.PARSING_ERROR)
 
     def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
         if not self.is_submitted:
@@ -95,6 +126,8 @@ class Rules:
             return note
         if note.reason in _BY_REASON:
             return as_fault(note, _BY_REASON[note.reason])
+        if note.reason in _WITH_ADVICE:
+            return as_fault(note, *_WITH_ADVICE[note.reason])
         match code:
             case (
                 Code.INPUT_UNREADABLE
@@ -117,23 +150,30 @@ class Rules:
                 return self.value_fault(note, "expected an absolute URL")
             case Code.VALUE_INVALID | Code.VALUE_UNFIT:
                 return self.value_fault(note, note.detail)
+            case Code.VALUE_RESPELLED if note.reason is Reason.SPACE_IN_URL:
+                return self.value_fault(note, "the URL has a space. Write %20 in its place")
             case Code.VALUE_RESPELLED:
                 return self.value_fault(note, f"expected {note.detail}")
             case Code.URL_RESOLVED:
                 return self.value_fault(note, "expected an absolute URL")
             case Code.TIME_WITHOUT_ZONE:
-                return self.value_fault(note, "a time needs its zone")
+                return self.value_fault(note, "the time has no zone. Add one, such as +01:00 or Z")
             case Code.VIDEO_INCOMPLETE | Code.FIELD_MISSING:
                 return self.missing(note.field or "")
             case Code.FIELD_INFERRED if note.field == "player_url":
                 return self.missing("content_url")
+            case Code.FIELD_INFERRED if note.reason is Reason.FROM_PLATFORM:
+                return self.missing("thumbnail_url")
+            case Code.FIELD_INFERRED | Code.FIELD_INCOMPLETE if note.reason is Reason.CLIP_END:
+                return as_fault(note, Fault.MISSING_RECOMMENDED, "A Clip's endOffset")
             case Code.NAMESPACE_RESPELLED:
-                return as_fault(note, Fault.INCORRECT_NAMESPACE)
+                why = f"The namespace must be exactly {note.detail}"
+                return self.own_fault(note) or as_fault(note, Fault.INCORRECT_NAMESPACE, why)
             case Code.NAME_RESPELLED:
                 return as_fault(note, Fault.MISSPELLED_NAME)
             case Code.LOCATION_CORRECTED:
                 return as_fault(
-                    note, Fault.INVALID_URL, "Google cannot fetch the video from a stream, a torrent or a sample"
+                    note, Fault.INVALID_URL, "it is a stream, a torrent or a sample. Give the whole video's file"
                 )
             case Code.VALUE_SUSPICIOUS | Code.PROFILE_ADVICE:
                 return as_fault(note, Fault.DOUBTFUL_VALUE)
@@ -151,12 +191,12 @@ class Rules:
                 return as_fault(note, Fault.INVALID_FEATURE if note.field in FEATURES else Fault.DOUBTFUL_VALUE)
             case Code.VALUE_REPAIRED:
                 return as_fault(
-                    note, Fault.DOUBTFUL_VALUE, "it has control characters, or entities that are escaped twice"
+                    note, Fault.DOUBTFUL_VALUE, "it has control characters, or is escaped twice. Fix the text"
                 )
             case Code.VALUE_NORMALIZED if note.field == "denied_countries":
                 return as_fault(note, Fault.DOUBTFUL_VALUE, "give the allowed countries or the denied, not both")
             case Code.LIMIT_SHADOWED:
-                return as_fault(note, Fault.DOUBTFUL_VALUE, "it is given more than once, differently")
+                return as_fault(note, Fault.DOUBTFUL_VALUE, "it is given with different values. Keep one")
             case (
                 Code.NODE_UNMAPPED
                 | Code.FIELD_INFERRED
@@ -249,4 +289,4 @@ def _codec_of(note: Note) -> str:
 
 
 def is_about_url(note: Note) -> bool:
-    return _codec_of(note) in ("url", "uri") and (note.code is not Code.VALUE_RESPELLED or note.reason is Reason.URL)
+    return _codec_of(note) in ("url", "uri") and (note.code is not Code.VALUE_RESPELLED or note.reason in _URL_REASONS)

@@ -57,6 +57,8 @@ def _changes_across(old: Video, new: Video, formats: list[tuple[Side, Format]]) 
         # A writer completes what it can, such as a guid or the end of a Clip.
         unexplained = _changes(_through(*formats[1], old), new).keys() & _changes(old, _through(*formats[0], new))
         return {name: values for name, values in _changes(old, new).items() if name in unexplained}
+    # A feed's side alone would regain values from its vendors' tags.
+    old, new = replace(old, extensions=()), replace(new, extensions=())
     for side, format in formats:
         old, new = _through(side, format, old), _through(side, format, new)
     return _changes(old, new)

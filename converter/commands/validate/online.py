@@ -1,78 +1,90 @@
 """`validate --online`: asks each of a video's URLs for its first bytes."""
 
-import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO
 
-from PIL import Image
+import imagesize  # type: ignore[import-untyped]
+import turbohtml
 
-from ...errors import FetchError
+from ...errors import InputError
 from ...findings.faults import Fault
-from ...findings.notes import Note
-from ...findings.tally import Tally
+from ...findings.notes import Context, Note, Notes
+from ...formats.pages.elements import Metas
+from ...formats.pages.restrictions import PageRestrictions
+from ...model.video import Video
 from ...normalize.file_types import THUMBNAIL_ENDINGS, is_too_small
 from ...sources.http import Fetcher
 from ...sources.response import Response
 from ...sources.streams import unpacked
-from .run import URL_FIELDS, Links
+from ..run import Run
+from .run import URL_FIELDS, CheckedFile, Links
 
 Answer = tuple[Fault, str | None]
 
-_FIRST_BYTES = 1024
-# Enough for the size of a JPEG that begins with a colour profile and a preview.
-_IMAGE_BYTES = 512 * 1024
-# These crawlers answer to their own name first, and then to Googlebot.
-_CRAWLERS = {"content_url": ("Googlebot-Video",), "thumbnail_url": ("Googlebot-Image",)}
-_FITTING = {
+# Enough for a page's head, and for the size of a JPEG that begins with a colour profile and a preview.
+_BYTES = {"page_url": 512 * 1024, "thumbnail_url": 512 * 1024, "content_url": 1024, "player_url": 1024}
+# Each crawler's names: it answers to its own first, and then to Googlebot.
+_GOOGLEBOT = ("Googlebot",)
+_CRAWLERS: dict[str, list[tuple[str, ...]]] = {
+    "content_url": [("Googlebot-Video", *_GOOGLEBOT)],
+    "thumbnail_url": [("Googlebot-Image", *_GOOGLEBOT), _GOOGLEBOT],
+}
+_FITTING: dict[str, tuple[str, ...]] = {
     "page_url": ("html",),
     "player_url": ("html", "shockwave-flash"),
-    "content_url": ("video/", "mpegurl", "dash+xml", "octet-stream", "application/mp4", "application/ogg", "realmedia"),
-    "thumbnail_url": tuple(f"image/{kind}" for kind in THUMBNAIL_ENDINGS),
+    # The types of the files that Google lists, and of DASH, which has a warning of its own.
+    "content_url": (
+        *("video/", "mpegurl", "dash+xml", "octet-stream", "application/mp4", "application/ogg"),
+        *("ms-asf", "realmedia", "realaudio", "realvideo", "matroska", "silverlight-app"),
+    ),
+    "thumbnail_url": (*(f"image/{kind}" for kind in THUMBNAIL_ENDINGS), "image/x-ms-bmp"),
 }
 
 
-def check_online(videos: Iterator[Links], fetcher: Fetcher, tally: Tally) -> None:
+def check_online(videos: Iterator[tuple[CheckedFile, Links]], fetcher: Fetcher, run: Run, context: Context) -> None:
     # Many videos share a page or a thumbnail.
     @lru_cache(maxsize=10_000)
     def check(field: str, url: str) -> Answer | None:
-        return _check(field, url, fetcher)
+        return _check(field, url, fetcher, context)
 
-    def check_all(video: Links) -> tuple[Links, list[tuple[str, str, Answer]]]:
-        urls = [(field, url) for field, url in zip(URL_FIELDS, video.urls, strict=True) if url]
-        return video, [(field, url, fault) for field, url in urls if (fault := check(field, url))]
+    def check_all(pair: tuple[CheckedFile, Links]) -> tuple[CheckedFile, Links, list[Note]]:
+        urls = [(field, url) for field, url in zip(URL_FIELDS, pair[1].urls, strict=True) if url]
+        return *pair, [Note(found[0], field, found[1], url) for field, url in urls if (found := check(field, url))]
 
-    for video, faults in fetcher.in_order(check_all, videos):
-        tally.add(
-            [Note(code, field, detail, url) for field, url, (code, detail) in faults],
-            video.input,
-            video.line,
-            video.label,
-        )
-        if video.is_valid and any(code.severity == "error" for _, _, (code, _) in faults):
-            tally.videos.update(valid=-1, invalid=1)
+    for file, video, faults in fetcher.in_order(check_all, videos):
+        run.tally.add(faults, file.name, video.line, video.label)
+        run.write_events()
+        file.invalidate(video.is_valid and any(fault.code.severity == "error" for fault in faults))
 
 
-def _check(field: str, url: str, fetcher: Fetcher) -> Answer | None:
+def _check(field: str, url: str, fetcher: Fetcher, context: Context) -> Answer | None:
     if not url.startswith("http"):
         return Fault.NOT_CHECKED, "only http and https URLs are fetched"
     try:
-        response = fetcher.get(url, _IMAGE_BYTES if field == "thumbnail_url" else _FIRST_BYTES, partial=True)
+        response = fetcher.get(url, _BYTES[field], partial=True)
         with response.body:
-            if not all(fetcher.allows(each, *_CRAWLERS.get(field, ()), "Googlebot") for each in {url, response.url}):
-                return Fault.URL_BLOCKED, None
+            for names in _CRAWLERS.get(field, [_GOOGLEBOT]):
+                if not all(fetcher.allows(each, *names) for each in {url, response.url}):
+                    return Fault.URL_BLOCKED, names[0]
             if not any(kind in response.mime_type for kind in _FITTING[field]):
                 return Fault.WRONG_CONTENT_TYPE, response.mime_type[:60] or "no type at all"
-            return _check_size(response) if field == "thumbnail_url" and "svg" not in response.mime_type else None
-    except FetchError as error:
+            start = unpacked(response.body).read(_BYTES[field])
+            if field == "thumbnail_url":
+                return None if "svg" in response.mime_type else _check_size(start)
+            return None if field == "player_url" else _check_noindex(response, start * (field == "page_url"), context)
+    except InputError as error:
         return Fault.URL_UNREACHABLE, str(error)
 
 
-def _check_size(response: Response) -> Answer | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            data = BytesIO(unpacked(response.body).read(_IMAGE_BYTES))
-            width, height = Image.open(data, formats=("BMP", "GIF", "JPEG", "PNG", "WEBP", "AVIF")).size
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+def _check_noindex(response: Response, page: bytes, context: Context) -> Answer | None:
+    video, metas = Video(), Metas(turbohtml.parse(page))
+    PageRestrictions(metas, "\n".join(response.robots_tags), context).apply(video, Notes())
+    return (Fault.URL_NOINDEX, None) if video.noindex else None
+
+
+def _check_size(data: bytes) -> Answer | None:
+    width, height = imagesize.get(BytesIO(data), exif_rotation=False)
+    if min(width, height) < 0:
         return Fault.NOT_CHECKED, "the thumbnail's size could not be read from its first bytes"
     return (Fault.THUMBNAIL_TOO_SMALL, None) if is_too_small(width, height) else None

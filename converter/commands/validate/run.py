@@ -1,6 +1,5 @@
 """`validate`: reads and renders as `convert` does, and reports as faults what that would have repaired."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -11,24 +10,30 @@ from ...codecs.urls import extension_of, host_of
 from ...engine.held import Gathered
 from ...engine.reading import read_batch
 from ...engine.stages import as_listing, normalize_all
+from ...engine.titles import TitleCheck, Titles
+from ...findings.codes import Code
 from ...findings.faults import Fault
 from ...findings.notes import Note, Notes
 from ...findings.report import Report
 from ...findings.tally import Tally
 from ...formats import Formats, formats_for
-from ...formats.base import Batch, Damaged, Origin
-from ...formats.rules import Totals
+from ...formats.base import Batch, Damaged, Origin, Record
+from ...formats.exports.media import expires
+from ...formats.rules import Rules, Totals
+from ...formats.xml.pieces import XmlBatch
 from ...model.fields import shape_of
 from ...model.video import Page, Video
-from ...normalize.file_types import IMAGE_ENDINGS, THUMBNAIL_ENDINGS, is_too_small
+from ...normalize.file_types import GOOGLE_ENDINGS, IMAGE_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_ENDINGS, is_too_small
 from ...options import Options
-from ...sources.inputs import Source
+from ...output.scope import is_in_scope, scope_of
+from ...sources.inputs import Source, is_url
 from ..run import BatchTask, Run, first_failure
 
 URL_FIELDS = ("page_url", "content_url", "player_url", "thumbnail_url")
-_SIGNED = (
-    r"(?i)[?&~](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdnts|hdnea|policy|key-pair-id)=|[?&]e=\d{10}"
-)
+# Other endings may be a script's, which can serve anything.
+_OTHER_FILES = IMAGE_ENDINGS | {"mp3", "m4a", "aac", "wav", "flac", "oga", "opus", "wma", "pdf", "zip"}
+_UNLISTED_ENDINGS = (VIDEO_ENDINGS | _OTHER_FILES) - GOOGLE_ENDINGS
+_UNLISTED_TYPES = ("application/dash+xml", "video/x-flv")
 
 
 class Links(NamedTuple):
@@ -36,7 +41,6 @@ class Links(NamedTuple):
 
     urls: tuple[str | None, ...]
     label: str | None
-    input: str | None
     line: int | None
     is_valid: bool
 
@@ -44,6 +48,21 @@ class Links(NamedTuple):
 class Checked(NamedTuple):
     totals: Totals
     links: list[Links]
+    titles: Titles
+    valid: int
+
+
+class CheckedFile:
+    """What is found later, in the whole file or online, can still make its videos invalid."""
+
+    def __init__(self, name: str | None, tally: Tally) -> None:
+        self.name, self.valid, self._tally = name, 0, tally
+
+    def invalidate(self, count: int) -> None:
+        if count := min(count, self.valid):
+            self.valid -= count
+            self._tally.videos.update(valid=-count, invalid=count)
+            self._tally.count_input(self.name, 0, count)
 
 
 def run_validate(source: Source, options: Options) -> Report:
@@ -55,7 +74,7 @@ def run_validate(source: Source, options: Options) -> Report:
         if options["online"]:
             from .online import check_online
 
-            check_online(links, inputs.fetcher, run.tally)
+            check_online(links, inputs.fetcher, run, formats.context(options))
         else:
             for _ in links:
                 pass
@@ -65,15 +84,24 @@ def run_validate(source: Source, options: Options) -> Report:
     return report
 
 
-def _check_files(run: Run, formats: Formats, outcomes: Iterator[tuple[Origin, Checked]]) -> Iterator[Links]:
+def _check_files(
+    run: Run, formats: Formats, outcomes: Iterator[tuple[Origin, Checked]]
+) -> Iterator[tuple[CheckedFile, Links]]:
+    titles = TitleCheck(run.tally, Fault.DOUBTFUL_VALUE)
     for origin, batches in groupby(outcomes, key=itemgetter(0)):
-        totals, notes = Totals(), Notes()
+        file, totals, notes = CheckedFile(origin.name, run.tally), Totals(), Notes()
         for _, checked in batches:
-            totals.add(checked.totals)
-            yield from checked.links
+            for fault in totals.add(checked.totals):
+                run.tally.add([fault], origin.name)
+            titles.add(origin.name, checked.titles)
+            file.valid += checked.valid
+            yield from ((file, links) for links in checked.links)
         if totals.size:
             formats.of(origin).rules.check_file(origin, totals, notes)
+        if totals.is_unreadable:
+            file.invalidate(file.valid)
         run.tally.add(notes, origin.name)
+    titles.finish()
 
 
 class CheckTask(BatchTask[Checked]):
@@ -83,9 +111,10 @@ class CheckTask(BatchTask[Checked]):
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Checked:
         origin, format = batch.origin, self.formats.of(batch.origin)
-        rules = format.rules
-        scope = _scope_of(origin, self.options) if rules.is_submitted else None
-        totals, links = Totals(len(batch.data) + len(batch.head) * batch.first, has_errors=bool(batch.problem)), []
+        scope = _scope_of(origin, self.options) if format.rules.is_submitted else None
+        size = batch.input_size if isinstance(batch, XmlBatch) else len(batch.data)
+        totals, titles, links = Totals(size, has_errors=bool(batch.problem)), Titles(), []
+        valid = invalid = 0
         for records in read_batch(batch, self.formats, self.options):
             if origin.is_listing:
                 # The entries of an index are checked as pages.
@@ -96,30 +125,42 @@ class CheckTask(BatchTask[Checked]):
                     for each in records
                 ]
             normalize_all(records)
+            titles.add_records(records)
             for record in records:
-                item, notes = record.item, record.notes
-                rules.inspect(record, origin, totals)
-                if isinstance(item, Video | Page) and item.page_url:
-                    totals.hosts.add(host_of(item.page_url))
-                    if scope and not (item.page_url + "/").lower().startswith(scope.lower()):
-                        why = f"The URL is not under {scope}, where its sitemap is"
-                        notes.add(Fault.URL_NOT_ALLOWED, "page_url", why, item.page_url)
-                if isinstance(item, Video):
-                    rules.check_video(item, notes)
-                    self._check_video(item, notes)
-                faults = [fault for note in notes.found if (fault := rules.fault_for(note))]
+                item, faults = record.item, self._faults_of(record, origin, format.rules, scope, totals)
                 is_valid = not any(isinstance(each.code, Fault) and each.code.severity == "error" for each in faults)
                 totals.has_errors |= not is_valid
                 tally.add(faults, origin.name, record.line, record.label)
                 if isinstance(item, Video | Damaged):
-                    tally.videos["read"] += 1
-                    tally.videos["valid" if is_valid else "invalid"] += 1
+                    valid += is_valid
+                    invalid += not is_valid
                 if isinstance(item, Video) and self.counts_fields:
                     _count_fields(item, faults, tally.report)
                 if isinstance(item, Video) and self.options["online"]:
                     urls = tuple(getattr(item, name) for name in URL_FIELDS)
-                    links.append(Links(urls, record.label, origin.name, record.line, is_valid))
-        return Checked(totals, links)
+                    links.append(Links(urls, record.label, record.line, is_valid))
+        invalid += totals.unread
+        tally.videos.update(read=valid + invalid, valid=valid, invalid=invalid)
+        tally.count_input(batch.counted_input, valid + invalid, invalid)
+        return Checked(totals, links, titles, valid)
+
+    def _faults_of(self, record: Record, origin: Origin, rules: Rules, scope: str | None, totals: Totals) -> list[Note]:
+        item, notes = record.item, record.notes
+        rules.inspect(record, origin, totals)
+        if isinstance(item, Video | Page) and item.page_url:
+            totals.hosts.add(host_of(item.page_url))
+            if scope and not is_in_scope(item.page_url, scope):
+                why = f"The URL is not under {scope}, the folder of its sitemap"
+                notes.add(Fault.URL_NOT_ALLOWED, "page_url", why, item.page_url)
+        if isinstance(item, Video):
+            rules.check_video(item, notes)
+            self._check_video(item, notes)
+        faults = []
+        for note in notes.found:
+            if fault := rules.fault_for(note):
+                faults.append(fault)
+                totals.is_unreadable |= rules.spoils_file(note, fault, record, origin)
+        return faults
 
     def _check_video(self, video: Video, notes: Notes) -> None:
         """The rules that are the same in every format."""
@@ -128,10 +169,16 @@ class CheckTask(BatchTask[Checked]):
         if video.expires and has_passed(video.expires, notes.context):
             notes.add(Fault.VIDEO_EXPIRED, "expires", None, video.expires)
         for name in URL_FIELDS[1:]:
-            if (url := getattr(video, name)) and "=" in url and re.search(_SIGNED, url):
+            if (url := getattr(video, name)) and expires(url):
+                notes.found = [note for note in notes if not (note.code is Code.URL_EXPIRES and note.field == name)]
                 notes.add(Fault.SIGNED_URL, name, None, url)
+        if url := video.content_url:
+            ending = extension_of(url)
+            if ending in _UNLISTED_ENDINGS or (ending not in GOOGLE_ENDINGS and video.mime_type in _UNLISTED_TYPES):
+                why = "Google does not list this file type as supported. Give one that it does, such as MP4 or M3U8"
+                notes.add(Fault.DOUBTFUL_VALUE, "content_url", why, url)
         if (ending := extension_of(video.thumbnail_url or "")) in IMAGE_ENDINGS and ending not in THUMBNAIL_ENDINGS:
-            why = f"Google takes only {', '.join(THUMBNAIL_ENDINGS)}"
+            why = f"Google does not take this image type. Use one of {', '.join(THUMBNAIL_ENDINGS)}"
             notes.add(Fault.DOUBTFUL_VALUE, "thumbnail_url", why, video.thumbnail_url)
         if is_too_small(video.thumbnail_width, video.thumbnail_height):
             notes.add(Fault.THUMBNAIL_TOO_SMALL, "thumbnail_url", None, video.thumbnail_url)
@@ -141,10 +188,9 @@ def _scope_of(origin: Origin, options: Options) -> str | None:
     """The folder that a sitemap's URLs must be in. A staging copy is judged only if its public URL is given."""
     if not (url := options["sitemap_url"]):
         return None
-    if origin.listed_as and not origin.fetched:
+    if origin.listed_as and not origin.fetched and is_url(origin.listed_as):
         url = origin.listed_as
-    folder = url.partition("?")[0]
-    return folder.rpartition("/")[0] + "/" if folder.count("/") > 2 else folder + "/"
+    return scope_of(url)
 
 
 def _count_fields(video: Video, faults: list[Note], report: Report) -> None:

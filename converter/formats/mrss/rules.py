@@ -9,11 +9,16 @@ from ...model.video import Video
 from ...tables.draft import Draft
 from ..base import Origin, Record
 from ..rules import Rules, Totals, as_fault
-from ..xml.names import Element, local_name
+from ..xml.names import Element, local_name, split_tag
+from ..xml.namespace_rules import is_mistyped, namespace_fault, note_namespace, prefix_fault
 from .reader import ChannelSource, ItemSource
 
 # Google asks for Media RSS's own elements, for which the item's only stand in.
 _OWN_TEXTS = ("title", "description")
+_RSS_NAMESAKES = frozenset(f"media:{name}" for name in ("title", "description", "category", "comments", "copyright"))
+# Many feeds add these to an item, and Google does not read them.
+_LOOSE_TAGS = ("duration", "image", "author", "media:duration")
+_WITHDRAWN = ("blocked", "deleted")
 
 
 class FeedRules(Rules):
@@ -30,9 +35,25 @@ class FeedRules(Rules):
                 notes.found[:0] = source.unreported.found
             if not source.number:
                 totals.entries += 1
-                _check_item(source.element, source.item.draft, notes)
-            if source.item.videos:
+                _check_item(source.element, source.item.draft, self._is_for_google, notes)
+                self._check_names(source, totals, notes)
+                if (guid := source.element.find("guid")) is not None and (text := (guid.text or "").strip()):
+                    totals.guids.append((text, notes.line_of(guid)))
+            # A notice that a video is withdrawn needs no more than its id.
+            if isinstance(record.item, Video) and record.item.status not in _WITHDRAWN and self._is_for_google:
                 self._check_own_texts(source, notes)
+
+    def _check_names(self, source: ItemSource, totals: Totals, notes: Notes) -> None:
+        """A typo in Media RSS's namespace hides its elements from the reader, and so from every other rule."""
+        namespace, is_hidden = self._namespaces["media"], False
+        for child in source.element:
+            if child.prefix and f"media:{split_tag(child.tag)[1]}" in self._media_tags:
+                is_hidden |= is_mistyped(child, "media", namespace) and note_namespace(child, namespace, notes)
+            elif child.prefix and child.tag == f"{{{namespace}}}duration":
+                notes.add(Fault.UNKNOWN_TAG, None, "media:duration", child.text, line=notes.line_of(child))
+        if is_hidden:
+            totals.unread += not source.item.videos
+            notes.found = [note for note in notes if note.code not in (Code.ITEM_WITHOUT_VIDEO, Code.NODE_UNMAPPED)]
 
     def _check_own_texts(self, source: ItemSource, notes: Notes) -> None:
         item = source.item
@@ -44,41 +65,66 @@ class FeedRules(Rules):
 
     def check_video(self, video: Video, notes: Notes) -> None:
         super().check_video(video, notes)
-        if video.allowed_countries == () or video.status in ("blocked", "deleted"):
-            notes.add(Fault.VIDEO_UNAVAILABLE, None, "it is barred everywhere or withdrawn")
+        if video.allowed_countries == () or video.status in _WITHDRAWN:
+            notes.add(Fault.VIDEO_UNAVAILABLE, None, "it is withdrawn, or is allowed in no country")
+
+    def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
+        super().check_file(origin, totals, notes)
+        if (most := self.writer.table.max_bytes) and totals.size > most:
+            why = f"the feed is larger than the profile's {most:,} bytes. List fewer videos, as with --limit"
+            notes.add(Fault.DOUBTFUL_VALUE, "channel", why, f"{totals.size} bytes")
 
     def missing(self, field: str) -> Note | None:
-        return None if field in _OWN_TEXTS else super().missing(field)
+        return None if field in _OWN_TEXTS and self._is_for_google else super().missing(field)
 
     def own_fault(self, note: Note) -> Note | None:
-        if note.code is Code.NODE_UNMAPPED and (note.path or "").startswith("media:"):
+        path = note.path or ""
+        if note.code is Code.NAMESPACE_RESPELLED:
+            return namespace_fault(note, self._namespaces)
+        if note.code is Code.NODE_UNMAPPED and f"media:{path}" in self._media_tags - _RSS_NAMESAKES:
+            return prefix_fault(note, f"media:{path}")
+        # An attribute in a vendor's namespace is legal.
+        if note.code is Code.NODE_UNMAPPED and path.startswith("media:") and ":" not in path.partition("@")[2]:
             return as_fault(note, Fault.UNKNOWN_TAG)
+        if note.code is Code.FIELD_INFERRED and note.field == "id" and ["id"] in self.writer.table.required:
+            return self.missing("id")
         if note.code is Code.FIELD_INFERRED and note.field == "prices":
-            return as_fault(note, Fault.DOUBTFUL_VALUE, "Google wants a type with each")
+            return as_fault(note, Fault.DOUBTFUL_VALUE, "Google requires a type for each price. Add one")
         if note.code is Code.TEXT_SHORTENED:
-            return as_fault(note, Fault.INVALID_TAG_VALUE, f"it is longer than {note.detail} characters")
+            return as_fault(note, Fault.INVALID_TAG_VALUE, f"it is longer than {note.detail} characters. Shorten it")
         return None
 
     def is_optional(self, note: Note) -> bool:
-        prefix = (note.path or "").partition("/")[0].rpartition(":")[0]
-        return (note.field or "").startswith("channel.") or prefix not in ("", *self._prefixes)
+        step = (note.path or "").partition("/")[0]
+        is_foreign = step.rpartition(":")[0] not in ("", *self._namespaces)
+        return (note.field or "").startswith("channel.") or is_foreign or step in _LOOSE_TAGS
+
+    @property
+    def _is_for_google(self) -> bool:
+        """A partner's profile has rules of its own."""
+        return not self.writer.table.rules
 
     @cached_property
-    def _prefixes(self) -> list[str]:
-        return list(self.writer.table.written_namespaces())
+    def _namespaces(self) -> dict[str, str]:
+        return self.writer.table.written_namespaces()
+
+    @cached_property
+    def _media_tags(self) -> set[str]:
+        steps = {row.path.partition("/")[0] for rows in self.writer.table.rows.values() for row in rows}
+        return {step for step in steps if step.startswith("media:")}
 
 
-def _check_item(element: Element, item: Draft, notes: Notes) -> None:
+def _check_item(element: Element, item: Draft, is_for_google: bool, notes: Notes) -> None:
     if element.tag == "item" and element.find("title") is None and element.find("description") is None:
-        notes.add(Fault.DOUBTFUL_VALUE, "title", "RSS 2.0 wants an item to have a title or a description")
+        notes.add(Fault.DOUBTFUL_VALUE, "title", "RSS 2.0 requires an item to have a title or a description. Add one")
     enclosures = element.findall("enclosure") if item.enclosures else ()
     if len(enclosures) > 1:
-        notes.add(Fault.DOUBTFUL_VALUE, "content_url", "RSS 2.0 allows one enclosure an item")
+        notes.add(Fault.DOUBTFUL_VALUE, "content_url", "RSS 2.0 allows one enclosure in an item. Remove the others")
     for enclosure in enclosures:
         for name in sorted({"url", "type", "length"}.difference(enclosure.attrib)):
             notes.add(Fault.MISSING_ATTRIBUTE, None, f"enclosure/@{name}")
     for group in (item, *item.groups):
         if group is not item and sum(bool(file.is_default) for file in group.files) > 1:
             notes.add(Fault.INVALID_ATTRIBUTE_VALUE, "renditions", "only one file of a group can be the default")
-        if group.files and not any(file.medium for file in group.files):
-            notes.add(Fault.DOUBTFUL_VALUE, "content_url", 'Google wants medium="video" on media:content')
+        if is_for_google and group.files and not any(file.medium for file in group.files):
+            notes.add(Fault.DOUBTFUL_VALUE, "content_url", 'Google asks for medium="video" on media:content. Add it')

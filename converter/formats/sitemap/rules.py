@@ -1,5 +1,6 @@
 """What the XSD and Google demand of a sitemap, and a lenient reader does not care about."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -13,6 +14,8 @@ from ...tables.tree import Binding, Node
 from ..base import Origin, Record
 from ..rules import Rules, Totals, as_fault
 from ..xml.names import Element, as_written, split_tag
+from ..xml.namespace_rules import is_mistyped, namespace_fault, note_namespace
+from .hreflang import hreflang_fault
 from .reader import DocumentSource, ElementSource
 from .writer import SitemapWriter
 
@@ -38,7 +41,7 @@ class SitemapRules(Rules):
         elif isinstance(item, Video | Page):
             elements = cast(ElementSource, source)
             for element, node in elements:
-                check_element(element, node, notes)
+                totals.unread += check_element(element, node, notes)
             page = item if isinstance(item, Page) else item.page if len(elements) > 1 else None
             if page:
                 cast(SitemapWriter, self.writer).render_page("", page, notes)
@@ -59,20 +62,25 @@ class SitemapRules(Rules):
         if totals.news > limits.SITEMAP_NEWS:
             notes.add(Fault.TOO_MANY_URLS, None, f"{limits.SITEMAP_NEWS:,} news entries", totals.news)
         if len(totals.hosts) > 1:
-            why = "the file lists several hosts, each of which you must own"
+            why = "the file lists several hosts. Verify each in Search Console, or give each its own sitemap"
             notes.add(Fault.DOUBTFUL_VALUE, "page_url", why, sorted(totals.hosts))
 
     def own_fault(self, note: Note) -> Note | None:
         match note.code:
+            case Code.NAMESPACE_RESPELLED:
+                return namespace_fault(note, self.writer.table.written_namespaces())
             case Code.NODE_UNMAPPED if note.reason is not Reason.STYLESHEET:
                 return as_fault(note, Fault.UNKNOWN_TAG)
             case Code.MARKUP_REMOVED:
-                return as_fault(note, Fault.DOUBTFUL_VALUE, "it holds HTML, which Google shows as text or ignores")
+                return as_fault(
+                    note, Fault.DOUBTFUL_VALUE, "it holds HTML, which Google shows as text or ignores. Remove the tags"
+                )
             case Code.VALUE_EMPTY:
-                return as_fault(note, Fault.DOUBTFUL_VALUE, "it is empty; fill it or leave it out")
-            case Code.VALUE_APPROXIMATED:
+                return as_fault(note, Fault.DOUBTFUL_VALUE, "it is empty. Fill it, or leave it out")
+            # A year in place of a date has its error already.
+            case Code.VALUE_APPROXIMATED if note.reason is not Reason.PARTIAL_DATE:
                 return as_fault(note, Fault.DOUBTFUL_VALUE)
-            case Code.FIELD_DROPPED | Code.LIMIT_DROPPED if note.field not in ("id", "categories"):
+            case Code.FIELD_DROPPED | Code.LIMIT_DROPPED if note.field not in ("id", "categories", "renditions"):
                 return self.value_fault(note, note.detail)
         return None
 
@@ -102,21 +110,25 @@ def _check_document(source: DocumentSource, encoding: str, notes: Notes) -> None
         for name in root.attrib:
             if not name.endswith("}schemaLocation"):
                 notes.add(Fault.UNKNOWN_TAG, None, as_written(root, name), root.get(name))
-    for tag, notes.element in {element.tag: element for element in (*reversed(records), root)}.items():
-        written, local = split_tag(tag)
+    verdicts: dict[object, tuple[str, str]] = {}
+    for element in (root, *records) if document.opens_input else records:
+        notes.element, tag = element, element.tag
+        written, local = verdicts.get(tag) or verdicts.setdefault(tag, split_tag(tag))
         if not local.islower():
             notes.add(Fault.MISSPELLED_NAME, None, local.lower(), local)
         if written != namespace:
-            notes.add(Fault.INCORRECT_NAMESPACE, None, names.standard[""], tag)
+            notes.add(Fault.INCORRECT_NAMESPACE, None, f"The namespace must be exactly {names.standard['']}", tag)
     notes.element = None
 
 
-def check_element(element: Element, node: Node, notes: Notes) -> None:
+def check_element(element: Element, node: Node, notes: Notes) -> int:
+    """Returns the number of videos in it that a wrong namespace hides."""
     expected = _expected_in(node)
     seen = set()
-    reached = 0
+    reached = hidden = 0
     for child in element:
         if (known := expected.get(child.tag)) is None:
+            hidden += _check_foreign(child, node, notes)
             continue
         position, child_node, once, has_more_rules = known
         notes.element = child
@@ -131,6 +143,27 @@ def check_element(element: Element, node: Node, notes: Notes) -> None:
         if has_more_rules:
             _check_child(child, child_node, notes)
     notes.element = None
+    return hidden
+
+
+def _check_foreign(child: Element, parent: Node, notes: Notes) -> bool:
+    """A child that is not in the table as it is written. Returns whether it is a video that was not read."""
+    written, local = split_tag(child.tag)
+    is_explained = is_video = False
+    for tag, node in parent.children.items():
+        namespace, name = split_tag(tag)
+        prefix = node.name.rpartition(":")[0]
+        # Only Google's extension has this child.
+        is_evident = node.name == "video:video" and written != namespace and child.find("{*}thumbnail_loc") is not None
+        if name == local and prefix and (is_evident or is_mistyped(child, prefix, namespace)):
+            is_explained = note_namespace(child, namespace, notes)
+            is_video = is_explained and node.name == "video:video"
+    # The protocol lets a <url> hold elements of any other namespace.
+    namespaces = {split_tag(tag)[0] for tag in parent.children}
+    if is_explained or (written not in ("", *namespaces) and any(n.name == "loc" for n in parent.children.values())):
+        name = as_written(child)
+        notes.found = [note for note in notes if not (note.code is Code.NODE_UNMAPPED and note.path == name)]
+    return is_video
 
 
 @lru_cache(maxsize=64)
@@ -156,21 +189,34 @@ def _check_child(child: Element, node: Node, notes: Notes) -> None:
             if binding.row.deprecated and not node.row.deprecated:
                 notes.add(Fault.DEPRECATED_TAG, None, binding.ref.path)
             _check_spelling(raw, binding, notes)
+    if node.name == "xhtml:link" and (language := child.get("hreflang")) and (why := hreflang_fault(language)):
+        field = "page.alternates.language"
+        notes.found = [note for note in notes if not (note.field == field and note.value == language)]
+        notes.add(Fault.INVALID_ATTRIBUTE_VALUE, field, why, language)
     if node.binding:
         if child.get("type") is not None and "type" not in node.attributes:
             notes.add(Fault.UNKNOWN_TAG, None, f"{node.name}/@type")
         if len(child):
-            notes.add(Fault.INVALID_TAG_VALUE, node.binding.ref.field, "markup in it must be escaped", text)
+            notes.add(
+                Fault.INVALID_TAG_VALUE,
+                node.binding.ref.field,
+                "it holds tags. Escape them, or put the text in CDATA",
+                text,
+            )
         _check_spelling(text, node.binding, notes)
     elif node.children:
         check_element(child, node, notes)
     elif node.hook:
+        # The XSD lets several spaces stand between two countries, and one between two platforms.
         codes = " ".join(text.split())
+        text = re.sub(r"(?<=\S) +(?=\S)", " ", text) if node.name == "video:restriction" else text
         if text != (codes.lower() if node.name == "video:platform" else codes.upper()) or codes.lower() in (
             "all",
             "none",
         ):
-            notes.add(Fault.INVALID_TAG_VALUE, node.row.field, "expected codes in the right case, unpadded", text)
+            case = "lower" if node.name == "video:platform" else "upper"
+            advice = f"expected codes in {case} case, with spaces only between them"
+            notes.add(Fault.INVALID_TAG_VALUE, node.row.field, advice, text)
 
 
 def _check_spelling(raw: str, binding: Binding, notes: Notes) -> None:
@@ -178,7 +224,7 @@ def _check_spelling(raw: str, binding: Binding, notes: Notes) -> None:
     row = binding.row
     code = Fault.INVALID_ATTRIBUTE_VALUE if "@" in row.path else Fault.INVALID_TAG_VALUE
     if row.max_length and not row.min_length and len(raw) > row.max_length:
-        notes.add(code, binding.ref.field, f"it is longer than {row.max_length} characters", raw, row.path)
+        notes.add(code, binding.ref.field, f"it is longer than {row.max_length} characters. Shorten it", raw, row.path)
     elif row.pattern and raw != (raw.strip().lower() if binding.codec == "word" else raw.strip()):
         notes.add(code, binding.ref.field, f"it must match {row.pattern}", raw, row.path)
     elif raw == "own" and row.values:
