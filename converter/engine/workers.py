@@ -96,7 +96,7 @@ def _in_workers(task: Task[T], bundles: Iterator[list[Batch]], jobs: int) -> Ite
         while running:
             yield running.popleft()[0].result()
     except BrokenProcessPool:
-        raise VidcrossError("a worker process died, perhaps for want of memory; try --jobs 1") from None
+        raise VidcrossError("a worker process died, perhaps because memory ran out; try --jobs 1") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
