@@ -290,6 +290,17 @@ def test_a_damaged_restriction_of_the_channel_is_a_refusal(count):
         read(feed(items(0, count), DENY.replace("</media:restriction>", "</media:restrictio>")))
 
 
+def test_an_unclosed_item_does_not_take_the_restriction_of_its_channel_with_it():
+    assert denied(feed(numbered_item(0), numbered_item(1).replace("</item>", ""), DENY)) == [("DE",)]
+
+
+@pytest.mark.parametrize("between", ["", "</channel>"])
+def test_an_allow_list_never_reaches_the_items_of_another(between):
+    first, second = (DENY.replace("deny", "allow").replace(">de<", f">{code}<") for code in ("us", "fr"))
+    with pytest.raises(vidcross.InputError, match="allowed_countries a second time"):
+        read(feed(numbered_item(0), between, second, numbered_item(1), channel=first))
+
+
 def in_cdata(text):
     return text.replace("<title>", "<title><![CDATA[").replace("</title>", "]]></title>")
 

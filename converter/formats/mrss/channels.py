@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ...errors import InputError
+from ...errors import InputError, ParseError
 from ...findings.codes import Code
 from ...findings.notes import Context, Notes
+from ...model.restrictions import SUBJECTS
 from ...normalize.restrictions import unreadable_in
 from ...tables.draft import Draft
 from ...tables.tree import Node
@@ -18,6 +19,8 @@ from ..xml.parse import Document, documents, documents_of
 from ..xml.pieces import Role, XmlBatch
 from ..xml.split import as_xml_batches
 from ..xml.walk import Walker
+
+_ALLOW_LISTS = [f"allowed_{subject}" for subject in SUBJECTS]
 
 
 class ChannelPart(NamedTuple):
@@ -79,12 +82,23 @@ class Channels:
                 note_envelope(batch if part.opens_input else None, [part.container], notes)
             else:
                 note_stray_text(part.container, [], notes)
-                self.walker.children(part.container, self.channel, draft, notes)
+                self._add(part, draft, notes)
         draft.use_ranked(notes)
         if unreadable := unreadable_in(notes):
             draft.values["unreadable"] = unreadable
         notes.context = replace(opening.context, site=lambda: site)
         return opening, draft, notes
+
+    def _add(self, part: Document, draft: Draft, notes: Notes) -> None:
+        """Two allow lists that stand apart are for different items, as when two channels have lost their tags."""
+        allowed, count = [name for name in _ALLOW_LISTS if name in draft.values], len(notes.found)
+        self.walker.children(part.container, self.channel, draft, notes)
+        for note in notes.found[count:]:
+            if note.code is Code.LIMIT_SHADOWED and note.field in allowed:
+                raise ParseError(
+                    f"at line {note.line}, a channel sets {note.field} a second time, and it is unclear for which "
+                    "items; give each list a channel of its own"
+                )
 
 
 def _copy(draft: Draft) -> Draft:

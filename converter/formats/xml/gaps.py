@@ -1,5 +1,6 @@
 """Sorts what stands between two records. Part of it may be a record that has lost its start tag."""
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate, groupby
 from typing import NamedTuple
@@ -61,6 +62,17 @@ def names(loose: Loose) -> bool:
 
 def _restricts(loose: Loose) -> bool:
     return bool(RESTRICTION_TAG.match(loose.data))
+
+
+def length_of_unclosed(item: bytes) -> int:
+    """An item that has lost its end tag ends before a restriction that is laid out as the channel's, not as its own."""
+    first_child = re.match(rb"<[^<>]*+>(?:\s*\n([ \t]*+))?", item)
+    own_indent = first_child and first_child[1]
+    for line in re.finditer(rb"\n([ \t]*+)(?=<[^/])", item):
+        is_outside = own_indent is None or len(line[1]) < len(own_indent)
+        if is_outside and RESTRICTION_TAG.match(item, line.end()):
+            return line.start()
+    return len(item)
 
 
 def as_pieces(gap: list[Loose], path: tuple[bytes, ...]) -> Iterator[Piece]:

@@ -9,7 +9,7 @@ from ...errors import InputError, ParseError
 from ...findings.codes import Code
 from ...findings.notes import Note
 from ..window import Window
-from .gaps import Loose, as_pieces, names, orphan_in
+from .gaps import Loose, as_pieces, length_of_unclosed, names, orphan_in
 from .lexer import Kind, Lexeme, Lexer
 from .pieces import RESTRICTION_TAG, Piece, Role
 from .scan import TAG_REST, Root, find_root, local
@@ -51,6 +51,8 @@ class Structure:
         self.is_feed = b"item" in records.values()
         self._gap: list[Loose] = []
         self._gap_size = 0
+        # Spares a search from each of many declarations in a row.
+        self._no_root_before = 0
 
     def documents(self) -> Iterator[Iterator[Placed]]:
         """Files that were joined with cat are read one after the other."""
@@ -110,6 +112,8 @@ class Structure:
         if kind is Kind.PROLOG or (not self._opened and local(name) in _ROOTS and kind is not Kind.CLOSE):
             yield from self._next_document()
             return
+        if kind is Kind.UNCLOSED and self.is_feed:
+            end = window.start + length_of_unclosed(window.data[window.start : end])
         data = window.take(end)
         if kind is Kind.BLANK:
             if self._gap:
@@ -134,7 +138,9 @@ class Structure:
 
     def _next_document(self) -> Iterator[Placed]:
         window = self.window
-        root = window.scan(self._find_root)
+        root = window.scan(self._find_root) if window.taken >= self._no_root_before else None
+        if root:
+            self._no_root_before = window.taken + root.start - window.start
         if root and root.local_name in _ROOTS:
             if root.local_name not in self.records or not (self.is_feed or self.records[root.local_name] == self._kind):
                 yield from self._end_gap()
