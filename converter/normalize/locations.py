@@ -12,9 +12,7 @@ from ..model.fields import fields_of, stated
 from ..model.video import Rendition, Video
 from .file_types import VIDEO_ENDINGS
 from .platforms import Kind, platforms_of
-from .url_kinds import file_rank, is_copy_of, is_file, is_file_as_player, may_play
-from .url_kinds import is_fetchable as is_fetchable
-from .url_kinds import is_player as is_player
+from .url_kinds import file_rank, is_copy_of, is_fetchable, is_file, is_file_as_player, is_player, may_play
 
 FILE_FIELDS = tuple(fields_of(Rendition))
 

@@ -23,11 +23,11 @@ def is_file(url: str, platforms: Platforms) -> bool:
     return extension_of(url) in VIDEO_ENDINGS
 
 
-def is_player(url: str, mime_type: str | None = None, platforms: Platforms | None = None) -> bool:
+def is_player(url: str, mime_type: str | None, platforms: Platforms) -> bool:
     """Whether a URL that was given as the media file is really a player or a page."""
     if (ending := extension_of(url)) in VIDEO_ENDINGS:
         return False
-    if platforms and (match := platforms.identify(url)):
+    if match := platforms.identify(url):
         return match.kind is not Kind.FILE
     if ending in PLAYER_ENDINGS or (mime_type or "").lower().startswith(PLAYER_TYPES):
         return True
