@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from msgspec import Struct
 
+from .. import limits
 from ..codecs.codec import FieldRef, Read, Unreadable
 from ..codecs.dates import instant_of
 from ..codecs.regions import restriction_from
@@ -112,6 +113,10 @@ class Draft(Struct, gc=False):
         if not isinstance(earlier, tuple):
             # None is stored too: "allow all" on an item overrides a restriction on its channel.
             self.values[field] = stated
+        elif not allowed and len(earlier) >= limits.JOINED_DENIALS:
+            why = f"expected at most {limits.JOINED_DENIALS:,} entries in a deny list of several elements"
+            notes.add(Code.VALUE_INVALID, field, why, stated)
+            self.values[f"allowed_{subject}"] = ()
         elif not allowed:
             self.values[field] = tuple(dict.fromkeys(earlier + (stated or ())))
         elif stated != earlier:

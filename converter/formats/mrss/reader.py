@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple, cast
 
+from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from ...model.video import Channel, Named, Video
 from ...normalize.restrictions import unreadable_in
 from ...tables.draft import Draft, build
 from ...tables.rows import Table
-from ..base import Batch, Reader, Record
+from ..base import Batch, Damaged, Reader, Record
 from ..xml.names import Element, local_name
 from ..xml.walk import Walker
 from .assemble import assemble
@@ -85,6 +86,9 @@ class FeedReader(Reader):
                 only = Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO)])
                 source = ItemSource(element, item, inherited, unreported=notes)
                 records.append(Record(None, only, line, source, element.findtext("{*}title")))
+            if len(item.videos) > 1 and len(item.videos) * _shared_values(item) > limits.INHERITED_VALUES:
+                records.append(_too_large(element, context, line))
+                continue
             for number, group in enumerate(item.videos):
                 # The item's findings go with its first video.
                 notes = Notes(notes.context) if number else notes
@@ -118,3 +122,15 @@ class FeedReader(Reader):
 
     def next_page(self, batch: Batch) -> str | None:
         return self.channels.next_page(batch)
+
+
+def _shared_values(item: Item) -> int:
+    drafts = (*item.outer, item.draft)
+    lists = [value for draft in drafts for value in draft.values.values() if isinstance(value, list | tuple)]
+    return len(item.images) + sum(map(len, lists)) + sum(len(draft.thumbnails) + len(draft.players) for draft in drafts)
+
+
+def _too_large(element: Element, context: Context, line: int) -> Record:
+    why = f"its videos times the values that they share are more than the limit of {limits.INHERITED_VALUES:,}"
+    text = etree.tostring(element, encoding="unicode", with_tail=False)
+    return Record(Damaged(text), Notes(context, [Note(Code.RECORD_UNREADABLE, None, why, text[:200])]), line)

@@ -10,12 +10,12 @@ from ...errors import InputError
 from ...findings.codes import Code
 from ...findings.notes import Context, Notes
 from ...model.video import Page, Video
-from ...tables.draft import Draft, build
+from ...tables.draft import build
 from ...tables.rows import Table
 from ...tables.tree import Node, build_tree
 from ..base import Batch, Reader, Record
 from ..xml.names import Element, Names, local_name, split_tag
-from ..xml.outline import note_envelope, note_stray_text, outline
+from ..xml.outline import note_envelope, records_of
 from ..xml.parse import Document, documents
 from ..xml.walk import Walker
 from .hooks import HOOKS, is_own_id
@@ -51,16 +51,13 @@ class SitemapReader(Reader):
 
     def _records(self, document: Document, batch: Batch, notes: Notes) -> list[Element]:
         root = document.root
-        if not (record_name := self.names.records.get(local_name(root).encode())):
+        if local_name(root).encode() not in self.names.records:
             raise InputError(f"it is not a sitemap: its root element is <{local_name(root)}>")
-        records, early, late = outline(root, (record_name.decode(),))
         if document.opens_input:
             note_envelope(batch, [root], notes)
             if split_tag(root.tag)[0] != self.names.standard[""]:
                 notes.add(Code.NAMESPACE_RESPELLED, None, self.names.standard[""], root.tag, line=notes.line_of(root))
-        self.walker.children(early + late if document.opens_input else late, Node(), Draft(), notes)
-        note_stray_text(root, records, notes)
-        return records
+        return records_of(document, self.walker, notes)
 
     def _read_url(self, element: Element, context: Context) -> Iterator[Record]:
         notes = Notes(context)

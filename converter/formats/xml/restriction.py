@@ -17,4 +17,7 @@ def read_restriction(subject: str, relationship: str, text: str, path: str, draf
         return
     if word != relationship:
         notes.add(Code.VALUE_RESPELLED, ref.field, "allow or deny", relationship, f"{path}/@relationship")
-    draft.restrict(subject, word == "allow", LIST_READERS[subject](text, ref, notes) or (), notes)
+    entries = LIST_READERS[subject](text, ref, notes)
+    # An empty list is a statement; a word such as "null" is none.
+    if entries is not None or not text.strip():
+        draft.restrict(subject, word == "allow", entries or (), notes)
