@@ -4,11 +4,12 @@ import json
 import os
 import pty
 import re
+import shlex
 import subprocess
 
 import pytest
 import vidcross
-from support import COMMAND, FILE, PAGE, SAMPLES, cli, feed, item, node, numbered_item, save, titles
+from support import COMMAND, FILE, PAGE, SAMPLES, cli, feed, item, node, numbered_item, save, titles, url, urlset
 
 WITH_BITRATE = feed(item(content=f'<media:content url="{FILE}" medium="video" bitrate="800"/>'))
 ONE_REJECTED = feed(numbered_item(1), item(title="No page", link=""))
@@ -160,7 +161,7 @@ def test_a_title_cannot_steer_the_terminal():
 def test_fields_says_what_a_conversion_loses():
     blocks = cli("fields", "--from", "mrss", "--to", "sitemap").stdout
     assert re.search(r"expires\n  mrss     dcterms:valid.*\n  sitemap  video:expiration_date", blocks)
-    assert "bitrate\n  mrss     media:content/@bitrate\n  sitemap  lost: " in blocks
+    assert re.search(r"bitrate\n  mrss     media:content/@bitrate.*\n  sitemap  lost: ", blocks)
 
 
 def test_only_a_terminal_gets_a_progress_bar(site):
@@ -180,3 +181,102 @@ def test_only_a_terminal_gets_a_progress_bar(site):
 def test_a_format_may_be_named_as_people_spell_it():
     result = cli("convert", SAMPLES / "feed.xml", "--to", "JSON-LD", "--from", "mRSS")
     assert len(json.loads(result.stdout)["@graph"]) == 2
+
+
+BAD_DATES = urlset(*(url(loc=f"{PAGE}/{n}", title=f"Title {n}", publication_date="soon") for n in range(2000)))
+
+
+def test_every_fault_is_listed_and_quiet_silences_both_streams(folder):
+    save(folder / "s.xml", BAD_DATES)
+    result = cli("validate", "s.xml", "--jobs", "2")
+    assert [line.split()[:3] for line in result.stdout.splitlines()] == [
+        [f"s.xml:{line}:", "error", "invalid-date"] for line in range(3, 2003)
+    ]
+    assert result.stderr.startswith("2,000 videos read: 0 valid, 2,000 invalid\nerror   2,000x Invalid date")
+    quiet = cli("validate", "s.xml", "--quiet")
+    assert (quiet.returncode, quiet.stdout, quiet.stderr) == (1, "", "")
+
+
+def test_faults_are_listed_before_the_input_ends(folder):
+    command = [*COMMAND, "validate", save(folder / "s.xml", BAD_DATES), "-", "--jobs", "1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert b"invalid-date" in process.stdout.readline()
+        process.communicate(urlset(url()).encode())
+
+
+def test_annotations_for_github_keep_the_inputs_text_as_text(folder):
+    title = "100%0A&#10;::stop-commands::x ##[error]"
+    save(folder / "::a,b.xml", urlset(url(title=title, duration="0")))
+    result = cli("validate", "::a,b.xml", "--format", "github")
+    (line,) = result.stdout.splitlines()
+    assert line.startswith("::error file=%3A%3Aa%2Cb.xml,line=3,title=invalid-tag-value::") and "100%250A" in line
+    plain = cli("validate", "::a,b.xml").stdout + cli("convert", "::a,b.xml", "-o", "out.xml").stderr
+    assert "##[" not in plain and not re.search(r"(?m)^\s*::", plain)
+    assert cli("validate", "-", "--format", "github", input=urlset()).stdout.startswith("::error title=empty-sitemap::")
+    assert cli("validate", "::a,b.xml", "--format", "xml").returncode == 2
+
+
+@pytest.mark.parametrize("command", ["convert", "validate"])
+def test_no_name_or_value_can_steer_the_terminal(folder, command):
+    text = "\x1b[2J\x9b\u202e\r"
+    save(folder / f"{text}.jsonld", node(name=f"a{text}b", duration=f"a{text}b", **{f"a{text}b": "1"}))
+    result = cli(command, f"{text}.jsonld", *["-o", f"{text}.csv"] * (command == "convert"), input=b"")
+    assert (result.stdout + result.stderr).decode().replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("validate s.xml >&-", 1),
+        ("validate s.xml 2>&-", 1),
+        ("validate s.xml <&- >&- 2>&-", 1),
+        ("validate - <&-", 2),
+        ("validate s.xml >/dev/full", 2),
+        ("convert s.xml -o out.xml 2>/dev/full", 0),
+        ("convert s.xml >&-", 2),
+        ("diff s.xml s.xml >&-", 0),
+        ("fields >/dev/full", 2),
+        ("--help >&-", 0),
+        ("--help >/dev/full", 2),
+        ("--version >&-", 0),
+        ("convert --wrong 2>&-", 2),
+    ],
+)
+def test_a_closed_or_full_stream_ends_in_no_traceback(folder, command, status):
+    save(folder / "s.xml", urlset(url(publication_date="soon")))
+    result = subprocess.run(f"{shlex.join(COMMAND)} {command}", shell=True, capture_output=True, text=True, timeout=60)
+    assert result.returncode == status and "Traceback" not in result.stderr and "Exception" not in result.stderr
+
+
+def test_a_reader_that_stops_early_costs_neither_the_counts_nor_the_report(folder):
+    command = [*COMMAND, "validate", save(folder / "s.xml", BAD_DATES), "--report", "r.json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read().startswith(b"2,000 videos read") and process.wait() == 1
+    assert (folder / "r.json").exists()
+
+
+def test_a_list_survives_a_terminal_that_is_not_utf_8():
+    document = urlset(url(title="寿司", duration="0")).encode()
+    assert rb"\u5bff" in cli("validate", "-", input=document, env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_help_is_grouped_by_topic():
+    text = cli("convert", "--help").stdout
+    groups = dict(re.findall(r"(?m)^(\w[\w ]*):\n((?:  .*\n)+)", text))
+    for heading, option in {"Output": "--to", "Fetching": "--crawl", "Changing videos": "--join"}.items():
+        assert f"  {option} " in groups[heading]
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("val", ["validate"]),
+        ("convert --dro", ["--drop-deprecated", "--drop-expired"]),
+        ("diff --format g", ["github"]),
+    ],
+)
+def test_shell_completion(words, offered):
+    asked = {"_VIDCROSS_COMPLETE": "complete_bash", "COMP_WORDS": f"vidcross {words}"}
+    result = cli(env=os.environ | asked | {"COMP_CWORD": str(len(words.split()))})
+    assert sorted(result.stdout.split()) == offered

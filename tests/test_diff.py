@@ -1,6 +1,29 @@
+import json
+
 import pytest
 import vidcross
-from support import FILE, FORMATS, PAGE, PLAYER, SAMPLES, cli, convert, feed, found, item, node, page, save, video
+from support import (
+    FILE,
+    FORMATS,
+    PAGE,
+    PLAYER,
+    SAMPLES,
+    THUMBNAIL,
+    cli,
+    convert,
+    feed,
+    found,
+    index,
+    item,
+    node,
+    page,
+    page_list,
+    save,
+    titles,
+    url,
+    urlset,
+    video,
+)
 
 
 def diff(old, new, **options):
@@ -114,3 +137,147 @@ def test_a_title_makes_no_pair_of_videos_without_a_page():
 def test_videos_without_any_url_are_paired_by_title():
     old, new = ([{"title": "Same", "duration": seconds}] for seconds in (60, 61))
     assert diff(old, new)[0] == {"changed": 1}
+
+
+SITE = "https://example.com/"
+
+
+def test_a_site_is_its_pages_and_not_the_copies_in_its_folder(folder):
+    save(folder / "public/watch/index.html", page())
+    for name in ("sitemap.xml", "public/sitemap.xml", "public/feed.rss"):
+        vidcross.write([video(page_url=f"{SITE}watch/")], name)
+    for old in ("sitemap.xml", "public/sitemap.xml", "public/feed.rss"):
+        assert diff(old, "public", base_url=SITE)[0] == {"removed": 1}
+    assert diff("public", "sitemap.xml", base_url=SITE)[0] == {"added": 1}
+
+
+def test_a_file_is_not_compared_with_itself_through_its_folder(folder):
+    save(folder / "feeds/a.xml", as_format("mrss", video(1)))
+    save(folder / "feeds/b.xml", as_format("mrss", video(2)))
+    assert diff("feeds/a.xml", "feeds")[0] == diff("feeds/a.xml", "feeds/*.xml")[0] == {"added": 1, "removed": 1}
+
+
+def test_two_sides_without_videos_are_not_called_the_same():
+    with pytest.raises(vidcross.InputError, match="neither side"):
+        diff(page_list(PAGE).encode(), page().encode())
+
+
+def test_a_site_and_its_fresh_sitemap_do_not_differ(folder):
+    save(
+        folder / "public/a/index.html",
+        page(node(), node(name="No picture", thumbnailUrl=None, contentUrl=f"{PAGE}.mp4")),
+    )
+    save(folder / "public/b/index.html", page(node(name="Hidden"), head='<meta name="robots" content="noindex">'))
+    save(folder / "public/c.html", page(node(name="Long title " * 20, contentUrl=f"{PAGE}/c.mp4")))
+    cli("convert", "public", "--base-url", SITE, "-o", "public/sitemap.xml")
+    for sides in (("public", "public/sitemap.xml"), ("public/sitemap.xml", "public")):
+        result = cli("diff", *sides, "--base-url", SITE)
+        assert (result.returncode, result.stdout) == (0, "")
+        assert result.stderr.startswith("4 videos compared: 2 same, 2 unsupported by the other format\n")
+
+
+def test_a_video_that_lost_what_a_sitemap_needs_has_changed():
+    counts, report = diff(as_format("sitemap", video()), [video(thumbnail_url=None)])
+    assert counts == {"changed": 1} and changes(report) == {"thumbnail_url": f"{THUMBNAIL} → (none)"}
+
+
+def test_within_one_format_an_invalid_entry_that_goes_is_removed():
+    broken = url(loc=f"{PAGE}/2", thumbnail_loc=None, content_loc=f"{PAGE}/2.mp4")
+    assert diff(urlset(url(), broken).encode(), urlset(url()).encode())[0] == {"same": 1, "removed": 1}
+
+
+@pytest.mark.parametrize(
+    ("path", "count"), [("a/index.html", "same"), ("a/index.htm", "same"), ("a/myindex.html", "changed")]
+)
+def test_a_folder_and_its_index_are_one_page(path, count):
+    assert diff([video(page_url=SITE + path)], [video(page_url=f"{SITE}a/")])[0] == {count: 1}
+
+
+def test_a_filter_applies_to_old_alone():
+    videos = [video(1, duration=30), video(2, duration=90)]
+    assert diff(videos, videos[1:], where="duration>60")[0] == {"same": 1, "filtered": 1}
+    assert diff(videos, videos, where="duration>60")[0] == {"same": 1, "filtered": 1, "added": 1}
+
+
+JOB = """
+source = "feeds"
+from_format = "mrss"
+join = "pages.csv"
+where = ["duration>=10"]
+default = { uploader = "Us" }
+rewrite = ["https://cdn.example.com/=https://media.example.com/"]
+drop_deprecated = true
+
+[[output]]
+path = "all.xml"
+
+[[output]]
+path = "top.rss"
+where = ["duration<50"]
+sort = "duration:desc"
+limit = 2
+"""
+
+
+def test_a_planned_change_is_no_difference(folder):
+    def entries(*numbers, **more):
+        return [video(n, id=f"v{n}", page_url=None, categories="News", **{"duration": 10 * n} | more) for n in numbers]
+
+    save(folder / "feeds/1.xml", as_format("mrss", *entries(0, 1, 2, 3, 4, 5, uploader="Them")))
+    # A later file changes what passes the filter, and what comes first.
+    save(folder / "feeds/2.xml", as_format("mrss", *entries(0, duration=45), *entries(4, duration=5)))
+    save(folder / "pages.csv", "id,page_url\n" + "".join(f"v{n},{PAGE}/{n}\n" for n in range(6)))
+    job = save(folder / "job.toml", JOB)
+    vidcross.convert(config=job)
+    assert titles(folder / "top.rss") == ["Title-0", "Title-3"]
+    for name, counts in (("all.xml", {"same": 5, "filtered": 1}), ("top.rss", {"same": 2, "filtered": 4})):
+        assert diff("feeds", name, config=job)[0] == diff(name, "feeds", config=job)[0] == counts
+    save(folder / "feeds/3.xml", as_format("mrss", *entries(2, duration=40)))
+    assert diff("top.rss", "feeds", config=job)[0] == {"same": 1, "removed": 1, "added": 1, "filtered": 4}
+
+
+def test_a_page_that_could_not_be_checked_has_lost_no_video(site):
+    def markup(number):
+        return page(node(name=f"Title-{number}", contentUrl=video(number).content_url, uploadDate=None))
+
+    answers = [{"body": markup(0)}, {"status": 503, "Retry_After": 0}, {"status": 404}, {"body": page()}]
+    pages = [site.serve(f"/{number}", **answer) for number, answer in enumerate(answers)]
+    listed = site.serve(
+        "/s.xml", as_format("sitemap", *(video(n, page_url=each) for n, each in enumerate(pages))), "text/xml"
+    )
+    counts, report = diff(listed, listed, crawl=True)
+    assert counts == {"same": 1, "unchecked": 1, "removed": 2} and "1 not checked" in report.summary()
+    assert [each.video for each in found(report, "video-removed").examples] == ["Title-2", "Title-3"]
+    assert diff(listed, listed, crawl=True, exclude=["/2", "/3"])[0] == {"same": 1, "unchecked": 3}
+
+
+def test_the_videos_of_a_sitemap_that_a_crawl_could_not_read_are_not_checked(site):
+    here = site.serve("/a", page(node(uploadDate=None)))
+    children = site.serve("/1.xml", page_list(here), "text/xml"), site.serve("/2.xml", status=500, Retry_After=0)
+    old = as_format("sitemap", video(page_url=here), video(2, page_url=f"{site.url}/b"))
+    counts, report = diff(old, site.serve("/index.xml", index(*children), "text/xml"), crawl=True)
+    assert counts == {"same": 1, "unchecked": 1} and not report.ok
+
+
+def test_long_values_are_shown_where_they_differ():
+    text, tags = "word " * 300, [f"tag{n}" for n in range(60)]
+    report = diff([video(description=f"{text}old", tags=tags)], [video(description=f"{text}new", tags=[*tags, "x"])])[1]
+    assert changes(report) == {"description": f"…{'word ' * 8}old → …{'word ' * 8}new", "tags": "… → …, x"}
+
+
+def test_every_difference_is_listed_on_standard_output(folder):
+    save(folder / "old.jsonl", as_format("jsonl", *(video(n, duration=60) for n in range(40))))
+    save(folder / "new.jsonl", as_format("jsonl", *(video(n, duration=61) for n in range(10, 45))))
+    result = cli("diff", "old.jsonl", "new.jsonl")
+    lines = result.stdout.splitlines()
+    assert [line.split()[2] for line in lines] == ["video-removed"] * 10 + ["video-added"] * 5 + ["field-changed"] * 30
+    assert lines[0].startswith("old.jsonl:1: error ") and lines[0].endswith(f'"Title-0"  {video(0).content_url}')
+    assert lines[-1] == 'new.jsonl:30: warning field-changed duration changed.  "Title-39"  60 → 61'
+    assert result.stderr.startswith("45 videos compared: 0 same, 30 changed, 5 added, 10 removed\n")
+
+
+def test_an_export_is_compared_with_its_sitemap():
+    export = json.dumps([{"title": "Rye", "page_url": PAGE, "content_url": FILE, "thumbnail_url": THUMBNAIL}]).encode()
+    sitemap = convert(export)[0].encode()
+    assert diff(export, sitemap)[0] == {"same": 1}
+    assert changes(diff(export, sitemap.replace(b"t.jpg", b"u.jpg"))[1]).keys() == {"thumbnail_url"}

@@ -6,7 +6,7 @@ import shutil
 import pytest
 import vidcross
 from playwright.sync_api import sync_playwright
-from support import SAMPLES, video
+from support import SAMPLES, feed, item, numbered_item, save, video
 
 HOSTILE = [
     "</script><script>window.hit=1</script>",
@@ -98,3 +98,31 @@ def test_its_size_does_not_follow_the_input(tmp_path):
         return (tmp_path / "report.html").stat().st_size
 
     assert size(10_000) - size(10) < 200
+
+
+def several_inputs(folder):
+    for name, count in (("few", 2), ("many", 1200), ("some", 30)):
+        items = (item(title=f"{name} {n}", link="").replace("v.mp4", f"{name}{n}.mp4") for n in range(count))
+        save(folder / f"in/{name}.xml", feed(numbered_item(count), *items))
+    save(folder / f"in/<b>{'W' * 150}.xml", "")
+    return folder / "in"
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_inputs_can_be_sorted_and_the_rejected_videos_say_what_they_lack(show, tmp_path, width):
+    tab = show(
+        vidcross.convert, several_inputs(tmp_path), tmp_path / "out.xml", viewport={"width": width, "height": 700}
+    )
+
+    def videos():
+        return tab.locator("#inputs td[data-name=videos]").all_inner_texts()
+
+    assert videos() == ["0", "1,201", "31", "3"]
+    tab.get_by_role("button", name="videos").click()
+    assert videos() == ["1,201", "31", "3", "0"]
+    tab.keyboard.press("Enter")
+    assert videos() == ["0", "3", "31", "1,201"]
+    assert tab.locator("#rejected h2").inner_text() == "The first 50 rejected videos"
+    first = tab.locator("#rejected tbody tr").first.inner_text()
+    assert "few 0" in first and "line 4" in first and "page_url is missing" in first
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width and tab.locator("#inputs b").count() == 0

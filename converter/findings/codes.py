@@ -126,7 +126,7 @@ class Code(Described):
         "next-page-unread",
         "unmapped",
         "warning",
-        "The feed has a next page, which was not read. Give the feed's URL as the input, or add its saved pages.",
+        "The feed has a next page, which was not fetched. Unless you gave that page too, give the feed's URL.",
     )
     JOIN_ROW_UNUSED = "join-row-unused", "unmapped", "warning", "A row of the --join file was not used: {detail}."
     REWRITE_UNUSED = "rewrite-unused", "unmapped", "warning", "--rewrite {detail} matched no URL. Check its prefix."

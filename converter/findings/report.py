@@ -147,7 +147,8 @@ class Report:
 
         def rank(pair: tuple[str, InputCounts]) -> tuple[object, ...]:
             each = pair[1]
-            return bool(each.videos or not each.errors), -each.failed, -each.errors, bool(each.videos), -each.warnings
+            is_read = not (each.cause and each.cause[0] in UNFINISHED)
+            return is_read, -each.failed, -each.errors, bool(each.videos), -each.warnings
 
         return sorted(self.inputs.items(), key=rank)
 

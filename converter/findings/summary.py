@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from itertools import chain, groupby
 
 from .codes import DIFFERENCES, Code
 from .counts import Example, InputCounts
@@ -81,12 +81,17 @@ def _serious(report: Report, findings: list[Finding], colour: bool) -> Iterator[
         if others := {_clipped(each.detail, 90): each.count for each in alike if each.detail != shown.detail}:
             yield f"{_INDENT}also: {_counted(others, _MOST_DETAILS, '; ')}"
     rest: dict[str, list[Finding]] = {}
-    for first, *_ in groups[_MOST_IN_FULL:]:
-        rest.setdefault(first.code, []).append(first)
+    for finding in chain.from_iterable(groups[_MOST_IN_FULL:]):
+        rest.setdefault(finding.code, []).append(finding)
     for code, alike in rest.items():
-        videos = {each.field or "other": report.impacts[code, each.field].videos for each in alike}
-        text = _counted(videos) if len(alike) > 1 else f"{sum(videos.values()):,}x {alike[0].message}"
-        yield f"{_tag(alike[0].severity, colour)} {'Also in: ' * (len(alike) > 1)}{text} [{code}]"
+        counts = {
+            each.field or _clipped(each.detail, 60): report.impacts[code, each.field].videos
+            if each.field
+            else each.count
+            for each in alike
+        }
+        text = f"Also: {_counted(counts)}" if len(alike) > 1 else f"{sum(counts.values()):,}x {alike[0].message}"
+        yield f"{_tag(alike[0].severity, colour)} {text} [{code}]"
 
 
 def _worst_inputs(report: Report) -> Iterator[str]:

@@ -31,7 +31,7 @@ _PLAYER_AS_WELL = "Give the media file, or an embed URL as the player"
 # Where the reader's own words do not say what to do.
 _WITH_ADVICE = {
     Reason.IS_FILE: (Fault.LOCATION_IS_PAGE, "is the media file, not a web page. Give the page that plays the video"),
-    Reason.IS_PAGE: (Fault.LOCATION_IS_PAGE, "is this page or another. Give the video's own file or player"),
+    Reason.IS_PAGE: (Fault.LOCATION_IS_PAGE, "is a web page. Give the video's own file or player"),
     Reason.IS_WATCH_URL: (Fault.LOCATION_LOOKS_LIKE_PAGE, f"is a platform's page or script. {_PLAYER_AS_WELL}"),
     Reason.IS_PLAYER: (Fault.LOCATION_LOOKS_LIKE_PAGE, f"is a web page or a Flash player. {_PLAYER_AS_WELL}"),
     Reason.PLAYER_IS_FILE: (Fault.DOUBTFUL_VALUE, "it is a media file, not a player. Give it as the file"),
