@@ -125,7 +125,7 @@ def test_markup_takes_the_player_beside_it_where_there_is_no_doubt(given, body, 
 
 
 def test_validate_does_not_complete_the_markup():
-    assert "missing-property" in faults(on_page(node(contentUrl=None), body=frame()))
+    assert "missing-recommended" in faults(on_page(node(contentUrl=None), body=frame()))
 
 
 @pytest.mark.parametrize(
