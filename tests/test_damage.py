@@ -383,6 +383,13 @@ def test_a_broken_node_costs_no_other(damage, around, count, tmp_path):
     assert count == MANY or nodes[-2] in raw_texts(document, tmp_path)
 
 
+def test_the_clips_of_a_broken_node_are_not_counted_as_records():
+    clips = [{"@type": "Clip", "name": name, "url": PAGE, "startOffset": 1} for name in "ab"]
+    broken = json.dumps({"url": PAGE} | node(hasPart=clips)).replace("Text", 'a "b" c')
+    videos, report = read(f"[{broken}, {numbered_node(1)}]")
+    assert (len(videos), report.rejected) == (1, 1)
+
+
 def test_nodes_that_lost_both_braces_between_them_are_parted():
     document = f"[{numbered_node(0)[:-1]}, {numbered_node(1, ineligibleRegion='DE')[1:]}]"
     assert denied(document) == [None, ("DE",)]

@@ -86,7 +86,8 @@ def decode(text: str, first_line: int, notes: Notes) -> Json:
         try:
             return _STRICT.decode(text)
         except json.JSONDecodeError as error:
-            first_error = error
+            # A copy: the error's traceback would form a cycle that keeps every caller's data, such as a page's tree.
+            first_error = json.JSONDecodeError(error.msg, text, error.pos)
         except _Fused:
             first_error = json.JSONDecodeError("two nodes run together", text, 0)
         try:

@@ -160,6 +160,7 @@ def _depth(data: bytes, start: int, end: int) -> int:
 def _begin_alike(data: bytes, one: int, other: int) -> bool:
     """With the same member, with much the same keys, or with the context that only an outermost node has."""
     first, second = (data[start : start + _SIGHT] for start in (one, other))
-    keys = _KEY.findall(second)[:4]
-    has_like_keys = keys[:1] == [b"@context"] or len(set(keys).intersection(_KEY.findall(first)[:5])) > 2
+    # Three would be too few: a video shares @type, name and url with its clips.
+    keys = _KEY.findall(second)[:5]
+    has_like_keys = keys[:1] == [b"@context"] or len(set(keys).intersection(_KEY.findall(first)[:6])) > 3
     return has_like_keys or first.partition(b",")[0] == second.partition(b",")[0]

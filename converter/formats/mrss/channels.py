@@ -81,7 +81,7 @@ class Channels:
             if part.piece.role is Role.TAG:
                 note_envelope(batch if part.opens_input else None, [part.container], notes)
             else:
-                note_stray_text(part.container, [], notes)
+                note_stray_text(part.container, notes)
                 self._add(part, draft, notes)
         draft.use_ranked(notes)
         if unreadable := unreadable_in(notes):

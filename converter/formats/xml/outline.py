@@ -1,14 +1,13 @@
-"""Sorts the children of a feed's or sitemap's container into its records and the rest."""
+"""Reports what a feed or a sitemap has around its records."""
 
 import re
-from typing import NamedTuple
 
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...tables.draft import Draft
 from ...tables.tree import Node
 from ..base import Batch
-from .names import Element, as_written, local_name
+from .names import Element, as_written
 from .parse import Document
 from .pieces import Role
 from .scan import find_root
@@ -22,27 +21,16 @@ def records_of(document: Document, walker: Walker, notes: Notes) -> list[Element
     """A sitemap's records. Whatever else the document holds is reported."""
     if document.piece.role is Role.RECORDS:
         return list(document.container)
-    note_stray_text(document.container, [], notes)
+    note_stray_text(document.container, notes)
     walker.children(document.container, Node(), Draft(), notes)
     return []
 
 
-class Outline(NamedTuple):
-    records: list[Element]
-    early: list[Element]
-    late: list[Element]
-
-
-def outline(container: Element, record_names: tuple[str, ...]) -> Outline:
-    records = [child for child in container if local_name(child) in record_names]
-    return Outline(records, [], [] if records else list(container))
-
-
-def note_stray_text(container: Element, records: list[Element], notes: Notes) -> None:
-    for notes.element, text in ((container, container.text), *((record, record.tail) for record in records)):
-        if text and not text.isspace():
-            notes.unmapped(f"text in {as_written(container)}", text)
-    notes.element = None
+def note_stray_text(container: Element, notes: Notes) -> None:
+    if container.text and not container.text.isspace():
+        notes.element = container
+        notes.unmapped(f"text in {as_written(container)}", container.text)
+        notes.element = None
 
 
 def note_envelope(batch: Batch | None, containers: list[Element], notes: Notes) -> None:
