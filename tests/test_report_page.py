@@ -56,11 +56,13 @@ def test_counts_chart_and_findings(show, tmp_path):
     assert tab.locator(".counts dd").all_inner_texts() == ["3", "2", "0", "1", "0"]
     assert shown(tab) == ["video-incomplete", "text-shortened", "field-dropped"]
     for field, counts in {"title": ["1", "1", "–"], "bitrate": ["–", "–", "1"]}.items():
-        assert tab.locator(f"tr:has(th:text-is('{field}')) td:not(.bar)").all_inner_texts() == counts
+        assert tab.locator(f".chart tr:has(th:text-is('{field}')) td:not(.bar)").all_inner_texts() == counts
 
 
 def test_search_and_filters_work_by_keyboard(show, tmp_path):
     tab = show(vidcross.write, some_videos(), tmp_path / "out.xml")
+    # The first stop is the table of rejected videos.
+    tab.keyboard.press("Tab")
     tab.keyboard.press("Tab")
     tab.keyboard.type("HERRING")
     assert shown(tab) == ["video-incomplete"]

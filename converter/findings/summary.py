@@ -84,12 +84,8 @@ def _serious(report: Report, findings: list[Finding], colour: bool) -> Iterator[
     for finding in chain.from_iterable(groups[_MOST_IN_FULL:]):
         rest.setdefault(finding.code, []).append(finding)
     for code, alike in rest.items():
-        counts = {
-            each.field or _clipped(each.detail, 60): report.impacts[code, each.field].videos
-            if each.field
-            else each.count
-            for each in alike
-        }
+        counts = {_clipped(each.detail, 60): each.count for each in alike if not each.field}
+        counts |= {each.field: report.impacts[code, each.field].videos for each in alike if each.field}
         text = f"Also: {_counted(counts)}" if len(alike) > 1 else f"{sum(counts.values()):,}x {alike[0].message}"
         yield f"{_tag(alike[0].severity, colour)} {text} [{code}]"
 
