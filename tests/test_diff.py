@@ -187,7 +187,14 @@ def test_within_one_format_an_invalid_entry_that_goes_is_removed():
 
 
 @pytest.mark.parametrize(
-    ("path", "count"), [("a/index.html", "same"), ("a/index.htm", "same"), ("a/myindex.html", "changed")]
+    ("path", "count"),
+    [
+        ("a/index.html", "same"),
+        ("a/index.htm", "same"),
+        ("a/#b", "same"),
+        ("a/#!/b", "changed"),
+        ("a/myindex.html", "changed"),
+    ],
 )
 def test_a_folder_and_its_index_are_one_page(path, count):
     assert diff([video(page_url=SITE + path)], [video(page_url=f"{SITE}a/")])[0] == {count: 1}
@@ -281,3 +288,10 @@ def test_an_export_is_compared_with_its_sitemap():
     sitemap = convert(export)[0].encode()
     assert diff(export, sitemap)[0] == {"same": 1}
     assert changes(diff(export, sitemap.replace(b"t.jpg", b"u.jpg"))[1]).keys() == {"thumbnail_url"}
+
+
+@pytest.mark.parametrize("guid", ["", "<guid>a</guid>"])
+def test_the_guids_that_a_feed_is_given_are_no_difference(guid):
+    files = "".join(f'<media:content url="{PAGE}/{n}.mp4"><media:title>{n}</media:title></media:content>' for n in "ab")
+    document = feed(item(guid, content=files), item(guid, title="Other")).encode()
+    assert diff(document, convert(document, "mrss")[0].encode())[0] == {"same": 3}

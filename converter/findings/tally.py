@@ -1,6 +1,7 @@
 """Adds the notes of records to a report."""
 
 from collections.abc import Iterable
+from sys import maxsize
 
 from .codes import Code
 from .counts import Example, Impact, InputCounts, Key, RejectedVideo, Share
@@ -35,12 +36,12 @@ class Tally:
     ) -> None:
         """The notes of one record, unless `videos` says that they stand for more."""
         known, events = self.report.by_key, self.events
-        serious = None
+        serious, last_shown = None, EXAMPLES_KEPT if events is None else maxsize
         for note in notes:
             key = (note.code, note.field, note.detail)
             finding = known.get(key) or self.report.finding_for(key)
             finding.count += 1
-            if finding.count <= EXAMPLES_KEPT or events is not None:
+            if finding.count <= last_shown:
                 example = _example(note, input, line, video)
                 if finding.count <= EXAMPLES_KEPT:
                     finding.examples.append(example)

@@ -86,6 +86,7 @@ class Rules:
 
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
+        self._paths: dict[str, list[str]] = {}
 
     def inspect(self, record: Record, origin: Origin, totals: Totals) -> None:
         """Add the faults of the record's source."""
@@ -255,10 +256,11 @@ class Rules:
         return None
 
     def required_paths(self, field: str) -> list[str]:
-        table = self.writer.table
-        return [
-            table.main_row(name).path for name in next((group for group in table.required if field in group), [field])
-        ]
+        if field not in self._paths:
+            table = self.writer.table
+            names = next((group for group in table.required if field in group), [field])
+            self._paths[field] = [table.main_row(name).path for name in names]
+        return self._paths[field]
 
     def missing(self, field: str) -> Note | None:
         fault = {"thumbnail_url": Fault.MISSING_THUMBNAIL, "title": Fault.MISSING_TITLE}.get(field, Fault.MISSING_TAG)

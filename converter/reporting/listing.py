@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable
 from typing import TextIO
 
+from ..errors import OutputError
 from ..findings.counts import Example
 from ..findings.report import Finding
 from ..findings.summary import as_plain_text, is_listed, subject_of
-from ..output.staging import writing_to_disk
 
 _WHOLE = 10_000
 # As GitHub's own toolkit escapes a workflow command's message, and its properties.
@@ -49,8 +49,9 @@ class Listing:
     def add(self, finding: Finding) -> None:
         if self._is_read and is_listed(self._command, finding):
             try:
-                with writing_to_disk():
-                    self._stream.write(self._spell(finding, finding.examples[0]) + "\n")
-                    self._stream.flush()
+                self._stream.write(self._spell(finding, finding.examples[0]) + "\n")
+                self._stream.flush()
             except BrokenPipeError:
                 self._is_read = False
+            except OSError as error:
+                raise OutputError(f"standard output could not be written: {error.strerror}") from None

@@ -54,14 +54,25 @@ class CompareTask(BatchTask[None]):
 def _changes_across(old: Video, new: Video, formats: list[tuple[Side, Format]]) -> Changes:
     """Without those that come only from being written in the sides' formats."""
     if len({side.form_of(format) for side, format in formats}) == 1:
+        changes = _changes(old, new)
         # A writer completes what it can, such as a guid or the end of a Clip.
-        unexplained = _changes(_through(*formats[1], old), new).keys() & _changes(old, _through(*formats[0], new))
-        return {name: values for name, values in _changes(old, new).items() if name in unexplained}
+        for (side, format), source, result in zip(formats, (new, old), (old, new), strict=True):
+            if _is_altered(side, format, source, changes):
+                unexplained = _changes(_through(side, format, source), result)
+                changes = {name: values for name, values in changes.items() if name in unexplained}
+        return changes
     # A feed's side alone would regain values from its vendors' tags.
     old, new = replace(old, extensions=()), replace(new, extensions=())
     for side, format in formats:
         old, new = _through(side, format, old), _through(side, format, new)
     return _changes(old, new)
+
+
+def _is_altered(side: Side, format: Format, video: Video, fields: Changes) -> bool:
+    """Whether writing the video touches any of the fields. This is far quicker than reading it back."""
+    notes, writer = Notes(side.formats.context(side.options)), side.writer_of(format)
+    writer.render(writer.fit(video, notes), notes)
+    return any((note.field or "").partition(".")[0] in fields for note in notes)
 
 
 def _through(side: Side, format: Format, video: Video) -> Video:

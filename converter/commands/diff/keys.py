@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ...codecs.dates import is_ahead
+from ...codecs.urls import without_anchor
 from ...engine.held import Gathered
 from ...engine.stages import Stages
 from ...engine.transforms.filters import Filter, Order
@@ -16,6 +17,7 @@ from ...findings.codes import Code
 from ...findings.notes import Note, Notes
 from ...findings.tally import Tally
 from ...formats.base import Batch, Filtered, Record
+from ...formats.mrss.guids import derived_guid
 from ...model.fields import fields_of
 from ...model.video import Video
 from ...output.matching import Identity, identity_of
@@ -23,6 +25,8 @@ from ..run import BatchTask, Run
 from .sides import Side
 
 _encode = msgspec.json.Encoder().encode
+# What a feed's writer adds to a guid that several videos would share.
+_GUID_SUFFIX = r"#[0-9a-f]{12}(?:-\d+)?$"
 # A difference is only as good as the reading behind it. Lesser findings are for `validate`.
 _FAILURES = {code for code in Code if code.kind in ("rejected", "invalid")}
 _FAILURES |= {Code.NEXT_PAGE_UNREAD, Code.PAGE_GONE, Code.FILE_SKIPPED}
@@ -60,7 +64,8 @@ class Keyed(NamedTuple):
 
 
 def page_key(url: str) -> str:
-    """A server gives the same page for a folder and for its index.html."""
+    """A server gives the same page for a folder and for its index.html, and for any anchor."""
+    url = without_anchor(url)
     return re.sub(r"^([^?#]*/)index\.html?(?=[?#]|$)", r"\1", url) if "/index.htm" in url else url
 
 
@@ -101,6 +106,7 @@ class KeyTask(BatchTask[Keyed]):
             if video := _video_of(record):
                 plan = Plan(is_filtered=True) if isinstance(record.item, Filtered) else self.planner.plan(video)
                 video = replace(video, page=None, channel=None)
+                video.id = _own_id(video)
                 if video.page_url and (page := page_key(video.page_url)) != video.page_url:
                     video.id, video.page_url = page if video.id == video.page_url else video.id, page
                 state = _encode(video)
@@ -122,6 +128,12 @@ class KeyTask(BatchTask[Keyed]):
         video = replace(video, **self.blanks)
         reasons = [(note.code.value, note.field) for note in writer.check(video)]
         return f"{video.page_url} {reasons}".encode() + writer.render(writer.fit(video, unheard), unheard)
+
+
+def _own_id(video: Video) -> str | None:
+    """Without what a feed's writer has made up for it."""
+    given = re.sub(_GUID_SUFFIX, "", video.id) if video.id and "#" in video.id else video.id
+    return None if given and len(given) == 32 and given == derived_guid(video) else given
 
 
 def _video_of(record: Record) -> Video | None:
