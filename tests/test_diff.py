@@ -295,3 +295,9 @@ def test_the_guids_that_a_feed_is_given_are_no_difference(guid):
     files = "".join(f'<media:content url="{PAGE}/{n}.mp4"><media:title>{n}</media:title></media:content>' for n in "ab")
     document = feed(item(guid, content=files), item(guid, title="Other")).encode()
     assert diff(document, convert(document, "mrss")[0].encode())[0] == {"same": 3}
+
+
+def test_a_withdrawn_repeat_takes_the_video_with_it_only_in_a_format_that_merges():
+    videos = [video(), video(status="blocked"), video(2)]
+    assert diff(videos, as_format("sitemap", *videos))[0] == {"same": 1, "unsupported": 1}
+    assert diff(videos, as_format("jsonld", *videos))[0] == {"same": 2, "unsupported": 1}

@@ -63,12 +63,16 @@ class Store:
 
     def merge(self, side: int, planner: Planner, across_inputs: bool) -> None:
         """The repeats of a video count once and fill each other's gaps, as they do in `convert`."""
-        for are_incomplete in (False, True):
+        # A restriction on one entry reaches the others only where `convert` would merge them.
+        other = planner.other
+        is_merged = across_inputs or other.holder_of(other.format).sink(in_folder=False).merges_repeats
+        apart = "is_incomplete" if is_merged else "(objection IS NOT NULL)"
+        for are_apart in (False, True):
             with closing(scratch_database()) as database:
                 matcher = Matcher(database)
                 columns = f"seq, input_number, input_number, {_IDENTITY}"
-                query = f"SELECT {columns} FROM videos WHERE side = ? AND is_incomplete = ?"
-                matcher.add(self._run(query, (side, are_incomplete)))
+                query = f"SELECT {columns} FROM videos WHERE side = ? AND {apart} = ?"
+                matcher.add(self._run(query, (side, are_apart)))
                 for key in REPEATS + UPDATES * across_inputs:
                     for members in matcher.matches(key):
                         numbers = [member.seq for member in members]
