@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 import vidcross
-from support import FILE, PAGE, PLAYER, codes, convert, feed, found, item, read, titles, url, urlset, video
+from support import FILE, PAGE, PLAYER, THUMBNAIL, codes, convert, feed, found, item, read, titles, url, urlset, video
 
 LONG = "Lecture series on the history of the early modern European state system and its many discontents, part "
 DENY = '<media:restriction relationship="deny" type="country">de</media:restriction>'
@@ -121,3 +121,9 @@ def test_merging_spans_batches(monkeypatch):
     videos, report = merged(list(map(video, range(300))), [video(n, title=f"New {n}") for n in range(0, 300, 7)])
     assert [each.title for each in videos] == [f"New {n}" if n % 7 == 0 else f"Title-{n}" for n in range(300)]
     assert report.merged == 43
+
+
+def test_a_platforms_thumbnail_does_not_replace_a_stated_one():
+    player = '<media:player url="https://www.youtube.com/embed/abcdefghijk"/>'
+    (one,), _ = merged(feed(item(player)), feed(item(player).replace("media:thumbnail", "other")))
+    assert one.thumbnail_url == THUMBNAIL

@@ -104,8 +104,9 @@ def is_ahead(moment: date, context: Context) -> bool:
 
 def has_passed(moment: date, context: Context) -> bool:
     """A day has passed only once it is over."""
-    length = timedelta(days=not isinstance(moment, datetime))
-    return context.now is not None and instant_of(moment, context.timezone) <= context.now - length
+    if context.now is None or moment.year > context.now.year + 1:
+        return False
+    return instant_of(moment, context.timezone) <= context.now - timedelta(days=not isinstance(moment, datetime))
 
 
 @lru_cache

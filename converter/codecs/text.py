@@ -18,6 +18,10 @@ _FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 _BLOCKS = "p,br,div,li,tr,h1,h2,h3,h4,h5,h6,blockquote,hr,figure,figcaption,pre,dt,dd,ul,ol,table"
 
 
+def _is_clean(raw: str) -> bool:
+    return raw.isprintable() and "&" not in raw and "<" not in raw and raw[:1] not in " " and raw[-1] != " "
+
+
 def read_text(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if not raw.isprintable() and not raw.replace("\n", "").isprintable() and re.search(_NOT_IN_XML, raw):
         notes.add(Code.VALUE_REPAIRED, ref.field, "control characters were removed", raw, ref.path)
@@ -175,12 +179,12 @@ READERS_BY_MARKUP: dict[str, Read[str]] = {
 }
 
 CODECS = {
-    "text": Codec(read_text),
+    "text": Codec(read_text, is_clean=_is_clean),
     "word": Codec(read_word),
-    "name": Codec(read_unescaped),
-    "title": Codec(read_title),
-    "prose": Codec(read_prose),
-    "rss_html": Codec(read_prose, write_as_html),
+    "name": Codec(read_unescaped, is_clean=_is_clean),
+    "title": Codec(read_title, is_clean=_is_clean),
+    "prose": Codec(read_prose, is_clean=_is_clean),
+    "rss_html": Codec(read_prose, write_as_html, _is_clean),
     "keywords": Codec(read_keywords, write_keywords),
     "language": Codec(read_language),
     "currency": Codec(read_currency),

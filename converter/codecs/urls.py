@@ -178,4 +178,4 @@ def extension_of(url: str) -> str:
 
 
 URL_READERS = {"url": read_url, "uri": read_uri, "template": read_template}
-CODECS = {name: Codec(read) for name, read in URL_READERS.items()}
+CODECS = {name: Codec(read, is_clean=None if name == "template" else _is_clean) for name, read in URL_READERS.items()}

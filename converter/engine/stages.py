@@ -37,8 +37,12 @@ def as_listing(record: Record, is_crawled: bool) -> Record:
 
 def normalize_all(records: list[Record], is_final: bool = True) -> None:
     for record in records:
-        if isinstance(record.item, Video):
-            normalize(record.item, record.notes, is_final)
+        if isinstance(video := record.item, Video):
+            had_thumbnail = video.thumbnail_url
+            normalize(video, record.notes, is_final)
+            if video.thumbnail_url and not had_thumbnail:
+                # A platform's picture gives way to one that a repeat of the video states.
+                record.defaults += ("thumbnail_url",)
 
 
 class Stages:

@@ -1,6 +1,8 @@
 """What every writer does: `check` says why a video cannot be written, `fit` adapts it, and `render` spells it."""
 
-from copy import copy
+from operator import attrgetter
+
+from msgspec.structs import replace
 
 from ..codecs.regions import PLATFORMS
 from ..findings.codes import Code
@@ -37,10 +39,14 @@ class Writer:
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         self.table = table
         self.declined = Declined(table, drop_deprecated)
+        # Padded, so that it gives a tuple however few fields are required.
+        self._first_required = attrgetter(*(group[0] for group in table.required), "__class__", "__class__")
         self._needs_description = ["description"] in table.required
 
     def missing(self, video: Video) -> list[str]:
         """The required fields that the video lacks. Its title stands in for a description."""
+        if all(self._first_required(video)):
+            return []
         found = []
         for group in self.table.required:
             for name in group:
@@ -73,15 +79,18 @@ class Writer:
         found = []
         if video.status in ("blocked", "deleted"):
             found.append(Note(Code.VIDEO_BARRED, "status", f"its status is {video.status}"))
-        if video.allowed_countries is not None and not _remaining(video, "countries"):
+        allowed = video.allowed_countries
+        if allowed == () or (allowed and video.denied_countries and not _remaining(video, "countries")):
             found.append(Note(Code.VIDEO_BARRED, "allowed_countries", _NOWHERE.format("in no country")))
         if video.allowed_distributors is not None and not _remaining(video, "distributors"):
             found.append(Note(Code.VIDEO_BARRED, "allowed_distributors", _NOWHERE.format("to no distributor")))
-        return found + platform_bars(video)
+        if video.allowed_platforms is not None or video.denied_platforms:
+            found += platform_bars(video)
+        return found
 
     def fit(self, video: Video, notes: Notes) -> Video:
         """A copy with what the format can hold, as far as that concerns more than one field. Rows do the rest."""
-        video = copy(video)
+        video = replace(video)
         if video.denied_countries or video.denied_platforms or video.denied_distributors:
             _combine_lists(video, notes)
         if video.available_from and "available_from" in self.declined.fields:

@@ -2,7 +2,7 @@
 
 from datetime import date
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from msgspec import Struct
 
@@ -20,9 +20,12 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 R = TypeVar("R", bound=Struct)
+# How many recurring values are remembered for one row.
+MOST_KNOWN = 4000
+_NONE_KNOWN: dict[str, object] = {}
 
 
-class Ranked(NamedTuple):
+class Ranked(Struct, gc=False):
     """A value from a row with a rank, which waits until the whole record is known."""
 
     binding: Binding
@@ -66,16 +69,10 @@ class Draft(Struct, gc=False):
         return cast("list[object]", self.values.setdefault(field, []))
 
     def store(self, binding: Binding, raw: str, notes: Notes, read: Read[object] | None = None) -> None:
-        ref = binding.ref
-        try:
-            value = (read or binding.read)(raw, ref, notes)
-        except Unreadable as error:
-            for field in (ref.field, *binding.row.doubts):
-                notes.add(Code.VALUE_INVALID, field, str(error), raw, ref.path, error.reason)
+        value = raw if binding.is_clean and binding.is_clean(raw) else (binding.known or _NONE_KNOWN).get(raw)
+        if value is None and (value := _read_value(binding, raw, notes, read or binding.read)) is None:
             return
-        if value is None:
-            notes.add(Code.VALUE_EMPTY, ref.field, None, None, ref.path)
-        elif binding.is_plain and binding.key not in self.values:
+        if binding.is_plain and binding.key not in self.values:
             self.values[binding.key] = value
         elif binding.mark:
             setattr(self, binding.mark, value)
@@ -133,7 +130,8 @@ class Draft(Struct, gc=False):
             waiting.sort(key=lambda entry: entry.binding.row.rank)
         preferred: set[str] = set()
         lists: dict[str, list[object]] = {}
-        for binding, value, notes.element in waiting:
+        for entry in waiting:
+            binding, value, notes.element = entry.binding, entry.value, entry.element
             key = binding.key
             if binding.field.many:
                 lists.setdefault(key, []).extend(value if isinstance(value, tuple) else (value,))
@@ -167,6 +165,21 @@ class Draft(Struct, gc=False):
     def take_prefixed(self, prefix: str) -> dict[str, object]:
         """Remove and return the values of the page or the channel, under their own names."""
         return {key[len(prefix) :]: self.values.pop(key) for key in list(self.values) if key.startswith(prefix)}
+
+
+def _read_value(binding: Binding, raw: str, notes: Notes, read: Read[object]) -> object:
+    ref, count = binding.ref, len(notes.found)
+    try:
+        value = read(raw, ref, notes)
+    except Unreadable as error:
+        for field in (ref.field, *binding.row.doubts):
+            notes.add(Code.VALUE_INVALID, field, str(error), raw, ref.path, error.reason)
+        return None
+    if value is None:
+        notes.add(Code.VALUE_EMPTY, ref.field, None, None, ref.path)
+    elif binding.known is not None and len(notes.found) == count and len(binding.known) < MOST_KNOWN and len(raw) < 50:
+        binding.known[raw] = value
+    return value
 
 
 def _is_stricter(field: str, value: object, than: object) -> bool:

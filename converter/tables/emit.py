@@ -46,21 +46,29 @@ class Declined:
         self.fields = table.declined | dict.fromkeys(
             self._deprecated, "Google has deprecated it, and --drop-deprecated was given"
         )
-        self._among = lru_cache(maxsize=4096)(lambda shape: [name for name in shape if name in self.fields])
+        self._among = lru_cache(maxsize=4096)(self._find)
 
     def code_for(self, name: str) -> Code:
         return Code.DEPRECATED_DROPPED if name in self._deprecated else Code.FIELD_DROPPED
 
+    def _find(self, shape: Shape) -> list[tuple[str, Code | None, str]]:
+        """Each with its code, unless that depends on the value."""
+        names = [name for name in shape if name in self.fields]
+        return [
+            (name, None if name in {*RESTRICTIONS, "extensions"} else self.code_for(name), self.fields[name])
+            for name in names
+        ]
+
     def report(self, video: Video, shape: Shape, notes: Notes) -> None:
-        for name in self._among(shape):
-            if name == "extensions":
+        for name, code, why in self._among(shape):
+            if code:
+                notes.found.append(Note(code, name, why, getattr(video, name)))
+            elif name == "extensions":
                 for extension in video.extensions:
                     if not extension.reported:
                         notes.add(Code.NODE_UNMAPPED, name, extension.name[:100], extension.xml)
-            elif name in RESTRICTIONS:
-                notes.dropped(name, self.fields[name], getattr(video, name))
             else:
-                notes.found.append(Note(self.code_for(name), name, self.fields[name], getattr(video, name)))
+                notes.dropped(name, why, getattr(video, name))
 
 
 class Emitter(Generic[P]):

@@ -14,6 +14,14 @@ def place_thumbnails(gathered: list[Draft], video: Draft, notes: Notes) -> None:
     """The first becomes the video's thumbnail. One that is named twice is one."""
     if len(gathered) > 1:
         gathered = sorted(gathered, key=attrgetter("rank"))
+    elif (
+        gathered
+        and "thumbnail_url" in (only := gathered[0].values)
+        and _FIELDS.issuperset(only)
+        and "thumbnail_url" not in video.values
+    ):
+        video.values.update(only)
+        return
     by_url: dict[object, Draft] = {}
     for part in gathered:
         # A part may serve several videos, so it is not changed.

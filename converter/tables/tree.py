@@ -29,12 +29,30 @@ class Hook(NamedTuple, Generic[S, P]):
 
     read: Callable[["Node", S, "Draft", Notes], None] | None = None
     write: Callable[[Any, list[P], Notes], None] | None = None
+    # Whether most records repeat the same few nodes, and `read` only sets values that follow from the node alone.
+    recurs: bool = False
+
+
+_RECURRING = frozenset({"count", "number", "seconds", "word", "media_type", "language", "boolean", "choice"})
 
 
 class Binding:
     """One value's place: a row, with its codec and with where the value is kept."""
 
-    __slots__ = ("codec", "field", "is_plain", "is_region_list", "key", "mark", "read", "ref", "row", "write")
+    __slots__ = (
+        "codec",
+        "field",
+        "is_clean",
+        "is_plain",
+        "is_region_list",
+        "key",
+        "known",
+        "mark",
+        "read",
+        "ref",
+        "row",
+        "write",
+    )
 
     def __init__(self, row: Row, key: str, field: Field) -> None:
         self.row = row
@@ -47,12 +65,15 @@ class Binding:
             codec = choice({spelling: typed(field, value) for spelling, value in row.values.items()})
         else:
             codec = CODECS[row.codec] if row.codec else codec_of(field)
-        self.read, self.write = codec if row.scale == 1 else _scaled(codec, row.scale)
+        self.read, self.write, is_clean = codec if row.scale == 1 else _scaled(codec, row.scale)
         # The attribute of a Draft that takes the value, if it is no field of the model.
         self.mark = field.name if row.field in FILE_MARKS else None
         self.is_region_list = field.codec in SUBJECTS
         # Most values are simply stored under their key.
         self.is_plain = not (field.many or row.rank or row.implies or self.mark or self.is_region_list)
+        self.is_clean = is_clean
+        # Sizes, types and flags recur, and mean the same wherever they stand: text -> value, for some that were read.
+        self.known: dict[str, object] | None = {} if field.codec in _RECURRING else None
 
 
 def _scaled(codec: Codec, scale: float) -> Codec:
@@ -88,6 +109,7 @@ class Node:
         "foreign",
         "hook",
         "key",
+        "known",
         "leaf",
         "name",
         "path",
@@ -115,6 +137,8 @@ class Node:
         self.hook: Hook[Any, Any] | None = None
         # Reads a child that `children` lacks.
         self.foreign: Callable[[Any, Draft, Notes], None] | None = None
+        # For a hook that recurs: an element's text and attributes -> the values that they gave.
+        self.known: dict[object, dict[str, object]] = {}
         # Its binding, if it is no more than that.
         self.leaf: Binding | None = None
 

@@ -1,5 +1,6 @@
 """Turns videos into the entries of one output."""
 
+from functools import cached_property
 from zlib import crc32
 
 import msgspec
@@ -33,7 +34,11 @@ class Renderer:
         self._last_page: Page | None = None
         self._last_channel: tuple[Channel | None, int] = (None, 0)
 
-    @property
+    def __getstate__(self) -> dict[str, object]:
+        # A writer holds closures, and a worker can build its own.
+        return {name: value for name, value in vars(self).items() if name != "writer"}
+
+    @cached_property
     def writer(self) -> Writer:
         return self.format.writer(self.drop_deprecated)
 
@@ -43,7 +48,7 @@ class Renderer:
             page_url = without_anchor(page_url)
         entry = Entry(page_url, "written", keys=keys_of(page_url, video))
         can_merge = True
-        if self._is_left_out(video, notes):
+        if (self.filter.is_used or video.available_from) and self._is_left_out(video, notes):
             entry.fate = "filtered"
         elif reasons := self._objections(video):
             notes.found += reasons

@@ -23,6 +23,7 @@ from .images import use_channel_thumbnails, use_images
 
 # Within an item these add up, where other lists are replaced by the nearest.
 _ADDED = frozenset({"categories", "external_ids"})
+_WITH_COMPANIONS = frozenset(COMPANIONS)
 _NOT_IN_A_RENDITION = RESTRICTIONS | {"hashes"}
 # Whatever else a rendition says is true of the whole video.
 _OF_THE_FILE = _NOT_IN_A_RENDITION.union(FILE_FIELDS)
@@ -39,7 +40,7 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
         if outer is not None:
             _inherit(video, _with_blocks(video, outer) if outer.blocks else outer.values, _ADDED, notes)
             _add_parts(video, outer)
-    others = [file for file in files if file is not main]
+    others = [file for file in files if file is not main] if len(files) > 1 else []
     if others:
         _take_from_renditions(video, others, notes)
     if video.thumbnails:
@@ -58,7 +59,7 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
     if item.draft.self_link:
         _use_self_link(video, item.draft.self_link, notes)
     for file in files:
-        for part in (*file.groups, *file.enclosures):
+        for part in file.groups + file.enclosures:
             notes.add(Code.MEDIA_UNUSED, None, "it is nested where Media RSS has no place for it", part.values)
     return _finished(build(Video, video.values), notes)
 
@@ -91,13 +92,13 @@ def _take_from_renditions(video: Draft, files: list[Draft], notes: Notes) -> Non
 
 def _inherit(video: Draft, outer: dict[str, object], added: frozenset[str], notes: Notes) -> None:
     values = video.values
+    if _WITH_COMPANIONS.isdisjoint(values) and outer.keys().isdisjoint(values):
+        values.update(outer)
+        return
     overlap = values.keys() & outer.keys()
     for name in COMPANIONS.keys() & outer.keys():
         if not values.keys().isdisjoint(COMPANIONS[name]):
             overlap.add(name)
-    if not overlap:
-        values.update(outer)
-        return
     for name, value in outer.items():
         if name not in overlap:
             values[name] = value
@@ -153,11 +154,11 @@ def _use_self_link(video: Draft, link: str, notes: Notes) -> None:
 
 def _place_player(players: list[Draft], video: Draft, notes: Notes) -> None:
     """media:embed before media:player, which is often just the page."""
+    if len(players) == 1 and "player_url" in players[0].values:
+        video.values.update(players[0].values)
+        return
     page = video.text("page_url")
-    if len(players) > 1:
-        players = sorted(
-            players, key=lambda each: (not (url := each.text("player_url")), same_place(url, page), each.rank)
-        )
+    players = sorted(players, key=lambda each: (not (url := each.text("player_url")), same_place(url, page), each.rank))
     chosen = players[0]
     for player in players:
         url = player.text("player_url")

@@ -28,14 +28,16 @@ _UNKNOWN_SCHEME = "https://schema.org/contentRating"
 _SIMPLE = choice({"nonadult": True, "adult": False}, {"non-adult": True})
 _SHARING = choice({"allow": True, "deny": False})
 _AUDIENCE = FieldRef("family_friendly", "media:rating")
+_GUID = FieldRef("id", "guid")
 _PERMALINK = FieldRef("page_url", "guid/@isPermaLink")
 
 
 def _read_guid(node: Node, guid: Element, draft: Draft, notes: Notes) -> None:
     text, claim = text_and_attributes(guid, ("isPermaLink",), notes)
-    draft.state("id", text.strip() or None, notes, FieldRef("id", "guid"))
-    is_permalink = read_or_note(CODECS["boolean"].read, claim, _PERMALINK, notes) if claim else None
-    if is_permalink is not False and text.lstrip().startswith(WEB_SCHEMES):
+    draft.state("id", text.strip() or None, notes, _GUID)
+    if claim == "false" or (claim and read_or_note(CODECS["boolean"].read, claim, _PERMALINK, notes) is False):
+        return
+    if text.lstrip().startswith(WEB_SCHEMES):
         draft.permalink = text
 
 
@@ -100,8 +102,8 @@ def _read_period(node: Node, period: Element, draft: Draft, notes: Notes) -> Non
     (text,) = text_and_attributes(period, (), notes)
     if not text.strip() and (misplaced := " ".join((*period.itertext(), *period.values())).strip()):
         notes.add(Code.VALUE_INVALID, "expires", "expected the text start=DATE; end=DATE", misplaced, node.path)
-    parts = text.split(";")
-    if len(parts) != text.count("="):
+    parts = text.removesuffix("; scheme=W3C-DTF").split(";")
+    if len(parts) + text.endswith("; scheme=W3C-DTF") != text.count("="):
         parts = re.split(r";|\s(?=\w+ ?=)", text)
     for part in parts:
         name, equals, raw = part.partition("=")
@@ -246,10 +248,10 @@ def _read_author(node: Node, author: Element, draft: Draft, notes: Notes) -> Non
 HOOKS: dict[str, Hook[Element, str]] = {
     "guid": Hook(_read_guid, _write_guid),
     "enclosure": Hook(write=_write_enclosure),
-    "restriction": Hook(_read_restriction, _write_restrictions),
+    "restriction": Hook(_read_restriction, _write_restrictions, recurs=True),
     "period": Hook(_read_period, _write_period),
     "live": Hook(_read_live, _write_live),
-    "audience": Hook(_read_audience, _write_audience),
+    "audience": Hook(_read_audience, _write_audience, recurs=True),
     "embed": Hook(write=_write_embed),
     "position": Hook(_read_position, _write_position),
     "next_page": Hook(read=_read_next_page),

@@ -47,7 +47,12 @@ class XmlSyntax:
 
     def leaf(self, node: Node, depth: int) -> Callable[[str], str]:
         start, end = f"{'  ' * depth}<{node.name}{_constants(node.row.sets)}>", f"</{node.name}>\n"
-        return lambda text: f"{start}{escape(text)}{end}"
+
+        def spell(text: str) -> str:
+            is_plain = "&" not in text and "<" not in text and ">" not in text and "\r" not in text
+            return f"{start}{text if is_plain else escape(text)}{end}"
+
+        return spell
 
     def branch(self, node: Node, depth: int) -> Callable[[list[str], list[str], list[str]], str]:
         indent = "  " * depth

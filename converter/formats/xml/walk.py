@@ -8,7 +8,7 @@ from ...codecs.codec import Read
 from ...codecs.text import READERS_BY_MARKUP, on_one_line
 from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...tables.draft import Draft
+from ...tables.draft import MOST_KNOWN, Draft
 from ...tables.tree import Node
 from .names import XML, Element, Names, as_written
 
@@ -45,10 +45,11 @@ class Walker:
                 node = _variant_for(element, node, notes)
             if node is None:
                 pass
-            elif node.leaf and not (element.keys() or len(element)):
-                draft.store(node.leaf, element.text or "", notes)
-            elif node.hook and node.hook.read:
-                node.hook.read(node, element, draft, notes)
+            elif (leaf := node.leaf) and not (len(element) or element.keys()):
+                draft.store(leaf, element.text or "", notes)
+            elif (hook := node.hook) and hook.read:
+                if not (hook.recurs and _set_known(element, node, draft, notes)):
+                    hook.read(node, element, draft, notes)
             elif node.key:
                 part = Draft()
                 self._fill(element, node, part, notes)
@@ -108,6 +109,24 @@ class Walker:
                 return
         if name not in _SYNTAX and raw != node.row.sets.get(name):
             notes.unmapped(as_written(element, name), raw)
+
+
+def _set_known(element: Element, node: Node, draft: Draft, notes: Notes) -> bool:
+    """Set what a hook made of the same element before, if that had nothing to report and contradicts nothing."""
+    if len(element):
+        return False
+    key = (element.text, *element.items())
+    if (values := node.known.get(key)) is None:
+        if len(node.known) >= MOST_KNOWN or len(element.text or "") > 1000 or not (node.hook and node.hook.read):
+            return False
+        alone, found = Draft(), Notes(notes.context)
+        node.hook.read(node, element, alone, found)
+        has_list = any(isinstance(value, list) for value in alone.values.values())
+        values = node.known[key] = {} if found.found or has_list else alone.values
+    if not values or not draft.values.keys().isdisjoint(values):
+        return False
+    draft.values.update(values)
+    return True
 
 
 def _has_noted(namespace: str, notes: Notes) -> bool:
