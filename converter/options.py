@@ -38,18 +38,17 @@ class Flag(NamedTuple):
 
 
 class Reading(TypedDict, total=False):
-    from_format: Annotated[
-        str | None, Flag("FORMAT", "The input's format, if its content does not tell.", names=("--from",))
-    ]
+    from_format: Annotated[str | None, Flag("FORMAT", "The input's format, if it is not detected.", names=("--from",))]
     base_url: Annotated[
-        str | None, Flag("URL", "What relative URLs, and the paths of pages in a folder, are relative to.")
+        str | None, Flag("URL", "The base for relative URLs, and the URL at which a folder of pages is published.")
     ]
     date_order: Annotated[DateOrder | None, Flag("dmy|mdy", "How to read dates such as 03/12/2022.")]
     encoding: Annotated[str | None, Flag("NAME", "The input's real encoding, such as windows-1252.")]
-    embeds: Annotated[bool, Flag(None, "Also take the videos that pages play but do not mark up.")]
+    embeds: Annotated[bool, Flag(None, "Also read the videos that pages play but do not mark up.")]
     as_of: Annotated[str | date | None, Flag("DATE", "The moment that counts as now, so that a run can be repeated.")]
     mapping: Annotated[
-        FilePath | Sequence[FilePath], Flag("FILE", "A TOML table with rows of your own.", repeats=True, is_path=True)
+        FilePath | Sequence[FilePath],
+        Flag("FILE", "A TOML file that maps your own tags or keys to fields.", repeats=True, is_path=True),
     ]
 
 
@@ -57,7 +56,8 @@ class Fetching(TypedDict, total=False):
     crawl: Annotated[bool, Flag(None, "Fetch and read the pages that a sitemap or a text file lists.")]
     exclude: Annotated[Strings, Flag("PATTERN", "Skip the URLs and paths that match this glob.", repeats=True)]
     cache: Annotated[
-        FilePath | None, Flag("DIR", "Keep replies here, and next time ask only whether they changed.", is_path=True)
+        FilePath | None,
+        Flag("DIR", "Keep responses here, and download them again only if they have changed.", is_path=True),
     ]
     allow_host: Annotated[Strings, Flag("HOST", "Also fetch from this non-public host.", repeats=True)]
     header: Annotated[Strings, Flag("NAME:VALUE", "Send a header to the hosts that you named.", repeats=True)]
@@ -76,12 +76,14 @@ class Changing(TypedDict, total=False):
         Mapping[str, object] | None, Flag("FIELD=TEMPLATE", "Set a field, whatever the source says.", repeats=True)
     ]
     page_url: Annotated[
-        str | None, Flag("TEMPLATE", "Make missing pages from fields, as in https://example.com/v/{id} or {slug}.")
+        str | None, Flag("TEMPLATE", "Make missing page URLs from fields, as in https://example.com/v/{id} or {slug}.")
     ]
     rewrite: Annotated[
         Strings,
         Flag(
-            "[ROLE:]OLD=NEW", "Move URLs by prefix: all, or those of page, content, player or thumbnail.", repeats=True
+            "[ROLE:]OLD=NEW",
+            "Replace a URL prefix. ROLE limits it to page, content, player or thumbnail.",
+            repeats=True,
         ),
     ]
     hook: Hook | None
@@ -89,15 +91,14 @@ class Changing(TypedDict, total=False):
 
 class Filtering(TypedDict, total=False):
     where: Annotated[
-        Strings,
-        Flag("'FIELD OP VALUE'", "Keep only the videos for which this holds, as in duration>=60.", repeats=True),
+        Strings, Flag("'FIELD OP VALUE'", "Keep only the videos that match, as in duration>=60.", repeats=True)
     ]
     drop_expired: Annotated[bool, Flag(None, "Leave out the videos that have expired.")]
 
 
 class Ordering(TypedDict, total=False):
-    sort: Annotated[str | None, Flag("FIELD[:desc]", "Write the videos in the order of this field.")]
-    limit: Annotated[int | None, Flag("N", "Write only the first N videos.", kind=int)]
+    sort: Annotated[str | None, Flag("FIELD[:desc]", "Sort the videos by this field.")]
+    limit: Annotated[int | None, Flag("N", "Keep only the first N videos.", kind=int)]
 
 
 class Time(TypedDict, total=False):
@@ -113,7 +114,7 @@ class Publishing(TypedDict, total=False):
 
 class Target(TypedDict, total=False):
     to: Annotated[
-        str | None, Flag("FORMAT", "sitemap, mrss, jsonld, jsonl, html, csv or xlsx. Default: what -o ends in.")
+        str | None, Flag("FORMAT", "sitemap, mrss, jsonld, jsonl, html, csv or xlsx. Default: by the ending of -o.")
     ]
 
 
@@ -121,7 +122,7 @@ class Writing(TypedDict, total=False):
     drop_deprecated: Annotated[bool, Flag(None, "Leave out the sitemap tags that Google has retired.")]
     max_shrink: Annotated[
         float | None,
-        Flag("PERCENT", "Keep the old output if the new one has lost more of its videos than this.", kind=float),
+        Flag("PERCENT", "Keep the old output if the new one lacks more than this share of its videos.", kind=float),
     ]
 
 
@@ -139,7 +140,8 @@ class Job(TypedDict, total=False):
 
 class Rejects(TypedDict, total=False):
     rejects: Annotated[
-        FilePath | None, Flag("FILE", "Write rejected videos here, to be fixed and fed back.", is_path=True)
+        FilePath | None,
+        Flag("FILE", "Write rejected videos here. Fix them there, then convert that file too.", is_path=True),
     ]
 
 
@@ -147,14 +149,14 @@ class Gate(TypedDict, total=False):
     strict: Annotated[bool, Flag(None, "Write nothing if anything would be lost.")]
     accept: Annotated[
         Strings,
-        Flag("CODE[:FIELD]", "A loss that --strict allows, or a rejection that gives no exit code 1.", repeats=True),
+        Flag("CODE[:FIELD]", "Allow this loss under --strict, or this rejection without exit code 1.", repeats=True),
     ]
     force: Annotated[bool, Flag(None, "Replace an output even where something would be lost.")]
 
 
 class Checking(TypedDict, total=False):
     strict: Annotated[bool, Flag(None, "Fail on warnings too.")]
-    online: Annotated[bool, Flag(None, "Also check that each URL answers and is open to Googlebot.")]
+    online: Annotated[bool, Flag(None, "Also check that each URL answers, and that Google may fetch and index it.")]
 
 
 class Injecting(TypedDict, total=False):
@@ -166,7 +168,7 @@ class Reporting(TypedDict, total=False):
         FilePath | Sequence[FilePath] | None,
         Flag(
             "PATH",
-            "Write the full report: .html or .json, or .jsonl or .csv with every single finding.",
+            "Write a report: .html or .json with examples, .jsonl or .csv with every finding.",
             repeats=True,
             is_path=True,
         ),

@@ -16,7 +16,7 @@ _REMEDIES = {
     "page_url": "Supply it with --page-url or --join.",
     "thumbnail_url": "Supply it with --join or --default thumbnail_url=URL.",
     "description": "Supply it with --join or --default description=TEXT.",
-    "content_url": "A file or a player will do; supply content_url or player_url with --join.",
+    "content_url": "Supply content_url or player_url with --join.",
     "published": "Supply it with --join or --default published=DATE.",
 }
 _NOWHERE = "it is allowed {}, or its restriction could not be read"
@@ -63,7 +63,7 @@ class Writer:
         found = self.bars(video)
         for entry in video.unreadable if not self.holds_raw_text else ():
             why = (
-                f"its {entry.name} could not be read, and without it the video would be less restricted. Fix that value"
+                f"{entry.name} could not be read, and without it the video would be less restricted. Fix that value"
             )
             found.append(Note(Code.VIDEO_BARRED, entry.name, why, entry.value))
         if self.table.rejects_incomplete and (names := self.missing(video)):

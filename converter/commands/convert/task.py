@@ -151,9 +151,9 @@ def _sharpen_remedies(notes: Notes, is_page: bool) -> None:
     remedies = {"page_url": "Say where the pages are published with --base-url."} if is_page else {}
     for note in notes:
         if note.code is Code.VALUE_INVALID and note.field:
-            remedies[note.field] = f"It could not be read: {note.detail}."
+            remedies[note.field] = f"The source's value could not be read: {note.detail}."
             if note.field == "player_url":
-                remedies.setdefault("content_url", f"Its player could not be read: {note.detail}.")
+                remedies.setdefault("content_url", f"The source's player could not be read: {note.detail}.")
     for note in notes:
         if note.code is Code.VIDEO_INCOMPLETE and not note.reason:
             note.detail = remedies.get(note.field or "", note.detail)
