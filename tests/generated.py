@@ -87,9 +87,9 @@ on it. Its wording may change.
 An input that cannot be read or fetched has the same code as in `convert`.
 
 {faults}
-## diff
+## diff and inject --check
 
-It also reports the `invalid` and `rejected` findings of reading, since they may hide a difference.
+`diff` also reports the `invalid` and `rejected` findings of reading, since they may hide a difference.
 
 {codes(False)}"""
 

@@ -86,7 +86,8 @@ def test_a_rewrite_leaves_no_old_url_behind():
     old = "https://cdn.example.com"
     parts = {"renditions": [f"{old}/2.mp4"], "captions": [f"{old}/en.vtt"], "extra_thumbnails": [f"{old}/2.jpg"]}
     output, _ = convert([video(**parts)], "mrss", rewrite={old: "https://new.example"})
-    assert old not in output and output.count("https://new.example/") == 5
+    # Two files, the first also as the enclosure, two thumbnails and a caption.
+    assert old not in output and output.count("https://new.example/") == 6
 
 
 def test_rejects_are_mended_and_fed_back(tmp_path):

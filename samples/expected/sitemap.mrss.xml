@@ -13,8 +13,10 @@
       <title>Market day: the fish stall</title>
       <link>https://www.example.com/shows/market-day/</link>
       <description>How to tell a fresh mackerel from yesterday's.</description>
+      <guid isPermaLink="false">af426e4256ff0a99643f7de1bb3f48ce</guid>
       <pubDate>Sun, 18 May 2025 07:15:00 +0200</pubDate>
-      <media:content url="https://cdn.example.com/201/full.mp4" duration="1500" medium="video">
+      <enclosure url="https://cdn.example.com/201/full.mp4" length="0" type="video/mp4"/>
+      <media:content url="https://cdn.example.com/201/full.mp4" type="video/mp4" duration="1500" medium="video">
         <media:player url="https://www.example.com/embed/201"/>
         <media:title type="plain">Market day: the fish stall</media:title>
         <media:description type="plain">How to tell a fresh mackerel from yesterday's.</media:description>
@@ -38,6 +40,7 @@
       <title>Market day: trailer</title>
       <link>https://www.example.com/shows/market-day/</link>
       <description>The second season in a minute.</description>
+      <guid isPermaLink="false">56bee6e33c7d2837ebb983f561718129</guid>
       <media:content medium="video">
         <media:player url="https://www.example.com/embed/202"/>
         <media:title type="plain">Market day: trailer</media:title>

@@ -15,15 +15,16 @@
       <description>Dice, julienne and chiffonade, slowly and then at speed.</description>
       <guid isPermaLink="false">hk-401</guid>
       <pubDate>Sun, 14 Sep 2025 17:00:00 +0200</pubDate>
+      <enclosure url="https://cdn.example.com/401/full.mp4" length="0" type="video/mp4"/>
       <media:group>
-        <media:content url="https://cdn.example.com/401/full.mp4" duration="3725" medium="video" isDefault="true">
+        <media:content url="https://cdn.example.com/401/full.mp4" type="video/mp4" duration="3725" medium="video" isDefault="true">
           <media:player url="https://www.example.com/embed/401"/>
           <media:title type="plain">Knife skills in an hour</media:title>
           <media:description type="plain">Dice, julienne and chiffonade, slowly and then at speed.</media:description>
           <media:thumbnail url="https://cdn.example.com/401/16x9.jpg"/>
           <media:thumbnail url="https://cdn.example.com/401/1x1.jpg"/>
         </media:content>
-        <media:content url="https://cdn.example.com/401/full.webm" bitrate="2000" medium="video"/>
+        <media:content url="https://cdn.example.com/401/full.webm" type="video/webm" bitrate="2000" medium="video"/>
         <media:price type="purchase" price="4.00" currency="EUR"/>
         <media:price type="subscription"/>
       </media:group>
