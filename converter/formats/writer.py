@@ -62,9 +62,7 @@ class Writer:
         """Every reason to reject the video."""
         found = self.bars(video)
         for entry in video.unreadable if not self.holds_raw_text else ():
-            why = (
-                f"{entry.name} could not be read, and without it the video would be less restricted. Fix that value"
-            )
+            why = f"{entry.name} could not be read, and without it the video would be less restricted. Fix that value"
             found.append(Note(Code.VIDEO_BARRED, entry.name, why, entry.value))
         if self.table.rejects_incomplete and (names := self.missing(video)):
             found += [lacking(Code.VIDEO_INCOMPLETE, name) for name in names]
