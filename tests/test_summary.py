@@ -103,3 +103,11 @@ def test_one_title_in_one_of_several_feeds(folder):
 
 def test_one_video_on_many_pages_may_have_one_title():
     assert "value-suspicious" not in codes(convert([video(page_url=f"{PAGE}/{n}") for n in range(5)])[1])
+
+
+def test_a_join_file_is_no_input(folder):
+    save(folder / "feed.xml", feed(numbered_item(1)))
+    save(folder / "fixes.csv", "id,duration\nnobody,60\nelse,soon\n")
+    report = convert(folder / "feed.xml", join=folder / "fixes.csv")[1]
+    assert "join-row-unused" in codes(report)
+    assert list(report.inputs) == [str(folder / "feed.xml")]

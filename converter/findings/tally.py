@@ -33,8 +33,12 @@ class Tally:
         line: int | None = None,
         video: str | None = None,
         videos: int = 1,
+        is_source: bool = True,
     ) -> None:
-        """The notes of one record, unless `videos` says that they stand for more."""
+        """The notes of one record, unless `videos` says that they stand for more.
+
+        A file that is no source, such as a --join file, is not counted among the inputs.
+        """
         known, events = self.report.by_key, self.events
         serious, last_shown = None, EXAMPLES_KEPT if events is None else maxsize
         for note in notes:
@@ -51,7 +55,8 @@ class Tally:
                 serious = serious or []
                 serious.append(note)
         if serious:
-            self._add_serious(serious, input, line, video, videos)
+            counts = self._counts_of(input) if input and is_source else InputCounts()
+            self._add_serious(serious, counts, input, line, video, videos)
 
     def count_input(self, input: str | None, videos: int, failed: int = 0) -> None:
         if input:
@@ -64,10 +69,15 @@ class Tally:
         return inputs.get(input) or inputs.setdefault(input, InputCounts())
 
     def _add_serious(
-        self, notes: list[Note], input: str | None, line: int | None, video: str | None, videos: int
+        self,
+        notes: list[Note],
+        counts: InputCounts,
+        input: str | None,
+        line: int | None,
+        video: str | None,
+        videos: int,
     ) -> None:
         report, seen = self.report, []
-        counts = self._counts_of(input) if input else InputCounts()
         reasons: list[Key] = []
         for note in notes:
             code = note.code

@@ -42,4 +42,6 @@ class Unchecked:
                 entry.input_number = _OLD_OUTPUT.number
                 output.add(_OLD_OUTPUT, pack([entry], output.renderer.channels))
                 output.videos[entry.fate or ""] += 1
-                tally.add([Note(Code.ENTRY_KEPT, value=video.page_url)], str(path), video=label_of(video))
+                tally.add(
+                    [Note(Code.ENTRY_KEPT, value=video.page_url)], str(path), video=label_of(video), is_source=False
+                )

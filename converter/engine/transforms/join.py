@@ -78,7 +78,7 @@ class Join(Transform):
                             where = f"at line {record.line}, " * bool(record.line)
                             raise UsageError(f"--join {self.name}: {where}{fault.detail}")
                         notes = self._add(record, batch.origin, format.table_name == Csv.table_name)
-                        tally.add(notes, batch.origin.name, record.line)
+                        tally.add(notes, batch.origin.name, record.line, is_source=False)
 
     def _add(self, record: Record, origin: Origin, is_typed: bool) -> list[Note]:
         # The source of a video that its platform keeps private is that video, as blocked.
@@ -181,9 +181,8 @@ class Join(Transform):
         for number, row in enumerate(self.rows):
             if (Join, number) not in used and number not in self._duplicates:
                 index, key = next((index, key) for index, key in enumerate(row.keys) if key)
-                tally.add(
-                    [Note(Code.JOIN_ROW_UNUSED, None, f"no video has its {_KEYS[index]}", key)], row.input, row.line
-                )
+                note = Note(Code.JOIN_ROW_UNUSED, None, f"no video has its {_KEYS[index]}", key)
+                tally.add([note], row.input, row.line, is_source=False)
 
 
 def _without_lifting(values: dict[str, object], video: Video, notes: Notes) -> dict[str, object]:
