@@ -47,6 +47,7 @@ class FeedWriter(Writer):
         self.content = emitter(nested, ITEM_DEPTH + 1)
         self.grouped_content = emitter([row for row in nested if row not in prices], ITEM_DEPTH + 2)
         self.group_prices = emitter([row for row in nested if row in prices], ITEM_DEPTH + 1)
+        self._declared = "".join(f"\n     {each}" for each in declarations(table.written_namespaces()))
         self._errors = [rule for rule in table.rules if rule.severity == "error"]
         self._warnings = [rule for rule in table.rules if rule.severity == "warning"]
         self._needs_time = table.main_row("published").codec == "rfc822"
@@ -145,13 +146,12 @@ class FeedWriter(Writer):
         return f"{start}>\n{''.join(nested)}{indent}</media:content>\n" if nested else f"{start}/>\n"
 
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
-        declared = "".join(f"\n     {each}" for each in declarations(self.table.written_namespaces()))
         channel = _complete_channel(first, notes)
         if channel.extensions:
             self.kept.fit_channel(channel, notes)
         elements = "".join(self.channel.elements(channel, notes))
         return (
-            f'{DECLARATION}<rss version="2.0"{declared}>\n  <channel>\n{elements}'.encode(),
+            f'{DECLARATION}<rss version="2.0"{self._declared}>\n  <channel>\n{elements}'.encode(),
             b"  </channel>\n</rss>\n",
         )
 
