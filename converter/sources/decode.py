@@ -67,10 +67,12 @@ class Decoded(ByteStream):
     def _chunks(self, source: ByteStream) -> Iterator[bytes]:
         label, line, decoder = self._forced, 1, None
         while data := _whole_words(source):
+            is_ascii = data.isascii()
+            is_valid = label in (None, UTF_8) and (is_ascii or _is_utf_8(data))
             # ISO-2022-JP is written in ASCII and escapes.
-            if not label and not (data.isascii() and b"\x1b" not in data):
-                label = self._label_for(data)
-            if label and (label != UTF_8 or decoder or not _is_utf_8(data)):
+            if not label and (not is_ascii or b"\x1b" in data):
+                label = self._label_for(data, is_valid)
+            if label and (label != UTF_8 or decoder or not is_valid):
                 if not (codec := encoding_named(label)):
                     raise EncodingError(f"its encoding, {label[:40]}, is unknown; name the real one with --encoding")
                 if codec.startswith("whatwg-"):
@@ -90,9 +92,8 @@ class Decoded(ByteStream):
             yield data
             line += 0 if source.at_end else _lines_in(data)
 
-    def _label_for(self, data: bytes) -> str:
+    def _label_for(self, data: bytes, is_valid: bool) -> str:
         """`data` is the first part that is not ASCII. Up to there, the encoding made no difference."""
-        is_valid = _is_utf_8(data)
         # Single bytes are found many times as fast as the pattern.
         if is_valid and (b"\xc2" in data or b"\xc3" in data or b"\xe2\x80" in data or re.search(_SURELY_UTF_8, data)):
             return UTF_8
