@@ -111,3 +111,9 @@ def test_the_quick_test_passes_only_videos_that_the_long_way_leaves_alone(field)
             assert (checked, notes.found) == (usual, [])
             passed += 1
     assert passed > 10
+
+
+@pytest.mark.parametrize(("name", "is_blank"), [("1x1.gif", True), ("1x1.png", True), ("1x1.jpg", False)])
+def test_a_square_picture_is_no_tracking_pixel(name, is_blank):
+    report = convert([video(thumbnail_url=f"https://cdn.example.com/{name}")])[1]
+    assert ("value-suspicious" in codes(report)) == is_blank

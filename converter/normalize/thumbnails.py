@@ -14,8 +14,9 @@ _FIELDS = Thumbnail.__struct_fields__
 _NOT_IMAGES = VIDEO_ENDINGS | PLAYER_ENDINGS | {"mp3", "m4a", "pdf", "js"}
 _NOT_FOR_GOOGLE = IMAGE_ENDINGS.difference(THUMBNAIL_ENDINGS)
 # Whole file names. Plain "default" is none of them: YouTube calls a real frame default.jpg.
+# And 1x1.jpg is the square one of the three shapes that Google asks for.
 _BLANK = (
-    r"blank|spacer|pixel|1x1|transparent|missing|(?:(?:video|image)[-_]?)?placeholder(?:[-_]?(?:image|video))?"
+    r"blank|spacer|pixel|1x1(?=\.gif|\.png)|transparent|missing|(?:(?:video|image)[-_]?)?placeholder(?:[-_]?(?:image|video))?"
     r"|(?:no|default)[-_]?(?:image|thumb(?:nail)?|poster|photo|preview|video)"
 )
 _NAME_END = r"(?:[-_@]\d+(?:x\d*)?)?\.\w+(?:[?#]|\Z)"
