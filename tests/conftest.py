@@ -41,3 +41,8 @@ def other_site():
     """A host that the user has not named."""
     with Site("127.0.0.2") as running:
         yield running
+
+
+def pytest_make_parametrize_id(val, argname):
+    # Gzip and zip data hold the time, and every worker of xdist must collect the same names.
+    return argname if isinstance(val, bytes) and not val.isascii() else None
