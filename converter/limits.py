@@ -15,6 +15,8 @@ ATTRIBUTES = 1000
 TOO_MANY_ATTRIBUTES = f"one tag has more than the limit of {ATTRIBUTES:,} attributes and namespaces"
 # Each video of an item takes on all that the item says, so the work is the product of the two.
 INHERITED_VALUES = 50_000
+# Each item of a channel takes these on.
+CHANNEL_THUMBNAILS = 20
 # Entries of a deny list that is put together from several elements.
 JOINED_DENIALS = 1000
 # In a JSON-LD list past RECORD_BYTES: how many references in a row are followed, and how many nodes share one @id.

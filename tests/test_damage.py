@@ -410,3 +410,13 @@ def test_references_resolve_in_a_long_list(key):
     author = json.dumps({key: "#a", "@type": "Person", "name": "Ann"})
     nodes = (numbered_node(number, author={key: "#a"}) for number in range(MANY))
     assert [each.uploader for each in read(f"[{','.join([*nodes, author])}]")[0]] == ["Ann"] * MANY
+
+
+@pytest.mark.parametrize("before", [0, 2, 3000])
+@pytest.mark.parametrize("between", ["", "<category>Food</category>"])
+def test_a_stray_end_tag_does_not_part_an_item_from_its_restriction(before, between):
+    rest = f'</item>{between}<guid>7</guid><media:restriction type="country" relationship="deny">de</media:restriction>'
+    items = [*map(numbered_item, range(before)), item(rest, title="Parted"), numbered_item(9000)]
+    output, report = convert(feed(*items))
+    assert (report.written, report.rejected) == (before + 1, 1)
+    assert "Parted" not in output

@@ -104,3 +104,11 @@ def test_no_dtd_or_context_is_loaded(site):
     assert titles(node(**{"@context": f"{site.url}/context"})) == ["Title"]
     read(page(body=f'<div vocab="{site.url}/vocab#" typeof="VideoObject"><b property="name">Title</b></div>'))
     assert site.requests == []
+
+
+def test_only_so_many_of_a_channels_thumbnails_reach_each_item():
+    thumbnails = "".join(f'<media:thumbnail url="https://cdn.example.com/{n}.jpg"/>' for n in range(30))
+    bare = '<item><title>T</title><media:content url="https://cdn.example.com/v.mp4"/></item>'
+    (video,), report = read(feed(bare, channel=thumbnails))
+    assert 1 + len(video.extra_thumbnails) == 20
+    assert "/20.jpg" in next(each for each in report.losses if each.code == "media-unused").examples[0].value

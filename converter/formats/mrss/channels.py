@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ... import limits
 from ...errors import InputError, ParseError
 from ...findings.codes import Code
 from ...findings.notes import Context, Notes
@@ -84,6 +85,10 @@ class Channels:
                 note_stray_text(part.container, notes)
                 self._add(part, draft, notes)
         draft.use_ranked(notes)
+        if further := draft.thumbnails[limits.CHANNEL_THUMBNAILS :]:
+            why = f"only the first {limits.CHANNEL_THUMBNAILS} of a channel's thumbnails are read"
+            notes.add(Code.MEDIA_UNUSED, "thumbnail_url", why, [part.text("thumbnail_url") for part in further])
+            del draft.thumbnails[limits.CHANNEL_THUMBNAILS :]
         if unreadable := unreadable_in(notes):
             draft.values["unreadable"] = unreadable
         notes.context = replace(opening.context, site=lambda: site)

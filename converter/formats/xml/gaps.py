@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from .pieces import RESTRICTION_TAG, Piece, Role
 
-_OF_RECORDS_ONLY = frozenset((b"guid", b"enclosure", b"content", b"group", b"loc", b"video", b"content_loc"))
+_MEDIA = frozenset((b"content", b"group", b"video"))
+_OF_RECORDS_ONLY = _MEDIA | {b"guid", b"enclosure", b"loc", b"content_loc"}
 # A channel has each of these once, as a record does.
 _NAMING = frozenset((b"title", b"link", b"description", b"id", b"loc"))
 
@@ -62,6 +63,11 @@ def names(loose: Loose) -> bool:
 
 def _restricts(loose: Loose) -> bool:
     return bool(RESTRICTION_TAG.match(loose.data))
+
+
+def is_restricting_tail(lost: list[Loose]) -> bool:
+    """Whether it has a restriction and no media, as the rest of a record has after a stray end tag."""
+    return any(map(_restricts, lost)) and _MEDIA.isdisjoint(loose.name for loose in lost)
 
 
 def length_of_unclosed(item: bytes) -> int:

@@ -40,6 +40,8 @@ class Piece(Struct, gc=False):
     # If it is several other elements, where each ends.
     ends: tuple[int, ...] = ()
     note: Note | None = None
+    # Whether it is damaged, and may be the rest of the record before it.
+    is_tail: bool = False
 
     def parts(self) -> Iterator["Piece"]:
         """Each of its records or elements alone."""

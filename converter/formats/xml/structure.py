@@ -9,7 +9,7 @@ from ...errors import InputError, ParseError
 from ...findings.codes import Code
 from ...findings.notes import Note
 from ..window import Window
-from .gaps import Loose, as_pieces, length_of_unclosed, names, orphan_in
+from .gaps import Loose, as_pieces, is_restricting_tail, length_of_unclosed, names, orphan_in
 from .lexer import Kind, Lexeme, Lexer
 from .pieces import RESTRICTION_TAG, Piece, Role
 from .scan import TAG_REST, Root, find_root, local
@@ -62,7 +62,7 @@ class Structure:
         self._kind = self.records.get(self._next.local_name)
         while root := self._next:
             self._next = None
-            yield self._document(root)
+            yield _with_tails_joined(self._document(root))
 
     def _find_root(self) -> Root | None:
         window = self.window
@@ -215,7 +215,9 @@ class Structure:
             return
         lost = gap[orphan.start : None if record_end else orphan.stop]
         yield from self._others(gap[: orphan.start])
-        yield self._damaged(lost[0].line, b"".join(loose.data for loose in lost), "its start tag is missing")
+        _, piece = self._damaged(lost[0].line, b"".join(loose.data for loose in lost), "its start tag is missing")
+        piece.is_tail = bool(record_end) and is_restricting_tail(lost)
+        yield scope, piece
         yield from self._others(gap[orphan.start + len(lost) :])
         scope.named = None
 
@@ -243,3 +245,30 @@ class Structure:
     def _note(self, code: Code, detail: str, value: str | None = None, line: int | None = None) -> Placed:
         line = line or self.window.line
         return self._place.scope, Piece(Role.NOTE, line, note=Note(code, None, detail, value, line=line))
+
+
+def _with_tails_joined(placed: Iterator[Placed]) -> Iterator[Placed]:
+    """A record that a stray end tag has parted from its restriction is rejected with it."""
+    # The latest records, and the other elements since.
+    held: list[Placed] = []
+    try:
+        for scope, piece in placed:
+            if piece.is_tail and held:
+                run = held[0][1]
+                *_, last = run.parts()
+                run.data = run.data[: run.data.rindex(last.data)]
+                held = held if run.data.strip() else held[1:]
+                data = last.data + piece.data
+                why, text = "it has an end tag in its middle", data[:200].decode(errors="replace")
+                piece = Piece(Role.DAMAGED, last.line, data, note=Note(Code.RECORD_UNREADABLE, None, why, text))
+            elif piece.role is Role.OTHER and held:
+                held.append((scope, piece))
+                continue
+            yield from held
+            held = [(scope, piece)]
+            if piece.role is not Role.RECORDS:
+                yield held.pop()
+    except InputError:
+        yield from held
+        raise
+    yield from held
