@@ -289,3 +289,20 @@ def test_no_frame_library_is_imported():
     code = "import sys, vidcross; vidcross.dumps([{'title': 'A'}], 'csv'); "
     code += "assert not {'pandas', 'polars', 'numpy'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("ending", ["rss", "jsonld", "jsonl", "csv", "xlsx", "html"])
+def test_an_output_whose_filter_matches_nothing_does_not_stop_the_others(ending, folder):
+    newest = {"path": f"newest.{ending}", "where": ["duration>60"], "sort": "published"}
+    for duration, written in ((30, 0), (90, 1), (30, 0)):
+        report = vidcross.write([video(duration=duration)], ["sitemap.xml", newest])
+        assert report.ok and report.by_output[newest["path"]]["written"] == written
+        assert ("cdn.example.com" in (folder / newest["path"]).read_text("latin-1")) == (written and ending != "xlsx")
+    if ending == "rss":
+        assert "<link>https://example.com/</link>" in (folder / "newest.rss").read_text()
+
+
+def test_an_empty_sitemap_stops_the_job_and_is_named(folder):
+    with pytest.raises(vidcross.OutputError, match=r"long\.xml"):
+        vidcross.write([video(duration=30)], ["all.rss", {"path": "long.xml", "where": ["duration>60"]}])
+    assert not list(folder.iterdir())

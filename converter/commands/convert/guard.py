@@ -76,7 +76,7 @@ class Guard:
             return "its input could not be read in full"
         if not replacement.origin and (failure := first_failure(self.run.report)):
             return f"of {failure}"
-        if not replacement.written and next(old_videos(path, output), None):
+        if not (replacement.written or output.is_empty_on_purpose) and next(old_videos(path, output), None):
             lists_pages = not replacement.origin and replacement.files and not self.run.report.read
             return "the new one has no videos" + ". To read the pages that a sitemap lists, pass --crawl" * bool(
                 lists_pages

@@ -45,6 +45,8 @@ class OutputWriter:
         self.main_path = location.path / INDEX_NAME if location.path and location.is_folder else location.path
         self.videos: Counter[str] = Counter()
         self.replacements: list[Replacement] = []
+        # Whether it is written even with no videos, because its filters ask for none of those that others get.
+        self.is_empty_on_purpose = False
         self._spool = Spool()
         # Every input in its order, whether it gave videos or failed, so that none takes another's name.
         self._origins: dict[int, Origin] = {}
@@ -64,7 +66,10 @@ class OutputWriter:
         database.execute("CREATE INDEX by_input ON waiting (input)")
         return database
 
-    def finish(self) -> None:
+    def finish(self, run_has_videos: bool) -> None:
+        # A sitemap cannot be empty.
+        can_be_empty = not (self.location.format.lists_pages or self.sink.fills_folder or self.is_per_input)
+        self.is_empty_on_purpose = can_be_empty and run_has_videos and self.videos["filtered"] == self.videos.total()
         if not self.is_per_input:
             self._write(self.location.destination, self.main_path, None)
             return
@@ -84,7 +89,7 @@ class OutputWriter:
         entries = (entry for batch in spool.batches() for entry in batch)
         exists = path is not None and path.is_file()
         # An empty result is staged only where it has something to replace.
-        if exists or any(entry.body or entry.keeps_page for entry in entries):
+        if exists or self.is_empty_on_purpose or any(entry.body or entry.keeps_page for entry in entries):
             if path:
                 staging.make_folder(path.parent)
             self.sink.write(spool, destination)
@@ -105,7 +110,7 @@ class OutputWriter:
         sink, options = self.sink, self.options
         if across_inputs or sink.merges_repeats or sink.by_page or self._spool.has_templated_pages:
             merge(self._spool, self.renderer, self.tally, self.videos, sink.merges_repeats, across_inputs)
-        if self._spool.count and (options["sort"] or options["limit"]):
+        if self.videos["written"] and self._spool.count and (options["sort"] or options["limit"]):
             self._spool, left_out = self._spool.ordered(self.renderer.order.is_descending, options["limit"])
             self.videos.update(written=-left_out, filtered=left_out)
             for _ in self._spool.loosen(across_inputs=False) if sink.by_page else ():

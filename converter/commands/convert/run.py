@@ -133,11 +133,12 @@ def _read_all(
                 rejects.add(rendered.rejects, can_be_made_again=origin.number not in only_copies)
     titles.finish()
     task.stages.report_unused(run.used, run.tally)
+    has_videos = any(output.videos["written"] for output in outputs)
     with writing_to_disk():
         for output in outputs:
             if unchecked.pages and not output.is_per_input:
                 unchecked.keep_in(output, run.tally)
-            output.finish()
+            output.finish(has_videos)
             output.videos["read"] = output.videos.total()
     run.report.videos.update(outputs[0].videos)
     if len(outputs) > 1:
@@ -153,7 +154,7 @@ def _place(
         if not report.read and (failure := first_failure(report)):
             raise failure
         for output in outputs:
-            _refuse_empty(output, run.options["force"])
+            _refuse_empty(output, run.options["force"], len(outputs) > 1)
             guard.approve(output, staging)
         if run.options["strict"]:
             refuse_losses(report)
@@ -173,16 +174,18 @@ def _place(
                 rejects.commit(is_used_up, is_complete=not report.unfinished, tally=run.tally)
 
 
-def _refuse_empty(output: OutputWriter, is_forced: bool) -> None:
+def _refuse_empty(output: OutputWriter, is_forced: bool, is_one_of_several: bool) -> None:
     videos = output.videos
     # A sitemap of pages alone is copied as such.
     has_pages = (
         not videos["read"] and output.location.format.lists_pages and any(each.files for each in output.replacements)
     )
     exists = any(each.path and each.path.is_file() for each in output.replacements)
-    if not (videos["written"] or has_pages or (exists and is_forced)):
+    if not (videos["written"] or has_pages or output.is_empty_on_purpose or (exists and is_forced)):
         why = "no video could be written" if videos["read"] else "the input holds no video"
         name = output.location.name
+        if is_one_of_several:
+            raise OutputError(f"{why} for {name}, so no output was written")
         raise OutputError(
             f"{why}, so " + (f"{name} was left as it was (--force replaces it)" if exists else "there is no output")
         )

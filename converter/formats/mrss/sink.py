@@ -31,11 +31,13 @@ class FeedSink(Sink):
     def write(self, spool: Spool, destination: Destination) -> None:
         opening = list(islice(_written(spool), _ITEMS_FOR_PREFIXES))
         first = opening[0] if opening else None
-        key = next((entry.channel for entry in _written(spool) if entry.channel), 0) if spool.channels else 0
+        # A feed without items takes its channel from the videos that were left out.
+        videos = _written if first else _entries
+        key = next((entry.channel for entry in videos(spool) if entry.channel), 0) if spool.channels else 0
         video = video_of(first.video) if first else Video()
         video.channel = channel = copy(spool.channels[key]) if key else Channel()
         if not (video.page_url or channel.link):
-            video.page_url = next((entry.page for entry in _written(spool) if entry.page), None)
+            video.page_url = next((entry.page for entry in videos(spool) if entry.page), None)
         # One that ends in a slash is that of a folder.
         if self.url and not self.url.endswith("/"):
             channel.feed_url = self.url
@@ -64,5 +66,9 @@ class FeedSink(Sink):
         parts.finish(video.page_url or channel.link or video.content_url, self.url, self.tally)
 
 
+def _entries(spool: Spool) -> Iterator[Entry]:
+    return (entry for batch in spool.batches() for entry in batch)
+
+
 def _written(spool: Spool) -> Iterator[Entry]:
-    return (entry for batch in spool.batches() for entry in batch if entry.body)
+    return (entry for entry in _entries(spool) if entry.body)
