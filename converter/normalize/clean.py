@@ -38,9 +38,7 @@ def is_clean(video: Video, platforms: Platforms) -> bool:
             return False
     elif not content:
         return False
-    if (video.thumbnail_width or video.thumbnail_height) and is_too_small(
-        video.thumbnail_width, video.thumbnail_height
-    ):
+    if is_too_small(video.thumbnail_width, video.thumbnail_height):
         return False
     title, description, uploader = video.title or "", video.description or "", video.uploader or ""
     if title in NO_TEXT or uploader in NO_TEXT or (len(description) < 20 and description in NO_TEXT):

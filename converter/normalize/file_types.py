@@ -15,4 +15,5 @@ PLAYER_TYPES = ("application/x-shockwave-flash", "text/html", "application/xhtml
 
 def is_too_small(width: int | None, height: int | None) -> bool:
     """For a thumbnail. A size that is not known passes."""
-    return any(size and size < least for size, least in zip((width, height), SMALLEST_THUMBNAIL, strict=True))
+    least_width, least_height = SMALLEST_THUMBNAIL
+    return 0 < (width or 0) < least_width or 0 < (height or 0) < least_height
