@@ -5,6 +5,8 @@ from functools import partial
 from itertools import islice
 from typing import cast
 
+from msgspec.structs import replace
+
 from .. import limits
 from ..errors import InputError
 from ..findings.notes import Context, Notes
@@ -15,9 +17,13 @@ from ..options import Options
 from ..tables.plain import video_from
 
 
-def read_batch(batch: Batch, formats: Formats, options: Options) -> Iterator[list[Record]]:
+def read_batch(
+    batch: Batch, formats: Formats, options: Options, keeps_extensions: bool = True
+) -> Iterator[list[Record]]:
     """The records as they are written, a few at a time."""
-    records = _read(batch, formats, formats.context(options, batch.origin.url))
+    records = _read(
+        batch, formats, replace(formats.context(options, batch.origin.url), keeps_extensions=keeps_extensions)
+    )
     while group := list(islice(records, limits.RECORDS_A_STAGE)):
         yield group
 

@@ -46,8 +46,8 @@ def normalize_all(records: list[Record], is_final: bool = True) -> None:
 
 
 class Stages:
-    def __init__(self, options: Options, formats: Formats, tally: Tally) -> None:
-        self.options, self.formats = options, formats
+    def __init__(self, options: Options, formats: Formats, tally: Tally, keeps_extensions: bool = True) -> None:
+        self.options, self.formats, self.keeps_extensions = options, formats, keeps_extensions
         self.transforms = transforms_for(options, formats, tally)
 
     def records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
@@ -63,7 +63,7 @@ class Stages:
         origin, format = batch.origin, self.formats.of(batch.origin)
         if batch.problem and batch.problem.reason is Reason.GONE:
             gathered.held.append((origin, Record(None, Notes(), awaits=Reason.GONE)))
-        for records in read_batch(batch, self.formats, self.options):
+        for records in read_batch(batch, self.formats, self.options, self.keeps_extensions):
             if origin.is_listing:
                 records = [as_listing(record, not format.lists_inputs) for record in records]
             elif batch.data:

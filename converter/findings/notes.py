@@ -38,6 +38,8 @@ class Context(Struct, frozen=True, gc=False):
     # None where no video is held back or let go by the time.
     now: datetime | None = None
     embeds: bool = False
+    # False where nothing will look at a feed's foreign elements, which are slow to keep.
+    keeps_extensions: bool = True
     # None stands for the built-in table.
     platforms: "Platforms | None" = None
     # What to add to a line of the batch to get the line of the input.

@@ -43,9 +43,8 @@ class Formats:
 
     def context(self, options: Options, base_url: str | None = None) -> Context:
         zone, now = cast("tzinfo | None", options["timezone"]), cast(datetime, options["as_of"])
-        return Context(
-            base_url or options["base_url"], zone, options["date_order"], now, options["embeds"], self.platforms
-        )
+        base_url = base_url or options["base_url"]
+        return Context(base_url, zone, options["date_order"], now, options["embeds"], platforms=self.platforms)
 
     def of(self, origin: Origin) -> Format:
         """Videos from a library call can hold as much as a CSV file."""

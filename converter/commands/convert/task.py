@@ -62,7 +62,9 @@ class RenderTask(BatchTask[Rendered]):
     def __init__(self, run: Run, formats: Formats, renderers: list[Renderer]) -> None:
         # Each output filters for itself, since a later input may change what passes.
         super().__init__(run, {**run.options, "where": (), "drop_expired": False})
-        self.stages = Stages(self.options, formats, run.tally)
+        is_written = any("extensions" not in renderer.writer.declined.fields for renderer in renderers)
+        keeps_extensions = is_written or bool(run.options["hook"])
+        self.stages = Stages(self.options, formats, run.tally, keeps_extensions)
         self.renderers = renderers
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Rendered:
@@ -71,7 +73,7 @@ class RenderTask(BatchTask[Rendered]):
         if problem := batch.problem:
             rendered.is_skipped = problem.code in (Code.FILE_SKIPPED, Code.INPUT_EXCLUDED) and not problem.reason
             rendered.is_unchecked = problem.reason is Reason.UNCHECKED
-        keeps_extensions = all(renderer.writer.holds_extensions for renderer in self.renderers)
+        are_extensions_written = all(renderer.writer.holds_extensions for renderer in self.renderers)
         entries: list[list[Entry]] = [[] for _ in self.renderers]
         for records in self.stages.records(batch, gathered):
             rendered.titles.add_records(records)
@@ -79,7 +81,7 @@ class RenderTask(BatchTask[Rendered]):
                 self._render(records, origin, renderer, own, counts, tally.report)
                 for renderer, own, counts in zip(self.renderers, entries, rendered.videos, strict=True)
             ]
-            for record in records if keeps_extensions else ():
+            for record in records if are_extensions_written else ():
                 record.notes.found = [note for note in record.notes if note.reason is not Reason.IN_EXTENSION]
             for record, own_fates in zip(records, zip(*fates, strict=True), strict=True):
                 if own_fates[0] != "written" or len(own_fates) > 1:

@@ -218,8 +218,11 @@ def _finished(video: Video, notes: Notes) -> Video:
         video.credits = _without_echoes(tuple(map(as_stated, video.credits)), ("name", "role"))
     if len(video.captions) > 1:
         video.captions = _without_echoes(video.captions, ("url",))
-    for name in ("categories", "locations") if video.extensions else ():
-        setattr(video, name, tuple(dict.fromkeys(getattr(video, name))))
+    if len(video.categories) > 1 or len(video.locations) > 1:
+        video.categories, video.locations = (
+            tuple(dict.fromkeys(video.categories)),
+            tuple(dict.fromkeys(video.locations)),
+        )
     if video.expression == "nonstop" and video.live is None:
         notes.add(Code.FIELD_INFERRED, "live", "taken from expression=nonstop")
         video.live = True

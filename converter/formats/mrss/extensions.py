@@ -54,6 +54,8 @@ class Keeper:
     def read(self, element: Element, draft: Draft, notes: Notes) -> None:
         before = len(notes.found)
         self.walker.children((element,), self.whole, draft, notes)
+        if not notes.context.keeps_extensions:
+            return
         tag = str(element.tag)
         if not self._is_kept(tag) or (tag.startswith(self._atom) and not self._is_kept_from_atom(element)):
             return
