@@ -1,6 +1,7 @@
 """URLs: made absolute, and encoded exactly once."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
 from ..errors import UsageError
@@ -168,6 +169,8 @@ def is_home_page(url: str) -> bool:
     return bool(re.fullmatch(r"https?://[^/?#]+/*(?:index\.(?:html?|php))?\??(?:#.*)?", url))
 
 
+# Each file of a video is asked about several times.
+@lru_cache(maxsize=32)
 def extension_of(url: str) -> str:
     """The file ending of the URL's path, in lower case, or ""."""
     if "?" in url or "#" in url:

@@ -60,7 +60,7 @@ def text_mistake(field: str, text: str) -> str | None:
     is_empty = text in _EMPTY_WORDS or re.search(_UNDEFINED_PART, text) if field == "title" else text in NO_TEXT
     if is_empty or "[object Object]" in text:
         return "it holds what a program prints for a missing value. Give the real text"
-    if re.search(_TEMPLATE, text):
+    if ("{" in text or "%" in text or "<" in text) and re.search(_TEMPLATE, text):
         return "it holds a template's placeholder. Fix the template"
     if field == "title" and _is_file_name(text):
         return "it is a file name. Give the video a title"
@@ -109,7 +109,7 @@ def _is_zero_date(moment: date) -> bool:
 
 
 def _player_mistake(url: str, platforms: Platforms) -> str | None:
-    kind = platforms.kind_of(url)
+    kind = match.kind if (match := platforms.identify(url)) else None
     if kind is Kind.SCRIPT or extension_of(url) in ("js", "json", "jsonp"):
         return "it is a script, not a player. Give the URL that an iframe would load"
     if kind is Kind.PAGE:
