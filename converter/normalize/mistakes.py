@@ -109,7 +109,7 @@ def _is_zero_date(moment: date) -> bool:
 
 
 def _player_mistake(url: str, platforms: Platforms) -> str | None:
-    kind = match.kind if (match := platforms.identify(url)) else None
+    kind = platforms.kind_of(url)
     if kind is Kind.SCRIPT or extension_of(url) in ("js", "json", "jsonp"):
         return "it is a script, not a player. Give the URL that an iframe would load"
     if kind is Kind.PAGE:
