@@ -301,3 +301,11 @@ def test_a_withdrawn_repeat_takes_the_video_with_it_only_in_a_format_that_merges
     videos = [video(), video(status="blocked"), video(2)]
     assert diff(videos, as_format("sitemap", *videos))[0] == {"same": 1, "unsupported": 1}
     assert diff(videos, as_format("jsonld", *videos))[0] == {"same": 2, "unsupported": 1}
+
+
+@pytest.mark.parametrize("also", [{}, {"duration": "60"}], ids=["alone", "with an added field"])
+def test_what_a_writer_derives_from_a_changed_field_is_no_further_change(also):
+    source = feed(item()).encode()
+    output, _ = convert(source, "jsonld", set={"title": "New", **also})
+    changed = {each.field for each in vidcross.diff(source, output.encode()).findings if each.code == "field-changed"}
+    assert changed == {"title", *also}

@@ -18,7 +18,7 @@ from ...model.video import Video
 from ...normalize.video import normalize
 from ...tables.plain import video_of
 from ..run import BatchTask, Run
-from .keys import Known
+from .keys import CommonForm, Known
 from .sides import Side
 
 Changes = dict[str, tuple[object, object]]
@@ -37,18 +37,36 @@ class CompareTask(BatchTask[None]):
     def __init__(self, run: Run, sides: list[Side]) -> None:
         super().__init__(run)
         self.sides = [side.for_workers() for side in sides]
+        self.common = CommonForm(*self.sides)
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> None:
         for pair in msgspec.msgpack.decode(batch.data, type=list[tuple[Known, Known]]):
             old, new = (video_of(known.state) for known in pair)
             formats = [(side, side.formats.by_name[known.format]) for side, known in zip(self.sides, pair, strict=True)]
-            changes = _changes(old, new) and _changes_across(old, new, formats)
+            changes = _changes(old, new) and (
+                self._plain_changes(old, new, formats) or _changes_across(old, new, formats)
+            )
             tally.videos["changed" if changes else "same"] += 1
             if self.counts_fields:
                 fates = {field: "lost" if after is None else "changed" for field, (_, after) in changes.items()}
                 tally.report.fields.update((dict.fromkeys(stated(old), "kept") | fates).items())
             notes = [_note_of(field, *values) for field, values in changes.items()]
             tally.add(notes, pair[1].input, pair[1].line, pair[1].label)
+
+    def _plain_changes(self, old: Video, new: Video, formats: list[tuple[Side, Format]]) -> Changes | None:
+        """Those in fields that both formats write as they are, if there are no others. It spares reading back."""
+        one, other = self.sides
+        if one.form == other.form or any(side.form_of(format) != side.form for side, format in formats):
+            return None
+        altered = {name for side, format in formats for video in (old, new) for name in _altered(side, format, video)}
+        changes = {name: values for name, values in _changes(old, new).items() if name not in altered}
+        if any(None in values for name, values in changes.items() if name != "page_url"):
+            return None  # A reader may fill such a gap.
+        changed, context = (
+            replace(old, **{name: getattr(new, name) for name in changes}),
+            one.formats.context(one.options),
+        )
+        return changes if self.common.spelled(changed, context) == self.common.spelled(new, context) else None
 
 
 def _changes_across(old: Video, new: Video, formats: list[tuple[Side, Format]]) -> Changes:
@@ -57,22 +75,24 @@ def _changes_across(old: Video, new: Video, formats: list[tuple[Side, Format]]) 
         changes = _changes(old, new)
         # A writer completes what it can, such as a guid or the end of a Clip.
         for (side, format), source, result in zip(formats, (new, old), (old, new), strict=True):
-            if _is_altered(side, format, source, changes):
+            if not _altered(side, format, source).isdisjoint(changes):
                 unexplained = _changes(_through(side, format, source), result)
                 changes = {name: values for name, values in changes.items() if name in unexplained}
         return changes
     # A feed's side alone would regain values from its vendors' tags.
     old, new = replace(old, extensions=()), replace(new, extensions=())
+    differing = _changes(old, new)
     for side, format in formats:
         old, new = _through(side, format, old), _through(side, format, new)
-    return _changes(old, new)
+    # What a writer derives from a changed field, such as a guid, is no further change.
+    return {name: values for name, values in _changes(old, new).items() if name in differing}
 
 
-def _is_altered(side: Side, format: Format, video: Video, fields: Changes) -> bool:
-    """Whether writing the video touches any of the fields. This is far quicker than reading it back."""
+def _altered(side: Side, format: Format, video: Video) -> set[str]:
+    """The fields that writing the video touches. This is far quicker than reading it back."""
     notes, writer = Notes(side.formats.context(side.options)), side.writer_of(format)
     writer.render(writer.fit(video, notes), notes)
-    return any((note.field or "").partition(".")[0] in fields for note in notes)
+    return {(note.field or "").partition(".")[0] for note in notes}
 
 
 def _through(side: Side, format: Format, video: Video) -> Video:

@@ -14,7 +14,7 @@ from ...engine.held import Gathered
 from ...engine.stages import Stages
 from ...engine.transforms.filters import Filter, Order
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.notes import Context, Note, Notes
 from ...findings.tally import Tally
 from ...formats.base import Batch, Filtered, Record
 from ...formats.mrss.guids import derived_guid
@@ -86,6 +86,21 @@ class Planner:
         return Plan(place=self.order.key(video) if self.order.chain else None)
 
 
+class CommonForm:
+    """Spells what both sides' formats can hold of a video."""
+
+    def __init__(self, one: Side, other: Side) -> None:
+        # The order of the sides must make no difference.
+        wider, self.narrower = sorted((one, other), key=lambda each: (len(_declined(each)), str(each.form)))
+        self.blanks = {name: getattr(Video(), name) for name in _declined(wider)}
+
+    def spelled(self, video: Video, context: Context) -> bytes:
+        writer, unheard = self.narrower.writer, Notes(context)
+        video = replace(video, **self.blanks)
+        reasons = [(note.code.value, note.field) for note in writer.check(video)]
+        return f"{video.page_url} {reasons}".encode() + writer.render(writer.fit(video, unheard), unheard)
+
+
 class KeyTask(BatchTask[Keyed]):
     def __init__(self, run: Run, side: Side, other: Side) -> None:
         # As in `convert`, a later input may change what passes a filter.
@@ -94,9 +109,7 @@ class KeyTask(BatchTask[Keyed]):
         self.side, other = side.for_workers(), other.for_workers()
         self.planner = Planner(self.side, other)
         self.is_across_forms = side.form != other.form
-        # Both tasks must choose the same one.
-        wider, self.narrower = sorted((self.side, other), key=lambda each: (len(_declined(each)), str(each.form)))
-        self.blanks = {name: getattr(Video(), name) for name in _declined(wider)}
+        self.common = CommonForm(self.side, other)
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Keyed:
         origin, format = batch.origin, self.side.formats.of(batch.origin)
@@ -110,7 +123,8 @@ class KeyTask(BatchTask[Keyed]):
                 if video.page_url and (page := page_key(video.page_url)) != video.page_url:
                     video.id, video.page_url = page if video.id == video.page_url else video.id, page
                 state = _encode(video)
-                digest = blake2b(self._spelled(video, record.notes) if is_respelled else state, digest_size=16).digest()
+                spelled = self.common.spelled(video, record.notes.context) if is_respelled else state
+                digest = blake2b(spelled, digest_size=16).digest()
                 defaults = " ".join(record.defaults)
                 known = Known(
                     digest, state, defaults, format.name, record.label, origin.name, origin.number, record.line
@@ -122,12 +136,6 @@ class KeyTask(BatchTask[Keyed]):
                 tally.add(failures, origin.name, record.line, record.label)
         tally.count_input(batch.counted_input, len(rows))
         return Keyed(rows, batch.problem)
-
-    def _spelled(self, video: Video, notes: Notes) -> bytes:
-        writer, unheard = self.narrower.writer, Notes(notes.context)
-        video = replace(video, **self.blanks)
-        reasons = [(note.code.value, note.field) for note in writer.check(video)]
-        return f"{video.page_url} {reasons}".encode() + writer.render(writer.fit(video, unheard), unheard)
 
 
 def _own_id(video: Video) -> str | None:
