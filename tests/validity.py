@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cache
 
 import feedparser
+import pytest
 from extruct.jsonld import JsonLdExtractor
 from lxml import etree
 from support import CORE, SHARED, VIDEO
@@ -15,9 +16,15 @@ from support import CORE, SHARED, VIDEO
 NAMESPACES = {"s": CORE, "v": VIDEO}
 
 
+def spec(name):
+    if not SHARED.is_dir():
+        pytest.skip("../shared is absent")
+    return SHARED / "specs" / name
+
+
 @cache
 def xsd(name="sitemap-all.xsd"):
-    return etree.XMLSchema(file=str(SHARED / "specs" / name))
+    return etree.XMLSchema(file=str(spec(name)))
 
 
 def xsd_errors(root):
@@ -28,7 +35,7 @@ def xsd_errors(root):
 
 @cache
 def vocabulary():
-    return json.loads((SHARED / "specs" / "schemaorg-video.json").read_bytes())["types"]
+    return json.loads(spec("schemaorg-video.json").read_bytes())["types"]
 
 
 def assert_valid(text, to):

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -78,11 +77,11 @@ def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
 
 def _in_workers(task: Task[T], bundles: Iterator[list[Batch]], jobs: int) -> Iterator[T]:
     import multiprocessing
-    import threading
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    # Forking is quickest, but only safe on Linux and with no other thread about.
-    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    # Forking is quickest, but only safe on Linux and with no other thread about, such as those of Polars.
+    threads = "/proc/self/task"
+    method = "fork" if os.path.isdir(threads) and len(os.listdir(threads)) == 1 else "spawn"
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start_worker, (task,))
     running: deque[tuple[Future[T], int]] = deque()
     ahead = 0
