@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from pathlib import Path
 
@@ -42,8 +43,14 @@ def feed_as(ending: str) -> Path:
 def export(name: str) -> Path:
     path = WORK / "inputs" / f"{name.replace(' ', '-')}.json"
     if not path.exists():
-        path.write_text(EXPORTS[name](range(VIDEOS)))
+        # In a process of its own: on Linux, a child's peak memory starts from that of its parent.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_export, path, name).result()
     return path
+
+
+def write_export(path: Path, name: str) -> None:
+    path.write_text(EXPORTS[name](range(VIDEOS)))
 
 
 def convert(source: str | Path, *options: str, ending: str = "xml") -> Command:
