@@ -4,7 +4,7 @@ from ..model.fields import Field
 from . import choices, dates, media_types, numbers, regions, text, urls
 from .codec import Codec
 
-CODECS = text.CODECS | urls.CODECS | numbers.CODECS | dates.CODECS
+CODECS: dict[str, Codec] = text.CODECS | urls.CODECS | numbers.CODECS | dates.CODECS
 CODECS |= choices.CODECS | regions.CODECS | media_types.CODECS
 
 # For a codec that the model names, the others that give the same type of value.

@@ -4,18 +4,17 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec import Struct
-
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 
 
-class FieldRef(Struct, frozen=True):
+class FieldRef:
     """Which value a codec is working on, for its findings."""
 
-    field: str
-    path: str | None = None
+    def __init__(self, field: str, path: str | None = None) -> None:
+        self.field = field
+        self.path = path
 
 
 class Unreadable(ValueError):
@@ -60,8 +59,8 @@ def half_width(text: str) -> str:
     return text if text.isascii() else text.translate(_HALF_WIDTH)
 
 
-def spelled(form: str, expects: str, exact: Callable[[str], T], lenient: Read[T]) -> Read[T]:
-    """A reader for a value that has a standard `form`; other spellings go to `lenient` and are noted."""
+def standard_first(form: str, exact: Read[T], otherwise: Read[T]) -> Read[T]:
+    """A reader for a value that has a standard `form`. Other spellings, and impossible numbers, go to `otherwise`."""
     is_standard: Callable[[str], object] | None = None
 
     def read(raw: str, ref: FieldRef, notes: Notes) -> T | None:
@@ -71,10 +70,19 @@ def spelled(form: str, expects: str, exact: Callable[[str], T], lenient: Read[T]
         text = raw.strip(" \t\r\n")
         try:
             if is_standard(text):
-                return exact(text)
+                return exact(text, ref, notes)
         except ValueError:
-            pass  # The right form with impossible numbers, for which `lenient` has the message.
-        if not (text := text.strip()):
+            pass
+        return otherwise(text, ref, notes)
+
+    return read
+
+
+def spelled(form: str, expects: str, exact: Callable[[str], T], lenient: Read[T]) -> Read[T]:
+    """The same for a value whose other spellings are read by `lenient`, and noted."""
+
+    def respelled(raw: str, ref: FieldRef, notes: Notes) -> T | None:
+        if not (text := raw.strip()):
             return None
         value = lenient(half_width(text), ref, notes)
         if value is None:
@@ -82,7 +90,7 @@ def spelled(form: str, expects: str, exact: Callable[[str], T], lenient: Read[T]
         notes.add(Code.VALUE_RESPELLED, ref.field, expects, text, ref.path)
         return value
 
-    return read
+    return standard_first(form, lambda text, ref, notes: exact(text), respelled)
 
 
 def read_or_note(read: Read[T], raw: str, ref: FieldRef, notes: Notes) -> T | None:

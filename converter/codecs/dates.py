@@ -1,20 +1,19 @@
 """Dates in each format's standard spelling. A date keeps its precision and its offset, or the lack of one."""
 
-import re
-from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
+from typing import Final
 
 from msgspec import to_builtins
 
 from ..findings.codes import Code
 from ..findings.notes import Context, Notes
 from ..findings.reasons import Reason
-from .codec import Codec, FieldRef, Read, Unfit
+from .codec import Codec, FieldRef, Read, Unfit, standard_first
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_MONTH_NUMBERS = {name: f"{number:02}" for number, name in enumerate(MONTHS, 1)}
-_DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_MONTH_NUMBERS: Final = {name: f"{number:02}" for number, name in enumerate(MONTHS, 1)}
+_DAYS: Final = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 RFC822_ZONES = {"GMT": 0, "UT": 0, "Z": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5}
 RFC822_ZONES |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 
@@ -38,7 +37,7 @@ def _read_rfc822(text: str, ref: FieldRef, notes: Notes) -> datetime:
     day, month, year, clock, zone = text.split(" ")[-5:]
     offset = f"{RFC822_ZONES[zone]:+03}" if zone in RFC822_ZONES else zone
     full_year = year if len(year) == 4 else year_from_two_digits(year)
-    moment = datetime.fromisoformat(f"{full_year}-{_MONTH_NUMBERS[month]}-{day:0>2}T{clock}{offset}")
+    moment = datetime.fromisoformat(f"{full_year}-{_MONTH_NUMBERS[month]}-{day.zfill(2)}T{clock}{offset}")
     if len(year) == 2:
         why = "its year has two digits, where RSS prefers four"
         notes.add(Code.VALUE_NORMALIZED, ref.field, why, text, ref.path, Reason.TWO_DIGIT_YEAR)
@@ -57,27 +56,15 @@ def year_from_two_digits(digits: str) -> int:
     return int(digits) + (2000 if int(digits) < 50 else 1900)
 
 
-def _reader(
-    form: str, expects: str, exact: Callable[[str, FieldRef, Notes], date], has_periods: bool = False
-) -> Read[date]:
+def _reader(form: str, expects: str, exact: Read[date], has_periods: bool = False) -> Read[date]:
     """`has_periods`: whether the standard allows a year or a month alone."""
-    is_standard: Callable[[str], object] | None = None
 
-    def read(raw: str, ref: FieldRef, notes: Notes) -> date | None:
-        nonlocal is_standard
-        # Compiled on first use: a run meets few of these, and start-up time counts.
-        is_standard = is_standard or re.compile(form, re.ASCII).fullmatch
-        text = raw.strip(" \t\r\n")
-        try:
-            if is_standard(text):
-                return exact(text, ref, notes)
-        except ValueError:
-            pass  # The right form with impossible numbers.
+    def read_loose(text: str, ref: FieldRef, notes: Notes) -> date | None:
         from .loose_dates import read_loose_date
 
         return read_loose_date(text, ref, notes, expects, has_periods)
 
-    return read
+    return standard_first(form, exact, read_loose)
 
 
 def _iso_reader(clock_end: str, offset: str, has_periods: bool) -> Read[date]:

@@ -127,7 +127,7 @@ def _continues_character(text: str, index: int) -> bool:
 
 def read_keywords(raw: str, ref: FieldRef, notes: Notes) -> tuple[str, ...] | None:
     text = read_unescaped(raw, ref, notes) or ""
-    return tuple(filter(None, map(str.strip, text.split(",")))) or None
+    return tuple([tag for part in text.split(",") if (tag := part.strip())]) or None
 
 
 def write_keywords(tags: tuple[str, ...], ref: FieldRef, notes: Notes) -> str | None:

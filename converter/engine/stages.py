@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
 
 from ..findings.codes import Code
 from ..findings.notes import Note, Notes
@@ -45,6 +46,7 @@ def normalize_all(records: list[Record], is_final: bool = True) -> None:
                 record.defaults += ("thumbnail_url",)
 
 
+@mypyc_attr(serializable=True)
 class Stages:
     def __init__(self, options: Options, formats: Formats, tally: Tally, keeps_extensions: bool = True) -> None:
         self.options, self.formats, self.keeps_extensions = options, formats, keeps_extensions

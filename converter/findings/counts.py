@@ -3,6 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+EXAMPLES_KEPT = 3
+
 Key = tuple[str, str | None, str | None]  # code, field, detail
 
 

@@ -1,51 +1,17 @@
-"""The findings of one record, and what reading or writing its values depends on."""
+"""The findings of one record."""
 
-from collections.abc import Callable, Iterator
-from datetime import datetime, tzinfo
-from typing import TYPE_CHECKING, Protocol
-
-from msgspec import Struct
+from collections.abc import Iterator
+from typing import Final, Protocol
 
 from ..model.restrictions import is_restriction
 from .codes import Code
 from .faults import Fault
+from .note import Context as Context
+from .note import Note as Note
 from .reasons import Reason
+from .recurring import Recurring
 
-if TYPE_CHECKING:
-    from ..normalize.platforms import Platforms
-
-
-class Note(Struct, gc=False):
-    """One finding about one record."""
-
-    code: Code | Fault
-    field: str | None = None
-    # For display only. Decisions go by the code and the reason.
-    detail: str | None = None
-    value: object = None
-    path: str | None = None
-    reason: Reason | None = None
-    # None stands for the record's own line.
-    line: int | None = None
-
-
-class Context(Struct, frozen=True, gc=False):
-    """What values are read and written against."""
-
-    base_url: str | None = None
-    timezone: tzinfo | None = None
-    date_order: str | None = None
-    # None where no video is held back or let go by the time.
-    now: datetime | None = None
-    embeds: bool = False
-    # False where nothing will look at a feed's foreign elements, which are slow to keep.
-    keeps_extensions: bool = True
-    # None stands for the built-in table.
-    platforms: "Platforms | None" = None
-    # What to add to a line of the batch to get the line of the input.
-    line_offset: int = 0
-    # Where the record says that it belongs, for URLs that begin with a slash when there is no base.
-    site: Callable[[], str | None] | None = None
+_NO_CONTEXT: Final = Context()
 
 
 class Positioned(Protocol):
@@ -58,11 +24,14 @@ class Positioned(Protocol):
     def base(self) -> str | None: ...
 
 
-class Notes(Struct, gc=False):
-    context: Context = Context()
-    found: list[Note] = []
-    # While XML is read: the element that gives a finding its line, and a URL its xml:base.
-    element: Positioned | None = None
+class Notes:
+    def __init__(self, context: Context = _NO_CONTEXT, found: list[Note] | None = None) -> None:
+        self.context = context
+        self.found = [] if found is None else found
+        # While XML is read: the element that gives a finding its line, and a URL its xml:base.
+        self.element: Positioned | None = None
+        # Set where findings are only counted, and nothing looks at those of each video.
+        self.recurring: Recurring | None = None
 
     def __iter__(self) -> Iterator[Note]:
         return iter(self.found)

@@ -9,12 +9,11 @@ from msgspec import Struct
 
 from ..model.restrictions import RESTRICTIONS
 from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code, Described
+from .counts import EXAMPLES_KEPT, Impact, InputCounts, Key, RejectedVideo
 from .counts import Example as Example
-from .counts import Impact, InputCounts, Key, RejectedVideo
 from .faults import Fault
 from .redact import show
 
-EXAMPLES_KEPT = 3
 REJECTED_KEPT = 50
 # Details name source nodes and parser errors, of which an input can have any number.
 DETAILED_FINDINGS = 500

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 from sys import maxsize
+from typing import Final
 
 from .codes import Code
-from .counts import Example, Impact, InputCounts, Key, RejectedVideo, Share
+from .counts import EXAMPLES_KEPT, Example, Impact, InputCounts, Key, RejectedVideo, Share
 from .notes import Note
+from .recurring import Recurring
 from .redact import SHOWN_CHARACTERS, show
-from .report import ALL_CODES, EXAMPLES_KEPT, REJECTED_KEPT, Report
+from .report import ALL_CODES, REJECTED_KEPT, Report
 
 Event = tuple[Key, Example]
 
 # A change holds two values, which `diff` has cut to this already.
 CHANGE_CHARACTERS = 1000
-_SERIOUS = frozenset(code for code in ALL_CODES.values() if code.severity != "info")
+_SERIOUS: Final = frozenset(code for code in ALL_CODES.values() if code.severity != "info")
 _VIDEO_REJECTIONS = frozenset(
     {Code.VIDEO_INCOMPLETE, Code.VIDEO_BARRED, Code.PAGE_NOINDEX, Code.RECORD_UNREADABLE, Code.PROFILE_BROKEN}
 )
@@ -57,6 +59,10 @@ class Tally:
         if serious:
             counts = self._counts_of(input) if input and is_source else InputCounts()
             self._add_serious(serious, counts, input, line, video, videos)
+
+    def add_recurring(self, recurring: Recurring) -> None:
+        for key, count in recurring.counted():
+            self.report.finding_for(key).count += count
 
     def count_input(self, input: str | None, videos: int, failed: int = 0) -> None:
         if input:

@@ -32,16 +32,22 @@ class Writer:
     # Goes between two videos in a file.
     separator = b""
     # Whether it can say that a video is not available yet, and whether it can write a value that could not be read.
-    holds_window = holds_raw_text = False
+    holds_window = False
+    holds_raw_text = False
     # Whether it writes a feed's elements of other namespaces, so that notes with Reason.IN_EXTENSION do not apply.
     holds_extensions = False
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         self.table = table
+        self._drop_deprecated = drop_deprecated
         self.declined = Declined(table, drop_deprecated)
         # Padded, so that it gives a tuple however few fields are required.
         self._first_required = attrgetter(*(group[0] for group in table.required), "__class__", "__class__")
         self._needs_description = ["description"] in table.required
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # It holds closures, and a worker can build its own.
+        return type(self), (self.table, self._drop_deprecated)
 
     def missing(self, video: Video) -> list[str]:
         """The required fields that the video lacks. Its title stands in for a description."""

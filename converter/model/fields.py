@@ -6,10 +6,8 @@ from itertools import compress
 from operator import is_not
 from typing import get_args
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 from msgspec.structs import astuple
-
-from .video import Video
 
 # Fields that only make sense together, so that they are inherited and merged as one.
 _TOGETHER = (
@@ -50,14 +48,6 @@ def fields_of(owner: type[Struct]) -> dict[str, Field]:
         else:
             found[name] = Field(name, record=get_args(annotation)[0], many=default == ())
     return found
-
-
-Shape = tuple[str, ...]
-
-
-def shape_of(video: Video) -> Shape:
-    """The names of the stated fields. Work that depends only on that is done once for each shape."""
-    return tuple(to_builtins(video))
 
 
 @cache

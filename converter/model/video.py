@@ -21,8 +21,9 @@ Word = Annotated[str | None, "word"]
 Url = Annotated[str | None, "url"]
 Uri = Annotated[str | None, "uri"]
 Count = Annotated[int | None, "count"]
-Number = Annotated[float | None, "number"]
-Seconds = Annotated[float | None, "seconds"]
+# A whole number stays an int, and is written without a fraction. Compiled code would turn a `float` 30 into 30.0.
+Number = Annotated[int | float | None, "number"]
+Seconds = Annotated[int | float | None, "seconds"]
 Flag = Annotated[bool | None, "boolean"]
 # A date stays a date, and a datetime keeps its offset or its lack of one.
 Moment = Annotated[date | datetime | None, "date"]
@@ -165,8 +166,8 @@ class Location(FrozenRecord, frozen=True):
     """A place that the video shows, and when it does."""
 
     name: Text = None
-    latitude: Annotated[float | None, "degrees"] = None
-    longitude: Annotated[float | None, "degrees"] = None
+    latitude: Annotated[int | float | None, "degrees"] = None
+    longitude: Annotated[int | float | None, "degrees"] = None
     start: Seconds = None
     end: Seconds = None
 

@@ -60,7 +60,7 @@ def _normalize_live(video: Video) -> None:
         video.broadcasts = ()  # It says no more than the flag does.
 
 
-def _normalize_rating(video: Video, rating: float, notes: Notes) -> None:
+def _normalize_rating(video: Video, rating: int | float, notes: Notes) -> None:
     low, high = video.rating_min, video.rating_max
     if rating == 0 and video.rating_count == 0:
         notes.add(Code.VALUE_NORMALIZED, "rating", "0 from no votes means that it is unrated")

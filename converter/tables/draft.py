@@ -1,8 +1,7 @@
 """A video while it is being read: what its source has said so far."""
 
 from datetime import date
-from functools import cache
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Final, TypeVar, cast
 
 from msgspec import Struct
 
@@ -12,7 +11,6 @@ from ..codecs.dates import instant_of
 from ..codecs.regions import restriction_from
 from ..findings.codes import Code
 from ..findings.notes import Notes, Positioned
-from ..model.fields import fields_of
 from ..model.restrictions import is_restriction
 from .tree import Binding, Node, owner_of
 
@@ -21,43 +19,44 @@ if TYPE_CHECKING:
 
 R = TypeVar("R", bound=Struct)
 # How many recurring values are remembered for one row.
-MOST_KNOWN = 4000
-_NONE_KNOWN: dict[str, object] = {}
+MOST_KNOWN: Final = 4000
 
 
-class Ranked(Struct, gc=False):
+class Ranked:
     """A value from a row with a rank, which waits until the whole record is known."""
 
-    binding: Binding
-    value: object
-    element: Positioned | None
+    def __init__(self, binding: Binding, value: object, element: Positioned | None) -> None:
+        self.binding = binding
+        self.value = value
+        self.element = element
 
 
-class Draft(Struct, gc=False):
+class Draft:
     """Also a part of a video, such as one file or one thumbnail, that a reader will choose among."""
 
-    # By field. Each value has been through that field's codec.
-    values: dict[str, object] = {}
-    ranked: list[Ranked] = []
-    # The parts that rows with `gather` collect.
-    files: list["Draft"] = []
-    enclosures: list["Draft"] = []
-    groups: list["Draft"] = []
-    players: list["Draft"] = []
-    thumbnails: list["Draft"] = []
-    # Of a part: the rank of the row that gathered it.
-    rank: int = 0
-    # What a feed says only so that a choice can be made.
-    medium: str | None = None
-    is_default: bool | None = None
-    permalink: str | None = None
-    self_link: str | None = None
-    original_file: str | None = None
-    next_page: str | None = None
-    # Whether it blocks a podcast directory, which no nearer level of the feed can lift.
-    blocks: bool = False
-    # The elements that are read later as videos of their own.
-    videos: list["_Element"] = []
+    def __init__(self, values: dict[str, object] | None = None) -> None:
+        # By field. Each value has been through that field's codec.
+        self.values = {} if values is None else values
+        self.ranked: list[Ranked] = []
+        # The parts that rows with `gather` collect.
+        self.files: list[Draft] = []
+        self.enclosures: list[Draft] = []
+        self.groups: list[Draft] = []
+        self.players: list[Draft] = []
+        self.thumbnails: list[Draft] = []
+        # Of a part: the rank of the row that gathered it.
+        self.rank = 0
+        # What a feed says only so that a choice can be made.
+        self.medium: str | None = None
+        self.is_default: bool | None = None
+        self.permalink: str | None = None
+        self.self_link: str | None = None
+        self.original_file: str | None = None
+        self.next_page: str | None = None
+        # Whether it blocks a podcast directory, which no nearer level of the feed can lift.
+        self.blocks = False
+        # The elements that are read later as videos of their own.
+        self.videos: list[_Element] = []
 
     def text(self, field: str) -> str:
         """The value of a field of text, or ""."""
@@ -69,21 +68,25 @@ class Draft(Struct, gc=False):
         return cast("list[object]", self.values.setdefault(field, []))
 
     def store(self, binding: Binding, raw: str, notes: Notes, read: Read[object] | None = None) -> None:
-        value = raw if binding.is_clean and binding.is_clean(raw) else (binding.known or _NONE_KNOWN).get(raw)
+        value: object = None
+        if binding.known is not None:
+            value = binding.known.get(raw)
+        elif binding.is_clean is not None and binding.is_clean(raw):
+            value = raw
         if value is None and (value := _read_value(binding, raw, notes, read or binding.read)) is None:
             return
         if binding.is_plain and binding.key not in self.values:
             self.values[binding.key] = value
         elif binding.mark:
             setattr(self, binding.mark, value)
-        elif binding.row.rank:
+        elif binding.rank:
             self.ranked.append(Ranked(binding, value, notes.element))
         else:
             self._put(binding, value, notes)
 
     def _put(self, binding: Binding, value: object, notes: Notes) -> None:
         key = binding.key
-        if binding.field.many:
+        if binding.many:
             self.list_of(key).extend(value if isinstance(value, tuple) else (value,))
         elif binding.is_region_list and isinstance(value, tuple):
             self.restrict(binding.field.codec, key.startswith("allowed"), value, notes)
@@ -127,19 +130,19 @@ class Draft(Struct, gc=False):
             return
         waiting, self.ranked, values, around = self.ranked, [], self.values, notes.element
         if len(waiting) > 1:
-            waiting.sort(key=lambda entry: entry.binding.row.rank)
+            waiting.sort(key=lambda entry: entry.binding.rank)
         preferred: set[str] = set()
         lists: dict[str, list[object]] = {}
         for entry in waiting:
             binding, value, notes.element = entry.binding, entry.value, entry.element
             key = binding.key
-            if binding.field.many:
+            if binding.many:
                 lists.setdefault(key, []).extend(value if isinstance(value, tuple) else (value,))
             elif values.get(key) != value:
-                if binding.row.rank < 0 and key not in preferred and values.get(key) is not None:
+                if binding.rank < 0 and key not in preferred and values.get(key) is not None:
                     values[key], value = value, values[key]
                 self._put(binding, value, notes)
-            if binding.row.rank < 0:
+            if binding.rank < 0:
                 preferred.add(key)
         for key, added in lists.items():
             values[key] = list(dict.fromkeys((*self.list_of(key), *added)))
@@ -154,7 +157,7 @@ class Draft(Struct, gc=False):
             part.rank = row.rank
             if row.implies:
                 part.medium = part.medium or str(row.implies["_medium"])
-            getattr(self, row.gather).append(part)
+            getattr(self, node.key).append(part)
         elif part.values:
             record = build(owner_of(node), row.implies | part.values)
             if node.record.many:
@@ -189,11 +192,7 @@ def _is_stricter(field: str, value: object, than: object) -> bool:
 
 
 def build(owner: type[R], values: dict[str, object]) -> R:
-    for name in _lists_of(owner).intersection(values):
-        values[name] = tuple(cast("list[object]", values[name]))
+    for name, value in values.items():
+        if isinstance(value, list):
+            values[name] = tuple(value)
     return owner(**values)
-
-
-@cache
-def _lists_of(owner: type[Struct]) -> frozenset[str]:
-    return frozenset(name for name, field in fields_of(owner).items() if field.many)

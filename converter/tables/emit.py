@@ -11,10 +11,12 @@ from ..codecs.codec import FieldRef, Unfit, Write
 from ..codecs.numbers import within
 from ..codecs.text import shorten
 from ..findings.codes import Code
-from ..findings.notes import Note, Notes
+from ..findings.counts import Key
+from ..findings.notes import Notes
 from ..findings.reasons import Reason
-from ..model.fields import Shape
+from ..findings.recurring import FindingSet
 from ..model.restrictions import RESTRICTIONS
+from ..model.shape import Shape
 from ..model.video import Video
 from .rows import Row, Table, is_declined
 from .tree import Binding, Hook, Node, build_tree, public_name
@@ -51,24 +53,34 @@ class Declined:
     def code_for(self, name: str) -> Code:
         return Code.DEPRECATED_DROPPED if name in self._deprecated else Code.FIELD_DROPPED
 
-    def _find(self, shape: Shape) -> list[tuple[str, Code | None, str]]:
-        """Each with its code, unless that depends on the value."""
+    def _find(self, shape: Shape) -> "_Unwritten":
         names = [name for name in shape if name in self.fields]
-        return [
-            (name, None if name in {*RESTRICTIONS, "extensions"} else self.code_for(name), self.fields[name])
-            for name in names
-        ]
+        others = [name for name in names if name in RESTRICTIONS or name == "extensions"]
+        keys: list[Key] = [(self.code_for(name), name, self.fields[name]) for name in names if name not in others]
+        return _Unwritten(FindingSet(keys), names, others)
 
     def report(self, video: Video, shape: Shape, notes: Notes) -> None:
-        for name, code, why in self._among(shape):
-            if code:
-                notes.found.append(Note(code, name, why, getattr(video, name)))
-            elif name == "extensions":
+        unwritten = self._among(shape)
+        is_counted = notes.recurring is not None and notes.recurring.counts(unwritten.usual)
+        for name in unwritten.others if is_counted else unwritten.names:
+            if name == "extensions":
                 for extension in video.extensions:
                     if not extension.reported:
                         notes.add(Code.NODE_UNMAPPED, name, extension.name[:100], extension.xml)
+            elif name in RESTRICTIONS:
+                notes.dropped(name, self.fields[name], getattr(video, name))
             else:
-                notes.dropped(name, why, getattr(video, name))
+                notes.add(self.code_for(name), name, self.fields[name], getattr(video, name))
+
+
+class _Unwritten:
+    """The declined fields of one shape."""
+
+    def __init__(self, usual: FindingSet, names: list[str], others: list[str]) -> None:
+        self.usual = usual
+        self.names = names
+        # Those whose finding depends on the value, and so is not among the usual.
+        self.others = others
 
 
 class Emitter(Generic[P]):
@@ -193,7 +205,7 @@ class Emitter(Generic[P]):
         convert = _within_limits(
             None if binding.codec in self._syntax.native and not row.values else binding.write, row
         )
-        required, longest = row.required, row.max_length
+        required, longest, most = row.required, row.max_length, row.max_count
         drops_parent = required or row.binding
 
         def write(record: Struct, out: list[P], notes: Notes) -> None:
@@ -217,7 +229,8 @@ class Emitter(Generic[P]):
             out.append(spell(text))
 
         def write_each(record: Struct, out: list[P], notes: Notes) -> None:
-            out += map(spell, _at_most(row.max_count, getattr(record, name), ref, notes))
+            for value in _at_most(most, getattr(record, name), ref, notes):
+                out.append(spell(value))
 
         return write_each if binding.field.many and not convert else write
 

@@ -19,7 +19,7 @@ class Row(Struct, forbid_unknown_fields=True):
     rank: int = 0
     implies: dict[str, object] = {}
     # What to multiply a number by, to get the field's unit.
-    scale: float = 1
+    scale: int | float = 1
     # The restrictions that cannot be told if this value cannot be read.
     doubts: list[str] = []
     gather: str = ""

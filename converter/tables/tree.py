@@ -24,13 +24,19 @@ S = TypeVar("S")
 P = TypeVar("P")
 
 
-class Hook(NamedTuple, Generic[S, P]):
+class Hook(Generic[S, P]):
     """The plain functions that a row names for a hard case: from a source's node S, and to an output's pieces P."""
 
-    read: Callable[["Node", S, "Draft", Notes], None] | None = None
-    write: Callable[[Any, list[P], Notes], None] | None = None
-    # Whether most records repeat the same few nodes, and `read` only sets values that follow from the node alone.
-    recurs: bool = False
+    def __init__(
+        self,
+        read: Callable[["Node", S, "Draft", Notes], None] | None = None,
+        write: Callable[[Any, list[P], Notes], None] | None = None,
+        recurs: bool = False,
+    ) -> None:
+        self.read = read
+        self.write = write
+        # Whether most records repeat the same few nodes, and `read` only sets values that follow from the node alone.
+        self.recurs = recurs
 
 
 _RECURRING = frozenset({"count", "number", "seconds", "word", "media_type", "language", "boolean", "choice"})
@@ -39,26 +45,12 @@ _RECURRING = frozenset({"count", "number", "seconds", "word", "media_type", "lan
 class Binding:
     """One value's place: a row, with its codec and with where the value is kept."""
 
-    __slots__ = (
-        "codec",
-        "field",
-        "is_clean",
-        "is_plain",
-        "is_region_list",
-        "key",
-        "known",
-        "mark",
-        "read",
-        "ref",
-        "row",
-        "write",
-    )
-
     def __init__(self, row: Row, key: str, field: Field) -> None:
         self.row = row
         # Keyword arguments are matched by identity first.
         self.key = sys.intern(key)
         self.field = field
+        self.rank, self.many = row.rank, field.many
         self.codec = row.codec or field.codec
         self.ref = FieldRef(public_name(row.field), row.path)
         if row.values:
@@ -76,7 +68,7 @@ class Binding:
         self.known: dict[str, object] | None = {} if field.codec in _RECURRING else None
 
 
-def _scaled(codec: Codec, scale: float) -> Codec:
+def _scaled(codec: Codec, scale: int | float) -> Codec:
     def read(raw: str, ref: FieldRef, notes: Notes) -> object:
         value = codec.read(raw, ref, notes)
         if not isinstance(value, int | float):
@@ -84,7 +76,7 @@ def _scaled(codec: Codec, scale: float) -> Codec:
         scaled = round(value * scale, 3)
         return int(scaled) if scaled == int(scaled) else scaled
 
-    def write(value: float, ref: FieldRef, notes: Notes) -> str | None:
+    def write(value: int | float, ref: FieldRef, notes: Notes) -> str | None:
         return codec.write and codec.write(round(value / scale, 3), ref, notes)
 
     return Codec(read, write)
@@ -100,24 +92,6 @@ class Alias(NamedTuple):
 
 class Node:
     """An element or a property."""
-
-    __slots__ = (
-        "aliases",
-        "attributes",
-        "binding",
-        "children",
-        "foreign",
-        "hook",
-        "key",
-        "known",
-        "leaf",
-        "name",
-        "path",
-        "record",
-        "row",
-        "variants",
-        "when",
-    )
 
     def __init__(self, name: str = "", path: str = "") -> None:
         self.name = name

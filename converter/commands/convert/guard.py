@@ -16,8 +16,8 @@ from ...sources.inputs import Inputs
 from ..read import read_videos
 from ..run import Run, first_failure
 from ..settings import options_from
+from .outcome import InputOutcome
 from .output import OutputWriter, Replacement
-from .task import InputOutcome
 
 
 class Guard:

@@ -1,10 +1,11 @@
 """Turns videos into the entries of one output."""
 
-from functools import cached_property
+from typing import Final
 from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
 
 from ...codecs.dates import has_passed, is_ahead
 from ...codecs.urls import without_anchor
@@ -13,19 +14,20 @@ from ...findings.codes import Code
 from ...findings.notes import Context, Note, Notes
 from ...formats.format import Format
 from ...formats.sinks import Sink
-from ...formats.writer import Writer, lacking
+from ...formats.writer import lacking
 from ...model.video import Channel, Page, Video
 from ...options import Options
 from ...output.scope import is_in_scope, scope_of
 from ...output.spool import Entry, keys_of
 
-_encode = msgspec.json.Encoder().encode
+_encode: Final = msgspec.json.Encoder().encode
 
 
+@mypyc_attr(serializable=True)
 class Renderer:
     def __init__(self, format: Format, sink: type[Sink], options: Options, context: Context) -> None:
         self.format, self.by_page, self.context = format, sink.by_page, context
-        self.drop_deprecated = options["drop_deprecated"]
+        self.writer = format.writer(options["drop_deprecated"])
         self.filter = Filter(options, context)
         self.order = Order(options["sort"], context)
         url = options["sitemap_url"]
@@ -33,14 +35,6 @@ class Renderer:
         self.channels: dict[int, Channel] = {}
         self._last_page: Page | None = None
         self._last_channel: tuple[Channel | None, int] = (None, 0)
-
-    def __getstate__(self) -> dict[str, object]:
-        # A writer holds closures, and a worker can build its own.
-        return {name: value for name, value in vars(self).items() if name != "writer"}
-
-    @cached_property
-    def writer(self) -> Writer:
-        return self.format.writer(self.drop_deprecated)
 
     def entry(self, video: Video, notes: Notes, keeps_page: bool) -> Entry:
         writer, page_url = self.writer, video.page_url or ""

@@ -20,8 +20,9 @@ from ..run import Run, first_failure
 from ..settings import options_from
 from .guard import Guard
 from .location import Location
+from .outcome import InputOutcome
 from .output import OutputWriter
-from .task import InputOutcome, RenderTask
+from .task import RenderTask
 from .unchecked import Unchecked
 
 if TYPE_CHECKING:

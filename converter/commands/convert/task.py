@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from msgspec import Struct
 from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
 
 from ...engine.held import Gathered
 from ...engine.stages import FATES, Stages, page_left_out
@@ -11,46 +11,18 @@ from ...engine.titles import Titles
 from ...findings.codes import UNFINISHED, Code
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
+from ...findings.recurring import Recurring
 from ...findings.report import Report
 from ...findings.tally import Tally
 from ...formats import Formats
 from ...formats.base import Batch, Damaged, Filtered, Origin, Record
-from ...model.fields import shape_of
+from ...model.shape import shape_of
 from ...model.video import Page, Video
-from ...output.spool import Entry, Fate, Packed, pack
+from ...output.spool import Entry, Fate, pack
 from ..run import BatchTask, Run
-from .rejects import RejectedRow, rejected_row
+from .outcome import InputOutcome, Rendered
+from .rejects import rejected_row
 from .render import Renderer
-
-
-class InputOutcome(Struct):
-    """What became of an input's records, as far as replacing a file depends on it."""
-
-    failed: bool = False
-    # Records that are in no output, though nobody asked for that. Those that --rejects can hold are counted apart.
-    skipped: int = 0
-    damaged: int = 0
-    rejected: int = 0
-    # Records that were filtered out, and rejected ones with parts that no field holds.
-    unkept: int = 0
-
-    def add(self, other: "InputOutcome") -> None:
-        for name in self.__struct_fields__:
-            setattr(self, name, getattr(self, name) + getattr(other, name))
-
-
-class Rendered(Struct):
-    # For each output.
-    entries: list[Packed | None]
-    videos: list[Counter[str]]
-    outcome: InputOutcome
-    titles: Titles
-    rejects: list[RejectedRow] = []
-    # A file in a folder that is in none of the formats.
-    is_skipped: bool = False
-    # A crawled page that could not be checked.
-    is_unchecked: bool = False
-
 
 # After one of these, something of the input is in no output.
 _SKIPPED = frozenset(
@@ -58,6 +30,7 @@ _SKIPPED = frozenset(
 )
 
 
+@mypyc_attr(serializable=True)
 class RenderTask(BatchTask[Rendered]):
     def __init__(self, run: Run, formats: Formats, renderers: list[Renderer]) -> None:
         # Each output filters for itself, since a later input may change what passes.
@@ -75,8 +48,12 @@ class RenderTask(BatchTask[Rendered]):
             rendered.is_unchecked = problem.reason is Reason.UNCHECKED
         are_extensions_written = all(renderer.writer.holds_extensions for renderer in self.renderers)
         entries: list[list[Entry]] = [[] for _ in self.renderers]
+        is_each_wanted = self.counts_fields or self.keeps_events or len(self.renderers) > 1
+        recurring = Recurring()
         for records in self.stages.records(batch, gathered):
             rendered.titles.add_records(records)
+            for record in () if is_each_wanted else records:
+                record.notes.recurring = recurring
             fates = [
                 self._render(records, origin, renderer, own, counts, tally.report)
                 for renderer, own, counts in zip(self.renderers, entries, rendered.videos, strict=True)
@@ -88,6 +65,7 @@ class RenderTask(BatchTask[Rendered]):
                     self._note_outcome(record, own_fates, origin, rendered)
                 if record.notes.found:
                     tally.add(record.notes.found, origin.name, record.line, record.label)
+        tally.add_recurring(recurring)
         for renderer, own in zip(self.renderers, entries, strict=True):
             rendered.entries.append(pack(own, renderer.channels) if own else None)
             renderer.channels = {}

@@ -6,8 +6,8 @@ from ...findings.tally import Tally
 from ...formats.base import Origin, label_of
 from ...output.spool import keys_of, pack
 from .guard import old_videos
+from .outcome import Rendered
 from .output import OutputWriter
-from .task import Rendered
 
 # Before every input, so that anything newer wins.
 _OLD_OUTPUT = Origin(None, number=-1)

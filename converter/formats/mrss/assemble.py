@@ -33,9 +33,8 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
     """No draft is changed, since the videos of an item share its own."""
     files = group.files if len(group.files) < 2 else without_repeats(group.files, notes)
     main = min(files, key=partial(_rank, notes=notes)) if len(files) > 1 else files[0] if files else Draft()
-    video = Draft(
-        main.values.copy(), main.ranked.copy(), players=main.players.copy(), thumbnails=main.thumbnails.copy()
-    )
+    video = Draft(main.values.copy())
+    _add_parts(video, main)
     for outer in (group.shared, *item.outer, item.draft):
         if outer is not None:
             _inherit(video, _with_blocks(video, outer) if outer.blocks else outer.values, _ADDED, notes)

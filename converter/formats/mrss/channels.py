@@ -1,6 +1,7 @@
 """Reads what a feed's channel says for its items, wherever in the channel it says it."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -108,4 +109,6 @@ class Channels:
 
 def _copy(draft: Draft) -> Draft:
     """The reader takes the channel's own fields out of it."""
-    return replace(draft, values=draft.values.copy())
+    own = copy(draft)
+    own.values = draft.values.copy()
+    return own

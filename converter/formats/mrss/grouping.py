@@ -1,7 +1,5 @@
 """Decides how many videos an item holds, and which of its files belong to which."""
 
-from msgspec import Struct
-
 from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.notes import Notes
@@ -28,21 +26,23 @@ _OTHER_ENDINGS = frozenset(
 _SIGNS_OF_VIDEO = frozenset({"duration", "framerate", "bitrate"})
 
 
-class Group(Struct, gc=False):
+class Group:
     """One video: its files, and what its media:group says of them all."""
 
-    files: list[Draft]
-    shared: Draft | None = None
+    def __init__(self, files: list[Draft], shared: Draft | None = None) -> None:
+        self.files = files
+        self.shared = shared
 
 
-class Item(Struct, gc=False):
+class Item:
     """An item, sorted into its videos and what they all inherit."""
 
-    draft: Draft
-    videos: list[Group] = []
-    # Groups without files, which still speak of their item.
-    outer: list[Draft] = []
-    images: list[Draft] = []
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.videos: list[Group] = []
+        # Groups without files, which still speak of their item.
+        self.outer: list[Draft] = []
+        self.images: list[Draft] = []
 
 
 def sort_item(draft: Draft, notes: Notes) -> Item:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple, cast
 
 from lxml import etree
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ... import limits
@@ -32,14 +31,17 @@ class ChannelSource(NamedTuple):
     channel: Channel | None
 
 
-class ItemSource(Struct, gc=False):
-    element: Element
-    item: Item
-    channel: Draft
-    # Which of the item's videos the record is.
-    number: int = 0
-    # The findings of an item without video, which would only bury that one.
-    unreported: Notes | None = None
+class ItemSource:
+    def __init__(
+        self, element: Element, item: Item, channel: Draft, number: int = 0, unreported: Notes | None = None
+    ) -> None:
+        self.element = element
+        self.item = item
+        self.channel = channel
+        # Which of the item's videos the record is.
+        self.number = number
+        # The findings of an item without video, which would only bury that one.
+        self.unreported = unreported
 
 
 class FeedReader(Reader):
@@ -60,7 +62,7 @@ class FeedReader(Reader):
             document, inherited, notes, items = part
             details = inherited.take_prefixed("channel.")
             if "categories" in details:
-                details["categories"] = dict.fromkeys(cast("list[object]", details["categories"]))
+                details["categories"] = list(dict.fromkeys(cast("list[object]", details["categories"])))
             channel = build(Channel, details) if details else None
             yield Record(None, notes, 1, ChannelSource(document.root, channel) if document.opens_input else None)
             for start in range(0, len(items), limits.RECORDS_A_STAGE):

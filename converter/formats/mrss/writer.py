@@ -11,7 +11,7 @@ from ...codecs.media_types import media_type_of
 from ...codecs.urls import host_of, origin_of
 from ...findings.codes import Code
 from ...findings.notes import Context, Note, Notes
-from ...model.fields import shape_of
+from ...model.shape import shape_of
 from ...model.video import Channel, Price, Rendition, Video
 from ...output.parts import DECLARATION
 from ...tables.emit import Emitter
@@ -30,7 +30,8 @@ _INDENT = "  " * ITEM_DEPTH
 
 
 class FeedWriter(Writer):
-    holds_window = holds_extensions = True
+    holds_window = True
+    holds_extensions = True
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         super().__init__(table, drop_deprecated)

@@ -11,7 +11,7 @@ from ...codecs.urls import SEEK_PLACEHOLDER
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
-from ...model.fields import shape_of
+from ...model.shape import shape_of
 from ...model.video import Broadcast, Category, Chapter, Credit, Cue, Video
 from ...tables.emit import Emitter
 from ...tables.rows import Table
@@ -168,7 +168,7 @@ def _fit_credit(credit: Credit, roles: set[str], notes: Notes) -> Credit:
     return replace(credit, role=credit.role if credit.role in roles else "contributor", kind=credit.kind or "Person")
 
 
-def _with_ends(chapters: tuple[Chapter, ...], duration: float | None, notes: Notes) -> Iterator[Chapter]:
+def _with_ends(chapters: tuple[Chapter, ...], duration: int | float | None, notes: Notes) -> Iterator[Chapter]:
     """A Clip without an end runs until the next one starts, and the last until the video ends."""
     starts = sorted({chapter.start for chapter in chapters if chapter.start is not None})
     ends = dict(zip(starts, [*starts[1:], duration], strict=False))

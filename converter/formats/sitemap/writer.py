@@ -6,7 +6,7 @@ from ...codecs.urls import same_site, without_anchor
 from ...findings.codes import Code
 from ...findings.notes import Note, Notes
 from ...findings.reasons import Reason
-from ...model.fields import shape_of
+from ...model.shape import shape_of
 from ...model.video import Category, Named, Page, Price, Video
 from ...output.parts import DECLARATION
 from ...tables.emit import Emitter

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from ...findings.notes import Note, Notes
-from ...model.fields import fields_of, shape_of
+from ...model.fields import fields_of
+from ...model.shape import shape_of
 from ...model.video import Video
 from ...tables.plain import cell_of
 from ...tables.rows import Table
@@ -12,7 +13,8 @@ from .cells import BOM, safe_cell
 
 
 class CsvWriter(Writer):
-    holds_window = holds_raw_text = True
+    holds_window = True
+    holds_raw_text = True
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         super().__init__(table, drop_deprecated)

@@ -17,6 +17,7 @@ _PROSE: dict[str, Mapping[str, Read[str]]] = {
     "rss_html": READERS_BY_MARKUP,
     "title": {markup: on_one_line(read) for markup, read in READERS_BY_MARKUP.items()},
 }
+_TEXT_TYPES = {"text", *READERS_BY_MARKUP}
 # These say how to read the XML, and nothing about a video.
 _SYNTAX = {f"{{{XML}}}base", f"{{{XML}}}space"}
 
@@ -74,9 +75,9 @@ class Walker:
         binding, known, read = node.binding, node.attributes, None
         attributes = element.items()
         for name, raw in attributes:
-            if name in known:
-                draft.store(known[name], raw, notes)
-            elif name == "type" and binding and binding.codec in _PROSE and raw.lower() in ("text", *READERS_BY_MARKUP):
+            if own := known.get(name):
+                draft.store(own, raw, notes)
+            elif name == "type" and binding and binding.codec in _PROSE and raw.lower() in _TEXT_TYPES:
                 read = _PROSE[binding.codec].get(raw.lower())
             elif name not in node.when:
                 self.other_attribute(element, name, node, draft, notes)
@@ -123,7 +124,7 @@ def _set_known(element: Element, node: Node, draft: Draft, notes: Notes) -> bool
         node.hook.read(node, element, alone, found)
         has_list = any(isinstance(value, list) for value in alone.values.values())
         values = node.known[key] = {} if found.found or has_list else alone.values
-    if not values or not draft.values.keys().isdisjoint(values):
+    if not values or any(name in draft.values for name in values):
         return False
     draft.values.update(values)
     return True

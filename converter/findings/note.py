@@ -1,0 +1,47 @@
+"""One finding about one record, and what reading or writing its values depends on."""
+
+from collections.abc import Callable
+from datetime import datetime, tzinfo
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from .codes import Code
+from .faults import Fault
+from .reasons import Reason
+
+if TYPE_CHECKING:
+    from ..normalize.platforms import Platforms
+
+
+class Note(Struct, gc=False):
+    """One finding about one record."""
+
+    code: Code | Fault
+    field: str | None = None
+    # For display only. Decisions go by the code and the reason.
+    detail: str | None = None
+    value: object = None
+    path: str | None = None
+    reason: Reason | None = None
+    # None stands for the record's own line.
+    line: int | None = None
+
+
+class Context(Struct, frozen=True, gc=False):
+    """What values are read and written against."""
+
+    base_url: str | None = None
+    timezone: tzinfo | None = None
+    date_order: str | None = None
+    # None where no video is held back or let go by the time.
+    now: datetime | None = None
+    embeds: bool = False
+    # False where nothing will look at a feed's foreign elements, which are slow to keep.
+    keeps_extensions: bool = True
+    # None stands for the built-in table.
+    platforms: "Platforms | None" = None
+    # What to add to a line of the batch to get the line of the input.
+    line_offset: int = 0
+    # Where the record says that it belongs, for URLs that begin with a slash when there is no base.
+    site: Callable[[], str | None] | None = None
