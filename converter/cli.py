@@ -52,13 +52,21 @@ _HEADINGS: dict[str, tuple[type, ...]] = {
 }
 _HEADING_OF = {name: heading for heading, each in _HEADINGS.items() for topic in each for name in flags_of(topic)}
 _HEADING_OF |= {"dest": _OUTPUT, "site": _OUTPUT, "format": _RESULTS, "quiet": _RESULTS}
+_NUMBERS = {name for name, flag in flags_of(topics.Options).items() if flag and flag.kind is not str}
 _STYLES = ("text", "github")
 _FORMAT = Flag("|".join(_STYLES), "How to list the results. github gives annotations for GitHub Actions.")
 _QUIET = Flag(None, "Print no results and no summary.", names=("--quiet", "-q"))
 
 
-class _GroupedHelp(TyperCommand):
-    """typer groups options only through rich, which is slow to import."""
+class _QuickCommand(TyperCommand):
+    """Spares two slow imports: typer checks each value with pydantic, and groups options only through rich."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for parameter in self.params:
+            is_number = parameter.name in _NUMBERS
+            check = partial(type(parameter).process_value, parameter)
+            vars(parameter)["process_value"] = partial(_checked_if_needed, check, is_number, parameter.required)
+        return super().parse_args(ctx, args)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in ("Arguments", *_HEADINGS)}
@@ -72,6 +80,14 @@ class _GroupedHelp(TyperCommand):
             if rows:
                 with formatter.section(heading):
                     formatter.write_dl(rows)
+
+
+def _checked_if_needed(
+    check: Callable[[Any, object], object], is_number: bool, is_required: bool, ctx: Any, value: object
+) -> object:
+    """Text needs no conversion, and neither does an option that was not given."""
+    is_text = bool(value) and isinstance(value, str | list | tuple) and not is_number
+    return value if is_text or (value is None and not is_required) else check(ctx, value)
 
 
 def _completions(metavar: str | None) -> Callable[[str], list[str]] | None:
@@ -102,7 +118,7 @@ def _command(*taken: type) -> Callable[[Command], Command]:
         flags |= {"format": _FORMAT if "on_finding" in flags else None, "quiet": _QUIET}
         parameters = [_parameter(name, flag) for name, flag in flags.items() if flag]
         function.__signature__ = Signature(own + parameters)  # type: ignore[attr-defined]
-        return app.command(cls=_GroupedHelp)(function)
+        return app.command(cls=_QuickCommand)(function)
 
     return register
 

@@ -25,7 +25,7 @@ def _whole_if_possible(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
-def write_number(number: float | Decimal, ref: FieldRef | None = None, notes: Notes | None = None) -> str:
+def write_number(number: int | float | Decimal, ref: FieldRef | None = None, notes: Notes | None = None) -> str:
     text = str(number)
     return format(Decimal(text), "f") if "e" in text or "E" in text else text
 
@@ -132,6 +132,19 @@ def within(low: float, high: float, write: Write) -> Write:
         return write(number, ref, notes)
 
     return write_within
+
+
+def scaled(codec: Codec, scale: int | float) -> Codec:
+    def read(raw: str, ref: FieldRef, notes: Notes) -> object:
+        value = codec.read(raw, ref, notes)
+        if not isinstance(value, int | float):
+            return value
+        return _whole_if_possible(round(value * scale, 3))
+
+    def write(value: float, ref: FieldRef, notes: Notes) -> str | None:
+        return codec.write and codec.write(round(value / scale, 3), ref, notes)
+
+    return Codec(read, write)
 
 
 def _measure(unit: str, factors: dict[str, int | Decimal], whole: bool) -> Codec:

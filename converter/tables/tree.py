@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from ..codecs import CODECS, codec_of
 from ..codecs.choices import choice
-from ..codecs.codec import Codec, FieldRef
+from ..codecs.codec import FieldRef
+from ..codecs.numbers import scaled
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.fields import Field, fields_of
@@ -57,7 +58,7 @@ class Binding:
             codec = choice({spelling: typed(field, value) for spelling, value in row.values.items()})
         else:
             codec = CODECS[row.codec] if row.codec else codec_of(field)
-        self.read, self.write, is_clean = codec if row.scale == 1 else _scaled(codec, row.scale)
+        self.read, self.write, is_clean = codec if row.scale == 1 else scaled(codec, row.scale)
         # The attribute of a Draft that takes the value, if it is no field of the model.
         self.mark = field.name if row.field in FILE_MARKS else None
         self.is_region_list = field.codec in SUBJECTS
@@ -66,20 +67,6 @@ class Binding:
         self.is_clean = is_clean
         # Sizes, types and flags recur, and mean the same wherever they stand: text -> value, for some that were read.
         self.known: dict[str, object] | None = {} if field.codec in _RECURRING else None
-
-
-def _scaled(codec: Codec, scale: int | float) -> Codec:
-    def read(raw: str, ref: FieldRef, notes: Notes) -> object:
-        value = codec.read(raw, ref, notes)
-        if not isinstance(value, int | float):
-            return value
-        scaled = round(value * scale, 3)
-        return int(scaled) if scaled == int(scaled) else scaled
-
-    def write(value: int | float, ref: FieldRef, notes: Notes) -> str | None:
-        return codec.write and codec.write(round(value / scale, 3), ref, notes)
-
-    return Codec(read, write)
 
 
 class Alias(NamedTuple):

@@ -1,7 +1,6 @@
 """Builds one video from what its content, group, item and channel each say. The nearest level wins."""
 
 from functools import partial
-from operator import attrgetter
 from typing import cast
 
 from ...codecs.codec import FieldRef, read_or_note
@@ -202,7 +201,7 @@ def _without_echoes(records: tuple[R, ...], parts: tuple[str, ...]) -> tuple[R, 
     kept: list[R] = []
     places: dict[object, int] = {}
     for record in records:
-        place = places.setdefault(attrgetter(*parts)(record), len(kept))
+        place = places.setdefault(tuple([getattr(record, part) for part in parts]), len(kept))
         if place == len(kept):
             kept.append(record)
         elif stated(kept[place]).items() <= stated(record).items():

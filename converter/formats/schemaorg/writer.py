@@ -26,9 +26,8 @@ _KEY_MOMENT_SECONDS = 30
 
 
 class JsonSyntax:
-    native = frozenset({"count", "number", "seconds", "degrees", "boolean"})
-
     def __init__(self, types: dict[str, list[str]]) -> None:
+        self.native = frozenset({"count", "number", "seconds", "degrees", "boolean"})
         self.types = types
 
     def text(self) -> Callable[[object], Piece]:

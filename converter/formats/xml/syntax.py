@@ -21,10 +21,10 @@ def escape_attribute(text: str) -> str:
     return text
 
 
-def element(name: str, depth: int, text: str | None = None, /, **attributes: str | None) -> str:
+def element(tag: str, depth: int, text: str | None = None, **attributes: str | None) -> str:
     """One line, for a hook."""
-    start = "  " * depth + "<" + name + _constants(attributes)
-    return f"{start}/>\n" if text is None else f"{start}>{escape(text)}</{name}>\n"
+    start = "  " * depth + "<" + tag + _constants(attributes)
+    return f"{start}/>\n" if text is None else f"{start}>{escape(text)}</{tag}>\n"
 
 
 def _constants(attributes: Mapping[str, object]) -> str:
@@ -36,7 +36,8 @@ def _constants(attributes: Mapping[str, object]) -> str:
 
 
 class XmlSyntax:
-    native: frozenset[str] = frozenset()
+    def __init__(self) -> None:
+        self.native: frozenset[str] = frozenset()
 
     def text(self) -> Callable[[str], str]:
         return escape
