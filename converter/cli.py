@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from inspect import Parameter, Signature, signature
@@ -12,7 +12,7 @@ from io import TextIOWrapper
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from . import api
 from . import options as topics
@@ -27,14 +27,6 @@ from .options import ConvertOptions, DiffOptions, Flag, InjectOptions, Target, V
 from .output.staging import writing_to_disk
 from .reporting.progress import progress_bar
 from .version import VERSION
-
-app = typer.Typer(
-    help="Convert video metadata among Google video sitemaps, Media RSS and schema.org VideoObject.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
 
 Command = Callable[..., None]
 _INPUTS = typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
@@ -58,17 +50,13 @@ _FORMAT = Flag("|".join(_STYLES), "How to list the results. github gives annotat
 _QUIET = Flag(None, "Print no results and no summary.", names=("--quiet", "-q"))
 
 
-class _QuickCommand(TyperCommand):
-    """Spares two slow imports: typer checks each value with pydantic, and groups options only through rich."""
-
+class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        for parameter in self.params:
-            is_number = parameter.name in _NUMBERS
-            check = partial(type(parameter).process_value, parameter)
-            vars(parameter)["process_value"] = partial(_checked_if_needed, check, is_number, parameter.required)
+        _check_only_numbers(self.params)
         return super().parse_args(ctx, args)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
+        """typer groups options only through rich, which is slow to import."""
         groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in ("Arguments", *_HEADINGS)}
         for parameter in self.get_params(ctx):
             is_argument = parameter.param_type_name == "argument"
@@ -82,12 +70,33 @@ class _QuickCommand(TyperCommand):
                     formatter.write_dl(rows)
 
 
-def _checked_if_needed(
-    check: Callable[[Any, object], object], is_number: bool, is_required: bool, ctx: Any, value: object
-) -> object:
-    """Text needs no conversion, and neither does an option that was not given."""
-    is_text = bool(value) and isinstance(value, str | list | tuple) and not is_number
-    return value if is_text or (value is None and not is_required) else check(ctx, value)
+class _Group(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _check_only_numbers(self.params)
+        return super().parse_args(ctx, args)
+
+
+def _check_only_numbers(parameters: Sequence[Any]) -> None:
+    """typer checks each value with pydantic, whose import is a third of a small job. Text needs no check."""
+
+    def process_value(parameter: Any, ctx: Any, value: object) -> object:
+        is_text = bool(value) and isinstance(value, str | list | tuple) and parameter.name not in _NUMBERS
+        if is_text or (value is None and not parameter.required):
+            return value
+        return type(parameter).process_value(parameter, ctx, value)
+
+    for parameter in parameters:
+        parameter.process_value = partial(process_value, parameter)
+
+
+app = typer.Typer(
+    cls=_Group,
+    help="Convert video metadata among Google video sitemaps, Media RSS and schema.org VideoObject.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 
 
 def _completions(metavar: str | None) -> Callable[[str], list[str]] | None:
@@ -118,7 +127,7 @@ def _command(*taken: type) -> Callable[[Command], Command]:
         flags |= {"format": _FORMAT if "on_finding" in flags else None, "quiet": _QUIET}
         parameters = [_parameter(name, flag) for name, flag in flags.items() if flag]
         function.__signature__ = Signature(own + parameters)  # type: ignore[attr-defined]
-        return app.command(cls=_QuickCommand)(function)
+        return app.command(cls=_Command)(function)
 
     return register
 
