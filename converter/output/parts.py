@@ -49,6 +49,17 @@ class Parts:
         self.make_room(len(entry), is_news)
         self.write(entry)
 
+    def add_all(self, entries: list[bytes]) -> None:
+        """In one write, if they all fit into the current file."""
+        size = sum(map(len, entries))
+        if size > self._bytes_left or len(entries) > self._entries_left:
+            for entry in entries:
+                self.add(entry)
+            return
+        self._bytes_left -= size
+        self._entries_left -= len(entries)
+        self.write(b"".join(entries))
+
     def make_room(self, size: int, is_news: bool) -> None:
         """For one entry, which `write` may then take in pieces."""
         if size > self._bytes_left or not self._entries_left or (is_news and not self._news_left):

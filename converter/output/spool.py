@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
-from operator import attrgetter
+from itertools import groupby, pairwise
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Literal
 from zlib import crc32
 
@@ -207,6 +207,10 @@ class Spool:
 
     def pages(self) -> Iterator[tuple[Entry, bool]]:
         """The first entry of each page, and whether the page has more."""
+        return ((entry, is_shared) for entries, is_shared in self.page_runs() for entry in entries)
+
+    def page_runs(self) -> Iterator[tuple[list[Entry], bool]]:
+        """The same, with as many entries in a row as have the same answer."""
         # Looking for one earlier and one later entry takes the same time however many a page has.
         query = (
             "SELECT seq, EXISTS (SELECT 1 FROM loose WHERE page = this.page AND seq < this.seq),"
@@ -217,10 +221,12 @@ class Spool:
         for entries in self.batches():
             rows = self.database.execute(query, (start, start + len(entries))) if self._has_loose else ()
             neighbours = {seq: (has_earlier, has_later) for seq, has_earlier, has_later in rows}
-            for seq, entry in enumerate(entries, start):
-                has_earlier, has_later = neighbours.get(seq, (False, False))
-                if not has_earlier:
-                    yield entry, has_later
+            if neighbours:
+                found = ((entry, *neighbours.get(seq, (False, False))) for seq, entry in enumerate(entries, start))
+                for has_later, run in groupby((each for each in found if not each[1]), itemgetter(2)):
+                    yield [each[0] for each in run], has_later
+            else:
+                yield entries, False
             start += len(entries)
 
     def on_page(self, page: str) -> Iterator[Entry]:

@@ -27,13 +27,20 @@ class SitemapSink(Sink):
         unused = self.writer.namespaces.keys() - always - spool.prefixes
         parts = Parts(destination, self.staging, self.writer.envelope_without(unused))
         first_url = None
-        for entry, is_shared in spool.pages():
+        has_news = "news" in spool.prefixes
+        for entries, is_shared in spool.page_runs():
             if is_shared:
-                self._write_shared(entry.page, spool, parts)
-            elif entry.head and (entry.body or entry.keeps_page):
-                parts.add(entry.head + (entry.body or b"") + URL_END, _NEWS in entry.head)
-            if parts.files and not first_url:
-                first_url = entry.page
+                for entry in entries:
+                    self._write_shared(entry.page, spool, parts)
+                    first_url = first_url or (entry.page if parts.files else None)
+            elif listed := [entry for entry in entries if entry.head and (entry.body or entry.keeps_page)]:
+                urls = [b"".join((entry.head or b"", entry.body or b"", URL_END)) for entry in listed]
+                if has_news:
+                    for url in urls:
+                        parts.add(url, _NEWS in url)
+                else:
+                    parts.add_all(urls)
+                first_url = first_url or listed[0].page
         if first_url:
             parts.finish(first_url, self.url, self.tally)
 

@@ -4,118 +4,42 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from inspect import Parameter, Signature, signature
+from inspect import Signature, signature
 from io import TextIOWrapper
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperCommand, TyperGroup
 
-from . import api
-from . import options as topics
-from .commands.job import JobFile, read_job
-from .engine.workers import tune_process, usable_cores
-from .errors import InputError, LossError, UsageError, VidcrossError
-from .findings.redact import show
-from .findings.report import Report
-from .findings.summary import as_plain_text
-from .formats import built_in_formats
-from .options import ConvertOptions, DiffOptions, Flag, InjectOptions, Target, ValidateOptions, flags_of
-from .output.staging import writing_to_disk
-from .reporting.progress import progress_bar
-from .version import VERSION
+from .. import api
+from ..commands.job import JobFile, read_job
+from ..engine.workers import tune_process, usable_cores
+from ..errors import InputError, LossError, UsageError, VidcrossError
+from ..findings.redact import show
+from ..findings.report import Report
+from ..findings.summary import as_plain_text
+from ..options import ConvertOptions, DiffOptions, Flag, InjectOptions, Target, ValidateOptions, flags_of
+from ..output.staging import writing_to_disk
+from ..reporting.progress import progress_bar
+from ..version import VERSION
+from .parameters import QuickCommand, QuickGroup, parameter_for
 
 Command = Callable[..., None]
 _INPUTS = typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
-_OUTPUT, _CHECKING, _RESULTS, _OTHER = "Output", "Checking", "Results", "Other options"
-# The headings of --help, in their order, with the topics under each.
-_HEADINGS: dict[str, tuple[type, ...]] = {
-    _OUTPUT: (Target, topics.Publishing, topics.Writing),
-    _CHECKING: (topics.Checking, topics.Injecting, topics.Gate, topics.Rejects),
-    "Reading": (topics.Reading, topics.Time),
-    "Fetching": (topics.Fetching,),
-    "Changing videos": (topics.Changing,),
-    "Choosing videos": (topics.Filtering, topics.Ordering),
-    _RESULTS: (topics.Reporting,),
-    _OTHER: (),
-}
-_HEADING_OF = {name: heading for heading, each in _HEADINGS.items() for topic in each for name in flags_of(topic)}
-_HEADING_OF |= {"dest": _OUTPUT, "site": _OUTPUT, "format": _RESULTS, "quiet": _RESULTS}
-_NUMBERS = {name for name, flag in flags_of(topics.Options).items() if flag and flag.kind is not str}
 _STYLES = ("text", "github")
 _FORMAT = Flag("|".join(_STYLES), "How to list the results. github gives annotations for GitHub Actions.")
 _QUIET = Flag(None, "Print no results and no summary.", names=("--quiet", "-q"))
 
-
-class _Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _check_only_numbers(self.params)
-        return super().parse_args(ctx, args)
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        """typer groups options only through rich, which is slow to import."""
-        groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in ("Arguments", *_HEADINGS)}
-        for parameter in self.get_params(ctx):
-            is_argument = parameter.param_type_name == "argument"
-            heading = "Arguments" if is_argument else _HEADING_OF.get(parameter.name or "", _OTHER)
-            # What `validate` is told of a file says how to check it.
-            heading = _CHECKING if heading == _OUTPUT and self.name == "validate" else heading
-            groups[heading] += filter(None, [parameter.get_help_record(ctx)])
-        for heading, rows in groups.items():
-            if rows:
-                with formatter.section(heading):
-                    formatter.write_dl(rows)
-
-
-class _Group(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _check_only_numbers(self.params)
-        return super().parse_args(ctx, args)
-
-
-def _check_only_numbers(parameters: Sequence[Any]) -> None:
-    """typer checks each value with pydantic, whose import is a third of a small job. Text needs no check."""
-
-    def process_value(parameter: Any, ctx: Any, value: object) -> object:
-        is_text = bool(value) and isinstance(value, str | list | tuple) and parameter.name not in _NUMBERS
-        if is_text or (value is None and not parameter.required):
-            return value
-        return type(parameter).process_value(parameter, ctx, value)
-
-    for parameter in parameters:
-        parameter.process_value = partial(process_value, parameter)
-
-
 app = typer.Typer(
-    cls=_Group,
+    cls=QuickGroup,
     help="Convert video metadata among Google video sitemaps, Media RSS and schema.org VideoObject.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-
-
-def _completions(metavar: str | None) -> Callable[[str], list[str]] | None:
-    def matching(incomplete: str) -> list[str]:
-        choices = built_in_formats().writable if metavar == "FORMAT" else str(metavar).split("|")
-        return [choice for choice in choices if choice.startswith(incomplete)]
-
-    return matching if metavar and (metavar == "FORMAT" or metavar.islower()) else None
-
-
-def _parameter(name: str, flag: Flag) -> Parameter:
-    kind = list[str] if flag.repeats else flag.kind if flag.metavar else bool
-    text = flag.help + " Can be repeated." * flag.repeats
-    text += f" Default: {flag.default:g}." if isinstance(flag.default, float) else ""
-    names = flag.names or (f"--{name.replace('_', '-')}",)
-    option = typer.Option(
-        None, *names, metavar=flag.metavar, help=text, show_default=False, autocompletion=_completions(flag.metavar)
-    )
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)
 
 
 def _command(*taken: type) -> Callable[[Command], Command]:
@@ -125,9 +49,9 @@ def _command(*taken: type) -> Callable[[Command], Command]:
         own = [each for each in signature(function).parameters.values() if each.kind is not each.VAR_KEYWORD]
         flags = {name: flag for topic in taken for name, flag in flags_of(topic).items()}
         flags |= {"format": _FORMAT if "on_finding" in flags else None, "quiet": _QUIET}
-        parameters = [_parameter(name, flag) for name, flag in flags.items() if flag]
+        parameters = [parameter_for(name, flag) for name, flag in flags.items() if flag]
         function.__signature__ = Signature(own + parameters)  # type: ignore[attr-defined]
-        return app.command(cls=_Command)(function)
+        return app.command(cls=QuickCommand)(function)
 
     return register
 
@@ -250,13 +174,13 @@ def fields(
     Example:
       vidcross fields --from mrss --to sitemap
     """
-    from .reporting.crosswalk import fields_text
+    from ..reporting.crosswalk import fields_text
 
     print(fields_text(from_format, to), flush=True)
 
 
 def _with_listing(command: str, given: dict[str, object]) -> dict[str, object]:
-    from .reporting.listing import Listing
+    from ..reporting.listing import Listing
 
     if (style := str(given.pop("format") or "text").lower()) not in _STYLES:
         raise UsageError(f"--format must be one of {', '.join(_STYLES)}, not {style!r}")
