@@ -1,42 +1,56 @@
 PYTHON ?= python3
+# As a user has it, compiled where that can be done. A change to the source installs it again.
 VENV ?= .venv
-BIN := $(VENV)/bin
-INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check $(CONSTRAINTS)
+# For work on the source, which runs from here as it is.
+SOURCE_VENV := build/venv-source
+PIP = pip install --quiet --disable-pip-version-check $(CONSTRAINTS)
+SOURCES := setup.py pyproject.toml $(shell find converter mappings -type f ! -name '*.pyc')
 
-.PHONY: demo test test-lowest lint docs bench
+.PHONY: demo test test-compiled test-lowest lint docs bench
 
 demo: $(VENV)/.installed
-	$(BIN)/vidcross convert samples/feed.xml
+	$(VENV)/bin/vidcross convert samples/feed.xml
 
-test: $(VENV)/.installed-test
-	$(BIN)/pytest --numprocesses=auto
+test: $(SOURCE_VENV)/.installed-test
+	$(SOURCE_VENV)/bin/pytest --numprocesses=auto
 
-# The tests again, with each dependency at the lowest version that pyproject.toml allows.
+test-compiled: $(VENV)/.installed-test
+	VIDCROSS_COMPILE=yes $(VENV)/bin/pytest --numprocesses=auto
+
+# With each dependency at the lowest version that pyproject.toml allows.
 test-lowest:
 	mkdir -p build
 	sed -n '/^dependencies/,/^]/s/^ *"\([^>]*\)>=\([^,"]*\).*/\1==\2/p' pyproject.toml > build/lowest.txt
-	$(MAKE) test VENV=build/venv-lowest CONSTRAINTS='--constraint build/lowest.txt'
+	$(MAKE) test-compiled VENV=build/venv-lowest CONSTRAINTS='--constraint build/lowest.txt'
 
-lint: $(VENV)/.installed-lint
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict converter
-	$(BIN)/lint-imports
+lint: $(SOURCE_VENV)/.installed-lint
+	$(SOURCE_VENV)/bin/ruff check .
+	$(SOURCE_VENV)/bin/ruff format --check .
+	$(SOURCE_VENV)/bin/mypy --strict converter
+	$(SOURCE_VENV)/bin/lint-imports
 
 # The generated pages of docs/, and the expected results beside each sample.
-docs: $(VENV)/.installed
-	$(BIN)/python tests/generated.py
+docs: $(SOURCE_VENV)/.installed-test
+	$(SOURCE_VENV)/bin/python tests/generated.py
 
-bench: $(VENV)/.installed-bench
-	$(BIN)/python benchmarks/run.py $(ONLY)
+bench: $(VENV)/.installed-bench $(SOURCE_VENV)/.installed-bench
+	$(VENV)/bin/python benchmarks/run.py $(ONLY)
 
-$(BIN)/pip:
-	$(PYTHON) -m venv $(VENV)
+$(VENV)/bin/pip $(SOURCE_VENV)/bin/pip:
+	$(PYTHON) -m venv $(@:/bin/pip=)
 
-$(VENV)/.installed: pyproject.toml | $(BIN)/pip
-	$(INSTALL) --editable .
+$(VENV)/.installed: $(SOURCES) | $(VENV)/bin/pip
+	@echo 'Installing into $(VENV). Compiling takes a minute or two.'
+	@# setuptools would also install the files that an earlier build left there.
+	rm -rf build/lib.*
+	$(VENV)/bin/$(PIP) .
 	@touch $@
 
-$(VENV)/.installed-%: pyproject.toml | $(BIN)/pip
-	$(INSTALL) --editable '.[$*]'
-	@touch $@ $(VENV)/.installed
+# Only the packages of that extra, since pip would compile the project again.
+$(VENV)/.installed-%: $(VENV)/.installed
+	$(VENV)/bin/$(PIP) $$(sed -n 's/^$* = \[\(.*\)\]/\1/p' pyproject.toml | tr -d '",')
+	@touch $@
+
+$(SOURCE_VENV)/.installed-%: pyproject.toml | $(SOURCE_VENV)/bin/pip
+	$(SOURCE_VENV)/bin/$(PIP) --editable '.[$*]'
+	@touch $@

@@ -18,9 +18,10 @@ COMPILED = """
     engine/reading engine/stages findings/notes findings/recurring findings/tally formats/mrss/assemble
     formats/mrss/extensions formats/mrss/grouping formats/mrss/hooks formats/mrss/labels formats/mrss/reader
     formats/mrss/writer formats/schemaorg/writer formats/sitemap/hooks formats/sitemap/reader formats/sitemap/writer
-    formats/spreadsheet/writer formats/writer formats/xml/names formats/xml/restriction formats/xml/syntax
-    formats/xml/walk model/shape normalize/clean normalize/file_types normalize/platforms normalize/video tables/draft
-    tables/emit tables/thumbnails tables/tree
+    formats/spreadsheet/cells formats/spreadsheet/writer formats/writer formats/xml/names formats/xml/restriction
+    formats/xml/syntax formats/xml/walk model/shape normalize/clean normalize/file_types normalize/locations
+    normalize/mistakes normalize/thumbnails normalize/url_kinds normalize/video tables/draft tables/emit tables/plain
+    tables/thumbnails tables/tree
 """.split()
 # "no" skips the compiler, and "yes" makes its failure that of the installation.
 WANTED = os.environ.get("VIDCROSS_COMPILE", "auto")
@@ -42,7 +43,8 @@ class CompileWithMypyc(build_ext):
             shutil.copytree(built / "vidcross", Path(folder, "vidcross"))
             options = ["--ignore-missing-imports", "--follow-imports=silent"]
             paths = [f"vidcross/{name}.py" for name in COMPILED]
-            environment = {"MYPYC_OPT_LEVEL": "2", "MYPYC_DEBUG_LEVEL": "0", **os.environ}
+            # Higher levels take longer to build, and run no faster.
+            environment = {"MYPYC_OPT_LEVEL": "1", "MYPYC_DEBUG_LEVEL": "0", **os.environ}
             command = [sys.executable, "-m", "mypyc", *options, *paths]
             if subprocess.run(command, cwd=folder, env=environment, check=WANTED == "yes").returncode:
                 self.announce("vidcross could not be compiled, so it runs as plain Python", logging.WARNING)

@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / "benchmarks" / "peers"
 WORK = ROOT / "benchmarks" / "work"
 REAL_PAGES = ROOT.parent / "shared" / "corpus" / "html"
+UNCOMPILED = ROOT / "build" / "venv-source" / "bin" / "vidcross"
 NODE_PEERS = ("feedsmith@3.1.0", "sitemap@9.0.1")
 VIDEOS = 40_000
 OUT = WORK / "out"
@@ -73,6 +74,7 @@ def on_one_core(command: Command) -> Command:
 
 def feedsmith() -> None:
     commands = {"vidcross": convert(feed()), "feedsmith + sitemap.js": node("feedsmith.mjs", feed())}
+    commands["vidcross, not compiled"] = [UNCOMPILED, *convert(feed())[1:]]
     # The closest races, so they have the most rounds.
     show(f"Media RSS to a sitemap, {VIDEOS:,} videos", side_by_side(commands, 9), RATIO)
     pinned = {name: on_one_core(command) for name, command in commands.items()}
@@ -220,7 +222,7 @@ if __name__ == "__main__":
         sys.exit(f"No part is named {unknown.pop()}. They are: {', '.join(PARTS)}")
     for made in (WORK / "inputs", OUT):
         made.mkdir(parents=True, exist_ok=True)
-    # pip compiles an installed package, but not an editable one.
+    # pip writes the bytecode of an installed package, but not of an editable one.
     compileall.compile_dir(ROOT / "converter", quiet=1)
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     for name in sys.argv[1:] or PARTS:

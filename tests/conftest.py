@@ -1,7 +1,9 @@
 import os
 import signal
+from pathlib import Path
 
 import pytest
+import vidcross
 from hypothesis import HealthCheck, settings
 from servers import Site
 
@@ -14,6 +16,14 @@ settings.register_profile(
 )
 settings.register_profile("thorough", settings.get_profile("seeded"), derandomize=False, max_examples=5000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+def pytest_sessionstart(session):
+    installed, source = Path(vidcross.__file__).parent, Path(__file__).parent.parent / "converter"
+    for path in source.rglob("*.py"):
+        copy = installed / path.relative_to(source)
+        if not copy.is_file() or copy.read_bytes() != path.read_bytes():
+            pytest.exit(f"{path} has changed since it was installed. Run `make test` or `make test-compiled`")
 
 
 def pytest_sessionfinish(session):

@@ -87,6 +87,14 @@ def test_an_unconfirmed_rule_is_a_warning(fields, field):
     assert item is not None and found(report, "profile-advice").field == field
 
 
+@pytest.mark.parametrize("profile", ["roku", "msn"])
+def test_the_remedy_for_a_missing_file_names_only_what_the_partner_takes(profile):
+    _, report = converted(profile, content_url=None, player_url="https://example.com/embed/1")
+    assert "player_url" not in found(report, "video-incomplete", "content_url").message
+    _, report = convert([video(content_url=None)], "sitemap")
+    assert "content_url or player_url" in found(report, "video-incomplete", "content_url").message
+
+
 def test_msn_gets_its_own_dates():
     item, _ = converted("msn", "UTC", published="2024-03-31", modified="2024-04-01T00:00:00Z", expires="2025-01-01")
     assert item.findtext("pubDate") == "Sun, 31 Mar 2024 00:00:00 +0000"

@@ -111,3 +111,17 @@ def test_a_join_file_is_no_input(folder):
     report = convert(folder / "feed.xml", join=folder / "fixes.csv")[1]
     assert "join-row-unused" in codes(report)
     assert list(report.inputs) == [str(folder / "feed.xml")]
+
+
+@pytest.mark.parametrize("count", [3, 4, 700])
+def test_a_field_that_most_videos_lose_is_counted_for_each_and_shown_for_the_first_three(count):
+    extras = ("", 'lang="en"')
+    contents = [
+        f'<media:content url="https://cdn.example.com/{n}.mp4" bitrate="{n + 1}" {extras[n % 2]}/>'
+        for n in range(count)
+    ]
+    items = [item(title=f"T{n}", link=f"https://example.com/{n}", content=each) for n, each in enumerate(contents)]
+    _, report = convert(feed(*items))
+    bitrates = found(report, "field-dropped", "bitrate")
+    assert (bitrates.count, found(report, "field-dropped", "language").count) == (count, count // 2)
+    assert [(each.video, each.value) for each in bitrates.examples] == [("T0", "1"), ("T1", "2"), ("T2", "3")]

@@ -14,7 +14,7 @@ jobs:
         include:
           - { python: "3.11", targets: lint test }
           - { python: "3.11", targets: test-lowest }
-          - { python: "3.14", targets: test }
+          - { python: "3.14", targets: test-compiled }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -16,14 +16,9 @@ _REMEDIES = {
     "page_url": "Supply it with --page-url or --join.",
     "thumbnail_url": "Supply it with --join or --default thumbnail_url=URL.",
     "description": "Supply it with --join or --default description=TEXT.",
-    "content_url": "Supply content_url or player_url with --join.",
     "published": "Supply it with --join or --default published=DATE.",
 }
 _NOWHERE = "it is allowed {}, or its restriction could not be read"
-
-
-def lacking(code: Code, field: str) -> Note:
-    return Note(code, field, _REMEDIES.get(field, "Supply it with --join."))
 
 
 class Writer:
@@ -64,6 +59,12 @@ class Writer:
             found.remove("description")
         return found
 
+    def lacking(self, code: Code, field: str) -> Note:
+        group = next((group for group in self.table.required if group[0] == field), [field])
+        if len(group) > 1:
+            return Note(code, field, f"Supply {' or '.join(group)} with --join.")
+        return Note(code, field, _REMEDIES.get(field, "Supply it with --join."))
+
     def check(self, video: Video) -> list[Note]:
         """Every reason to reject the video."""
         found = self.bars(video)
@@ -71,7 +72,7 @@ class Writer:
             why = f"{entry.name} could not be read, and without it the video would be less restricted. Fix that value"
             found.append(Note(Code.VIDEO_BARRED, entry.name, why, entry.value))
         if self.table.rejects_incomplete and (names := self.missing(video)):
-            found += [lacking(Code.VIDEO_INCOMPLETE, name) for name in names]
+            found += [self.lacking(Code.VIDEO_INCOMPLETE, name) for name in names]
         return found
 
     def check_dates(self, video: Video, context: Context) -> list[Note]:
@@ -107,7 +108,7 @@ class Writer:
             notes.add(Code.DESCRIPTION_INFERRED, "description")
             video.description = video.title
         if not self.table.rejects_incomplete:
-            notes.found += [lacking(Code.FIELD_MISSING, name) for name in self.missing(video)]
+            notes.found += [self.lacking(Code.FIELD_MISSING, name) for name in self.missing(video)]
         return video
 
     def render(self, video: Video, notes: Notes) -> bytes:

@@ -91,10 +91,14 @@ def _coercer(field: Field) -> Coerce:
 
 def _scalar_coercer(field: Field) -> Coerce:
     # Here text is what the user means it to be: nothing in it is taken for markup.
-    read = {"title": on_one_line(read_text), "prose": read_text}.get(field.codec) or codec_of(field).read
+    codec = codec_of(field)
+    read = {"title": on_one_line(read_text), "prose": read_text}.get(field.codec) or codec.read
+    is_clean, is_id = codec.is_clean, field.name == "id"
 
     def coerce(raw: object, ref: FieldRef, notes: Notes) -> object:
-        if field.name == "id" and isinstance(raw, float) and abs(raw) >= 2**53:
+        if is_clean and type(raw) is str and is_clean(raw):
+            return raw
+        if is_id and isinstance(raw, float) and abs(raw) >= 2**53:
             notes.add(Code.VALUE_INVALID, ref.field, "a float cannot hold so long an id; read the column as text", raw)
             return None
         return read_or_note(read, raw if isinstance(raw, str) else _spell(raw), ref, notes)

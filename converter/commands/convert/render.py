@@ -14,7 +14,6 @@ from ...findings.codes import Code
 from ...findings.notes import Context, Note, Notes
 from ...formats.format import Format
 from ...formats.sinks import Sink
-from ...formats.writer import lacking
 from ...model.video import Channel, Page, Video
 from ...options import Options
 from ...output.scope import is_in_scope, scope_of
@@ -82,7 +81,7 @@ class Renderer:
     def _objections(self, video: Video) -> list[Note]:
         reasons = self.writer.check(video) + self.writer.check_dates(video, self.context)
         if self.by_page and not video.page_url and not any(note.field == "page_url" for note in reasons):
-            reasons.append(lacking(Code.VIDEO_INCOMPLETE, "page_url"))
+            reasons.append(self.writer.lacking(Code.VIDEO_INCOMPLETE, "page_url"))
         # There is no use in completing a video that is withdrawn.
         return [note for note in reasons if note.field == "status"] or reasons if reasons else reasons
 

@@ -1,7 +1,6 @@
 """Writes RSS 2.0 with Media RSS, in the form that Google documents."""
 
 from copy import copy
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -48,6 +47,7 @@ class FeedWriter(Writer):
         self.content = emitter(nested, ITEM_DEPTH + 1)
         self.grouped_content = emitter([row for row in nested if row not in prices], ITEM_DEPTH + 2)
         self.group_prices = emitter([row for row in nested if row in prices], ITEM_DEPTH + 1)
+        self._kept: KeptElements | None = None
         self._declared = "".join(f"\n     {each}" for each in declarations(table.written_namespaces()))
         self._errors = [rule for rule in table.rules if rule.severity == "error"]
         self._warnings = [rule for rule in table.rules if rule.severity == "warning"]
@@ -58,11 +58,13 @@ class FeedWriter(Writer):
         """A feed can say "nowhere" and "withdrawn"."""
         return platform_bars(video)
 
-    @cached_property
+    @property
     def kept(self) -> "KeptElements":
-        from .kept import KeptElements
+        if self._kept is None:
+            from .kept import KeptElements
 
-        return KeptElements(self.table)
+            self._kept = KeptElements(self.table)
+        return self._kept
 
     def missing(self, video: Video) -> list[str]:
         """A guid can be derived, and a withdrawal needs nothing else."""
