@@ -39,7 +39,8 @@ class ByteStream:
             self.size += len(chunk)
             self._ended = not chunk
         if len(chunks) > 1:
-            self._buffer = b"".join(chunks)
+            # One chunk is not copied, unless an empty one is joined to it.
+            self._buffer = b"".join(filter(None, chunks))
         return self._buffer[:size]
 
     def read(self, size: int) -> bytes:
