@@ -11,6 +11,7 @@ from .. import limits
 from ..errors import VidcrossError
 from ..findings.redact import adopt, remembered
 from ..formats.base import Batch
+from ..sources.page_files import Unread
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -58,7 +59,8 @@ def run_task(task: Task[T], batches: Iterable[Batch], jobs: int) -> Iterator[T]:
 
 
 def _size_of(batch: Batch) -> int:
-    return len(batch.data) + _BATCH_OVERHEAD * max(1, len(batch.videos), len(batch.records))
+    size = batch.weight if isinstance(batch, Unread) else len(batch.data)
+    return size + _BATCH_OVERHEAD * max(1, len(batch.videos), len(batch.records))
 
 
 def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:

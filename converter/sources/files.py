@@ -35,6 +35,10 @@ def is_named_as_data(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith(_DATA)
 
 
+def is_named_as_page(name: str) -> bool:
+    return name.lower().endswith(_PAGES)
+
+
 def file_at(path: str, relative_path: str, in_site: bool = False) -> File:
     return File(path, relative_path, path if "\0" in path else os.path.realpath(path), in_site=in_site)
 
@@ -47,7 +51,7 @@ def files_of(given: str, is_output: Callable[[str], bool]) -> list[File]:
     if os.path.isdir(given):
         paths = sorted(_walk(given), key=lambda pair: pair[0].split(os.sep))
         paths = [(path, real) for path, real in paths if not is_output(real)]
-        in_site = any(path.lower().endswith(_PAGES) for path, _ in paths)
+        in_site = any(is_named_as_page(path) for path, _ in paths)
         start = len(os.path.join(given, ""))
         return [File(path, path[start:].replace(os.sep, "/"), real, True, in_site) for path, real in paths]
     if not os.path.lexists(given) and any(char in given for char in "*?["):
@@ -103,7 +107,7 @@ def url_under(base_url: str, relative_path: str) -> str:
     """Where a built site serves a file: a/index.html is a/."""
     folder, _, name = relative_path.removesuffix(".gz").rpartition("/")
     path = f"{folder}/" * bool(folder) + ("" if name.lower() in ("index.html", "index.htm") else name)
-    if not base_url.endswith("/") and not base_url.lower().endswith(_PAGES):
+    if not base_url.endswith("/") and not is_named_as_page(base_url):
         base_url += "/"
     return urljoin(base_url, "./" + quote(os.fsencode(path), safe="/!$&'()*+,;=:@"))
 

@@ -16,7 +16,7 @@ from ..findings.codes import Code
 from ..findings.notes import Note
 from ..findings.reasons import Reason
 from ..findings.redact import masked, public_url, remember
-from ..formats import Formats
+from ..formats import Formats, built_in_formats
 from ..formats.base import Batch, Origin, failure
 from ..formats.format import Format
 from ..formats.xml.pieces import XmlBatch
@@ -30,6 +30,7 @@ from .frames import Frame, rows_of
 from .listings import listed_urls, next_page_of
 from .names import UrlNames, name_of, name_of_path
 from .opening import ErrorPageError, described, format_of, query_withheld, stream_of
+from .page_files import PageFile, size_if_page
 
 if TYPE_CHECKING:
     from .http import Fetcher
@@ -39,6 +40,8 @@ OneSource = FilePath | bytes | IO[bytes] | IO[str] | Video | Mapping[str, object
 Source = OneSource | Iterable[OneSource]
 
 _RECORDS_A_BATCH = 250
+# Most of a page is passed over, so this many of its bytes take about as long as one of a feed.
+_PAGE_BYTES_A_WEIGHT = 4
 _INDEX_DEPTH = 5
 _FEED_PAGES = 10_000
 
@@ -64,8 +67,7 @@ class Inputs:
         self.options = options
         self.formats = formats
         self.is_output = is_output
-        if options["from_format"]:
-            formats.named(options["from_format"], "--from")
+        self._takes_pages = not options["from_format"] or formats.named(options["from_format"], "--from").is_page
         # The real path of each file that was read -> its format
         self.files: dict[str, Format] = {}
         # Bytes of files and pages of a crawl, for the progress bar.
@@ -93,8 +95,11 @@ class Inputs:
         if self._fetcher:
             self._fetcher.close()
 
-    def batches(self, source: Source) -> Iterator[Batch]:
+    def batches(self, source: Source, defers_pages: bool = False) -> Iterator[Batch]:
+        """With `defers_pages`, a local page may come as a PageFile, for a worker to read."""
         sources = each_source(source)
+        # A generator may remove or rewrite a file as soon as it is asked for the next.
+        defers_pages = defers_pages and isinstance(sources, Sequence) and self.options["jobs"] > 1
         urls = list(filter(is_url, sources)) if isinstance(sources, Sequence) else []
         for url in urls:
             self._names.add(url)
@@ -110,7 +115,7 @@ class Inputs:
                 # The caller may reuse the object for its next row.
                 records.append(replace(given) if isinstance(given, Video) else dict(given))
             else:
-                yield from self._given(given)
+                yield from self._given(given, defers_pages)
         if records:
             yield Batch(Origin(None), videos=records)
 
@@ -118,7 +123,7 @@ class Inputs:
         self._number += 1
         return Origin(name, relative_path=relative_path, number=self._number)
 
-    def _given(self, given: OneSource) -> Iterator[Batch]:
+    def _given(self, given: OneSource, defers_pages: bool) -> Iterator[Batch]:
         if is_url(given):
             yield from self._given_url(given)
         elif (rows := rows_of(given)) is not None:
@@ -132,7 +137,7 @@ class Inputs:
         elif isinstance(given, str) and given.lstrip().startswith(("<", "{")) and not os.path.exists(given[:4000]):
             raise UsageError("a string is taken as a path; give a document as bytes, or to vidcross.loads")
         elif isinstance(given, str | os.PathLike):
-            yield from self._given_path(os.fsdecode(given))
+            yield from self._given_path(os.fsdecode(given), defers_pages)
         elif isinstance(given, bytes | bytearray):
             yield from self._open(io.BytesIO(given), self._origin("(bytes)", "input"))
         elif hasattr(given, "read"):
@@ -143,7 +148,7 @@ class Inputs:
         else:
             raise UsageError(f"a source is a path, a URL, bytes, a file object or videos, not {type(given).__name__}")
 
-    def _given_path(self, given: str) -> Iterator[Batch]:
+    def _given_path(self, given: str, defers_pages: bool) -> Iterator[Batch]:
         files = files_of(given, self.is_output)
         if self.options["progress"]:
             self.total += sum(os.path.getsize(file.path) for file in files if os.path.isfile(file.path))
@@ -153,7 +158,7 @@ class Inputs:
         for file in files:
             if not (file.found and file.real_path in self.files):
                 name = name_of(file.path) if file.found else name_of_path(file.path)
-                yield from self._file(file, self._origin(name, file.relative_path))
+                yield from self._file(file, self._origin(name, file.relative_path), defers_pages)
 
     def _given_url(self, url: str) -> Iterator[Batch]:
         self.fetcher.name(url)
@@ -182,9 +187,14 @@ class Inputs:
             # No index leads to them, so they are at depth 0.
             yield from self._children(sitemaps, replace(origin, depth=-1), None)
 
-    def _file(self, file: File, origin: Origin) -> Iterator[Batch]:
+    def _file(self, file: File, origin: Origin, defers_pages: bool = False) -> Iterator[Batch]:
         if self._excluded.has_path(file.path, file.relative_path if file.found else None):
             yield Batch(origin, problem=Note(Code.INPUT_EXCLUDED))
+            return
+        if defers_pages and self._takes_pages and (size := size_if_page(file)):
+            self.files[file.real_path] = self.formats.page
+            self.done += 0 if self.options["crawl"] else size
+            yield PageFile(origin, file=file, weight=size // _PAGE_BYTES_A_WEIGHT)
             return
         try:
             opened = open(file.path, "rb")  # noqa: SIM115
@@ -314,6 +324,15 @@ class Inputs:
         )
         for batch in self.fetcher.in_order(fetch, urls):
             self.done += 1
+            yield batch
+
+
+def with_pages_read(batches: Iterable[Batch], options: Options) -> Iterator[Batch]:
+    """Each PageFile gives way to the batches that it stands for. No table of the user's has a say in those."""
+    for batch in batches:
+        if isinstance(batch, PageFile):
+            yield from Inputs(options, built_in_formats())._file(batch.file, batch.origin)
+        else:
             yield batch
 
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from ...errors import UsageError
 from ...options import FilePath
 from ...sources.exclude import Exclusions
-from ...sources.files import File, files_of, url_under
+from ...sources.files import File, files_of, is_named_as_page, url_under
 
 
 class Site:
@@ -20,7 +20,7 @@ class Site:
         # By real path. A link may lead out of the folder, and what lies there is not the site's to change.
         self.pages: dict[str, File] = {}
         for file in files_of(self.folder, lambda real: not real.startswith(inside)):
-            if file.path.lower().endswith((".html", ".htm")):
+            if is_named_as_page(file.path):
                 self.pages.setdefault(file.real_path, file)
         self._by_path = {file.relative_path: file for file in self.pages.values()}
 
