@@ -18,7 +18,7 @@ from ..formats import Formats
 from ..formats.base import Batch, Origin
 from ..options import Options, paths_of
 from ..output.staging import writing_to_disk
-from ..sources.inputs import Inputs, Source, each_source
+from ..sources.inputs import Inputs, Source, each_source, with_pages_read
 
 if TYPE_CHECKING:
     from ..reporting.files import ReportFile
@@ -148,7 +148,8 @@ class BatchTask(Generic[T]):
 
     def __call__(self, bundle: list[Batch]) -> Result[T]:
         result: Result[T] = Result(Tally(keep_events=self.keeps_events), Gathered())
-        result.outcomes = [(batch.origin, self.handle(batch, result.tally, result.gathered)) for batch in bundle]
+        for batch in with_pages_read(bundle, self.options):
+            result.outcomes.append((batch.origin, self.handle(batch, result.tally, result.gathered)))
         return result
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> T:

@@ -115,7 +115,7 @@ def _read_all(
     guard, unchecked = Guard(run, inputs, {}), Unchecked()
     only_copies: set[int] = set()
     titles = TitleCheck(run.tally)
-    for origin, rendered in run.outcomes(task, inputs.batches(source), formats):
+    for origin, rendered in run.outcomes(task, inputs.batches(source, defers_pages=True), formats):
         if origin.number not in guard.outcomes and origin.name and not origin.fetched:
             guard.numbers[real := os.path.realpath(origin.name)] = origin.number
             only_copies.update([origin.number] * (real in replaced))

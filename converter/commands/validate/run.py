@@ -70,7 +70,8 @@ def run_validate(source: Source, options: Options) -> Report:
     with Run("validate", options, source) as run:
         run.report.strict = options["strict"]
         inputs = run.open_inputs(formats)
-        links = _check_files(run, formats, run.outcomes(CheckTask(run, formats), inputs.batches(source), formats))
+        batches = inputs.batches(source, defers_pages=True)
+        links = _check_files(run, formats, run.outcomes(CheckTask(run, formats), batches, formats))
         if options["online"]:
             from .online import check_online
 
