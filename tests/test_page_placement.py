@@ -3,10 +3,10 @@
 import pytest
 import vidcross
 from support import codes, found, node, page, read, save
-from vidcross.findings.notes import Context, Notes
+from vidcross.findings.notes import Context
 from vidcross.findings.reasons import Reason
 from vidcross.formats import built_in_formats
-from vidcross.formats.base import Batch, Origin, Record
+from vidcross.formats.base import Batch, Origin
 
 SITE = "https://kiln.example"
 TRAILER = '<div class="box"><iframe src="https://www.youtube.com/embed/aB3_dE6-gH9"></iframe></div>'
@@ -37,8 +37,10 @@ def fetched(document, gone=(), **origin):
     reader, origin = built_in_formats().page.reader, Origin("a", "html", f"{SITE}/a", True, **origin)
     records = reader.complete(list(reader.read(Batch(origin, document.encode()), Context())))
     held = [(origin, record) for record in records if record.awaits]
-    held += [(Origin(path, url=SITE + path), Record(None, Notes(), awaits=Reason.GONE)) for path in gone]
-    done = [record for record in records if not record.awaits] + [record for _, record in reader.resolve(held)]
+    evidence = [(origin, record.awaits) for _, record in held]
+    evidence += [(Origin(path, url=SITE + path), Reason.GONE) for path in gone]
+    done = [record for record in records if not record.awaits]
+    done += [record for _, record in reader.resolve(held, evidence)]
     (video,) = [record.item for record in done if record.item]
     return video.page_url.removeprefix(SITE)
 

@@ -43,10 +43,10 @@ def names_other_page(page_url: str | None, origin: Origin) -> bool:
     return bool(page_url and origin.url and place_of(page_url) != place_of(origin.url))
 
 
-def place_all(held: Iterable[tuple[Origin, Record]]) -> Iterator[tuple[Origin, Record]]:
-    if not any(isinstance(record.awaits, Claim) for _, record in held):
-        return
-    with SeenPages(held) as seen:
+def place_all(
+    held: Iterable[tuple[Origin, Record]], evidence: Iterable[tuple[Origin, object]]
+) -> Iterator[tuple[Origin, Record]]:
+    with SeenPages(evidence) as seen:
         for origin, pairs in groupby(held, key=itemgetter(0)):
             claims = [(record, record.awaits) for _, record in pairs if isinstance(record.awaits, Claim)]
             for record, claim in claims:

@@ -138,8 +138,10 @@ class PageReader(NodeReader):
             completed += made
         return completed
 
-    def resolve(self, held: Iterable[tuple[Origin, Record]]) -> Iterator[tuple[Origin, Record]]:
-        return place_all(held)
+    def resolve(
+        self, held: Iterable[tuple[Origin, Record]], evidence: Iterable[tuple[Origin, object]]
+    ) -> Iterator[tuple[Origin, Record]]:
+        return place_all(held, evidence)
 
 
 def _why_no_markup(data: bytes) -> str:

@@ -10,7 +10,7 @@ from ...codecs.urls import host_of, same_site
 from ...findings.reasons import Reason
 from ...model.video import Video
 from ...normalize.platforms import Platforms
-from ..base import Origin, Record
+from ..base import Origin
 from .address import place_of
 from .sameness import key_of, keys_of
 
@@ -76,18 +76,18 @@ def is_template(pages_with_player: int, pages_of_site: int) -> bool:
 
 
 class SeenPages:
-    def __init__(self, held: Iterable[tuple[Origin, Record]]) -> None:
+    def __init__(self, evidence: Iterable[tuple[Origin, object]]) -> None:
         import sqlite3
 
         # With no name, SQLite keeps a small database in memory and a large one in a file that it removes.
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(_TABLES)
         self._pages = self._at_home = self._away = 0
-        for origin, record in held:
-            if record.awaits is Reason.GONE and origin.url:
+        for origin, fact in evidence:
+            if fact is Reason.GONE and origin.url:
                 self._insert("pages", [(place_of(origin.url), False, True)])
-            elif isinstance(record.awaits, Seen):
-                self._add(origin, record.awaits)
+            elif isinstance(fact, Seen):
+                self._add(origin, fact)
         self._database.executescript(_COUNTS)
 
     def __enter__(self) -> Self:
