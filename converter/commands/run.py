@@ -150,6 +150,7 @@ class BatchTask(Generic[T]):
         result: Result[T] = Result(Tally(keep_events=self.keeps_events), Gathered())
         for batch in with_pages_read(bundle, self.options):
             result.outcomes.append((batch.origin, self.handle(batch, result.tally, result.gathered)))
+        result.gathered.pack()
         return result
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> T:

@@ -148,8 +148,10 @@ class Reader:
         """Fill gaps from what surrounds the records. `validate` leaves this out."""
         return records
 
-    def resolve(self, held: Iterable[tuple[Origin, Record]]) -> Iterator[tuple[Origin, Record]]:
-        """The records that were held back, once all inputs are read. `held` can be gone through several times."""
+    def resolve(
+        self, held: Iterable[tuple[Origin, Record]], evidence: Iterable[tuple[Origin, object]]
+    ) -> Iterator[tuple[Origin, Record]]:
+        """The records that were held back, once all inputs are read. `evidence` is the `awaits` of the empty ones."""
         return iter(held)
 
     def next_page(self, batch: Batch) -> str | None:
