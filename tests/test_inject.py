@@ -7,6 +7,7 @@ import re
 import pytest
 import vidcross
 from support import FILE, cli, codes, contents, feed, found, item, node, page, save, video
+from vidcross import limits
 from vidcross.commands.inject import run
 
 BASE = "https://example.com/"
@@ -47,6 +48,8 @@ def titles_in(path):
         "\ufeff|Only text",
         "<head><title>A</title>|<script>never closed",
         "<head>|<!-- never closed>",
+        "<head><!-- a - b -- > </head> ---><!-- </head> --!>|</head>",
+        "<head><SCRIPT>a < b; '</scripts></style></head>'</Script\n>|</head>",
         "<head><!-- <script data-vidcross>x</script> -->|</head><textarea><script data-vidcross>x</script></textarea>",
         "|",
     ],
@@ -215,3 +218,11 @@ def test_check_on_the_command_line(folder, public):
     assert cli(*command).returncode == cli(*command, "--check").returncode == 0
     assert cli(*command, "--report", "public/b/index.html").returncode == cli(*command[:4]).returncode == 2
     assert (public / "b/index.html").read_text() == PLAIN
+
+
+def test_a_page_that_is_too_large_is_reported_and_left(public, monkeypatch):
+    monkeypatch.setattr(limits, "RECORD_BYTES", limits.MIB)
+    large = save(public / "a/index.html", PLAIN + " " * limits.MIB).read_bytes()
+    report = inject([on("a/", 1), on("b/", 2)])
+    assert "larger than the limit of 1 MiB" in found(report, "page-not-found").message
+    assert (public / "a/index.html").read_bytes() == large and len(titles_in(public / "b/index.html")) == 1

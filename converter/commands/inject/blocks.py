@@ -11,12 +11,16 @@ from collections.abc import Iterable
 _MARK = b"data-vidcross"
 _ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
 _RAW_TEXT = rb"script|style|title|textarea|noscript|template|noframes|xmp|iframe"
+# Each is many times as fast as a lazy .*? is.
+_IN_COMMENT = rb"(?:[^-]++|-(?!-!?>))*+"
+_IN_RAW_TEXT = rb"(?:[^<]++|<(?!/(?P=raw)[\s/>]))*+"
 # What is left open runs to the end, so that no part of a damaged page is scanned twice.
 _TOKEN = re.compile(
-    rb"<!--(?:-?>|.*?(?:--!?>|(?P<endless>\Z)))|<[!?][^>]*+>?"
-    rb"|<(?P<raw>%b)(?=[\s/>])(?P<attributes>%b)>?.*?(?:</(?P=raw)(?=[\s/>])[^>]*+(?P<closed>>)?|\Z)"
-    rb"|<(?P<tag>/?[a-z][^\s/>]*+)%b>?|(?P<text>[^\s<][^<]*+)" % (_RAW_TEXT, _ATTRIBUTES, _ATTRIBUTES),
-    re.IGNORECASE | re.DOTALL,
+    rb"<!--(?:-?>|%b(?:--!?>|(?P<endless>\Z)))|<[!?][^>]*+>?"
+    rb"|<(?P<raw>%b)(?=[\s/>])(?P<attributes>%b)>?%b(?:</(?P=raw)[^>]*+(?P<closed>>)?|\Z)"
+    rb"|<(?P<tag>/?[a-z][^\s/>]*+)%b>?|(?P<text>[^\s<][^<]*+)"
+    % (_IN_COMMENT, _RAW_TEXT, _ATTRIBUTES, _IN_RAW_TEXT, _ATTRIBUTES),
+    re.IGNORECASE,
 )
 _OWN = re.compile(rb"(?:^|[\s\"'])%b(?:[\s=]|$)" % _MARK)
 _IN_HEAD = frozenset(b"html head meta link base script style title noscript template noframes".split())
@@ -84,7 +88,7 @@ def _line_end(data: bytes, at_start: bool = False) -> bytes:
 
 
 def _tokens(data: bytes) -> Iterable[re.Match[bytes]]:
-    if b"\x1b$" in data:
+    if b"\x1b" in data:
         # ISO-2022-JP spells Japanese with ASCII's bytes, < and " among them.
         data = re.sub(rb"\x1b\$[^\x1b]*", lambda found: b"x" * len(found[0]), data)
     return _TOKEN.finditer(data, len(_BOM) * data.startswith(_BOM))

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from ... import limits
 from ...errors import UsageError
 from ...findings.codes import Code
 from ...findings.notes import Note
@@ -18,7 +17,7 @@ from ...findings.report import Report
 from ...formats import Formats, formats_for
 from ...formats.base import Batch, Origin, label_of
 from ...options import FilePath, Options
-from ...output.spool import Entry, Spool
+from ...output.spool import Spool
 from ...output.staging import Staging, writing_to_disk
 from ...sources.exclude import Exclusions
 from ...sources.files import File, url_under
@@ -124,31 +123,18 @@ def _place_on_pages(run: Run, site: Site, spool: Spool) -> bool:
     return bool(database.execute("SELECT 1 FROM placed").fetchone())
 
 
-def _pages(site: Site, database: "sqlite3.Connection", formats: Formats) -> Iterator[Batch]:
-    """Those that have a video, or may have a block."""
+def _pages(site: Site, database: "sqlite3.Connection", formats: Formats) -> Iterator[PageJob]:
+    """A page without a video may still have a block."""
     for real_path, file in site.pages.items():
         if site.is_excluded(file):
             continue
         rows = database.execute("SELECT entry FROM placed WHERE page = ? ORDER BY rowid", (os.fsencode(real_path),))
-        entries = [msgspec.msgpack.decode(data, type=Entry) for (data,) in rows]
-        data, why = _read(real_path)
-        if entries or why or has_mark(data):
-            origin = Origin(name_of(file.path), formats.page.name, url_under(site.base_url, file.relative_path))
-            problem = Note(Code.INPUT_UNREADABLE, None, why) if why else None
-            yield Batch(
-                origin, data, head=msgspec.msgpack.encode(PageJob(os.fsencode(file.path), entries)), problem=problem
-            )
-
-
-def _read(path: str) -> tuple[bytes, str | None]:
-    """A page's bytes, or why they cannot be had."""
-    try:
-        with open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_size > limits.RECORD_BYTES:
-                return b"", f"it is larger than the limit of {limits.RECORD_BYTES // limits.MIB} MiB"
-            return file.read(), None
-    except OSError as error:
-        return b"", str(error.strerror).lower()
+        origin = Origin(name_of(file.path), formats.page.name, url_under(site.base_url, file.relative_path))
+        size = 0
+        with suppress(OSError):  # Reading it gives the reason.
+            size = os.path.getsize(real_path)
+        # It counts in full, since all of it may come back changed.
+        yield PageJob(origin, file=file, weight=size, entries=[entry for (entry,) in rows])
 
 
 def _replace(changes: Iterable[Change], report: Report) -> None:
@@ -158,7 +144,7 @@ def _replace(changes: Iterable[Change], report: Report) -> None:
         try:
             for change in islice(changes, _PAGES_A_COMMIT):
                 with writing_to_disk():
-                    file = staging.begin(Path(os.fsdecode(change.path)))
+                    file = staging.begin(Path(change.path))
                     file.write(change.data)
                     file.close()
             if not staging.files:

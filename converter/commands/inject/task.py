@@ -1,12 +1,14 @@
 """The part of `inject` that workers do: from a page and its videos to the page's new bytes."""
 
 import io
+import os
 from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ... import limits
 from ...engine.held import Gathered
 from ...errors import InputError
 from ...findings.codes import Code
@@ -19,23 +21,21 @@ from ...model.fields import stated
 from ...model.video import Video
 from ...normalize.platforms import Platforms, platforms_of
 from ...output.spool import Entry
+from ...sources.page_files import Unread
 from ...sources.streams import open_stream
 from ...tables.plain import video_of
 from ..run import BatchTask, Run
-from .blocks import HtmlFile, marked
+from .blocks import HtmlFile, has_mark, marked
 from .pairing import pairs
 
 
-class PageJob(Struct):
-    """It travels as the `head` of the batch that holds the page."""
-
-    path: bytes
-    # Those without a body are videos that were rejected or filtered out.
-    entries: list[Entry]
+class PageJob(Unread, kw_only=True):
+    # Each is an Entry in MessagePack. Those without a body are videos that were rejected or filtered out.
+    entries: list[bytes]
 
 
 class Change(Struct):
-    path: bytes
+    path: str
     data: bytes
 
 
@@ -50,12 +50,14 @@ class PageTask(BatchTask[Change | None]):
         return platforms_of(self.formats.context(self.options))
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Change | None:
-        job, origin = msgspec.msgpack.decode(batch.head, type=PageJob), batch.origin
-        entries = _distinct(job.entries, tally)
+        assert isinstance(batch, PageJob)
+        placed, origin = [msgspec.msgpack.decode(entry, type=Entry) for entry in batch.entries], batch.origin
+        entries = _distinct(placed, tally)
         try:
-            if batch.problem:
-                raise InputError(batch.problem.detail)
-            page = HtmlFile(batch.data)
+            data = _read(batch.file.real_path)
+            if not (placed or has_mark(data)):
+                return None
+            page = HtmlFile(data)
         except (InputError, UnicodeError) as error:
             notes = [Note(Code.PAGE_NOT_FOUND, None, f"its page could not be read ({error})")]
             tally.add(notes * max(1, len(entries)), origin.name)
@@ -65,7 +67,7 @@ class PageTask(BatchTask[Change | None]):
         old = set(page.blocks)
         added = sum(block not in old for block in blocks)
         tally.videos.update(written=added - len(entries), unchanged=len(entries) - added)
-        if self.why_kept and (kept := self._unaccounted(page, job.entries, origin)):
+        if self.why_kept and (kept := self._unaccounted(page, placed, origin)):
             tally.add([Note(Code.OUTPUT_KEPT, None, self.why_kept)], origin.name)
             blocks += kept
         if sorted(blocks) == sorted(page.blocks):
@@ -74,7 +76,7 @@ class PageTask(BatchTask[Change | None]):
             what = "its blocks are out of date" if old else "it lacks a video's block"
             tally.add([Note(Code.PAGE_OUTDATED, None, what)], origin.name)
             return None
-        return Change(job.path, page.with_blocks(blocks))
+        return Change(batch.file.path, page.with_blocks(blocks))
 
     def _not_marked_up(self, entries: list[Entry], page: HtmlFile, origin: Origin, tally: Tally) -> list[bytes]:
         """The blocks of the videos that the page does not mark up itself."""
@@ -89,7 +91,7 @@ class PageTask(BatchTask[Change | None]):
 
     def _own_markup(self, page: HtmlFile, origin: Origin) -> list[Video]:
         data = page.blanked()
-        if b"videoobject" not in data.translate(None, b"\0").lower():
+        if b"videoobject" not in data.replace(b"\0", b"").lower():
             return []
         stream = open_stream(io.BytesIO(data), None)
         return self._videos_in(b"".join(iter(lambda: stream.read(len(data)), b"")), origin)
@@ -108,6 +110,16 @@ class PageTask(BatchTask[Change | None]):
             records = self.formats.page.reader.read(Batch(origin, html), context)
             return [record.item for record in records if isinstance(record.item, Video)]
         return []
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > limits.RECORD_BYTES:
+                raise InputError(f"it is larger than the limit of {limits.RECORD_BYTES // limits.MIB} MiB")
+            return file.read()
+    except OSError as error:
+        raise InputError(str(error.strerror).lower()) from None
 
 
 def _distinct(entries: list[Entry], tally: Tally) -> list[Entry]:
