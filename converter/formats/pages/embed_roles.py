@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -68,12 +68,16 @@ class Layout:
 
     def __init__(self, document: Document, heading: Element | None) -> None:
         self._known: dict[Node, _Context] = {}
+        self._document, self._heading = document, heading
         self._own_article = heading.closest("article") if heading is not None else None
-        main = document.select_one("main, [role=main]")
-        scope = next((part for part in (self._own_article, main) if part is not None), document)
-        # What holds the heading or the main text is a wrapper, whatever it is called.
-        anchors = [anchor for anchor in (heading, main, scope.select_one(_MAIN_TEXT)) if anchor is not None]
-        self._wrappers = {node for anchor in anchors for node in (anchor, *anchor.ancestors)}
+
+    @cached_property
+    def _wrappers(self) -> set[Node]:
+        """What holds the heading or the main text, whatever it is called. Finding it takes two searches of the page."""
+        main = self._document.select_one("main, [role=main]")
+        scope = next((part for part in (self._own_article, main) if part is not None), self._document)
+        anchors = [anchor for anchor in (self._heading, main, scope.select_one(_MAIN_TEXT)) if anchor is not None]
+        return {node for anchor in anchors for node in (anchor, *anchor.ancestors)}
 
     def role_of(self, element: Element) -> Role:
         unknown = []
@@ -91,10 +95,10 @@ class Layout:
     def _enter(self, element: Element, outer: _Context) -> _Context:
         tag, classes = element.tag, (element.attr("class") or "").split()
         in_text = outer.in_text or element.matches(_MAIN_TEXT)
-        is_wrapper = element in self._wrappers
+        role = self._own_role(element, classes, outer)
         return _Context(
-            Role.CONTENT if is_wrapper else self._own_role(element, classes, outer),
-            not in_text and (outer.in_widget or ("widget" in classes and not is_wrapper)),
+            Role.CONTENT if role is Role.CONTENT or element in self._wrappers else role,
+            not in_text and (outer.in_widget or ("widget" in classes and element not in self._wrappers)),
             in_text,
             outer.in_main or tag in ("main", "article"),
             outer.in_own_article or element == self._own_article,
