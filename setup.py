@@ -17,7 +17,8 @@ COMPILED = """
     codecs/choices codecs/codec codecs/dates codecs/text codecs/urls commands/convert/render commands/convert/task
     engine/reading engine/stages findings/notes findings/recurring findings/tally formats/mrss/assemble
     formats/mrss/extensions formats/mrss/grouping formats/mrss/hooks formats/mrss/labels formats/mrss/reader
-    formats/mrss/writer formats/schemaorg/writer formats/sitemap/hooks formats/sitemap/reader formats/sitemap/writer
+    formats/mrss/writer formats/schemaorg/graph formats/schemaorg/hooks formats/schemaorg/walk
+    formats/schemaorg/writer formats/sitemap/hooks formats/sitemap/reader formats/sitemap/writer
     formats/spreadsheet/cells formats/spreadsheet/writer formats/writer formats/xml/names formats/xml/restriction
     formats/xml/syntax formats/xml/walk model/shape normalize/clean normalize/file_types normalize/locations
     normalize/mistakes normalize/thumbnails normalize/url_kinds normalize/video tables/draft tables/emit tables/plain

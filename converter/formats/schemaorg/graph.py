@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from mypy_extensions import mypyc_attr
+
 from ... import limits
 from ...errors import InputError
 from ..json.decode import Json, Object, Undecodable
@@ -43,7 +45,8 @@ def types_of(node: Object) -> list[str]:
 
 def has_type(node: Object, name: str) -> bool:
     """In any letter case."""
-    return name.lower() in map(str.lower, types_of(node))
+    wanted = name.lower()
+    return any(each.lower() == wanted for each in types_of(node))
 
 
 def id_of(node: Object) -> str | None:
@@ -51,6 +54,7 @@ def id_of(node: Object) -> str | None:
     return given if isinstance(given, str) else None
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Graph:
     """The nodes of a document, or of all the scripts of a page."""
 
