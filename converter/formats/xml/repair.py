@@ -4,6 +4,7 @@ lxml's `recover` is no substitute: it turns ?x=1&y=2 into ?x=1=2 and then drops 
 """
 
 import re
+from collections.abc import Iterator
 from html.entities import html5
 
 from .scan import BARE_LESS, NAME_START, Root
@@ -12,25 +13,23 @@ Repair = tuple[int, str]  # the offset of the damage, and what it was
 
 _CONTROLS = rb"[\x00-\x08\x0b\x0c\x0e-\x1f]+|\xef\xbf[\xbe\xbf]"
 _REFERENCE = rb"&#(?:0*[0-9]{1,8}|[xX]0*[0-9a-fA-F]{1,8});"
-_PADDED_NAMESPACE = rb"""(\sxmlns(?::[\w.-]+)?\s*+=\s*+["'])(?:\s++([^\s"']++)\s*+|([^\s"']++)\s++)(["'])"""
+_PADDED_NAMESPACE = rb"""(xmlns(?<=\sxmlns)(?::[\w.-]+)?\s*+=\s*+["'])(?:\s++([^\s"']++)\s*+|([^\s"']++)\s++)(["'])"""
+_BARE_AMPERSAND = rb"&(?!(?:amp|lt|gt|quot|apos);)"
 _SECTION = rb"<(?:!\[CDATA\[.*?(?:\]\]>|\Z)|!--.*?(?:-->|\Z)|\?%b.*?(?:\?>|\Z))" % NAME_START
 _DAMAGE = re.compile(
     rb"(?s)(?P<literal>%b)|(?P<less>%b)" % (_SECTION, BARE_LESS)
-    + rb"|&(?!(?:amp|lt|gt|quot|apos);)(?:(?P<name>%b[\w.:\x80-\xff-]*+);|(?P<references>%b(?:%b)*))?|%b"
-    % (NAME_START, _REFERENCE[1:], _REFERENCE, _CONTROLS)
+    + rb"|%b(?:(?P<name>%b[\w.:\x80-\xff-]*+);|(?P<references>%b(?:%b)*))?|%b"
+    % (_BARE_AMPERSAND, NAME_START, _REFERENCE[1:], _REFERENCE, _CONTROLS)
 )
+# Where _DAMAGE may match, once each byte that may begin one of _CONTROLS is a NUL.
+_SUSPECTS = [re.compile(pattern) for pattern in (rb"<[^A-Za-z/<]", _BARE_AMPERSAND, rb"\x00")]
+_CONTROLS_AS_NUL = bytes(0 if re.match(_CONTROLS, b"%c\xbf\xbf" % byte) else byte for byte in range(256))
 _TAG = rb"(?s)%b|(?P<tag><%b[^<>]*+>)" % (_SECTION, NAME_START)
 _PREFIX = rb"""\A<([\w.-]++):|"[^"]*+"|'[^']*+'|\s([\w.-]++):([\w.-]++)\s*+="""
 
 
 def repair(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, list[Repair]]:
     repairs: list[Repair] = []
-
-    def replace(found: re.Match[bytes]) -> bytes:
-        repaired, what = _repaired(found, declared_entities)
-        if repaired != found[0]:
-            repairs.append((found.start(), what))
-        return repaired
 
     def trim(tag: re.Match[bytes]) -> bytes:
         trimmed, count = re.subn(_PADDED_NAMESPACE, _trimmed, tag[0]) if tag["tag"] else (tag[0], 0)
@@ -40,7 +39,24 @@ def repair(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, lis
 
     if re.search(_PADDED_NAMESPACE, data):
         data = re.sub(_TAG, trim, data)
-    return _DAMAGE.sub(replace, data), sorted(repairs)
+    parts: list[bytes] = []
+    position = 0
+    for found in _damage_in(data):
+        repaired, what = _repaired(found, declared_entities)
+        if repaired != found[0]:
+            repairs.append((found.start(), what))
+            parts += data[position : found.start()], repaired
+            position = found.end()
+    return b"".join([*parts, data[position:]]), sorted(repairs)
+
+
+def _damage_in(data: bytes) -> Iterator[re.Match[bytes]]:
+    """What `_DAMAGE.finditer` gives. `re` finds a pattern that begins with a fixed byte twenty times as fast."""
+    marked, end = data.translate(_CONTROLS_AS_NUL), 0
+    for start in sorted([found.start() for suspect in _SUSPECTS for found in suspect.finditer(marked)]):
+        if start >= end and (found := _DAMAGE.match(data, start)):
+            end = found.end()
+            yield found
 
 
 def _trimmed(found: re.Match[bytes]) -> bytes:
