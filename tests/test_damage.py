@@ -42,6 +42,8 @@ MANY = 3000
         ("caf&eacute;&nbsp;&hellip;", "café\xa0…"),
         ("a\x00b\x1bc", "abc"),
         ("a&#1;b", "ab"),
+        ("a\uffffb\uff0cc\x01amp;", "ab\uff0ccamp;"),
+        ("a <\x0cb", "a < b"),
         ("&#55357;&#56832; &#xD83D;&#xDE00;", "😀 😀"),
         ("1 < 2", "1 < 2"),
         ("& <![CDATA[x & y]]> &amp; z", "& x & y & z"),
@@ -72,6 +74,31 @@ def test_an_item_beyond_mending_costs_no_other(damage, count):
     videos, report = read(feed(*(numbered_item(n, damage * (n == bad)) for n in range(count))))
     assert [each.title for each in videos] == [f"Title {n}" for n in range(count) if n != bad]
     assert (report.rejected, found(report, "record-unreadable").examples[0].line) == (1, 3 + bad)
+
+
+@pytest.mark.parametrize("between", ["", "\n", "<!-- <item> -->\n\n"])
+def test_the_neighbours_of_damaged_items_keep_their_lines_and_repairs(between):
+    extras = {0: "<b>", 15: "<b>", 16: "</i>", 17: "<a>&</a>", 21: "<a>\n\n</a>", 38: "<a>&</a>", 39: "<b>", 40: "<a/>"}
+    items = [numbered_item(n, extras.get(n, "")).strip() + between for n in range(41)]
+    lines = [3 + "".join(items[:n]).count("\n") for n in range(41)]
+    videos, report = read(feed(*items))
+    assert [each.title for each in videos] == [f"Title {n}" for n in range(41) if n not in (0, 15, 16, 39)]
+    assert [each.line for each in found(report, "syntax-repaired").examples] == [lines[17], lines[38]]
+    assert [each.line for each in found(report, "node-unmapped").examples] == [lines[17], lines[21], lines[38]]
+    assert report.rejected == 4
+
+
+def test_a_prefix_is_reported_for_each_item_that_lacks_it():
+    lacking = "<itunes:duration>1:00</itunes:duration>"
+    videos, report = read(feed(*(numbered_item(n, lacking * (n != 20)) for n in range(40))))
+    assert [each.duration for each in videos] == [60] * 20 + [None] + [60] * 19
+    repaired = found(report, "syntax-repaired")
+    assert (repaired.count, [each.line for each in repaired.examples]) == (39, [3, 4, 5])
+
+
+def test_a_prefix_that_another_item_lacks_does_not_mend_one_that_uses_it_out_of_its_scope():
+    out_of_scope = '<a xmlns:acme="urn:acme"/><acme:x/>'
+    assert titles(feed(numbered_item(1, "<acme:x/>"), numbered_item(2, out_of_scope))) == ["Title 1"]
 
 
 def test_an_item_that_is_never_closed():
