@@ -146,11 +146,40 @@ def test_every_cell_is_written_as_text_and_reads_back(tmp_path):
     assert [row[0].value for row in rows[1:6]] == TEXTS[:5]
 
 
-def test_rows_past_a_sheets_limit_go_on_in_the_next(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("text", "spelled"),
+    [
+        ("a\x00b\rc\uffff", "<t>a_x0000_b_x000D_c_xFFFF_</t>"),
+        ("_x0041_x0042_", "<t>_x005F_x0041_x005F_x0042_</t>"),
+        ("_x0041\x01", "<t>_x005F_x0041_x0001_</t>"),
+        (" a\n", '<t xml:space="preserve"> a\n</t>'),
+    ],
+)
+def test_what_xml_cannot_hold_is_spelled_as_the_standard_says(text, spelled):
+    xlsx_sink.write_workbook([["title"], [text]], file := io.BytesIO())
+    assert spelled in zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml").decode()
+
+
+def test_each_cell_is_in_its_place_and_the_sheet_states_its_size():
+    rows = [[f"{row}.{column}" if (row + column) % 3 or not row else "" for column in range(710)] for row in range(12)]
+    xlsx_sink.write_workbook(rows, file := io.BytesIO())
+    sheet = openpyxl.load_workbook(file, read_only=True).active
+    assert sheet.calculate_dimension() == "A1:AAH12"
+    assert [[cell or "" for cell in row] for row in sheet.values] == rows
+
+
+def test_rows_are_numbered_after_they_are_sorted_and_limited(tmp_path):
+    videos = [video(1), video(0, description="x" * 40_000), video(2)]
+    vidcross.write(videos, tmp_path / "a.xlsx", sort="title:desc", limit=2)
+    assert list(vidcross.read(tmp_path / "a.xlsx")) == [video(2), video(1)]
+
+
+@pytest.mark.parametrize(("count", "lengths"), [(4, [3, 3]), (5, [3, 3, 2])])
+def test_rows_past_a_sheets_limit_go_on_in_the_next(tmp_path, monkeypatch, count, lengths):
     monkeypatch.setattr(xlsx_sink, "SHEET_ROWS", 3)
-    videos = [video(n) for n in range(5)]
+    videos = [video(n) for n in range(count)]
     vidcross.write(videos, tmp_path / "a.xlsx")
-    assert [sheet.max_row for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx")] == [3, 3, 2]
+    assert [sheet.max_row for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx")] == lengths
     assert list(vidcross.read(tmp_path / "a.xlsx")) == videos
 
 

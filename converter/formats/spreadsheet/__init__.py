@@ -59,7 +59,7 @@ class Csv(Format):
 
 
 class Xlsx(Csv):
-    """Its writer is that of CSV, and its sink puts the rows into a workbook."""
+    """It has the rows of CSV, which its sink puts into a workbook."""
 
     name = "xlsx"
     kind_of = Csv.name
@@ -79,6 +79,11 @@ class Xlsx(Csv):
         from .reader import RowReader
 
         return RowReader(self.columns, has_marks=False)
+
+    def writer_class(self) -> type[Writer]:
+        from .writer import WorkbookWriter
+
+        return WorkbookWriter
 
     def sink(self, in_folder: bool) -> type[Sink]:
         from .xlsx_sink import WorkbookSink

@@ -10,6 +10,7 @@ from ...tables.plain import cell_of
 from ...tables.rows import Table
 from ..writer import Writer
 from .cells import BOM, safe_cell
+from .xlsx_rows import spell_row
 
 
 class CsvWriter(Writer):
@@ -37,11 +38,19 @@ class CsvWriter(Writer):
         for name in shape:
             if name in self.places:
                 index, field = self.places[name]
-                cells[index] = safe_cell(cell_of(field, getattr(video, name)))
+                cells[index] = cell_of(field, getattr(video, name))
         for entry in unreadable:
             if entry.name in self.places:
-                cells[self.places[entry.name][0]] = safe_cell(entry.value or "")
-        return (",".join(cells) + "\r\n").encode()
+                cells[self.places[entry.name][0]] = entry.value or ""
+        return self.spell(cells)
+
+    def spell(self, cells: list[str]) -> bytes:
+        return (",".join([cell and safe_cell(cell) for cell in cells]) + "\r\n").encode()
 
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
         return (BOM + ",".join(self.labels) + "\r\n").encode(), b""
+
+
+class WorkbookWriter(CsvWriter):
+    def spell(self, cells: list[str]) -> bytes:
+        return spell_row(cells)

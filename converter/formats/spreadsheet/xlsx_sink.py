@@ -1,33 +1,40 @@
 """Writes rows into a workbook in which every cell is text."""
 
+import io
+import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from datetime import datetime
-from itertools import chain, compress
+from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Protocol
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, NamedTuple, Protocol, cast
 
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
-from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
 from ... import limits
-from ...errors import OutputError
-from ...findings.notes import Notes
-from ...model.video import Video
 from ...output.staging import Destination
 from ..sinks import Sink
-from .cells import cells_of
+from .writer import WorkbookWriter
+from .xlsx_rows import numbered, spell_row
 
 if TYPE_CHECKING:
     from ...output.spool import Spool
 
-# Excel's limits. It counts characters in UTF-16.
+# Excel's limit.
 SHEET_ROWS = 1_048_576
-CELL_CHARACTERS = 32_767
 # Fixed, so that the same rows always give the same bytes.
 _MADE = datetime(2000, 1, 1)
+# Three times as fast as the default, for a file that is a sixth larger.
+_LEVEL = 2
+
+
+class _Sheet(NamedTuple):
+    rows: IO[bytes]
+    length: int
 
 
 class Writable(Protocol):
@@ -36,10 +43,9 @@ class Writable(Protocol):
 
 class WorkbookSink(Sink):
     def write(self, spool: "Spool", destination: Destination) -> None:
-        header, _ = self.writer.envelope(Video(), Notes(self.context))
         bodies = (entry.body for entries in spool.batches() for entry in entries if entry.body)
         file = self.staging.begin(destination)
-        write_workbook(map(cells_of, chain([header], bodies)), file)
+        _write(cast(WorkbookWriter, self.writer).labels, bodies, file)
         file.close()
 
     def wrote(self, path: Path) -> bool:
@@ -53,49 +59,56 @@ class WorkbookSink(Sink):
 
 def write_workbook(rows: Iterable[Sequence[str]], file: Writable) -> None:
     """The first row is the header, and begins each further sheet. Raises OutputError for a cell that is too long."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "workbook.xlsx")
-        try:
-            with Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook:
-                _fill(workbook, rows)
-        except FileCreateError as error:
-            raise error.args[0] from None
-        with path.open("rb") as whole:
-            while chunk := whole.read(limits.MIB):
-                file.write(chunk)
-
-
-def _fill(workbook: Workbook, rows: Iterable[Sequence[str]]) -> None:
-    workbook.set_properties({"created": _MADE})
-    # Whole columns have this format, so that an id or a date that an editor types stays text too.
-    as_text = workbook.add_format({"num_format": "@"})
     remaining = iter(rows)
-    header = next(remaining)
+    _write(next(remaining), map(spell_row, remaining), file)
 
-    def begin_sheet() -> None:
-        count = len(workbook.worksheets())
-        sheet = workbook.add_worksheet(f"Videos {count + 1}" if count else "Videos")
-        sheet.set_column(0, len(header) - 1, 24, as_text)
-        sheet.freeze_panes(1, 0)
-        write_row(0, header)
 
-    def write_row(number: int, cells: Sequence[str]) -> None:
-        sheet = workbook.worksheets()[-1]
-        for index in compress(range(len(cells)), cells):
-            cell = cells[index]
-            if 2 * len(cell) > CELL_CHARACTERS and len(cell.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
-                raise OutputError(
-                    f"{header[index]} in row {number + 1} is longer than the {CELL_CHARACTERS:,} characters that a "
-                    "cell of a workbook holds; write to a .csv file instead"
-                )
-            if cell.startswith("<r>"):
-                # XlsxWriter would take it for its own markup, and not escape it.
-                sheet.write_rich_string(number, index, cell[0], cell[1], cell[2:], as_text)
-            else:
-                sheet.write_string(number, index, cell, as_text)
+def _write(header: Sequence[str], rows: Iterator[bytes], file: Writable) -> None:
+    with ExitStack() as stack:
+        # A sheet states its length before its rows, so they wait in a file.
+        sheets: list[_Sheet] = []
+        while (first := list(islice(rows, 1))) or not sheets:
+            waiting, number = stack.enter_context(TemporaryFile(buffering=limits.MIB)), 0
+            for number, row in enumerate(chain([spell_row(header)], first, islice(rows, SHEET_ROWS - 2)), 1):
+                waiting.write(numbered(row, number, header))
+            sheets.append(_Sheet(waiting, number))
+        whole = stack.enter_context(TemporaryFile())
+        _fill(_blank_workbook(sheets, len(header)), sheets, whole)
+        whole.seek(0)
+        copyfileobj(whole, file)
 
-    begin_sheet()
-    for count, cells in enumerate(remaining):
-        if count and not count % (SHEET_ROWS - 1):
-            begin_sheet()
-        write_row(count % (SHEET_ROWS - 1) + 1, cells)
+
+def _blank_workbook(sheets: list[_Sheet], columns: int) -> IO[bytes]:
+    with Workbook(file := io.BytesIO(), {"in_memory": True}) as workbook:
+        workbook.set_properties({"created": _MADE})
+        # Whole columns have this format, so that an id or a date that an editor types stays text too.
+        as_text = workbook.add_format({"num_format": "@"})
+        for number, sheet in enumerate(sheets, 1):
+            blank = workbook.add_worksheet(f"Videos {number}" if number > 1 else "Videos")
+            blank.set_column(0, columns - 1, 24, as_text)
+            blank.freeze_panes(1, 0)
+            # Two corners give it its size.
+            blank.write_blank(0, 0, None, as_text)
+            blank.write_blank(sheet.length - 1, columns - 1, None, as_text)
+    return file
+
+
+def _fill(blank: IO[bytes], sheets: list[_Sheet], file: IO[bytes]) -> None:
+    """Copy the workbook, with the rows in its sheets."""
+    rows_of = {f"xl/worksheets/sheet{number}.xml": sheet.rows for number, sheet in enumerate(sheets, 1)}
+    with (
+        zipfile.ZipFile(blank) as source,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=_LEVEL) as copy,
+    ):
+        for member in source.infolist():
+            data = source.read(member)
+            if not (rows := rows_of.get(member.filename)):
+                copy.writestr(member, data)
+                continue
+            head, foot = re.split(rb"(?<=<sheetData>).*(?=</sheetData>)", data)
+            is_large = rows.tell() > zipfile.ZIP64_LIMIT * 0.9
+            rows.seek(0)
+            with copy.open(member.filename, "w", force_zip64=is_large) as part:
+                part.write(head)
+                copyfileobj(rows, part)
+                part.write(foot)
