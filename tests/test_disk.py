@@ -1,6 +1,7 @@
 """Whatever happens, the old output or the new one is there, whole."""
 
 import json
+import os
 import resource
 import signal
 import subprocess
@@ -111,6 +112,36 @@ def test_a_replaced_output_keeps_its_mode_and_its_link(folder):
     (folder / "link.xml").symlink_to(real)
     vidcross.write([video()], "link.xml")
     assert (folder / "link.xml").is_symlink() and titles(real) == ["Title"] and real.stat().st_mode & 0o777 == 0o640
+
+
+def test_many_outputs_keep_their_modes_and_links_and_come_after_their_parts(folder, monkeypatch):
+    monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", 2)
+    for number in range(40):
+        save(folder / f"in/{number}.xml", feed(*map(numbered_item, range(number, number + 3))))
+        save(folder / f"real/{number}.xml", "old").chmod(0o640)
+    (folder / "out").symlink_to("real")
+    (folder / "real/7.xml").rename(folder / "elsewhere.xml")
+    (folder / "real/7.xml").symlink_to("../elsewhere.xml")
+    placed, replace = [], os.replace
+    monkeypatch.setattr(os, "replace", lambda old, new: (replace(old, new), placed.append(os.path.basename(new))))
+    vidcross.convert("in", "out/")
+    assert ["-" in name for name in placed] == [True] * 80 + [False] * 40
+    assert (folder / "out/7.xml").is_symlink() and titles(folder / "elsewhere.xml") == ["Title 7", "Title 8", "Title 9"]
+    assert {path.stat().st_mode & 0o777 for path in (folder / "real").iterdir()} == {0o640}
+
+
+def test_one_of_many_files_that_cannot_be_placed_is_an_error(folder, monkeypatch):
+    def fail_once(old, new, replace=os.replace):
+        if new.endswith("20.xml"):
+            raise PermissionError(13, "Permission denied", new)
+        replace(old, new)
+
+    for number in range(40):
+        save(folder / f"in/{number}.xml", feed(item()))
+    monkeypatch.setattr(os, "replace", fail_once)
+    with pytest.raises(vidcross.OutputError, match=r"20\.xml could not be written"):
+        vidcross.convert("in", "out/")
+    assert not list(folder.glob("out/.*"))
 
 
 def test_a_second_run_into_a_folder_of_pages_touches_only_what_changed(folder):

@@ -3,9 +3,11 @@
 import io
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import IO, Any
 from zlib import crc32
@@ -16,23 +18,24 @@ Destination = Path | IO[Any]
 _BUFFER = 1 << 16
 # Past this many files, one flush of the whole disk is quicker than one for each.
 _MOST_FSYNCS = 200
+# Replacing a file can wait a millisecond for the disk to free the old one, so this many wait at once.
+_THREADS = 16
 LOCK_SECONDS = 60
 
 
 class Staged:
     """One file on its way. Until the commit, nothing at its destination changes."""
 
-    def __init__(self, destination: Destination) -> None:
-        self.destination = destination
+    def __init__(self, destination: Destination, real: str | None) -> None:
+        """`real` is the file to replace, after any links. Without one, the destination is only written to."""
+        self.destination, self._real = destination, real
         # The file whose owner and mode it gets: that which it replaces, or else its index.
         self._model = destination
-        self.temporary: Path | None = None
+        self.temporary: str | None = None
+        self._is_placed = False
         self._raw: IO[bytes]
-        if is_renamable(destination):
-            assert isinstance(destination, Path)
-            # Through a link, the file that it points at is the one to replace.
-            real = Path(os.path.realpath(destination))
-            self.temporary = real.with_name(_temporary_name())
+        if real:
+            self.temporary = os.path.join(os.path.dirname(real), _temporary_name())
             try:
                 self._raw = open(self.temporary, "xb", buffering=_BUFFER)  # noqa: SIM115
             except OSError as error:
@@ -61,20 +64,26 @@ class Staged:
 
         assert self.temporary
         self.close()
-        with self.temporary.open("rb") as file:
+        with open(self.temporary, "rb") as file:
             self.destination = beside(path).with_name(
                 _content_name(stem, hashlib.file_digest(file, "sha256").hexdigest(), ending)
             )
         return self.destination
 
+    @property
+    def has_new_name(self) -> bool:
+        """Whether it has another name than it was begun with, as the parts of an index have."""
+        return self.destination is not self._model
+
     def place(self) -> None:
         if not self.temporary:
             self._copy_out()
             return
-        assert isinstance(self.destination, Path)
-        final = os.path.realpath(self.destination)
+        assert isinstance(self.destination, Path) and self._real
+        final = os.path.realpath(self.destination) if self.has_new_name else self._real
         _copy_access(self._model, self.temporary)
         os.replace(self.temporary, final)
+        self._is_placed = True
 
     def _copy_out(self) -> None:
         self._raw.seek(0)
@@ -92,11 +101,13 @@ class Staged:
         self.destination.flush()
 
     def discard(self) -> None:
+        if self._is_placed:
+            return
         for file in (self._file, self._raw):
             with suppress(OSError, ValueError):
                 file.close()
         if self.temporary:
-            self.temporary.unlink(missing_ok=True)
+            Path(self.temporary).unlink(missing_ok=True)
 
 
 def beside(path: Path) -> Path:
@@ -113,7 +124,7 @@ def start_of(path: Path, size: int) -> bytes:
     return b""
 
 
-def _copy_access(model: Destination, path: str | Path) -> None:
+def _copy_access(model: Destination, path: str) -> None:
     if not (isinstance(model, Path) and model.is_file()):
         return
     old = model.stat()
@@ -122,7 +133,7 @@ def _copy_access(model: Destination, path: str | Path) -> None:
         with suppress(PermissionError):
             os.chown(path, owner, old.st_gid)
             break
-    shutil.copymode(model, path)
+    os.chmod(path, stat.S_IMODE(old.st_mode))
 
 
 @contextmanager
@@ -158,6 +169,20 @@ def _flush_to_disk(paths: list[str]) -> None:
             os.fsync(file.fileno())
 
 
+def _place_all(files: list[Staged]) -> None:
+    def place(share: list[Staged]) -> None:
+        for file in share:
+            file.place()
+
+    if len(files) <= _THREADS:
+        place(files)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_THREADS) as threads:
+        list(threads.map(place, (files[start::_THREADS] for start in range(_THREADS))))
+
+
 def is_renamable(destination: Destination) -> bool:
     """False for a stream, a pipe or a device, which can only be written to."""
     if not isinstance(destination, Path) or (destination.parts[:2] == ("/", "dev") and "shm" not in destination.parts):
@@ -166,13 +191,14 @@ def is_renamable(destination: Destination) -> bool:
 
 
 class Staging:
-    """Files that are placed together, in the order in which they were begun, or not at all."""
+    """Files that are placed together or not at all, the parts of an index before it."""
 
     def __init__(self) -> None:
         self.files: list[Staged] = []
         # What only the old output pointed at.
         self.outdated: list[Path] = []
         self._folders: list[Path] = []
+        self._real_folders: dict[str, str] = {}
         self._locks = ExitStack()
         self._withdrawn: set[Staged | Path] = set()
         # There may be millions of small files. They wait in a folder for each index, and only their paths are held.
@@ -200,8 +226,18 @@ class Staging:
             raise OSError(error.errno, error.strerror, str(path)) from None
 
     def begin(self, destination: Destination) -> Staged:
-        self.files.append(Staged(destination))
+        is_file = isinstance(destination, Path) and is_renamable(destination)
+        self.files.append(Staged(destination, self.real_path(str(destination)) if is_file else None))
         return self.files[-1]
+
+    def real_path(self, file: str) -> str:
+        """As `os.path.realpath`, which would look at each step of a folder again for each of its files."""
+        if os.path.islink(file):
+            return os.path.realpath(file)
+        folder, name = os.path.split(file)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name)
 
     def add_by_content(self, index: Path, stem: str, ending: str, data: bytes) -> str:
         """Stage a small file under a name made from its content, unless it is there already. Returns the name."""
@@ -220,7 +256,7 @@ class Staging:
         return name
 
     def make_folder(self, folder: Path) -> None:
-        for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
+        for missing in reversed(list(takewhile(lambda each: not each.exists(), chain([folder], folder.parents)))):
             missing.mkdir()
             self._folders.append(missing)
 
@@ -233,7 +269,7 @@ class Staging:
             file.discard()
         self._withdrawn.update(files, outdated)
 
-    def commit(self, in_order: bool = True) -> None:
+    def commit(self) -> None:
         self.files = [file for file in self.files if file not in self._withdrawn]
         for file in self.files:
             file.close()
@@ -245,9 +281,7 @@ class Staging:
         ]
         # After a power cut, an old output must not have given way to data that never reached the disk.
         if any(path.exists() for path in paths):
-            _flush_to_disk(
-                [str(file.temporary) for file in self.files if file.temporary] + [path for _, path in waiting]
-            )
+            _flush_to_disk([file.temporary for file in self.files if file.temporary] + [path for _, path in waiting])
         # A stream can fail half way, and then no file has been replaced yet.
         for file in self.files:
             if not file.temporary:
@@ -255,16 +289,8 @@ class Staging:
         for index, file_path in waiting:
             _copy_access(index, file_path)
             os.replace(file_path, os.path.join(index.parent, os.path.basename(file_path)))
-        renamed = [file for file in self.files if file.temporary]
-        if in_order:
-            for file in renamed:
-                file.place()
-        else:
-            from concurrent.futures import ThreadPoolExecutor
-
-            # Replacing a file can wait a millisecond for the disk to free the old one.
-            with ThreadPoolExecutor(16) as threads:
-                list(threads.map(Staged.place, renamed))
+        _place_all([file for file in self.files if file.temporary and file.has_new_name])
+        _place_all([file for file in self.files if file.temporary and not file.has_new_name])
         for path in set(self.outdated).difference(paths, self._withdrawn):
             path.unlink(missing_ok=True)
         self._folders.clear()

@@ -29,7 +29,10 @@ class Guard:
 
     def outcome_of(self, path: FilePath) -> InputOutcome | None:
         """None if the file was not read."""
-        number = self.numbers.get(os.path.realpath(path))
+        return self._outcome_at(os.path.realpath(path))
+
+    def _outcome_at(self, real_path: str) -> InputOutcome | None:
+        number = self.numbers.get(real_path)
         return None if number is None else self.outcomes[number]
 
     def approve(self, output: OutputWriter, staging: Staging) -> None:
@@ -52,12 +55,12 @@ class Guard:
 
     def _destroys(self, path: Path, output: OutputWriter) -> str | None:
         """Why the file holds something that no run can make again."""
-        real, format = os.path.realpath(path), output.location.format
+        real, format = output.staging.real_path(str(path)), output.location.format
         if output.sink.fills_folder and not output.sink.wrote(path):
             return "vidcross did not write it"
         if real in self.run.side_files:
             return "this run takes its settings from it"
-        outcome, read = self.outcome_of(path), self.inputs.files.get(real)
+        outcome, read = self._outcome_at(real), self.inputs.files.get(real)
         if not (outcome or read):
             return None
         if not outcome or real not in self.run.named_paths:

@@ -90,7 +90,7 @@ class OutputWriter:
         exists = path is not None and path.is_file()
         # An empty result is staged only where it has something to replace.
         if exists or self.is_empty_on_purpose or any(entry.body or entry.keeps_page for entry in entries):
-            if path:
+            if path and not exists:
                 staging.make_folder(path.parent)
             self.sink.write(spool, destination)
             if path and len(staging.files) == first_file:

@@ -150,7 +150,7 @@ def _replace(changes: Iterable[Change], report: Report) -> None:
             if not staging.files:
                 return
             with writing_to_disk():
-                staging.commit(in_order=False)
+                staging.commit()
             report.outputs += map(str, staging.paths())
         finally:
             staging.discard()
