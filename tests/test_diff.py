@@ -2,6 +2,7 @@ import json
 
 import pytest
 import vidcross
+from msgspec.structs import replace
 from support import (
     FILE,
     FORMATS,
@@ -309,3 +310,17 @@ def test_what_a_writer_derives_from_a_changed_field_is_no_further_change(also):
     output, _ = convert(source, "jsonld", set={"title": "New", **also})
     changed = {each.field for each in vidcross.diff(source, output.encode()).findings if each.code == "field-changed"}
     assert changed == {"title", *also}
+
+
+@pytest.mark.parametrize(("old_format", "new_format"), [("mrss", "sitemap"), ("sitemap", "jsonld"), ("csv", "mrss")])
+def test_each_of_many_pairs_that_are_read_back_has_its_own_changes(folder, old_format, new_format):
+    # Records of different lengths, on two sites, whose feeds differ in their channel.
+    old = [
+        video(n, page_url=f"https://{'ab'[n % 2]}.example/{n}", description="Text" + "\nmore" * n, duration=60 + n)
+        for n in range(12)
+    ]
+    new = [replace(each, duration=None) if n % 3 else each for n, each in enumerate(old)]
+    vidcross.diff(as_format(old_format, *old), as_format(new_format, *new), report="report.jsonl")
+    lines = map(json.loads, (folder / "report.jsonl").read_text().splitlines())
+    listed = [(line["video"], line["value"]) for line in lines if line["code"] == "field-changed"]
+    assert listed == [(f"Title-{n}", f"{60 + n} → (none)") for n in range(12) if n % 3]

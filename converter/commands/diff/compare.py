@@ -1,5 +1,6 @@
 """The second part of `diff` that workers do: the changes within a pair of videos."""
 
+from collections import defaultdict
 from itertools import takewhile
 from operator import eq
 
@@ -11,17 +12,19 @@ from ...findings.codes import Code
 from ...findings.notes import Note, Notes
 from ...findings.redact import show
 from ...findings.tally import CHANGE_CHARACTERS, Tally
-from ...formats.base import Batch, Origin
+from ...formats.base import Batch
 from ...formats.format import Format
 from ...model.fields import stated
 from ...model.video import Video
-from ...normalize.video import normalize
 from ...tables.plain import video_of
 from ..run import BatchTask, Run
 from .keys import CommonForm, Known
+from .round_trip import round_trip
 from .sides import Side
 
 Changes = dict[str, tuple[object, object]]
+# Of each side, the format that a video came in.
+_Formats = list[tuple[Side, Format]]
 
 _UNORDERED = frozenset({"tags", "credits", "categories", "external_ids", "prices", "renditions", "content_ratings"})
 # A longer list or text is shown from where it differs.
@@ -29,6 +32,15 @@ _WHOLE_LIST = 12
 _WHOLE_TEXT = 200
 _CONTEXT = 40
 _encode = msgspec.json.Encoder().encode
+
+
+class _Pair:
+    def __init__(self, old: Known, new: Known) -> None:
+        self.old, self.new = video_of(old.state), video_of(new.state)
+        self.changes = _changes(self.old, self.new)
+        self.format_names = old.format, new.format
+        # Changes are reported where the new video is.
+        self.known = new
 
 
 class CompareTask(BatchTask[None]):
@@ -40,52 +52,74 @@ class CompareTask(BatchTask[None]):
         self.common = CommonForm(*self.sides)
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> None:
-        for pair in msgspec.msgpack.decode(batch.data, type=list[tuple[Known, Known]]):
-            old, new = (video_of(known.state) for known in pair)
-            formats = [(side, side.formats.by_name[known.format]) for side, known in zip(self.sides, pair, strict=True)]
-            changes = _changes(old, new) and (
-                self._plain_changes(old, new, formats) or _changes_across(old, new, formats)
+        pairs = [_Pair(*known) for known in msgspec.msgpack.decode(batch.data, type=list[tuple[Known, Known]])]
+        by_formats = defaultdict(list)
+        for pair in pairs:
+            if pair.changes:
+                by_formats[pair.format_names].append(pair)
+        for names, alike in by_formats.items():
+            self._narrow(
+                alike, [(side, side.formats.by_name[name]) for side, name in zip(self.sides, names, strict=True)]
             )
+        for pair in pairs:
+            changes = pair.changes
             tally.videos["changed" if changes else "same"] += 1
             if self.counts_fields:
                 fates = {field: "lost" if after is None else "changed" for field, (_, after) in changes.items()}
-                tally.report.fields.update((dict.fromkeys(stated(old), "kept") | fates).items())
+                tally.report.fields.update((dict.fromkeys(stated(pair.old), "kept") | fates).items())
             notes = [_note_of(field, *values) for field, values in changes.items()]
-            tally.add(notes, pair[1].input, pair[1].line, pair[1].label)
+            tally.add(notes, pair.known.input, pair.known.line, pair.known.label)
 
-    def _plain_changes(self, old: Video, new: Video, formats: list[tuple[Side, Format]]) -> Changes | None:
+    def _narrow(self, pairs: list[_Pair], formats: _Formats) -> None:
+        """Take out the changes that come only from being written in the sides' formats."""
+        if len({side.form_of(format) for side, format in formats}) == 1:
+            _narrow_within(pairs, formats)
+            return
+        are_usual = all(side.form_of(format) == side.form for side, format in formats)
+        unclear = []
+        for pair in pairs:
+            if are_usual and (changes := self._plain_changes(pair, formats)):
+                pair.changes = changes
+            else:
+                unclear.append(pair)
+        _narrow_across(unclear, formats)
+
+    def _plain_changes(self, pair: _Pair, formats: _Formats) -> Changes | None:
         """Those in fields that both formats write as they are, if there are no others. It spares reading back."""
-        one, other = self.sides
-        if one.form == other.form or any(side.form_of(format) != side.form for side, format in formats):
-            return None
+        old, new = pair.old, pair.new
         altered = {name for side, format in formats for video in (old, new) for name in _altered(side, format, video)}
-        changes = {name: values for name, values in _changes(old, new).items() if name not in altered}
-        if any(None in values for name, values in changes.items() if name != "page_url"):
-            return None  # A reader may fill such a gap.
-        changed, context = (
-            replace(old, **{name: getattr(new, name) for name in changes}),
-            one.formats.context(one.options),
-        )
+        changes = {name: values for name, values in pair.changes.items() if name not in altered}
+        # A reader may fill a gap.
+        if not changes or any(None in values for name, values in changes.items() if name != "page_url"):
+            return None
+        changed = replace(old, **{name: getattr(new, name) for name in changes})
+        context = self.sides[0].formats.context(self.sides[0].options)
         return changes if self.common.spelled(changed, context) == self.common.spelled(new, context) else None
 
 
-def _changes_across(old: Video, new: Video, formats: list[tuple[Side, Format]]) -> Changes:
-    """Without those that come only from being written in the sides' formats."""
-    if len({side.form_of(format) for side, format in formats}) == 1:
-        changes = _changes(old, new)
-        # A writer completes what it can, such as a guid or the end of a Clip.
-        for (side, format), source, result in zip(formats, (new, old), (old, new), strict=True):
-            if not _altered(side, format, source).isdisjoint(changes):
-                unexplained = _changes(_through(side, format, source), result)
-                changes = {name: values for name, values in changes.items() if name in unexplained}
-        return changes
+def _narrow_within(pairs: list[_Pair], formats: _Formats) -> None:
+    """A writer completes what it can, such as a guid or the end of a Clip."""
+    olds, news = [pair.old for pair in pairs], [pair.new for pair in pairs]
+    for (side, format), sources, results in zip(formats, (news, olds), (olds, news), strict=True):
+        doubtful = [
+            number
+            for number, pair in enumerate(pairs)
+            if not _altered(side, format, sources[number]).isdisjoint(pair.changes)
+        ]
+        for number, read in zip(doubtful, round_trip(side, format, [sources[n] for n in doubtful]), strict=True):
+            pair, unexplained = pairs[number], _changes(read, results[number])
+            pair.changes = {name: values for name, values in pair.changes.items() if name in unexplained}
+
+
+def _narrow_across(pairs: list[_Pair], formats: _Formats) -> None:
     # A feed's side alone would regain values from its vendors' tags.
-    old, new = replace(old, extensions=()), replace(new, extensions=())
-    differing = _changes(old, new)
+    videos = [replace(video, extensions=()) for pair in pairs for video in (pair.old, pair.new)]
     for side, format in formats:
-        old, new = _through(side, format, old), _through(side, format, new)
-    # What a writer derives from a changed field, such as a guid, is no further change.
-    return {name: values for name, values in _changes(old, new).items() if name in differing}
+        videos = round_trip(side, format, videos)
+    for pair, old, new in zip(pairs, videos[::2], videos[1::2], strict=True):
+        # What a writer derives from a changed field, such as a guid, is no further change.
+        differing = pair.changes.keys() - {"extensions"}
+        pair.changes = {name: values for name, values in _changes(old, new).items() if name in differing}
 
 
 def _altered(side: Side, format: Format, video: Video) -> set[str]:
@@ -93,20 +127,6 @@ def _altered(side: Side, format: Format, video: Video) -> set[str]:
     notes, writer = Notes(side.formats.context(side.options)), side.writer_of(format)
     writer.render(writer.fit(video, notes), notes)
     return {(note.field or "").partition(".")[0] for note in notes}
-
-
-def _through(side: Side, format: Format, video: Video) -> Video:
-    """The video as it is after being written to a format and read back."""
-    context, holder = side.formats.context(side.options), side.holder_of(format)
-    notes, writer = Notes(context), side.writer_of(format)
-    if writer.holds_raw_text:
-        return video
-    records = list(holder.reader.read(Batch(Origin(None, holder.name), writer.document(video, notes)), context))
-    records = records if holder.is_page else holder.reader.complete(records)
-    read = next((record.item for record in records if isinstance(record.item, Video)), video)
-    # What a format rejects, it does not ignore: a restriction is still compared.
-    restored = {note.field: getattr(video, note.field) for note in writer.check(video) if note.field}
-    return replace(normalize(read, notes), channel=None, **restored)
 
 
 def _changes(old: Video, new: Video) -> Changes:

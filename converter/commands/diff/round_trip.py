@@ -1,0 +1,64 @@
+"""Shows what a format makes of videos, by writing them and reading them back."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
+
+from msgspec.structs import replace
+
+from ...findings.notes import Context, Notes
+from ...formats.base import Batch, Origin, Record
+from ...formats.format import Format
+from ...model.video import Video
+from ...normalize.video import normalize
+from .sides import Side
+
+# How the record of an XML document begins and ends. The rest of it takes several times as long to read.
+_RECORD_TAGS = {"sitemap": (b"<url>", b"</url>"), "mrss": (b"<item", b"</item>")}
+
+
+def round_trip(side: Side, format: Format, videos: list[Video]) -> list[Video]:
+    context, holder, writer = side.formats.context(side.options), side.holder_of(format), side.writer_of(format)
+    if writer.holds_raw_text:
+        return videos
+    documents = [writer.document(video, Notes(context)) for video in videos]
+    read = _read_together if holder.table_name in _RECORD_TAGS else _read_apart
+    results = []
+    for video, found in zip(videos, read(holder, documents, context), strict=True):
+        # What a format rejects, it does not ignore: a restriction is still compared.
+        restored = {note.field: getattr(video, note.field) for note in writer.check(video) if note.field}
+        results.append(replace(normalize(found or video, Notes(context)), channel=None, **restored))
+    return results
+
+
+def _read_apart(format: Format, documents: list[bytes], context: Context) -> list[Video | None]:
+    """The first video of each."""
+    return [_first_video(_records(format, document, context)) for document in documents]
+
+
+def _read_together(format: Format, documents: list[bytes], context: Context) -> list[Video | None]:
+    """The same, with one document for all that differ only in their record."""
+    start_tag, end_tag = _RECORD_TAGS[format.table_name]
+    alike: dict[tuple[bytes, bytes], dict[int, bytes]] = defaultdict(dict)
+    for number, document in enumerate(documents):
+        start, end = document.index(start_tag), document.rindex(end_tag) + len(end_tag)
+        alike[document[:start], document[end:]][number] = document[start:end] + b"\n"
+    found: list[list[Record]] = [[] for _ in documents]
+    for (head, foot), bodies in alike.items():
+        # A record may give no video or several, so its lines tell which are its own.
+        lines = list(accumulate((body.count(b"\n") for body in bodies.values()), initial=1 + head.count(b"\n")))
+        numbers = list(bodies)
+        for record in _records(format, b"".join([head, *bodies.values(), foot]), context):
+            if isinstance(record.item, Video) and record.line:
+                found[numbers[bisect(lines, record.line) - 1]].append(record)
+    return [_first_video(records) for records in found]
+
+
+def _records(format: Format, document: bytes, context: Context) -> list[Record]:
+    records = list(format.reader.read(Batch(Origin(None, format.name), document), context))
+    return records if format.is_page else format.reader.complete(records)
+
+
+def _first_video(records: Iterable[Record]) -> Video | None:
+    return next((record.item for record in records if isinstance(record.item, Video)), None)
