@@ -130,6 +130,9 @@ class Rules:
         if note.reason in _WITH_ADVICE:
             return as_fault(note, *_WITH_ADVICE[note.reason])
         match code:
+            # Cases are tried in turn, and most notes are these.
+            case Code.NODE_UNMAPPED | Code.FIELD_DROPPED | Code.TEXT_SHORTENED | Code.MARKUP_REMOVED:
+                return self.own_fault(note)
             case (
                 Code.INPUT_UNREADABLE
                 | Code.PAGE_UNFETCHED
@@ -198,16 +201,7 @@ class Rules:
                 return as_fault(note, Fault.DOUBTFUL_VALUE, "give the allowed countries or the denied, not both")
             case Code.LIMIT_SHADOWED:
                 return as_fault(note, Fault.DOUBTFUL_VALUE, "it is given with different values. Keep one")
-            case (
-                Code.NODE_UNMAPPED
-                | Code.FIELD_INFERRED
-                | Code.TEXT_SHORTENED
-                | Code.MARKUP_REMOVED
-                | Code.VALUE_EMPTY
-                | Code.VALUE_APPROXIMATED
-                | Code.FIELD_DROPPED
-                | Code.LIMIT_DROPPED
-            ):
+            case Code.FIELD_INFERRED | Code.VALUE_EMPTY | Code.VALUE_APPROXIMATED | Code.LIMIT_DROPPED:
                 return self.own_fault(note)
             case (
                 # No fault of the file's.

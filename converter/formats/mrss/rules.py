@@ -15,7 +15,7 @@ from .reader import ChannelSource, ItemSource
 
 # Google asks for Media RSS's own elements, for which the item's only stand in.
 _OWN_TEXTS = ("title", "description")
-_RSS_NAMESAKES = frozenset(f"media:{name}" for name in ("title", "description", "category", "comments", "copyright"))
+_RSS_NAMESAKES = ("title", "description", "category", "comments", "copyright")
 # Many feeds add these to an item, and Google does not read them.
 _LOOSE_TAGS = ("duration", "image", "author", "media:duration")
 _WITHDRAWN = ("blocked", "deleted")
@@ -37,7 +37,7 @@ class FeedRules(Rules):
                 totals.entries += 1
                 _check_item(source.element, source.item.draft, self._is_for_google, notes)
                 self._check_names(source, totals, notes)
-                if (guid := source.element.find("guid")) is not None and (text := (guid.text or "").strip()):
+                if (guid := _child(source.element, "guid")) is not None and (text := (guid.text or "").strip()):
                     totals.guids.append((text, notes.line_of(guid)))
             # A notice that a video is withdrawn needs no more than its id.
             if isinstance(record.item, Video) and record.item.status not in _WITHDRAWN and self._is_for_google:
@@ -47,9 +47,11 @@ class FeedRules(Rules):
         """A typo in Media RSS's namespace hides its elements from the reader, and so from every other rule."""
         namespace, is_hidden = self._namespaces["media"], False
         for child in source.element:
-            if child.prefix and f"media:{split_tag(child.tag)[1]}" in self._media_tags:
+            if child.tag in self._right_tags or not child.prefix:
+                continue
+            if f"media:{split_tag(child.tag)[1]}" in self._media_tags:
                 is_hidden |= is_mistyped(child, "media", namespace) and note_namespace(child, namespace, notes)
-            elif child.prefix and child.tag == f"{{{namespace}}}duration":
+            elif child.tag == f"{{{namespace}}}duration":
                 notes.add(Fault.UNKNOWN_TAG, None, "media:duration", child.text, line=notes.line_of(child))
         if is_hidden:
             totals.unread += not source.item.videos
@@ -81,7 +83,7 @@ class FeedRules(Rules):
         path = note.path or ""
         if note.code is Code.NAMESPACE_RESPELLED:
             return namespace_fault(note, self._namespaces)
-        if note.code is Code.NODE_UNMAPPED and f"media:{path}" in self._media_tags - _RSS_NAMESAKES:
+        if note.code is Code.NODE_UNMAPPED and f"media:{path}" in self._media_tags and path not in _RSS_NAMESAKES:
             return prefix_fault(note, f"media:{path}")
         # An attribute in a vendor's namespace is legal.
         if note.code is Code.NODE_UNMAPPED and path.startswith("media:") and ":" not in path.partition("@")[2]:
@@ -113,11 +115,20 @@ class FeedRules(Rules):
         steps = {row.path.partition("/")[0] for rows in self.writer.table.rows.values() for row in rows}
         return {step for step in steps if step.startswith("media:")}
 
+    @cached_property
+    def _right_tags(self) -> set[str]:
+        return {tag.replace("media:", f"{{{self._namespaces['media']}}}") for tag in self._media_tags}
+
+
+def _child(element: Element, *tags: str) -> Element | None:
+    """Several times as fast as `find`, which takes its argument for a path."""
+    return next(element.iterchildren(*tags), None)
+
 
 def _check_item(element: Element, item: Draft, is_for_google: bool, notes: Notes) -> None:
-    if element.tag == "item" and element.find("title") is None and element.find("description") is None:
+    if element.tag == "item" and _child(element, "title", "description") is None:
         notes.add(Fault.DOUBTFUL_VALUE, "title", "RSS 2.0 requires an item to have a title or a description. Add one")
-    enclosures = element.findall("enclosure") if item.enclosures else ()
+    enclosures = list(element.iterchildren("enclosure")) if item.enclosures else ()
     if len(enclosures) > 1:
         notes.add(Fault.DOUBTFUL_VALUE, "content_url", "RSS 2.0 allows one enclosure in an item. Remove the others")
     for enclosure in enclosures:
