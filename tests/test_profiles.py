@@ -3,7 +3,7 @@
 import pytest
 import vidcross
 from lxml import etree
-from support import FILE, MRSS, THUMBNAIL, codes, convert, found, save, video
+from support import FILE, MRSS, THUMBNAIL, cli, codes, convert, found, save, video
 from vidcross import Caption, Rendition, Thumbnail
 
 NOW = "2024-06-01"
@@ -115,6 +115,18 @@ def test_validate_holds_a_feed_to_the_profile():
     assert vidcross.validate(output).ok
     report = vidcross.validate(output, profile="msn", as_of=NOW)
     assert (flagged(report, "error"), flagged(report, "warning")) == ({"duration"}, {"title"})
+
+
+def test_validate_says_when_no_input_is_held_to_the_profile(folder):
+    sitemap = save(folder / "sitemap.xml", convert([video(**SUITED)])[0])
+    feed = save(folder / "feed.xml", convert([video(**SUITED)], "mrss", profile="roku", as_of=NOW)[0])
+    result = cli("validate", "sitemap.xml", "--profile", "roku")
+    assert result.returncode == 0 and "sitemap.xml:1: warning not-checked" in result.stdout
+    assert "the profile roku is for mrss" in result.stdout
+    assert not vidcross.validate(sitemap, profile="roku", strict=True).ok
+    assert vidcross.validate([sitemap, feed], profile="roku", as_of=NOW).findings == []
+    with pytest.raises(vidcross.InputError):
+        vidcross.validate("missing.xml", profile="roku")
 
 
 def test_a_feed_past_the_partners_size_is_a_warning(tmp_path):

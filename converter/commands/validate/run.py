@@ -19,6 +19,7 @@ from ...findings.tally import Tally
 from ...formats import Formats, formats_for
 from ...formats.base import Batch, Damaged, Origin, Record
 from ...formats.exports.media import expires
+from ...formats.format import Format
 from ...formats.rules import Rules, Totals
 from ...formats.xml.pieces import XmlBatch
 from ...model.shape import shape_of
@@ -70,8 +71,10 @@ def run_validate(source: Source, options: Options) -> Report:
     with Run("validate", options, source) as run:
         run.report.strict = options["strict"]
         inputs = run.open_inputs(formats)
+        # The name of the first input in each format.
+        firsts: dict[Format, str | None] = {}
         batches = inputs.batches(source, defers_pages=True)
-        links = _check_files(run, formats, run.outcomes(CheckTask(run, formats), batches, formats))
+        links = _check_files(run, formats, run.outcomes(CheckTask(run, formats), batches, formats), firsts)
         if options["online"]:
             from .online import check_online
 
@@ -82,11 +85,15 @@ def run_validate(source: Source, options: Options) -> Report:
         report = run.report
         if (failure := first_failure(report)) and not report.read and len(report.unfinished) == len(report.by_key):
             raise failure
+        if options["profile"] and firsts and not any(format.variant for format in firsts):
+            suited = next(name for name, format in formats.by_name.items() if format.variant)
+            why = f"the profile {options['profile']} is for {suited}, and no input is in that format"
+            run.tally.add([Note(Fault.NOT_CHECKED, None, why)], next(iter(firsts.values())))
     return report
 
 
 def _check_files(
-    run: Run, formats: Formats, outcomes: Iterator[tuple[Origin, Checked]]
+    run: Run, formats: Formats, outcomes: Iterator[tuple[Origin, Checked]], firsts: dict[Format, str | None]
 ) -> Iterator[tuple[CheckedFile, Links]]:
     titles = TitleCheck(run.tally, Fault.DOUBTFUL_VALUE)
     for origin, batches in groupby(outcomes, key=itemgetter(0)):
@@ -98,6 +105,7 @@ def _check_files(
             file.valid += checked.valid
             yield from ((file, links) for links in checked.links)
         if totals.size:
+            firsts.setdefault(formats.of(origin), origin.name)
             formats.of(origin).rules.check_file(origin, totals, notes)
         if totals.is_unreadable:
             file.invalidate(file.valid)
