@@ -2,6 +2,8 @@
 
 import io
 import json
+import multiprocessing
+import os
 import re
 from pathlib import Path
 
@@ -22,6 +24,7 @@ from support import (
     page,
     page_list,
     save,
+    titles,
     url,
     urlset,
     video,
@@ -176,6 +179,83 @@ def test_a_host_is_allowed(site, other_site):
         source = site.serve(path, page_list(address), "text/xml")
         assert "--allow-host" in attempt(source, crawl=True)[2]
         assert listed in attempt(source, crawl=True, allow_host="127.0.0.2")[0]
+
+
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_a_slow_server_is_given_a_longer_timeout(site, has_begun):
+    body = feed(item()).encode()
+
+    def answer(handler):
+        handler.server.closing.wait(0 if has_begun else 1)
+        handler.begin("text/xml", Content_Length=len(body))
+        handler.server.closing.wait(1 if has_begun else 0)
+        handler.wfile.write(body)
+
+    source = site.route("/feed.xml", answer)
+    assert "--timeout" in attempt(source, timeout=0.2)[2] and PAGE in attempt(source, timeout=60)[0]
+
+
+def test_a_bot_check_lets_a_header_through(site):
+    def answer(handler):
+        handler.answer(page(node()) if handler.headers["X-Pass"] == "open" else "<title>Just a moment...</title>")
+
+    address = site.route("/a", answer)
+    source = site.serve("/pages.xml", page_list(address), "text/xml")
+    assert "--header" in attempt(source, crawl=True)[2]
+    output, report, _ = attempt(source, crawl=True, header="X-Pass: open")
+    assert report.ok and address in output
+
+
+def die_in_a_worker(video):
+    if multiprocessing.parent_process():
+        os._exit(1)
+    return video
+
+
+def test_one_job_needs_no_worker():
+    source = feed(*map(numbered_item, range(20_000)))
+    assert "--jobs 1" in attempt(source, hook=die_in_a_worker, jobs=2)[2]
+    assert attempt(source, hook=die_in_a_worker, jobs=1)[1].written == 20_000
+
+
+def test_a_profile_that_was_given_as_a_mapping_is_passed_as_one(folder):
+    text = 'extends = "mrss"\nmax_bytes = 10\n'
+    assert "--profile" in attempt([video()], to="mrss", mapping=text)[2]
+    output, report, _ = attempt([video()], to="mrss", profile=save(folder / "own.toml", text))
+    assert PAGE in output and "profile-advice" in codes(report)
+
+
+@pytest.mark.parametrize(("name", "options"), [("out.txt", {}), ("out.xml", {"profile": "roku"})])
+def test_a_format_that_the_name_does_not_give_is_named(folder, name, options):
+    source = [video(published="2024-03-31T08:00:00Z", duration=60, tags=["clay"])]
+    assert "--to" in attempt(source, name, **options)[2] and not (folder / name).exists()
+    assert attempt(source, name, to="mrss", **options)[1].written == 1 and "<rss" in (folder / name).read_text()
+
+
+def test_a_feed_that_is_too_large_for_its_partner_is_limited(folder):
+    options = {"to": "mrss", "profile": save(folder / "small.toml", 'extends = "mrss"\nmax_bytes = 3000')}
+    source = [video(n, published=f"2024-03-{n}T08:00:00Z") for n in range(10, 30)]
+
+    def sayings(**remedy):
+        output, _, said = attempt(source, **options | remedy)
+        return output, said, vidcross.validate(output.encode(), profile=options["profile"]).findings
+
+    _, said, (fault,) = sayings()
+    assert "--sort and --limit" in said and "--limit" in fault.message
+    output, said, faults = sayings(sort="published:desc", limit=2)
+    assert titles(output) == ["Title-29", "Title-28"] and "--limit" not in said and not faults
+
+
+@pytest.mark.parametrize("to", ["sitemap", "mrss"])
+def test_a_file_that_is_too_large_is_split(folder, monkeypatch, to):
+    document = attempt([video(n) for n in range(20)], to=to)[0]
+    monkeypatch.setattr(vidcross.limits, "SITEMAP_BYTES", len(document) // 2)
+    (fault,) = vidcross.validate(document.encode()).findings
+    assert fault.code == "file-too-large" and "`vidcross convert` splits it" in fault.message
+    assert "name a file with -o" in attempt(document, to=to)[2]
+    attempt(document, "out.xml", to=to)
+    report = vidcross.validate("out.xml")
+    assert report.counts()["valid"] == 20 and not report.findings
 
 
 def test_the_next_page_is_read_from_the_feeds_url(site):
