@@ -118,13 +118,19 @@ def public_names():
     return [(name, getattr(vidcross, name)) for name in vidcross.__all__ if name != "transforms"] + transforms
 
 
+# Other modules of vidcross call these, and users do not.
+INTERNAL = {"Report.finding_for", "Report.absorb", "Report.counts_of", "Report.examples_of"}
+
+
 def members_of(kind):
     """The public methods and properties of a class."""
     found = vars(kind).items()
     return {
         name: each
         for name, each in found
-        if name[0] != "_" and (inspect.isfunction(each) or isinstance(each, property))
+        if name[0] != "_"
+        and f"{kind.__name__}.{name}" not in INTERNAL
+        and (inspect.isfunction(each) or isinstance(each, property))
     }
 
 
