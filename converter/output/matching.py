@@ -44,6 +44,8 @@ def _agree(column: str) -> str:
 _PAGE = "coalesce(page, '')"
 # A generic player does not make two files one video.
 REPEATS = (Key((_PAGE, "title", "file"), sharing="repeats"), Key((_PAGE, "title", "player"), _agree("file"), "repeats"))
+# What all the repeats of a video agree in.
+OF_REPEATS = f"{_PAGE}, title"
 _SAME_BUT_FOR_FILE = f"{_agree('id')} AND {_agree('player')}"
 # How a later input's video finds the earlier one that it replaces or deletes.
 UPDATES = (
@@ -77,6 +79,10 @@ class Matcher:
     def add(self, rows: Iterable[tuple[int, int, int, *tuple[str | None, ...]]]) -> None:
         """Each is a number of the caller's, the first and the last side, and an identity."""
         self._run_many(f"INSERT INTO unmatched VALUES (?, ?, ?{', ?' * len(COLUMNS)})", rows)
+
+    def add_selected(self, query: str) -> int:
+        """The same, for rows that are in this database already. Returns their number."""
+        return self._run(f"INSERT INTO unmatched {query}").rowcount
 
     def matches(self, key: Key) -> Iterator[list["Member"]]:
         """Takes out the rows of each video that the key finds more than once, and gives them earliest first."""

@@ -11,7 +11,7 @@ from ...findings.codes import Code
 from ...findings.notes import Note, Notes
 from ...findings.reasons import Reason
 from ...formats.base import Origin
-from ...output.matching import COLUMNS, REPEATS, UPDATES, Key, Matcher, identity_of
+from ...output.matching import COLUMNS, OF_REPEATS, REPEATS, UPDATES, Key, Matcher, identity_of
 from ...output.spool import scratch_database
 from ...tables.plain import video_from
 from .keys import Keyed, Known, Plan, Planner, page_key
@@ -71,8 +71,12 @@ class Store:
             with closing(scratch_database()) as database:
                 matcher = Matcher(database)
                 columns = f"seq, input_number, input_number, {_IDENTITY}"
-                query = f"SELECT {columns} FROM videos WHERE side = ? AND {apart} = ?"
-                matcher.add(self._run(query, (side, are_apart)))
+                rows = f"FROM videos WHERE side = ?1 AND {apart} = ?2"
+                # Most videos have no repeat, and need not be copied.
+                shared = f"({OF_REPEATS}) IN (SELECT {OF_REPEATS} {rows} GROUP BY {OF_REPEATS} HAVING count(*) > 1)"
+                matcher.add(
+                    self._run(f"SELECT {columns} {rows} AND {1 if across_inputs else shared}", (side, are_apart))
+                )
                 for key in REPEATS + UPDATES * across_inputs:
                     for members in matcher.matches(key):
                         numbers = [member.seq for member in members]
@@ -120,10 +124,7 @@ class Store:
     def pair(self) -> None:
         """A video that the other format cannot take comes last, so that it takes no other's partner."""
         for condition in ("objection IS NULL", "objection IS NOT NULL"):
-            rows = self._run(f"SELECT seq, side, side, {_IDENTITY} FROM videos WHERE {condition}")
-            if first := rows.fetchone():
-                self._matcher.add([first])
-                self._matcher.add(rows)
+            if self._matcher.add_selected(f"SELECT seq, side, side, {_IDENTITY} FROM videos WHERE {condition}"):
                 for key in _KEYS:
                     pairs = ((old.seq, new.seq) for old, new in self._matcher.matches(key))
                     self._database.executemany("INSERT INTO pairs VALUES (?, ?)", pairs)
