@@ -75,13 +75,16 @@ class Staged:
         """Whether it has another name than it was begun with, as the parts of an index have."""
         return self.destination is not self._model
 
+    def take_access(self) -> None:
+        if self.temporary:
+            _copy_access(self._model, self.temporary)
+
     def place(self) -> None:
         if not self.temporary:
             self._copy_out()
             return
         assert isinstance(self.destination, Path) and self._real
         final = os.path.realpath(self.destination) if self.has_new_name else self._real
-        _copy_access(self._model, self.temporary)
         os.replace(self.temporary, final)
         self._is_placed = True
 
@@ -282,6 +285,8 @@ class Staging:
         # After a power cut, an old output must not have given way to data that never reached the disk.
         if any(path.exists() for path in paths):
             _flush_to_disk([file.temporary for file in self.files if file.temporary] + [path for _, path in waiting])
+        for file in self.files:
+            file.take_access()
         # A stream can fail half way, and then no file has been replaced yet.
         for file in self.files:
             if not file.temporary:
@@ -291,7 +296,7 @@ class Staging:
             os.replace(file_path, os.path.join(index.parent, os.path.basename(file_path)))
         _place_all([file for file in self.files if file.temporary and file.has_new_name])
         _place_all([file for file in self.files if file.temporary and not file.has_new_name])
-        for path in set(self.outdated).difference(paths, self._withdrawn):
+        for path in set(self.outdated).difference(paths, self._withdrawn) if self.outdated else ():
             path.unlink(missing_ok=True)
         self._folders.clear()
 
