@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import FILE, PAGE, codes, convert, found, read, read_one, titles, url, urlset, video
 from validity import assert_valid
 from vidcross import limits
-from vidcross.findings.notes import Context
+from vidcross.findings.note import Context
 from vidcross.formats.base import Damaged, Origin
 from vidcross.formats.spreadsheet import Csv
 from vidcross.formats.spreadsheet.header import columns_of, find_header

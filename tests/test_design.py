@@ -12,7 +12,7 @@ from generated import members_of, public_names
 from lxml import etree
 from support import CORPUS, ROOT, SAMPLES, codes, convert, corpus_rows, feed, found, item, save, video
 from vidcross.cli import app
-from vidcross.findings import notes
+from vidcross.findings.note import Note
 from vidcross.findings.report import ALL_CODES
 
 LIBRARY_ONLY = {"hook", "progress", "on_finding"}
@@ -70,9 +70,9 @@ def test_rewording_every_message_changes_no_code_and_no_exit_status(monkeypatch)
 
     before = list(outcomes())
     # A note's text, however it was made, is reworded whenever it is read.
-    text = notes.Note.detail
+    text = Note.detail
     reworded = property(lambda note: text.__get__(note) and "other words", text.__set__)
-    monkeypatch.setattr(notes.Note, "detail", reworded)
+    monkeypatch.setattr(Note, "detail", reworded)
     for code in ALL_CODES.values():
         monkeypatch.setattr(code, "message", "Other words: {detail}")
     assert "Invalid URL: Other words: other words" in {each.message for each in vidcross.validate(paths[0]).findings}

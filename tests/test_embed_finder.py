@@ -6,7 +6,7 @@ from html import escape
 
 import pytest
 from support import CORPUS, needs_shared
-from vidcross.findings.notes import Context
+from vidcross.findings.note import Context
 from vidcross.formats.base import Origin
 from vidcross.formats.pages.embed_forms import Source, Track
 from vidcross.formats.pages.embed_hints import player_selector

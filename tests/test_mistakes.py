@@ -7,7 +7,8 @@ from itertools import product
 import pytest
 import vidcross
 from support import codes, convert, found, video
-from vidcross.findings.notes import Context, Notes
+from vidcross.findings.note import Context
+from vidcross.findings.notes import Notes
 from vidcross.normalize.clean import is_clean
 from vidcross.normalize.locations import sort_locations
 from vidcross.normalize.mistakes import report_mistakes

@@ -3,7 +3,7 @@
 import pytest
 import vidcross
 from support import codes, found, node, page, read, save
-from vidcross.findings.notes import Context
+from vidcross.findings.note import Context
 from vidcross.findings.reasons import Reason
 from vidcross.formats import built_in_formats
 from vidcross.formats.base import Batch, Origin

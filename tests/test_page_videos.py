@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 import vidcross
 from support import FILE, PAGE, PLAYER, THUMBNAIL, codes, convert, found, node, page, read, read_one
-from vidcross.findings.notes import Context
+from vidcross.findings.note import Context
 from vidcross.formats import built_in_formats
 from vidcross.formats.base import Batch, Damaged, Origin
 

@@ -7,7 +7,8 @@ from typing import Final
 from msgspec import to_builtins
 
 from ..findings.codes import Code
-from ..findings.notes import Context, Notes
+from ..findings.note import Context
+from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from .codec import Codec, FieldRef, Read, Unfit, standard_first
 

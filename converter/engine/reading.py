@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from .. import limits
 from ..errors import InputError
-from ..findings.notes import Context, Notes
+from ..findings.note import Context
+from ..findings.notes import Notes
 from ..formats import Formats
 from ..formats.base import Batch, Damaged, Record, failure, remark
 from ..model.video import Video

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
 from ..findings.codes import Code
-from ..findings.notes import Note, Notes
+from ..findings.note import Note
+from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..findings.tally import Tally
 from ..formats import Formats

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from ..findings.codes import Code
 from ..findings.faults import Fault
-from ..findings.notes import Note
+from ..findings.note import Note
 from ..findings.tally import Tally
 from ..formats.base import Record
 from ..model.video import Video

@@ -6,8 +6,7 @@ from typing import Final, Protocol
 from ..model.restrictions import is_restriction
 from .codes import Code
 from .faults import Fault
-from .note import Context as Context
-from .note import Note as Note
+from .note import Context, Note
 from .reasons import Reason
 from .recurring import Recurring
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from .codes import Code
 from .counts import EXAMPLES_KEPT, Example, Impact, InputCounts, Key, RejectedVideo, Share
-from .notes import Note
+from .note import Note
 from .recurring import Recurring
 from .redact import SHOWN_CHARACTERS, show
 from .report import ALL_CODES, REJECTED_KEPT, Report

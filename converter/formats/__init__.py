@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from ..errors import EmptyInputError, ForeignFormatError, FormatError, UsageError
-from ..findings.notes import Context
+from ..findings.note import Context
 from ..options import FilePath, Options, paths_of
 from ..tables.load import profile_path, read_toml, user_table, variant_table
 from .base import Origin

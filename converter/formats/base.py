@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from ..errors import CompressionError, EmptyInputError, FormatError, InputError, ParseError
 from ..findings.codes import Code
-from ..findings.notes import Context, Note, Notes
+from ..findings.note import Context, Note
+from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.video import Page, Video
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from .. import limits
 from ..findings.codes import Code
 from ..findings.faults import Fault
-from ..findings.notes import Note, Notes
+from ..findings.note import Note
+from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.video import Video
 from ..tables.check import field_chain, leaf_of

@@ -5,7 +5,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from ..findings.notes import Context, Notes
+from ..findings.note import Context
+from ..findings.notes import Notes
 from ..findings.tally import Tally
 from ..model.video import Video
 from ..output.parts import listed_parts

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from ..codecs.regions import PLATFORMS
 from ..findings.codes import Code
-from ..findings.notes import Context, Note, Notes
+from ..findings.note import Context, Note
+from ..findings.notes import Notes
 from ..model.restrictions import SUBJECTS
 from ..model.video import Page, Video
 from ..tables.emit import Declined

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ..findings.notes import Context
+from ..findings.note import Context
 from .file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 from .platform_table import COMMON_PARTS, ElementRule, Entry, built_in_entries, checked_entries
 from .url_patterns import Pattern, compile_pattern, domains_of, fill, fixed_text

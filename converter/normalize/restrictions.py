@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..findings.codes import Code
-from ..findings.notes import Note
+from ..findings.note import Note
 from ..model.restrictions import is_restriction
 from ..model.video import Named, Video
 

@@ -9,7 +9,7 @@ from .. import limits
 from ..codecs.urls import origin_of
 from ..errors import OutputError
 from ..findings.codes import Code
-from ..findings.notes import Note
+from ..findings.note import Note
 from ..findings.tally import Tally
 from ..tables.load import own_table
 from .staging import Destination, Staged, Staging, beside, is_renamable, start_of

@@ -7,7 +7,7 @@ from .. import limits
 from ..codecs.urls import host_of, same_site
 from ..errors import EmptyInputError, InputError
 from ..findings.codes import Code
-from ..findings.notes import Note
+from ..findings.note import Note
 from ..findings.reasons import Reason
 from ..formats.base import Batch, Origin
 from ..formats.format import Format

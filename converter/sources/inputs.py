@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from .. import limits
 from ..errors import EmptyInputError, ForeignFormatError, FormatError, InputError, UsageError
 from ..findings.codes import Code
-from ..findings.notes import Note
+from ..findings.note import Note
 from ..findings.reasons import Reason
 from ..findings.redact import masked, public_url, remember
 from ..formats import Formats, built_in_formats

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..errors import EmptyInputError, ForeignFormatError, FormatError
 from ..findings.codes import Code
-from ..findings.notes import Note
+from ..findings.note import Note
 from ..findings.redact import public_url, redact
 from ..formats import Formats
 from ..formats.base import Batch, Origin

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...errors import OutputError
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ...findings.report import Report
 from ...formats.schemaorg.sink import indexed_files
 from ...model.video import Video

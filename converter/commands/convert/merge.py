@@ -10,7 +10,8 @@ from msgspec.structs import asdict, replace
 
 from ...engine.combining import combine
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...model.video import Video
 from ...output.spool import Entry, Spool

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...findings.notes import Context
+from ...findings.note import Context
 from ...findings.tally import Tally
 from ...formats.base import Origin
 from ...formats.schemaorg.sink import INDEX_NAME

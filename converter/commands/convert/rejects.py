@@ -18,7 +18,8 @@ from zlib import crc32
 
 from ...errors import InputError, UsageError
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.report import Finding
 from ...findings.tally import Tally
 from ...formats import built_in_formats

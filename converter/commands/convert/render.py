@@ -11,7 +11,8 @@ from ...codecs.dates import has_passed, is_ahead
 from ...codecs.urls import without_anchor
 from ...engine.transforms.filters import Filter, Order
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...formats.format import Format
 from ...formats.sinks import Sink
 from ...model.video import Channel, Page, Video

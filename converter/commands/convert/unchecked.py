@@ -1,7 +1,8 @@
 """Keeps the entries of the pages that a crawl could not check, from the existing output."""
 
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...formats.base import Origin, label_of
 from ...output.spool import keys_of, pack

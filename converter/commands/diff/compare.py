@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from ...engine.held import Gathered
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.redact import show
 from ...findings.tally import CHANGE_CHARACTERS, Tally
 from ...formats.base import Batch

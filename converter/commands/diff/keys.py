@@ -14,7 +14,8 @@ from ...engine.held import Gathered
 from ...engine.stages import Stages
 from ...engine.transforms.filters import Filter, Order
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...formats.base import Batch, Filtered, Record
 from ...formats.mrss.guids import derived_guid

@@ -7,7 +7,8 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ...formats.base import Batch, Origin, Record
 from ...formats.format import Format
 from ...model.video import Video

@@ -8,7 +8,7 @@ import msgspec
 
 from ...errors import InputError
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ...findings.report import Report
 from ...formats.base import Batch, Origin
 from ...output.spool import scratch_database

@@ -8,7 +8,7 @@ from typing import cast
 from msgspec import Struct
 
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ...formats import Formats, formats_for
 from ...formats.base import Batch, Origin
 from ...formats.format import Format

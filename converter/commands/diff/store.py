@@ -8,7 +8,8 @@ import msgspec
 
 from ...engine.combining import combine
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...formats.base import Origin
 from ...output.matching import COLUMNS, OF_REPEATS, REPEATS, UPDATES, Key, Matcher, identity_of

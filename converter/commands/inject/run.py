@@ -12,7 +12,7 @@ import msgspec
 
 from ...errors import UsageError
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ...findings.report import Report
 from ...formats import Formats, formats_for
 from ...formats.base import Batch, Origin, label_of

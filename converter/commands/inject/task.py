@@ -12,7 +12,7 @@ from ... import limits
 from ...engine.held import Gathered
 from ...errors import InputError
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ...findings.redact import show
 from ...findings.tally import Tally
 from ...formats import Formats

@@ -9,7 +9,8 @@ import turbohtml
 
 from ...errors import InputError
 from ...findings.faults import Fault
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...formats.pages.elements import Metas
 from ...formats.pages.restrictions import PageRestrictions
 from ...model.video import Video

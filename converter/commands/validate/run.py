@@ -13,7 +13,8 @@ from ...engine.stages import as_listing, normalize_all
 from ...engine.titles import TitleCheck, Titles
 from ...findings.codes import Code
 from ...findings.faults import Fault
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.report import Report
 from ...findings.tally import Tally
 from ...formats import Formats, formats_for

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from ...errors import UsageError
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...formats.base import Record
 from ...model.fields import COMPANIONS

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 
-from ...findings.notes import Context
+from ...findings.note import Context
 from ...formats.base import Record
 from ...model.restrictions import SUBJECTS
 from ...model.video import Video

@@ -13,7 +13,8 @@ from ...codecs.dates import has_passed, instant_of
 from ...codecs.urls import URL_READERS
 from ...errors import UsageError
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ...formats.base import Filtered, Record
 from ...model.fields import Field
 from ...model.video import Video

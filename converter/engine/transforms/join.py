@@ -12,7 +12,8 @@ from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import read_url
 from ...errors import UsageError
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.redact import show
 from ...findings.tally import Tally
 from ...formats import Formats

@@ -12,7 +12,8 @@ from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import URL_READERS, absolute_url, encode
 from ...errors import UsageError
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.redact import masked, urls_in
 from ...findings.tally import Tally
 from ...formats.base import Record

@@ -10,7 +10,8 @@ from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import absolute_url, read_url
 from ...errors import UsageError
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...formats.base import Record
 from ...model.fields import fields_of, unknown_field

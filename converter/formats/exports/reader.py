@@ -6,7 +6,8 @@ from urllib.parse import quote
 from ... import limits
 from ...errors import ParseError
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...model.video import Video
 from ...normalize.url_patterns import fill
 from ...tables.draft import Draft, build

@@ -8,7 +8,8 @@ from msgspec import Raw
 
 from ... import limits
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...model.video import Video
 from ..base import Batch, Damaged, Origin, Record, Stream
 from ..detect import Head

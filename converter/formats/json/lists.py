@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ... import limits
 from ...errors import InputError, ParseError
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ..base import Batch, Damaged, Origin, Record, Stream
 from ..window import Backlog, Window, with_ends_marked
 from .decode import Undecodable, decode

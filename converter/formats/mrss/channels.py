@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from ... import limits
 from ...errors import InputError, ParseError
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ...model.restrictions import SUBJECTS
 from ...normalize.restrictions import unreadable_in
 from ...tables.draft import Draft

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from ...codecs.urls import extension_of
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ...model.video import Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...output.spool import scratch_database

@@ -11,7 +11,7 @@ from ...codecs.dates import instant_of
 from ...codecs.media_types import media_type_of
 from ...codecs.urls import extension_of
 from ...findings.codes import Code
-from ...findings.notes import Context, Note
+from ...findings.note import Context, Note
 from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import Rendition, Thumbnail, Video
 from ...normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from ... import limits
 from ...codecs.text import shorten
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...model.video import Channel, Named, Video
 from ...normalize.restrictions import unreadable_in
 from ...tables.draft import Draft, build

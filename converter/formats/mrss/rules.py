@@ -4,7 +4,8 @@ from functools import cached_property
 
 from ...findings.codes import Code
 from ...findings.faults import Fault
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...model.video import Video
 from ...tables.draft import Draft
 from ..base import Origin, Record

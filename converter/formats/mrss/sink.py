@@ -8,7 +8,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, cast
 
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...model.video import Channel, Video
 from ...output.parts import Parts
 from ...output.spool import Entry, Spool

@@ -9,7 +9,8 @@ from ...codecs.dates import has_zone
 from ...codecs.media_types import media_type_of
 from ...codecs.urls import host_of, origin_of
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...model.shape import shape_of
 from ...model.video import Channel, Price, Rendition, Video
 from ...output.parts import DECLARATION

@@ -11,7 +11,8 @@ from turbohtml import Document, Element
 from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import read_url, same_site
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ..base import Origin
 from .elements import Metas
 

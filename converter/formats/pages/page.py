@@ -7,7 +7,7 @@ import turbohtml
 from msgspec import Struct
 from turbohtml import Element, Node
 
-from ...findings.notes import Context
+from ...findings.note import Context
 from ...model.video import Video
 from ...normalize.platforms import platforms_of
 from ..base import Origin, Record

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ...codecs.urls import same_site
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ...model.fields import stated
 from ...model.restrictions import is_restriction
 from ...model.video import Video

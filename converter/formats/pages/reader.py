@@ -8,7 +8,8 @@ from msgspec import Struct
 from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import read_url, same_site
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...model.fields import stated
 from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import Video

@@ -7,7 +7,8 @@ from datetime import date
 from ...codecs import CODECS
 from ...codecs.codec import FieldRef, read_or_note
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ...model.fields import stated
 from ...model.video import ContentRating, Video
 from ...tables.draft import Draft

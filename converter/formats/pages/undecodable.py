@@ -6,7 +6,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ...model.video import Video
 from ..base import Damaged, Record
 from ..marks import UNREADABLE

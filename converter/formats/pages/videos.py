@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from copy import copy
 
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...model.video import Video
 from ..base import Record
 from .completion import Completion

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...findings.notes import Note
+from ...findings.note import Note
 
 _MARK = "VideoObject"
 _REACH = 20_000

@@ -11,7 +11,8 @@ from ...codecs.dates import is_ahead
 from ...codecs.urls import read_url, same_place
 from ...errors import ParseError
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.video import Credit, Video
 from ...tables.draft import Draft, build

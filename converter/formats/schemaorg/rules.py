@@ -4,7 +4,8 @@ from functools import cached_property
 
 from ...findings.codes import Code
 from ...findings.faults import Fault
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.video import Video
 from ..base import Origin, Record

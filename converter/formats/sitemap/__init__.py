@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from ...errors import FormatError
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ...model.video import Page
 from ..base import Batch, Origin, Reader, Record, Stream
 from ..detect import Head

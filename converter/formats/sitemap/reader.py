@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from ...errors import InputError
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ...model.video import Page, Video
 from ...tables.draft import build
 from ...tables.rows import Table

@@ -7,7 +7,8 @@ from typing import NamedTuple, cast
 from ... import limits
 from ...findings.codes import Code
 from ...findings.faults import Fault
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.video import Page, Video
 from ...tables.tree import Binding, Node

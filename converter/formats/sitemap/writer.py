@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from ...codecs.urls import same_site, without_anchor
 from ...findings.codes import Code
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.shape import shape_of
 from ...model.video import Category, Named, Page, Price, Video

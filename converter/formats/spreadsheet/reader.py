@@ -8,7 +8,8 @@ from itertools import compress
 from msgspec.structs import replace
 
 from ...findings.codes import Code
-from ...findings.notes import Context, Note, Notes
+from ...findings.note import Context, Note
+from ...findings.notes import Notes
 from ...model.restrictions import RESTRICTIONS
 from ...model.video import Video
 from ...tables.draft import Draft, build

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ...model.fields import fields_of
 from ...model.shape import shape_of
 from ...model.video import Video

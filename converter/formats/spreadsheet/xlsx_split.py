@@ -17,7 +17,7 @@ from ...codecs.numbers import write_number
 from ...codecs.urls import WEB_SCHEMES
 from ...errors import ForeignFormatError, InputError
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ..base import Batch, Origin, Stream
 from .header import NO_HEADER, TITLE_ROWS, Header, choose_header, header_of
 from .rows import Heading, Row, batches_of, rows_in

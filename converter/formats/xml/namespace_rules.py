@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from ...findings.codes import Code
 from ...findings.faults import Fault
-from ...findings.notes import Note, Notes
+from ...findings.note import Note
+from ...findings.notes import Notes
 from ..rules import as_fault
 from .names import Element, split_tag
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...findings.notes import Note
+from ...findings.note import Note
 from ..base import Batch, Origin
 from .lexer import plain_record
 

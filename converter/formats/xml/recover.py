@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from ...errors import ParseError
 from ...findings.codes import Code
-from ...findings.notes import Context, Notes
+from ...findings.note import Context
+from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ..base import Record, failure, remark
 from .fusion import holds_fused_records

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ... import limits
 from ...errors import InputError, ParseError
 from ...findings.codes import Code
-from ...findings.notes import Note
+from ...findings.note import Note
 from ..window import Window
 from .gaps import Loose, as_pieces, is_restricting_tail, length_of_unclosed, names, orphan_in
 from .lexer import Kind, Lexeme, Lexer
