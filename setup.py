@@ -21,7 +21,7 @@ COMPILED = """
     formats/schemaorg/writer formats/sitemap/hooks formats/sitemap/reader formats/sitemap/writer
     formats/spreadsheet/cells formats/spreadsheet/writer formats/writer formats/xml/names formats/xml/restriction
     formats/xml/syntax formats/xml/walk model/shape normalize/clean normalize/file_types normalize/locations
-    normalize/mistakes normalize/thumbnails normalize/url_kinds normalize/video tables/draft tables/emit tables/plain
+    normalize/mistakes normalize/thumbnails normalize/url_kinds normalize/video tables/draft tables/emit
     tables/thumbnails tables/tree
 """.split()
 # "no" skips the compiler, and "yes" makes its failure that of the installation.

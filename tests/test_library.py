@@ -19,6 +19,18 @@ from vidcross import transforms
 LONG_FEED = feed(*(numbered_item(n % 5000, f"<a{n % 7}/>") if n % 50 else item(link="") for n in range(6000)))
 
 
+@pytest.mark.parametrize("yes", [1, "yes"])
+def test_any_true_value_turns_a_switch_on(yes):
+    output, _ = convert([video(gallery_url=PAGE + "/all")], drop_deprecated=yes, embeds=yes)
+    assert "video:title" in output and "gallery_loc" not in output
+
+
+def test_the_examples_of_deprecated_tags_come_in_the_order_of_the_table():
+    image = vidcross.Image("https://example.com/a.jpg", "Caption", "Place", "Title", "https://example.com/terms")
+    _, report = convert([video(page=vidcross.Page(images=(image,)))], drop_deprecated=True)
+    assert [each.value for each in found(report, "deprecated-dropped").examples] == ["Caption", "Place", "Title"]
+
+
 def test_a_misspelled_keyword_or_field_is_an_error():
     with pytest.raises(TypeError, match="base_ur"):
         vidcross.read(b"", base_ur="https://example.com/")

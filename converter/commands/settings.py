@@ -33,7 +33,8 @@ def options_from(given: Mapping[str, object], *topics: type) -> Options:
         if not any(name in flags_of(topic) for topic in topics):
             raise TypeError(f"unexpected keyword argument {name!r}")
         if value is not None:
-            values[name] = _as_tuple(name, value) if values[name] == () else value
+            default = values[name]
+            values[name] = _as_tuple(name, value) if default == () else bool(value) if default is False else value
     options = cast(Options, values)
     options["default"] = _as_mapping("--default", given.get("default") or {})
     options["set"] = _as_mapping("--set", given.get("set") or {})

@@ -43,7 +43,7 @@ class Declined:
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         rows = [row for _, row in table.written() if drop_deprecated and row.deprecated]
-        self._deprecated = {name for row in rows for name in (row.field, *row.also)}
+        self._deprecated = [name for row in rows for name in (row.field, *row.also)]
         # field -> why it is not written
         self.fields = table.declined | dict.fromkeys(
             self._deprecated, "Google has deprecated it, and --drop-deprecated was given"
