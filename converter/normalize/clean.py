@@ -4,6 +4,8 @@ It may fail a good video, which then takes the long way. tests/test_mistakes.py 
 """
 
 import re
+from functools import lru_cache
+from typing import Final
 
 from ..codecs.urls import same_place
 from ..model.video import Video
@@ -13,22 +15,42 @@ from .platforms import Kind, Platforms
 from .thumbnails import STOCK_NAME
 
 # The last letters are those of .local, .localhost, .localdomain, .internal, .lan and .home.arpa.
-_PUBLIC_SITE = r"https?://[-a-z0-9]++\.[-a-z0-9.]++(?<=[a-z])(?<!cal|ost|ain|nal|lan|rpa)(?=/)"
-_DOCUMENT = rf"{_PUBLIC_SITE}[^ ]++(?:(?<!\...)(?<!\....)(?<!\.....)|(?<=\.html)|(?<=\.php))"
-_FILE = rf"{_PUBLIC_SITE}[^ ]++(?:(?<=\.mp4|\.mov|\.m4v)|(?<=\.m3u8|\.webm))"
-_IMAGE = rf"{_PUBLIC_SITE}(?>.*/)(?!(?i:{STOCK_NAME})).++(?:(?<=\.jpg|\.png)|(?<=\.webp|\.jpeg))"
-# Page, file, player and thumbnail, without their queries.
-_are_usual = re.compile(rf"(?:{_DOCUMENT}|) (?:{_FILE}|) (?:{_DOCUMENT}|) {_IMAGE}", re.ASCII).fullmatch
-_replace_queries = re.compile(r"\?[^ ]*").sub
+_PUBLIC_SITE = r"https?://[-a-z0-9]++\.[-a-z0-9.]++(?<=[a-z])(?<!cal|ost|ain|nal|lan|rpa)"
+_DOCUMENTS: Final = frozenset({"", "html", "php"})
+_FILES: Final = frozenset({"mp4", "mov", "m4v", "m3u8", "webm"})
+_IMAGES: Final = frozenset({"jpg", "png", "webp", "jpeg"})
+_is_stock_name: Final = re.compile(STOCK_NAME, re.ASCII | re.IGNORECASE).match
 _has_bracket = re.compile("%(?i:7B|3C|5B)").search
+
+
+@lru_cache(maxsize=1024)
+def _is_public(site: str) -> bool:
+    return bool(re.fullmatch(_PUBLIC_SITE, site))
+
+
+def _is_usual(url: str | None, endings: frozenset[str]) -> bool:
+    """Whether it is absent, or is a path on a public site with one of these endings."""
+    if not url:
+        return True
+    path, query = url.find("/", len("https://")), url.find("?")
+    end = len(url) if query < 0 else query
+    if not (0 < path < end and _is_public(url[:path])):
+        return False
+    name = url.rfind("/", path, end) + 1
+    dot = url.rfind(".", name, end)
+    # Further from the end, a dot is part of the name.
+    ending = url[dot + 1 : end] if dot >= max(name, end - len(".jsonp")) else ""
+    return ending in endings and not (endings is _IMAGES and _is_stock_name(url, name, end))
 
 
 def is_clean(video: Video, platforms: Platforms) -> bool:
     """Further files are not looked at."""
-    page, content, player = video.page_url, video.content_url, video.player_url
-    urls = f"{page or ''} {content or ''} {player or ''} {video.thumbnail_url}"
-    if not _are_usual(_replace_queries("", urls) if "?" in urls else urls) or video.extra_thumbnails:
+    page, content, player, thumbnail = video.page_url, video.content_url, video.player_url, video.thumbnail_url
+    if not (thumbnail and _is_usual(thumbnail, _IMAGES)) or video.extra_thumbnails:
         return False
+    if not (_is_usual(page, _DOCUMENTS) and _is_usual(content, _FILES) and _is_usual(player, _DOCUMENTS)):
+        return False
+    urls = f"{page or ''} {content or ''} {player or ''} {thumbnail}"
     if "#" in urls or "null" in urls or "undefined" in urls or "avatar" in urls:
         return False
     if ("N" in urls and ("NaN" in urls or "None" in urls)) or ("%" in urls and _has_bracket(urls)):

@@ -1,16 +1,19 @@
 """Holds rendered videos on disk, so that they can be merged and grouped however far apart they came."""
 
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from operator import attrgetter, itemgetter
-from typing import TYPE_CHECKING, Literal
+from typing import IO, TYPE_CHECKING, Literal
 from zlib import crc32
 
 import msgspec
 from msgspec import Struct
 
+from .. import limits
 from ..model.video import Channel, Video
 
 if TYPE_CHECKING:
@@ -51,6 +54,7 @@ _decode_entry = msgspec.msgpack.Decoder(Entry).decode
 _decode_entries = msgspec.msgpack.Decoder(list[Entry]).decode
 # Two videos can be one only if they share one of these. Within one input, it must be the first.
 _KEYS = ("places", "ids", "files")
+_SORTED_A_BATCH = 500
 
 
 class Packed(Struct):
@@ -88,7 +92,7 @@ def scratch_database() -> "sqlite3.Connection":
     import sqlite3
 
     database = sqlite3.connect("", isolation_level=None)
-    database.executescript("PRAGMA page_size=32768; PRAGMA journal_mode=OFF; PRAGMA cache_size=-16000; BEGIN")
+    database.executescript("PRAGMA page_size=32768; PRAGMA journal_mode=OFF; PRAGMA cache_size=-12000; BEGIN")
     return database
 
 
@@ -107,11 +111,18 @@ class Spool:
     @cached_property
     def database(self) -> "sqlite3.Connection":
         database = scratch_database()
-        database.execute(f"CREATE TABLE batches (seq INTEGER PRIMARY KEY, {', '.join(_KEYS)}, data)")
+        database.execute(f"CREATE TABLE batches (seq INTEGER PRIMARY KEY, {', '.join(_KEYS)}, start, size)")
         # Copies of the entries that share a key. These can be changed, and stand in for those of their batch.
         database.execute("CREATE TABLE loose (seq INTEGER PRIMARY KEY, page, data)")
         database.execute("CREATE INDEX by_page ON loose (page)")
         return database
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        """The batches themselves, which SQLite would take twice as long to store."""
+        from tempfile import SpooledTemporaryFile
+
+        return SpooledTemporaryFile(limits.BACKLOG_BYTES)
 
     def add(self, batch: Packed) -> None:
         if self.count:
@@ -126,7 +137,22 @@ class Spool:
 
     def _store(self, seq: int, batch: Packed) -> None:
         keys = [msgspec.json.encode(each).decode() for each in batch.keys]
-        self.database.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?)", (seq, *keys, batch.data))
+        place = self._append(batch.data), len(batch.data)
+        self.database.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?)", (seq, *keys, *place))
+
+    def _append(self, data: bytes) -> int:
+        """Returns where it starts."""
+        try:
+            start = self._file.seek(0, os.SEEK_END)
+            self._file.write(data)
+            self._file.flush()
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, "the temporary file in TMPDIR") from None
+        return start
+
+    def _read(self, start: int, size: int) -> bytes:
+        self._file.seek(start)
+        return self._file.read(size)
 
     def _store_only(self) -> None:
         if self._only:
@@ -165,7 +191,8 @@ class Spool:
         return pairwise([*starts, self.count])
 
     def _unpacked(self, start: int) -> list[Entry]:
-        return _decode_entries(self.database.execute("SELECT data FROM batches WHERE seq = ?", (start,)).fetchone()[0])
+        place = self.database.execute("SELECT start, size FROM batches WHERE seq = ?", (start,)).fetchone()
+        return _decode_entries(self._read(*place))
 
     def batches(self) -> Iterator[list[Entry]]:
         if self._only:
@@ -182,18 +209,23 @@ class Spool:
     def ordered(self, descending: bool, limit: int | None) -> tuple["Spool", int]:
         """A spool with the first `limit` videos by their `order`, and how many it left out. It closes this one."""
         run = self.database.execute
-        run("CREATE TABLE sorted (is_page, is_missing, value, data)")
+        run("CREATE TABLE sorted (is_page, is_missing, value, start, size)")
         for entries in self.batches():
             kept = [entry for entry in entries if entry.body or entry.head]
-            rows = [(not entry.body, entry.order is None, entry.order, _encode(entry)) for entry in kept]
-            self.database.executemany("INSERT INTO sorted VALUES (?, ?, ?, ?)", rows)
+            each = list(map(_encode, kept))
+            starts = accumulate(map(len, each), initial=self._append(b"".join(each)))
+            rows = [
+                (not entry.body, entry.order is None, entry.order, start, len(data))
+                for entry, data, start in zip(kept, each, starts, strict=False)
+            ]
+            self.database.executemany("INSERT INTO sorted VALUES (?, ?, ?, ?, ?)", rows)
         # Only the keys are sorted, which is several times as fast as moving the videos with them.
-        numbers = run(f"SELECT rowid FROM sorted ORDER BY is_page, is_missing, value {'DESC' * descending}, rowid")
+        places = run(f"SELECT start, size FROM sorted ORDER BY is_page, is_missing, value {'DESC' * descending}, rowid")
         spool, count = Spool(), 0
-        while rows := numbers.fetchmany(1000):
+        while found := places.fetchmany(_SORTED_A_BATCH):
             entries = []
-            for number in rows:
-                entry = _decode_entry(run("SELECT data FROM sorted WHERE rowid = ?", number).fetchone()[0])
+            for place in found:
+                entry = _decode_entry(self._read(*place))
                 count += bool(entry.body)
                 if entry.body and limit and count > limit:
                     # Another video of its page may need the page's details.
@@ -236,3 +268,6 @@ class Spool:
     def close(self) -> None:
         if "database" in vars(self):
             self.database.close()
+        if "_file" in vars(self):
+            with suppress(OSError):  # After a failed write, closing would try that again.
+                self._file.close()

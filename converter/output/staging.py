@@ -9,18 +9,37 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, takewhile
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 from zlib import crc32
 
 from ..errors import OutputError
 
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
 Destination = Path | IO[Any]
 _BUFFER = 1 << 16
+_EAGER_BYTES = 4 << 20
 # Past this many files, one flush of the whole disk is quicker than one for each.
 _MOST_FSYNCS = 200
 # Replacing a file can wait a millisecond for the disk to free the old one, so this many wait at once.
 _THREADS = 16
 LOCK_SECONDS = 60
+
+
+class _EagerFile(io.FileIO):
+    """Has the disk begin on what is written, so that the flush before a commit has little left to wait for."""
+
+    _sent = 0
+
+    def write(self, data: "ReadableBuffer") -> int:
+        count = super().write(data)
+        if (size := self.tell() - self._sent) >= _EAGER_BYTES and hasattr(os, "posix_fadvise"):
+            # Linux takes this advice as a reason to start writing, and does not wait for that.
+            with suppress(OSError):
+                os.posix_fadvise(self.fileno(), self._sent, size, os.POSIX_FADV_DONTNEED)
+            self._sent += size
+        return count
 
 
 class Staged:
@@ -37,14 +56,15 @@ class Staged:
         if real:
             self.temporary = os.path.join(os.path.dirname(real), _temporary_name())
             try:
-                self._raw = open(self.temporary, "xb", buffering=_BUFFER)  # noqa: SIM115
+                file: io.RawIOBase = _EagerFile(self.temporary, "x")
+                self._raw = io.BufferedWriter(file, _BUFFER)
             except OSError as error:
                 raise OSError(error.errno, error.strerror, str(destination)) from None
         else:
             from tempfile import SpooledTemporaryFile
 
             self._raw = SpooledTemporaryFile(8 << 20)  # noqa: SIM115
-        self._file = self._raw
+        self._file: IO[bytes] = self._raw
         if isinstance(destination, Path) and destination.suffix.lower() == ".gz":
             import gzip
 
