@@ -94,8 +94,8 @@ def test_validate_warns_of_it_too():
 HOSTS = "example.com a.local a.internal a.lan localhost 10.0.0.1 www.youtube.com vimeo.com gravatar.com"
 PATHS = (
     " watch watch/ index.php 81 embed/AbCdEfGh_-1 embed/x w/kkGMgK9ZtnKfYAgnEtQxbv v.mp4 v.MP4 v.ts a.webm v.mp4/ "
-    "t.jpg t.tiff Blank.png logo.jpg no-image-2.jpg avatars/1.jpg p.js p.jsonp p.html null.mp4 None/t.jpg %7b%7ba%7d%7d.jpg "
-    "v1.2-release a.b/c a.torrent"
+    "t.jpg t.tiff Blank.png logo.jpg no-image-2.jpg avatars/1.jpg p.js p.jsonp p.html null.mp4 None/t.jpg "
+    "%7b%7ba%7d%7d.jpg v1.2-release a.b/c a.torrent"
 )
 ENDS = ("", "?a=1", "?v=AbCdEfGh_-1", "?id=NaN", "?wvideo=abcde12345", "#t", "#!/a")
 

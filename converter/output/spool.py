@@ -52,9 +52,10 @@ class Entry(Struct, array_like=True, gc=False):
 _encode = msgspec.msgpack.Encoder().encode
 _decode_entry = msgspec.msgpack.Decoder(Entry).decode
 _decode_entries = msgspec.msgpack.Decoder(list[Entry]).decode
+_split_entries = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 # Two videos can be one only if they share one of these. Within one input, it must be the first.
 _KEYS = ("places", "ids", "files")
-_SORTED_A_BATCH = 500
+_SORTED_A_BATCH = 1000
 
 
 class Packed(Struct):
@@ -87,12 +88,12 @@ def pack(entries: list[Entry], channels: dict[int, Channel]) -> Packed:
     return Packed(_encode(entries), keys, channels, prefixes, any(map(attrgetter("is_page_from_template"), entries)))
 
 
-def scratch_database() -> "sqlite3.Connection":
+def scratch_database(page_size: int = 32768) -> "sqlite3.Connection":
     """In memory while it is small, then in a temporary file that not even a kill leaves behind."""
     import sqlite3
 
     database = sqlite3.connect("", isolation_level=None)
-    database.executescript("PRAGMA page_size=32768; PRAGMA journal_mode=OFF; PRAGMA cache_size=-12000; BEGIN")
+    database.executescript(f"PRAGMA page_size={page_size}; PRAGMA journal_mode=OFF; PRAGMA cache_size=-12000; BEGIN")
     return database
 
 
@@ -191,8 +192,14 @@ class Spool:
         return pairwise([*starts, self.count])
 
     def _unpacked(self, start: int) -> list[Entry]:
-        place = self.database.execute("SELECT start, size FROM batches WHERE seq = ?", (start,)).fetchone()
-        return _decode_entries(self._read(*place))
+        return _decode_entries(self._read(*self._place_of(start)))
+
+    def _place_of(self, first: int) -> tuple[int, int]:
+        start, size = self.database.execute("SELECT start, size FROM batches WHERE seq = ?", (first,)).fetchone()
+        return start, size
+
+    def _loose_between(self, first: int, end: int) -> Iterator[tuple[int, bytes]]:
+        return self.database.execute("SELECT seq, data FROM loose WHERE seq >= ? AND seq < ?", (first, end))
 
     def batches(self) -> Iterator[list[Entry]]:
         if self._only:
@@ -200,32 +207,48 @@ class Spool:
             return
         for start, end in self._bounds():
             entries = self._unpacked(start)
-            for seq, data in self.database.execute(
-                "SELECT seq, data FROM loose WHERE seq >= ? AND seq < ?", (start, end)
-            ):
+            for seq, data in self._loose_between(start, end):
                 entries[seq - start] = _decode_entry(data)
             yield entries
+
+    def _with_places(self) -> Iterator[tuple[list[Entry], list[tuple[int, int]]]]:
+        """As `batches`, with the start and the size of each entry in the file."""
+        self._store_only()
+        for first, end in self._bounds():
+            start, size = self._place_of(first)
+            data = self._read(start, size)
+            entries, sizes = _decode_entries(data), list(map(len, _split_entries(data)))
+            # The entries of a list follow its header, with nothing between them.
+            places = list(zip(accumulate(sizes, initial=start + size - sum(sizes)), sizes, strict=False))
+            for seq, changed in self._loose_between(first, end):
+                entries[seq - first], places[seq - first] = (
+                    _decode_entry(changed),
+                    (self._append(changed), len(changed)),
+                )
+            yield entries, places
 
     def ordered(self, descending: bool, limit: int | None) -> tuple["Spool", int]:
         """A spool with the first `limit` videos by their `order`, and how many it left out. It closes this one."""
         run = self.database.execute
         run("CREATE TABLE sorted (is_page, is_missing, value, start, size)")
-        for entries in self.batches():
-            kept = [entry for entry in entries if entry.body or entry.head]
-            each = list(map(_encode, kept))
-            starts = accumulate(map(len, each), initial=self._append(b"".join(each)))
+        for entries, places in self._with_places():
             rows = [
-                (not entry.body, entry.order is None, entry.order, start, len(data))
-                for entry, data, start in zip(kept, each, starts, strict=False)
+                (not entry.body, entry.order is None, entry.order, *place)
+                for entry, place in zip(entries, places, strict=True)
+                if entry.body or entry.head
             ]
             self.database.executemany("INSERT INTO sorted VALUES (?, ?, ?, ?, ?)", rows)
         # Only the keys are sorted, which is several times as fast as moving the videos with them.
-        places = run(f"SELECT start, size FROM sorted ORDER BY is_page, is_missing, value {'DESC' * descending}, rowid")
+        in_order = run(
+            f"SELECT start, size FROM sorted ORDER BY is_page, is_missing, value {'DESC' * descending}, rowid"
+        )
         spool, count = Spool(), 0
-        while found := places.fetchmany(_SORTED_A_BATCH):
+        while found := in_order.fetchmany(_SORTED_A_BATCH):
+            # In the order of the file, so that the system can read ahead.
+            stored = {place: self._read(*place) for place in sorted(found)}
             entries = []
             for place in found:
-                entry = _decode_entry(self._read(*place))
+                entry = _decode_entry(stored[place])
                 count += bool(entry.body)
                 if entry.body and limit and count > limit:
                     # Another video of its page may need the page's details.

@@ -30,7 +30,8 @@ class Guids:
     """Those that a feed has used. They are held on disk."""
 
     def __init__(self) -> None:
-        self._database = scratch_database()
+        # Each guid goes to another page, and small pages are quicker to swap.
+        self._database = scratch_database(page_size=4096)
         self._database.execute("CREATE TABLE used (guid PRIMARY KEY, times) WITHOUT ROWID")
 
     def unique(self, item: bytes, video: Callable[[], Video]) -> tuple[bytes, Note | None]:
