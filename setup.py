@@ -44,7 +44,7 @@ class CompileWithMypyc(build_ext):
             shutil.copytree(built / "vidcross", Path(folder, "vidcross"))
             options = ["--ignore-missing-imports", "--follow-imports=silent"]
             paths = [f"vidcross/{name}.py" for name in COMPILED]
-            # Higher levels take longer to build, and run no faster.
+            # Higher levels take longer to build, and made no difference that could be measured.
             environment = {"MYPYC_OPT_LEVEL": "1", "MYPYC_DEBUG_LEVEL": "0", **os.environ}
             command = [sys.executable, "-m", "mypyc", *options, *paths]
             if subprocess.run(command, cwd=folder, env=environment, check=WANTED == "yes").returncode:

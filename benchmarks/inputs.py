@@ -91,7 +91,7 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "groups of ten renditions": renditions,
     "HTML descriptions": lambda n: item(n, text=f"<![CDATA[<p>{words(12)}</p><p><b>{words(9)}</b> &amp; more</p>]]>"),
     "a bare & and an HTML entity in every item": lambda n: item(n, text=f"{words(20)} R&D caf&eacute;"),
-    "one item in 100 beyond mending": lambda n: item(n, text="<b>" if n % 100 == 0 else ""),
+    "one item in 100 beyond repair": lambda n: item(n, text="<b>" if n % 100 == 0 else ""),
     "odd dates": odd_date,
     "all on one page": lambda n: item(n, page="https://www.example.com/all-videos"),
     "a warning on every video": lambda n: item(n, text=words(22)).replace(
