@@ -68,7 +68,9 @@ def _check_only_numbers(parameters: Sequence[Any]) -> None:
         return type(parameter).process_value(parameter, ctx, value)
 
     for parameter in parameters:
-        parameter.process_value = partial(process_value, parameter)
+        # Versions of typer without pydantic lack this method, and need their own step: it makes () of an absent list.
+        if hasattr(parameter, "get_runtime_param"):
+            parameter.process_value = partial(process_value, parameter)
 
 
 def _completions(metavar: str | None) -> Callable[[str], list[str]] | None:
