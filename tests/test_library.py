@@ -80,11 +80,11 @@ def test_loss_is_warned_of_once_unless_there_is_a_report():
     lossy = [video(n, bitrate=800, width=640) for n in range(3)]
     with pytest.warns(vidcross.LossWarning) as heard:
         vidcross.dumps(lossy)
-    assert len(heard) == 1 and heard[0].filename == __file__
+    assert [each.filename for each in heard if each.category is vidcross.LossWarning] == [__file__]
     for reading in (vidcross.loads, lambda document: list(vidcross.read(document))):
         with pytest.warns(vidcross.LossWarning, match="unknown") as heard:
             reading(feed(item("<unknown>1</unknown>")).encode())
-        assert len(heard) == 1 and heard[0].filename == __file__
+        assert [each.filename for each in heard if each.category is vidcross.LossWarning] == [__file__]
     report = vidcross.Report()
     with warnings.catch_warnings(action="error"):
         vidcross.dumps(lossy, report=report)

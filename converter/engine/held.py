@@ -1,6 +1,7 @@
 """Records whose fate depends on other pages of the run. They wait on disk until all are read."""
 
 import pickle
+import weakref
 from collections.abc import Hashable, Iterator
 from contextlib import closing
 from itertools import groupby
@@ -63,6 +64,8 @@ class _Pile(Generic[T]):
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(2 * limits.MIB)  # noqa: SIM115
+        # A run that fails, or a reader that is dropped half way, never comes to read it.
+        weakref.finalize(self, self._file.close)
         self.size = 0
 
     def add(self, pickled: bytes) -> None:
