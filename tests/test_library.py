@@ -76,15 +76,21 @@ def test_wrong_values_never_reach_the_output(to):
     assert {each.field for each in report.losses} == {"duration", "view_count", "player_url", "rating"}
 
 
+def test_a_reader_that_is_dropped_half_way_leaves_no_file_open():
+    code = "import sys, vidcross; next(vidcross.read(sys.argv[1], report=vidcross.Report()))"
+    command = [sys.executable, "-W", "always::ResourceWarning", "-c", code, SAMPLES / "feed.xml"]
+    assert "ResourceWarning" not in subprocess.run(command, capture_output=True, text=True, check=True).stderr
+
+
 def test_loss_is_warned_of_once_unless_there_is_a_report():
     lossy = [video(n, bitrate=800, width=640) for n in range(3)]
     with pytest.warns(vidcross.LossWarning) as heard:
         vidcross.dumps(lossy)
-    assert [each.filename for each in heard if each.category is vidcross.LossWarning] == [__file__]
+    assert len(heard) == 1 and heard[0].filename == __file__
     for reading in (vidcross.loads, lambda document: list(vidcross.read(document))):
         with pytest.warns(vidcross.LossWarning, match="unknown") as heard:
             reading(feed(item("<unknown>1</unknown>")).encode())
-        assert [each.filename for each in heard if each.category is vidcross.LossWarning] == [__file__]
+        assert len(heard) == 1 and heard[0].filename == __file__
     report = vidcross.Report()
     with warnings.catch_warnings(action="error"):
         vidcross.dumps(lossy, report=report)

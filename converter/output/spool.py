@@ -120,7 +120,7 @@ class Spool:
 
     @cached_property
     def _file(self) -> IO[bytes]:
-        """The batches themselves, which SQLite would take twice as long to store."""
+        """The batches themselves. From here, sorting can read one entry without its batch."""
         from tempfile import SpooledTemporaryFile
 
         return SpooledTemporaryFile(limits.BACKLOG_BYTES)
