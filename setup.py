@@ -14,7 +14,8 @@ from setuptools.command.build_ext import build_ext
 
 # docs/architecture.md says what these must do without.
 COMPILED = """
-    codecs/choices codecs/codec codecs/dates codecs/text codecs/urls commands/convert/render commands/convert/task
+    catalog/judge catalog/review catalog/statements
+    codecs/choices codecs/codec codecs/dates codecs/text codecs/urls commands/cataloging commands/convert/render
     engine/reading engine/stages findings/notes findings/recurring findings/tally formats/mrss/assemble
     formats/mrss/extensions formats/mrss/grouping formats/mrss/hooks formats/mrss/labels formats/mrss/reader
     formats/mrss/writer formats/schemaorg/graph formats/schemaorg/hooks formats/schemaorg/walk

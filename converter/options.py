@@ -145,12 +145,15 @@ class Rejects(TypedDict, total=False):
     ]
 
 
-class Gate(TypedDict, total=False):
-    strict: Annotated[bool, Flag(None, "Write nothing if anything would be lost.")]
+class Accepting(TypedDict, total=False):
     accept: Annotated[
         Strings,
         Flag("CODE[:FIELD]", "Allow this loss under --strict, or this rejection without exit code 1.", repeats=True),
     ]
+
+
+class Gate(Accepting, total=False):
+    strict: Annotated[bool, Flag(None, "Write nothing if anything would be lost.")]
     force: Annotated[bool, Flag(None, "Replace an output even where something would be lost.")]
 
 
@@ -202,7 +205,7 @@ class ValidateOptions(Reading, Fetching, Publishing, Checking, Reporting, Listen
     """The keyword arguments of `validate`."""
 
 
-class DiffOptions(ReadOptions, Ordering, Job, Reporting, Listening, Running, total=False):
+class DiffOptions(ReadOptions, Ordering, Job, Accepting, Reporting, Listening, Running, total=False):
     """The keyword arguments of `diff`."""
 
 

@@ -52,7 +52,9 @@ class Run:
             stack.pop_all()
         self.report.has_file = bool(self.report_files)
         self.keeps_events = bool(options["on_finding"]) or any(file.wants_events for file in self.report_files.values())
+        self.counts_fields = any(file.wants_fields for file in self.report_files.values())
         self.tally = Tally(self.report, self.keeps_events)
+        self.tally.on_many_events = self.write_events
 
     def is_own_file(self, real_path: str) -> bool:
         """Whether a file that was found in an input folder is one of this run's own, and so no input."""
@@ -77,9 +79,12 @@ class Run:
             self.used |= result.gathered.used
             self.write_events()
             self.write_events(result.tally)
-            if progress := self.options["progress"]:
-                progress(sum(each.done for each in self.inputs), sum(each.total for each in self.inputs))
+            self.show_progress()
             yield from result.outcomes
+
+    def show_progress(self) -> None:
+        if progress := self.options["progress"]:
+            progress(sum(each.done for each in self.inputs), sum(each.total for each in self.inputs))
 
     def write_events(self, tally: Tally | None = None) -> None:
         if events := (tally or self.tally).events:
@@ -143,8 +148,7 @@ class BatchTask(Generic[T]):
 
     def __init__(self, run: Run, options: Options | None = None) -> None:
         self.options: Options = {**(options or run.options), "progress": None, "on_finding": None}
-        self.keeps_events = run.keeps_events
-        self.counts_fields = any(file.wants_fields for file in run.report_files.values())
+        self.keeps_events, self.counts_fields = run.keeps_events, run.counts_fields
 
     def __call__(self, bundle: list[Batch]) -> Result[T]:
         result: Result[T] = Result(Tally(keep_events=self.keeps_events), Gathered())

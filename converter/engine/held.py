@@ -1,22 +1,21 @@
 """Records whose fate depends on other pages of the run. They wait on disk until all are read."""
 
 import pickle
-import weakref
 from collections.abc import Hashable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
-from tempfile import SpooledTemporaryFile
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .. import limits
+from ..findings.note import Context
+from ..findings.notes import Notes
+from ..findings.redact import show
 from ..formats import Formats
 from ..formats.base import Batch, Origin, Record
-
-T = TypeVar("T")
+from ..scratch import Pile
 
 
 class Gathered(Struct):
@@ -44,7 +43,7 @@ def _is_evidence(record: Record) -> bool:
 
 class Held:
     def __init__(self) -> None:
-        self._waiting, self._evidence = _Pile[Record](), _Pile[object]()
+        self._waiting, self._evidence = Pile[tuple[Origin, Record]](), Pile[tuple[Origin, object]]()
 
     def take_from(self, gathered: Gathered) -> None:
         gathered.pack()
@@ -59,23 +58,27 @@ class Held:
                 yield Batch(origin, records=[replace(record, awaits=None) for _, record in pairs])
 
 
-class _Pile(Generic[T]):
-    """Pickled lists, one after another. They are read once, when all have been added."""
+class Surveyed(Batch):
+    """A batch whose records have been read, and wait for the join. Its data is those records."""
 
-    def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(2 * limits.MIB)  # noqa: SIM115
-        # A run that fails, or a reader that is dropped half way, never comes to read it.
-        weakref.finalize(self, self._file.close)
-        self.size = 0
+    @classmethod
+    def of(cls, batch: Batch, records: list[Record]) -> "Surveyed":
+        # Of a context, only what relative URLs are resolved against differs from the run's own.
+        contexts: dict[int, Context] = {}
+        kept = []
+        for record in records:
+            context = record.notes.context
+            if id(context) not in contexts:
+                site = partial(str, (context.site and context.site()) or "")
+                contexts[id(context)] = Context(context.base_url, site=site)
+            for note in record.notes:
+                note.value = note.value if type(note.value) is str else show(note.value)
+            kept.append(replace(record, source=None, notes=Notes(contexts[id(context)], record.notes.found)))
+        return cls(batch.origin, pickle.dumps(kept), problem=batch.problem)
 
-    def add(self, pickled: bytes) -> None:
-        if pickled:
-            self.size += self._file.write(pickled)
-
-    def __iter__(self) -> Iterator[tuple[Origin, T]]:
-        self._file.seek(0)
-        while self._file.tell() < self.size:
-            yield from pickle.load(self._file)
-
-    def close(self) -> None:
-        self._file.close()
+    def load(self, of_run: Context) -> list[Record]:
+        records: list[Record] = pickle.loads(self.data)
+        for record in records:
+            own = record.notes.context
+            record.notes.context = replace(of_run, base_url=own.base_url, site=own.site)
+        return records

@@ -1,6 +1,7 @@
 """Takes a batch through reading, completing, normalizing and the transforms. Each stage is a loop over records."""
 
 from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
@@ -11,15 +12,20 @@ from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..findings.tally import Tally
 from ..formats import Formats
-from ..formats.base import Batch, Damaged, Filtered, Record
+from ..formats.base import Batch, Damaged, Record
 from ..model.video import Page, Video
-from ..normalize.restrictions import mark_unreadable
+from ..normalize.restrictions import mark_unreadable, take_lifted
 from ..normalize.video import normalize
 from ..options import Options
-from ..output.spool import Fate
-from .held import Gathered
+from .held import Gathered, Surveyed
 from .reading import read_batch
-from .transforms import transforms_for
+from .transforms import setters_for, templates_in
+from .transforms.base import Transform
+from .transforms.hook import UserHook
+
+if TYPE_CHECKING:
+    from .transforms.join import Join
+    from .transforms.rewrite import Rewrite
 
 
 def as_listing(record: Record, is_crawled: bool) -> Record:
@@ -40,26 +46,68 @@ def as_listing(record: Record, is_crawled: bool) -> Record:
 def normalize_all(records: list[Record], is_final: bool = True) -> None:
     for record in records:
         if isinstance(video := record.item, Video):
-            had_thumbnail = video.thumbnail_url
+            thumbnail, start, published = video.thumbnail_url, video.available_from, video.published
+            if lifted := take_lifted(video):
+                record.lifted += lifted
             normalize(video, record.notes, is_final)
-            if video.thumbnail_url and not had_thumbnail:
-                # A platform's picture gives way to one that a repeat of the video states.
+            # What is only inferred gives way to what another statement on the video says.
+            if video.thumbnail_url and not thumbnail:
                 record.defaults += ("thumbnail_url",)
+            if video.published and not published:
+                record.defaults += ("published",)
+            if start and not video.available_from:
+                record.lifted += ("available_from",)
 
 
 @mypyc_attr(serializable=True)
 class Stages:
     def __init__(self, options: Options, formats: Formats, tally: Tally, keeps_extensions: bool = True) -> None:
-        self.options, self.formats, self.keeps_extensions = options, formats, keeps_extensions
-        self.transforms = transforms_for(options, formats, tally)
+        self.options: Options = {**options, "progress": None, "on_finding": None}
+        self.formats, self.keeps_extensions = formats, keeps_extensions
+        self.rewrite: Rewrite | None = None
+        self.join: Join | None = None
+        if options["rewrite"]:
+            from .transforms import rewrite
+
+            self.rewrite = rewrite.Rewrite(options["rewrite"])
+        if path := options["join"]:
+            from .transforms import join
+
+            templates = " ".join(map(str, templates_in(options)))
+            self.join = join.Join(path, options, formats, tally, templates, self.rewrite)
+        setters = setters_for(options, self.join.columns if self.join else (), formats.context(options))
+        hook = UserHook(options["hook"]) if options["hook"] else None
+        in_order: list[Transform | None] = [self.join, *setters, self.rewrite, hook]
+        self.transforms = self._all_transforms = [each for each in in_order if each]
+
+    def skip_repeated_changes(self) -> None:
+        """From here on the videos are an earlier output's, which only the --join file may have news of."""
+        self.transforms = [each for each in self.transforms if each is self.join or each is self.rewrite]
+
+    def moved_page(self, url: str) -> str:
+        return (self.rewrite and self.rewrite.with_keys_moved(Video(page_url=url)).page_url) or url
 
     def records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
-        for records in [list(batch.records)] if batch.records else self._completed(batch, gathered):
-            if self.transforms:
-                normalize_all(records, is_final=False)
+        """With a join, the batch must have come through `surveyed`."""
+        if isinstance(batch, Surveyed):
+            groups = iter([batch.load(self.formats.context(self.options))])
+        else:
+            groups = self.unchanged_records(batch, gathered)
+        for records in groups:
             for transform in self.transforms:
                 transform.apply(records, gathered.used)
             normalize_all(records)
+            for record in records:
+                if record.is_private:
+                    # No report may show what a private video says.
+                    record.notes.found = [note for note in record.notes if note.code is Code.VIDEO_PRIVATE][:1]
+            yield records
+
+    def unchanged_records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
+        """The records as the transforms get them."""
+        for records in [list(batch.records)] if batch.records else self._completed(batch, gathered):
+            if self.transforms:
+                normalize_all(records, is_final=False)
             yield records
 
     def _completed(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
@@ -72,20 +120,20 @@ class Stages:
             elif batch.data:
                 records = format.reader.complete(records)
             for record in records:
-                if record.notes.found and isinstance(record.item, Video):
-                    mark_unreadable(record.item, record.notes)
+                if isinstance(video := record.item, Video):
+                    if record.notes.found or video.unreadable:
+                        mark_unreadable(video, record.notes)
+                    # The source's own word lifts an earlier input's privacy, and no option's does.
+                    if video.status == "active" and record.is_private is None:
+                        record.is_private = False
             if format.is_page:
                 gathered.held += [(origin, replace(each, source=None)) for each in records if each.awaits is not None]
                 records = [record for record in records if record.awaits is None]
             yield records
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:
-        for transform in self.transforms:
+        for transform in self._all_transforms:
             transform.report_unused(used, tally)
-
-
-# The count that a kind of item belongs in, unless a writer objects to it.
-FATES: dict[type, Fate] = {Video: "written", Damaged: "rejected", Filtered: "filtered"}
 
 
 def page_left_out(page: Page) -> list[Note]:

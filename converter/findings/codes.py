@@ -143,7 +143,7 @@ class Code(Described):
         "merge-conflict",
         "dropped",
         "warning",
-        "Two entries of one video differ in {field}. The later one was used, not the value shown.",
+        "Two statements on one video differ in {field}. The value shown was not used.",
     )
     TEXT_SHORTENED = (
         "text-shortened",
@@ -211,6 +211,27 @@ class Code(Described):
     EMBED_FOUND = "embed-found", "inferred", "info", "A video without markup was read from its player."
     INPUT_EXCLUDED = "input-excluded", "filtered", "info", "A URL or a file was skipped, as --exclude asks."
     VIDEO_PRIVATE = "video-private", "filtered", "warning", "Skipped: the video is {detail}."
+    VIDEO_WITHDRAWN = "video-withdrawn", "filtered", "info", "A video was left out, because it is {detail}."
+    NOTICE_UNMATCHED = (
+        "notice-unmatched",
+        "doubtful",
+        "error",
+        "A notice that a video is withdrawn took none down, because {detail}.",
+    )
+    NOTICE_OF_OTHER_CHANNEL = (
+        "notice-of-other-channel",
+        "doubtful",
+        "warning",
+        "A notice that a video is withdrawn took none down, because only another channel has its id. "
+        "If that is the same video, give the notice its page or file.",
+    )
+    VIDEO_BESIDE_EARLIER = (
+        "video-beside-earlier",
+        "doubtful",
+        "warning",
+        "A later input adds a video to a page that has another, and both were kept. "
+        "If it replaces that one, send a notice that deletes the old file.",
+    )
     VIDEO_EMBARGOED = (
         "video-embargoed",
         "filtered",
@@ -273,7 +294,7 @@ class Code(Described):
         "video-unsupported",
         "unsupported",
         "info",
-        "A video is on one side only. The other side's format cannot take it, because of its {field}.",
+        "A video is in NEW only. The format of OLD cannot take it, because of its {field}.",
     )
     FIELD_CHANGED = "field-changed", "changed", "warning", "{field} {detail}."
 
@@ -281,3 +302,7 @@ class Code(Described):
 # After one of these, videos may be missing without having been counted.
 UNFINISHED = frozenset({Code.INPUT_UNREADABLE, Code.INPUT_UNFINISHED})
 DIFFERENCES = frozenset({Code.VIDEO_ADDED, Code.VIDEO_REMOVED, Code.FIELD_CHANGED})
+# The reasons for which an output rejects a video.
+REJECTIONS = frozenset(
+    {Code.VIDEO_INCOMPLETE, Code.VIDEO_BARRED, Code.PAGE_NOINDEX, Code.RECORD_UNREADABLE, Code.PROFILE_BROKEN}
+)

@@ -1,8 +1,11 @@
-"""Counts the findings that video after video has, without building each of them."""
+"""Lets the findings that video after video has be counted, without building each of them."""
+
+from mypy_extensions import mypyc_attr
 
 from .counts import EXAMPLES_KEPT, Key
 
 
+@mypyc_attr(serializable=True)
 class FindingSet:
     """Findings of severity info that always come together."""
 
@@ -13,12 +16,15 @@ class FindingSet:
 class Recurring:
     def __init__(self) -> None:
         self._counts: dict[FindingSet, int] = {}
+        self._counted: FindingSet | None = None
 
     def counts(self, findings: FindingSet) -> bool:
         """False for the first few, which must be built as notes so that the report has its examples."""
         count = self._counts[findings] = self._counts.get(findings, 0) + 1
+        self._counted = findings if count > EXAMPLES_KEPT else None
         return count > EXAMPLES_KEPT
 
-    def counted(self) -> list[tuple[Key, int]]:
-        pairs = self._counts.items()
-        return [(key, count - EXAMPLES_KEPT) for each, count in pairs if count > EXAMPLES_KEPT for key in each.keys]
+    def take_counted(self) -> FindingSet | None:
+        """The findings of the last video that were not built."""
+        counted, self._counted = self._counted, None
+        return counted

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ..model.restrictions import RESTRICTIONS
-from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code, Described
+from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code
 from .counts import EXAMPLES_KEPT, Impact, InputCounts, Key, RejectedVideo
 from .counts import Example as Example
 from .faults import Fault
@@ -19,7 +19,7 @@ REJECTED_KEPT = 50
 DETAILED_FINDINGS = 500
 OTHER_DETAIL = "(various)"
 
-ALL_CODES: dict[str, Described] = {code: code for code in (*Code, *Fault)}
+ALL_CODES: dict[str, Code | Fault] = {code: code for code in (*Code, *Fault)}
 
 
 class Finding(Struct):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
 
-from .codes import DIFFERENCES, Code
+from .codes import DIFFERENCES, REJECTIONS, Code
 from .counts import Example, InputCounts
 from .redact import show
 from .report import Finding, Report
@@ -33,7 +33,9 @@ def headline(report: Report, of_output: Mapping[str, int] | None = None) -> str:
 
 def is_listed(command: str, finding: Finding) -> bool:
     """Whether it is one of the results that the command prints on standard output."""
-    return finding.code in DIFFERENCES if command == "diff" else command == "validate" and finding.severity != "info"
+    if command == "diff":
+        return finding.code in DIFFERENCES or finding.code in REJECTIONS
+    return command == "validate" and finding.severity != "info"
 
 
 def summary(report: Report, colour: bool = False) -> str:
@@ -160,7 +162,7 @@ _LEADS = {
     "approximated": "Less exact than in the source",
     "inferred": "Filled in from other fields or options",
     "repaired": "Repaired",
-    "unsupported": "On one side only. The other side's format cannot take them, because of their",
+    "unsupported": "In NEW only. The format of OLD cannot take them, because of their",
 }
 
 

@@ -1,13 +1,12 @@
 """Adds the notes of records to a report."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from sys import maxsize
 from typing import Final
 
-from .codes import Code
+from .codes import REJECTIONS, Code
 from .counts import EXAMPLES_KEPT, Example, Impact, InputCounts, Key, RejectedVideo, Share
 from .note import Note
-from .recurring import Recurring
 from .redact import SHOWN_CHARACTERS, show
 from .report import ALL_CODES, REJECTED_KEPT, Report
 
@@ -15,10 +14,8 @@ Event = tuple[Key, Example]
 
 # A change holds two values, which `diff` has cut to this already.
 CHANGE_CHARACTERS = 1000
-_SERIOUS: Final = frozenset(code for code in ALL_CODES.values() if code.severity != "info")
-_VIDEO_REJECTIONS = frozenset(
-    {Code.VIDEO_INCOMPLETE, Code.VIDEO_BARRED, Code.PAGE_NOINDEX, Code.RECORD_UNREADABLE, Code.PROFILE_BROKEN}
-)
+_MOST_EVENTS = 1000
+SERIOUS: Final = frozenset(code for code in ALL_CODES.values() if code.severity != "info")
 
 
 class Tally:
@@ -27,6 +24,8 @@ class Tally:
         self.videos = self.report.videos
         # Every single finding, for the reports that list them all.
         self.events: list[Event] | None = [] if keep_events else None
+        # It is to take the events away, so that they do not fill the memory.
+        self.on_many_events: Callable[[], None] | None = None
 
     def add(
         self,
@@ -53,16 +52,14 @@ class Tally:
                     finding.examples.append(example)
                 if events is not None:
                     events.append((key, example))
-            if note.code in _SERIOUS:
+            if note.code in SERIOUS:
                 serious = serious or []
                 serious.append(note)
+        if events and self.on_many_events and len(events) >= _MOST_EVENTS:
+            self.on_many_events()
         if serious:
             counts = self._counts_of(input) if input and is_source else InputCounts()
             self._add_serious(serious, counts, input, line, video, videos)
-
-    def add_recurring(self, recurring: Recurring) -> None:
-        for key, count in recurring.counted():
-            self.report.finding_for(key).count += count
 
     def count_input(self, input: str | None, videos: int, failed: int = 0) -> None:
         if input:
@@ -93,7 +90,7 @@ class Tally:
                 counts.cause = key
             counts.errors += is_error
             counts.warnings += not is_error
-            if code in _VIDEO_REJECTIONS:
+            if code in REJECTIONS:
                 reasons.append(key)
             if group in seen:
                 continue

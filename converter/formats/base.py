@@ -34,6 +34,8 @@ class Origin(Struct, frozen=True):
     number: int = 0
     # A site's own sitemap lists every page, which is not what its video sitemap is for.
     keeps_pages: bool = True
+    # Whether it holds the videos of one page, as a file that vidcross wrote for that page does.
+    is_page_file: bool = False
     # The X-Robots-Tag lines and the canonical URL that came in its headers.
     robots: str = ""
     canonical: str | None = None
@@ -71,7 +73,7 @@ class Damaged(Struct):
 
 
 class Filtered(Struct):
-    """Stands for a video that is left out on purpose."""
+    """Stands for a video that a hook has dropped."""
 
 
 class Record(Struct, gc=False):
@@ -84,9 +86,17 @@ class Record(Struct, gc=False):
     source: object = None
     # What findings call it, if it is neither a video nor a page.
     name: str | None = None
-    # The fields of its video that only --default has set.
+    # The fields of its video that only a default has set.
     defaults: tuple[str, ...] = ()
+    # The limits of which it says that there are none.
+    lifted: tuple[str, ...] = ()
+    # None if its source does not say whether the video is public.
+    is_private: bool | None = None
     is_page_from_template: bool = False
+    # For a row of a rejects file, the input that it was rejected from, or "" if it does not say.
+    rejected_from: str | None = None
+    # The keys that a join matches it by.
+    keys: object = None
     # The columns of its row in the --join file, by label.
     joined: Mapping[str, str] | None = None
     # Set by `complete` if its fate depends on other inputs, or if it has no item and theirs depends on it. It is then
@@ -97,7 +107,7 @@ class Record(Struct, gc=False):
     def label(self) -> str | None:
         item = self.item
         if isinstance(item, Video):
-            return label_of(item)
+            return item.id if self.is_private else label_of(item)
         return item.page_url if isinstance(item, Page) else self.name
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from ..model.video import Video
 from ..tables.load import own_table, reading_table, variant_table
 from ..tables.rows import Table, TableFile
 from .base import Batch, Origin, Reader, Stream
@@ -62,6 +63,10 @@ class Format:
     @cached_property
     def rules(self) -> "Rules":
         raise NotImplementedError
+
+    def scope_of_id(self, video: Video) -> str | None:
+        """The channel or platform within which the id of one of its videos counts, if that is known."""
+        return None
 
     def writer(self, drop_deprecated: bool = False) -> Writer:
         if drop_deprecated not in self._writers:

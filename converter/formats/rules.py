@@ -230,6 +230,10 @@ class Rules:
                 | Code.VIDEO_UNSUPPORTED
                 | Code.PAGE_OUTDATED
                 | Code.VIDEO_EMBARGOED
+                | Code.VIDEO_WITHDRAWN
+                | Code.NOTICE_UNMATCHED
+                | Code.NOTICE_OF_OTHER_CHANNEL
+                | Code.VIDEO_BESIDE_EARLIER
                 | Code.ENTRY_KEPT
                 | Code.REJECTS_KEPT
                 | Code.EXPIRY_PASSED

@@ -3,18 +3,16 @@
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from ..findings.note import Context
 from ..findings.notes import Notes
 from ..findings.tally import Tally
 from ..model.video import Video
+from ..output.listing import Listing
 from ..output.parts import listed_parts
 from ..output.staging import Destination, Staging, start_of
 from .writer import Writer
-
-if TYPE_CHECKING:
-    from ..output.spool import Spool
 
 
 class Sink:
@@ -22,8 +20,6 @@ class Sink:
 
     # Whether it groups videos by page, so that each needs one.
     by_page: ClassVar[bool] = False
-    # Whether a video that one input lists twice is written once.
-    merges_repeats: ClassVar[bool] = False
     # Whether it takes a whole folder, and not a file for each input.
     fills_folder: ClassVar[bool] = False
 
@@ -34,7 +30,7 @@ class Sink:
         self.writer, self.ending, self.staging = writer, ending, staging
         self.context, self.url, self.tally = context, url, tally
 
-    def write(self, spool: "Spool", destination: Destination) -> None:
+    def write(self, listing: Listing, destination: Destination) -> None:
         raise NotImplementedError
 
     def wrote(self, path: Path) -> bool:
@@ -51,12 +47,12 @@ class Sink:
 class FileSink(Sink):
     """One file, of any size."""
 
-    def write(self, spool: "Spool", destination: Destination) -> None:
+    def write(self, listing: Listing, destination: Destination) -> None:
         file = self.staging.begin(destination)
         head, foot = self.writer.envelope(Video(), Notes(self.context))
         file.write(head)
         separator = b""
-        for entries in spool.batches():
+        for entries in listing.batches():
             if bodies := [entry.body for entry in entries if entry.body]:
                 file.write(separator + self.writer.separator.join(bodies))
                 separator = self.writer.separator

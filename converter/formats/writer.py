@@ -8,7 +8,8 @@ from ..codecs.regions import PLATFORMS
 from ..findings.codes import Code
 from ..findings.note import Context, Note
 from ..findings.notes import Notes
-from ..model.restrictions import SUBJECTS
+from ..model.fields import COMPANIONS
+from ..model.restrictions import LISTS, SUBJECTS, is_withdrawn
 from ..model.video import Page, Video
 from ..tables.emit import Declined
 from ..tables.rows import Table
@@ -19,7 +20,6 @@ _REMEDIES = {
     "description": "Supply it with --join or --default description=TEXT.",
     "published": "Supply it with --join or --default published=DATE.",
 }
-_NOWHERE = "it is allowed {}, or its restriction could not be read"
 
 
 class Writer:
@@ -71,7 +71,10 @@ class Writer:
         found = self.bars(video)
         for entry in video.unreadable if not self.holds_raw_text else ():
             why = f"{entry.name} could not be read, and without it the video would be less restricted. Fix that value"
-            found.append(Note(Code.VIDEO_BARRED, entry.name, why, entry.value))
+            field = COMPANIONS[entry.name][0] if entry.name in LISTS else entry.name
+            # "Nowhere" only stands in for a list that could not be read, and is no second reason.
+            found = [note for note in found if note.field != field or note.value is not None]
+            found.append(Note(Code.VIDEO_BARRED, field, why, entry.value))
         if self.table.rejects_incomplete and (names := self.missing(video)):
             found += [self.lacking(Code.VIDEO_INCOMPLETE, name) for name in names]
         return found
@@ -83,13 +86,13 @@ class Writer:
     def bars(self, video: Video) -> list[Note]:
         """A format that cannot say "nowhere" or "withdrawn" would advertise such a video."""
         found = []
-        if video.status in ("blocked", "deleted"):
+        if is_withdrawn(video):
             found.append(Note(Code.VIDEO_BARRED, "status", f"its status is {video.status}"))
         allowed = video.allowed_countries
         if allowed == () or (allowed and video.denied_countries and not _remaining(video, "countries")):
-            found.append(Note(Code.VIDEO_BARRED, "allowed_countries", _NOWHERE.format("in no country")))
+            found.append(Note(Code.VIDEO_BARRED, "allowed_countries", "it is allowed in no country"))
         if video.allowed_distributors is not None and not _remaining(video, "distributors"):
-            found.append(Note(Code.VIDEO_BARRED, "allowed_distributors", _NOWHERE.format("to no distributor")))
+            found.append(Note(Code.VIDEO_BARRED, "allowed_distributors", "it is allowed to no distributor"))
         if video.allowed_platforms is not None or video.denied_platforms:
             found += platform_bars(video)
         return found
@@ -136,7 +139,7 @@ def platform_bars(video: Video) -> list[Note]:
     allowed = PLATFORMS if video.allowed_platforms is None else video.allowed_platforms
     if set(allowed).difference(video.denied_platforms or ()):
         return []
-    return [Note(Code.VIDEO_BARRED, "allowed_platforms", _NOWHERE.format("on no platform"))]
+    return [Note(Code.VIDEO_BARRED, "allowed_platforms", "it is allowed on no platform")]
 
 
 def _remaining(video: Video, subject: str) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """The fields that hold a video back."""
 
+from .video import Video
+
 # A loss here lets a video be shown where, when or to whom it should not be.
 RESTRICTIONS = frozenset(
     {
@@ -38,3 +40,8 @@ _OPEN: dict[str | None, object] = {
 
 # What an allow list and a deny list can be of. Each is also the name of its codec.
 SUBJECTS = ("countries", "platforms", "distributors")
+LISTS = frozenset(f"{kind}_{subject}" for kind in ("allowed", "denied") for subject in SUBJECTS)
+
+
+def is_withdrawn(video: Video) -> bool:
+    return video.status in ("blocked", "deleted")

@@ -4,26 +4,50 @@ from collections.abc import Iterable
 
 from ..findings.codes import Code
 from ..findings.note import Note
-from ..model.restrictions import is_restriction
+from ..model.fields import COMPANIONS
+from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS, is_restriction
 from ..model.video import Named, Video
 
-# An allow or deny list narrows itself, and an age rating is any text. A price that is lost is reported as such.
-_MARKED = frozenset(
-    {"available_from", "expires", "family_friendly", "requires_subscription", "allow_embed", "status", "noindex"}
-)
+# An age rating is any text, and a price that is lost is reported as such.
+_MARKED = RESTRICTIONS - {"content_ratings", "prices"}
 
 
 def unreadable_in(notes: Iterable[Note]) -> tuple[Named, ...]:
-    invalid = (note for note in notes if note.code is Code.VALUE_INVALID and note.field in _MARKED)
-    return tuple(Named(str(note.value).strip(), note.field) for note in invalid)
+    found = []
+    for note in notes:
+        if note.code is Code.VALUE_INVALID and note.field in _MARKED:
+            text = "" if note.value is None else str(note.value).strip()
+            if note.field in LISTS:
+                text += _overruled_lists(COMPANIONS[note.field][0], notes)
+            found.append(Named(text or "(not shown)", note.field))
+    return tuple(found)
+
+
+def _overruled_lists(field: str, notes: Iterable[Note]) -> str:
+    """An allow list that gave way to "nowhere" still holds once the list that could not be read is fixed."""
+    lists = [note.value for note in notes if note.code is Code.LIMIT_SHADOWED and note.field == field]
+    return "".join(f" (also allow {' '.join(each)})" for each in lists if each and isinstance(each, tuple))
 
 
 def mark_unreadable(video: Video, notes: Iterable[Note]) -> None:
     if found := video.unreadable + unreadable_in(notes):
-        video.unreadable = tuple(entry for entry in dict.fromkeys(found) if not _is_at_its_strictest(video, entry.name))
+        video.unreadable = tuple(entry for entry in dict.fromkeys(found) if _may_hold_back_more(video, entry.name))
 
 
-def _is_at_its_strictest(video: Video, field: str | None) -> bool:
-    """Then whatever else the source meant cannot hold the video back more."""
+def _may_hold_back_more(video: Video, field: str | None) -> bool:
+    """False if whatever the source meant cannot be stricter than what the video has."""
+    if field in LISTS:
+        # What could be read of an allow list is narrower than the whole. Otherwise "nowhere" stands in for the list.
+        return bool(getattr(video, COMPANIONS[field][0]) == ())
     value = getattr(video, field or "", None)
-    return isinstance(value, bool | str) and is_restriction(field, value)
+    return not (isinstance(value, bool | str) and is_restriction(field, value))
+
+
+def take_lifted(video: Video) -> tuple[str, ...]:
+    """Take out each empty deny list, by which a reader has noted an explicit "no limit", and return their names."""
+    if video.denied_countries != () and video.denied_platforms != () and video.denied_distributors != ():
+        return ()
+    lifted = tuple(f"denied_{subject}" for subject in SUBJECTS if getattr(video, f"denied_{subject}") == ())
+    for name in lifted:
+        setattr(video, name, None)
+    return lifted

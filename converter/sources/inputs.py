@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 OneSource = FilePath | bytes | IO[bytes] | IO[str] | Video | Mapping[str, object] | Frame
 Source = OneSource | Iterable[OneSource]
 
-_RECORDS_A_BATCH = 250
+RECORDS_A_BATCH = 250
 # Most of a page is passed over, so this many of its bytes take about as long as one of a feed.
 _PAGE_BYTES_A_WEIGHT = 4
 _INDEX_DEPTH = 5
@@ -108,7 +108,7 @@ class Inputs:
         records: list[Video | Mapping[str, object]] = []
         for given in sources:
             is_record = isinstance(given, Video | Mapping)
-            if records and (not is_record or len(records) == _RECORDS_A_BATCH):
+            if records and (not is_record or len(records) == RECORDS_A_BATCH):
                 yield Batch(Origin(None), videos=records)
                 records = []
             if isinstance(given, Video | Mapping):

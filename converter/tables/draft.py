@@ -11,7 +11,7 @@ from ..codecs.dates import instant_of
 from ..codecs.regions import restriction_from
 from ..findings.codes import Code
 from ..findings.notes import Notes, Positioned
-from ..model.restrictions import is_restriction
+from ..model.restrictions import LISTS, is_restriction
 from .tree import Binding, Node, owner_of
 
 if TYPE_CHECKING:
@@ -192,7 +192,13 @@ def _is_stricter(field: str, value: object, than: object) -> bool:
 
 
 def build(owner: type[R], values: dict[str, object]) -> R:
+    lifted: list[str] = []
     for name, value in values.items():
         if isinstance(value, list):
             values[name] = tuple(value)
+        elif value is None and name in LISTS:
+            lifted.append(name.replace("allowed_", "denied_"))
+    for name in lifted:
+        # "Allow all" lifts an earlier input's limit, as silence does not. See `take_lifted`.
+        values[name] = values.get(name) or ()
     return owner(**values)

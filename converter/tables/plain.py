@@ -17,11 +17,13 @@ from ..errors import UsageError
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.fields import Field, fields_of, stated, unknown_field
-from ..model.restrictions import SUBJECTS
+from ..model.restrictions import RESTRICTIONS, SUBJECTS
 from ..model.video import Video
 from .draft import Draft, build
 
 Coerce = Callable[[object, FieldRef, Notes], object]
+# What a cell begins with if its text was unreadable where it stood, and would pass for a value here.
+UNREADABLE_MARK = "unreadable:"
 
 
 def video_from(
@@ -43,11 +45,32 @@ def put(draft: Draft, name: str, raw: object, notes: Notes) -> None:
     coerce, ref, subject = _plan(name)
     if type(raw) is not str:
         raw = _plain(raw)
+    elif name in RESTRICTIONS and raw.lstrip().lower().startswith(UNREADABLE_MARK):
+        why = f"its source's text could not be read. Replace all of it, from {UNREADABLE_MARK!r} on"
+        notes.add(Code.VALUE_INVALID, name, why, raw.strip(), name)
+        if subject:
+            draft.restrict(subject, True, (), notes)
+        return
     value = None if raw is None else coerce(raw, ref, notes)
     if subject and isinstance(value, tuple):
         draft.restrict(subject, name.startswith("allowed"), value, notes)
     elif value is not None and draft.values.setdefault(name, value) is not value:
         draft.state(name, value, notes)
+
+
+def put_only(name: str, raw: str) -> tuple[dict[str, object], bool]:
+    """The fields that a text sets by itself, and whether any of it could not be read."""
+    draft, notes = Draft(), Notes()
+    put(draft, name, raw, notes)
+    return draft.values, any(note.code is Code.VALUE_INVALID for note in notes)
+
+
+def unreadable_cell(name: str, texts: list[str], readable: str) -> str:
+    """What a source said of a restriction, as a cell that no later run takes for a valid one."""
+    text = "; ".join(texts) + (f" (also {readable})" if readable else "")
+    values, is_invalid = put_only(name, text)
+    stays_unreadable = is_invalid and not any(values.values())
+    return text if stays_unreadable else f"{UNREADABLE_MARK} {text}"
 
 
 def _plain(raw: object) -> object:

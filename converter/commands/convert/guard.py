@@ -1,22 +1,17 @@
 """The one place that decides whether a file may be replaced. --force overrules it."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from ...errors import OutputError
 from ...findings.codes import Code
 from ...findings.note import Note
-from ...findings.report import Report
 from ...formats.schemaorg.sink import indexed_files
-from ...model.video import Video
-from ...options import FilePath, Options
+from ...options import FilePath
 from ...output.staging import Staging
 from ...sources.inputs import Inputs
-from ..read import read_videos
+from ..outcome import InputOutcome
 from ..run import Run, first_failure
-from ..settings import options_from
-from .outcome import InputOutcome
 from .output import OutputWriter, Replacement
 
 
@@ -61,6 +56,12 @@ class Guard:
         if real in self.run.side_files:
             return "this run takes its settings from it"
         outcome, read = self._outcome_at(real), self.inputs.files.get(real)
+        if output.sink.fills_folder and str(output.location.real) in self.run.named_paths:
+            # The folder is one input, and its index stands for all of its files.
+            real, outcome, read = str(output.location.real), InputOutcome(), None
+            for file in map(os.path.realpath, indexed_files(path)):
+                outcome.add(self._outcome_at(file) or InputOutcome(skipped=os.path.exists(file)))
+                read = self.inputs.files.get(file, read)
         if not (outcome or read):
             return None
         if not outcome or real not in self.run.named_paths:
@@ -79,20 +80,13 @@ class Guard:
             return "its input could not be read in full"
         if not replacement.origin and (failure := first_failure(self.run.report)):
             return f"of {failure}"
-        if not (replacement.written or output.is_empty_on_purpose) and next(old_videos(path, output), None):
+        if not (replacement.written or output.is_empty_on_purpose) and next(output.old_videos(path), None):
             lists_pages = not replacement.origin and replacement.files and not self.run.report.read
             return "the new one has no videos" + ". To read the pages that a sitemap lists, pass --crawl" * bool(
                 lists_pages
             )
         if (most := output.options["max_shrink"]) is not None:
-            before = sum(1 for _ in old_videos(path, output))
+            before = sum(1 for _ in output.old_videos(path))
             if (before - replacement.written) * 100 > most * before:
                 return f"it has {before:,} videos and the new one {replacement.written:,} (--max-shrink {most:g})"
         return None
-
-
-def old_videos(path: Path, output: OutputWriter) -> Iterator[Video]:
-    """Those of an existing output, as they are."""
-    sources = indexed_files(path) if output.sink.fills_folder else [path]
-    options = options_from({"as_of": output.context.now}, Options)
-    return read_videos(sources, options, Report())

@@ -5,78 +5,44 @@ source. Any other row may be the only copy.
 """
 
 import csv
-import io
 import os
 import re
-from collections.abc import Iterator
-from copy import copy
-from itertools import count, islice
+from collections.abc import Iterator, Mapping
+from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
 from zlib import crc32
 
+import msgspec
+
+from ... import limits
+from ...catalog.rows import RejectedRow
 from ...errors import InputError, UsageError
 from ...findings.codes import Code
 from ...findings.note import Note
-from ...findings.notes import Notes
-from ...findings.report import Finding
 from ...findings.tally import Tally
-from ...formats import built_in_formats
-from ...formats.base import Damaged, Origin, Record
 from ...formats.spreadsheet import Csv
-from ...formats.spreadsheet.cells import BOM, allow_long_cells, cells_of, safe_cell, unmarked
-from ...formats.spreadsheet.header import RAW_TEXT, REASON
-from ...formats.writer import Writer
-from ...model.fields import fields_of
-from ...model.restrictions import SUBJECTS
-from ...model.video import Named, Video
+from ...formats.spreadsheet.cells import BOM, allow_long_cells, safe_cell, unmarked
+from ...formats.spreadsheet.header import RAW_TEXT, REASON, SOURCE
 from ...options import FilePath
 from ...output.parts import split_name
 from ...output.staging import Staging, is_renamable, start_of
 from ..run import Run
+from .reject_rows import RejectRows, csv_writer
+
+# A file without rows has these columns, so that it can still be read as an input.
+_OF_EMPTY_FILE = ("page_url", "title")
 
 
-class RejectedRow(NamedTuple):
-    reason: str
-    # The rest of the row as CSV, without its line end.
-    cells: bytes
-
-
-def _writer() -> Writer:
-    return built_in_formats().by_name[Csv.name].writer()
-
-
-def rejected_row(record: Record, origin: Origin) -> RejectedRow:
-    notes = [note for note in record.notes if note.code.kind in ("rejected", "invalid")]
-    place = ":".join(str(part) for part in (origin.name, record.line) if part)
-    messages = dict.fromkeys(Finding(note.code, note.field, note.detail).message for note in notes)
-    item = record.item
-    video = _with_raw_values(item, notes) if isinstance(item, Video) else Video()
-    raw_text = safe_cell(item.text if isinstance(item, Damaged) else "")
-    cells = _writer().render(video, Notes()).removesuffix(b"\r\n") + b"," + raw_text.encode(errors="replace")
-    return RejectedRow(" ".join(messages) + f" ({place})" * bool(place), cells)
-
-
-def _with_raw_values(video: Video, notes: list[Note]) -> Video:
-    """Each value that could not be read goes in the cell where its fix belongs."""
-    video = copy(video)
-    invalid = [(note.field or "", note.value) for note in notes if note.code is Code.VALUE_INVALID]
-    lists = [field for field, _ in invalid if field.partition("_")[2] in SUBJECTS]
-    for field, value in invalid:
-        # With one such list, its raw text says all that was made of it.
-        is_only_list = lists == [field] and isinstance(value, str) and bool(value.strip())
-        if is_only_list and field.startswith("denied_") and not getattr(video, field):
-            setattr(video, field.replace("denied_", "allowed_"), None)
-        if isinstance(value, str) and field in fields_of(Video) and (is_only_list or getattr(video, field) is None):
-            video.unreadable += (Named(value.strip(), field),)
-    return video
-
-
-def _check_value(cells: list[str]) -> str:
+def _check_value(cells: Mapping[str, str]) -> str:
+    """It goes by the labels, so that it does not depend on which columns the other rows need."""
     # Only CSV marks text with an apostrophe.
-    text = "|".join(cell.lstrip("'") for cell in cells).rstrip("|")
-    return f"[{crc32(text.encode(errors='replace')):08x}]"
+    return _crc([f"{label}=" + cell.lstrip("'") for label, cell in sorted(cells.items()) if cell])
+
+
+def _crc(texts: list[str]) -> str:
+    return f"[{crc32('|'.join(texts).rstrip('|').encode(errors='replace')):08x}]"
 
 
 def _is_workbook(path: Path) -> bool:
@@ -84,14 +50,36 @@ def _is_workbook(path: Path) -> bool:
 
 
 def _rows_in(path: Path) -> Iterator[list[str]]:
-    """Those below the header. Raises InputError for a damaged workbook."""
+    """The header and the rows. Raises InputError for a damaged workbook."""
     if _is_workbook(path):
         from ...formats.spreadsheet.xlsx_split import workbook_rows
 
         yield from workbook_rows(path, Csv().columns)
         return
     with _open_text(path) as file:
-        yield from islice(csv.reader(file), 1, None)
+        yield from csv.reader(file)
+
+
+class _OldRow(NamedTuple):
+    # That of its cells as they are now.
+    check: str
+    is_changed: bool
+    reason: str = ""
+    source: str = ""
+
+
+def _old_rows(path: Path) -> Iterator[_OldRow]:
+    try:
+        rows = filter(any, _rows_in(path)) if path.is_file() else iter(())
+        labels = next(rows, [])[1:]
+        for reason, *cells in rows:
+            labelled = dict(zip(chain(labels, map(str, count())), cells, strict=False))
+            source, check = labelled.pop(SOURCE, ""), _check_value(labelled)
+            # Version 2 of the file had every column, and its check value went by their order.
+            is_changed = not reason.endswith((check, _crc([cell.lstrip("'") for cell in cells])))
+            yield _OldRow(check, is_changed, reason, unmarked(source))
+    except (InputError, csv.Error, EOFError):
+        yield _OldRow("unreadable", True)
 
 
 class RejectsFile:
@@ -106,37 +94,60 @@ class RejectsFile:
         if is_renamable(self.path):
             staging.lock(self.path)
         self._file = staging.begin(self.path)
-        labels = _writer().envelope(Video(), Notes())[0].decode("utf-8-sig").rstrip()
-        # A workbook is made from the CSV at the end.
-        self._csv = TemporaryFile() if _is_workbook(self.path) else None  # noqa: SIM115
-        self._write = (self._csv or self._file).write
-        self._write(f"{BOM}{REASON},{labels},{RAW_TEXT}\r\n".encode())
+        self.rows = RejectRows()
+        # The header depends on all rows, so they wait here, one on each line.
+        self._waiting = SpooledTemporaryFile(limits.BACKLOG_BYTES)  # noqa: SIM115
+        self._labels: set[str] = set()
         allow_long_cells()
         self._count = 0
-        # A row that is fed back beside its source would otherwise come once more with each run.
-        self._written: set[str] | None = set() if str(self._real) in run.named_paths else None
+        # By check value: the reason and the source of each old row that is fed back, and which rows are written.
+        self._fed_back: dict[str, dict[str, str]] = {}
+        self._written: set[str] = set()
         # The check values of the old rows that do not match their own.
-        self._changed = set(self._changed_rows(self.path))
+        self._changed: set[str] = set()
+        for row in _old_rows(self.path):
+            if row.is_changed:
+                self._changed.add(row.check)
+            if str(self._real) in run.named_paths:
+                reason = {} if row.is_changed else {REASON: row.reason}
+                self._fed_back[row.check] = reason | {SOURCE: row.source} if row.source else {}
 
-    def add(self, rows: list[RejectedRow], can_be_made_again: bool) -> None:
-        for reason, cells in rows:
-            check = _check_value(cells_of(cells))
-            self._changed.discard(check)
-            if self._written is not None:
-                if check in self._written:
-                    continue
-                self._written.add(check)
-            self._write(b"%b,%b\r\n" % (safe_cell(reason + f" {check}" * can_be_made_again).encode(), cells))
-        self._count += len(rows)
+    def add(self, row: RejectedRow, can_be_made_again: bool) -> None:
+        check = _check_value(row.cells)
+        self._count += 1
+        self._changed.discard(check)
+        if check in self._written:
+            return  # A damaged record that is fed back beside its source would come once more with each run.
+        if check in self._fed_back:
+            self._written.add(check)
+        self._labels.update(row.cells)
+        if can_be_made_again:
+            cells = {REASON: f"{row.reason} {check}", SOURCE: row.source}
+        else:
+            # That file no longer has the video, so the row must not be taken for a correction of one that it has.
+            cells = {REASON: row.reason, SOURCE: f"earlier {row.source}"}
+        self._waiting.write(msgspec.json.encode(cells | self._fed_back.get(check, {}) | row.cells) + b"\n")
 
     def flush(self) -> None:
-        if self._csv and not self._csv.closed:
-            from ...formats.spreadsheet.xlsx_sink import write_workbook
+        if self._waiting.closed:
+            return
+        used = self._labels or _OF_EMPTY_FILE
+        header = [REASON, SOURCE, *(label for label in (*csv_writer().labels, RAW_TEXT) if label in used)]
+        with self._waiting:
+            self._waiting.seek(0)
+            rows = ([cells.get(label, "") for label in header] for cells in map(msgspec.json.decode, self._waiting))
+            if _is_workbook(self.path):
+                from ...formats.spreadsheet.xlsx_sink import write_workbook
 
-            self._csv.seek(0)
-            with io.TextIOWrapper(self._csv, "utf-8-sig", newline="") as text:
-                write_workbook(([unmarked(cell) for cell in row] for row in csv.reader(text)), self._file)
+                write_workbook(chain([header], rows), self._file)
+            else:
+                self._file.write(BOM.encode())
+                for row in chain([header], rows):
+                    self._file.write(",".join(map(safe_cell, row)).encode() + b"\r\n")
         self._file.close()
+
+    def close(self) -> None:
+        self._waiting.close()
 
     def is_one_of_its(self, real_path: str) -> bool:
         """The file itself, or one that holds a run's rejects while an editor has that."""
@@ -153,7 +164,9 @@ class RejectsFile:
         elif self._changed:
             stem, ending = split_name(self.path)
             names = (self.path.with_name(f"{stem}.new{number if number > 1 else ''}{ending}") for number in count(1))
-            spare = next(path for path in names if self._is_rejects(path) and not any(self._changed_rows(path)))
+            spare = next(
+                path for path in names if self._is_rejects(path) and not any(row.is_changed for row in _old_rows(path))
+            )
             if self._count or spare.exists():
                 self._file.destination = spare
                 self.staging.commit()
@@ -162,19 +175,10 @@ class RejectsFile:
 
     @staticmethod
     def _is_rejects(path: Path) -> bool:
-        """Or else nothing at all."""
+        """True if the file is missing, empty or a rejects file."""
         start = start_of(path, 2000).replace(b"\0", b"") if is_renamable(path) else b""
         # The rows of any other workbook count as changed, and so are kept.
         return not start.strip() or REASON.encode() in start.lower() or _is_workbook(path)
-
-    @staticmethod
-    def _changed_rows(path: Path) -> Iterator[str]:
-        try:
-            for reason, *cells in filter(any, _rows_in(path)) if path.is_file() else ():
-                if not reason.endswith(check := _check_value(cells)):
-                    yield check
-        except (InputError, csv.Error, EOFError):
-            yield "unreadable"
 
 
 def _open_text(path: Path) -> IO[str]:

@@ -4,14 +4,12 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from ...engine.titles import TitleCheck
 from ...errors import LossError, OutputError, UsageError
 from ...findings.redact import show
 from ...findings.report import Report
-from ...formats import Formats, formats_for
+from ...formats import formats_for
 from ...model.fields import nearest
 from ...options import FilePath, Options, Output, flags_of
 from ...output.staging import Staging, writing_to_disk
@@ -20,10 +18,8 @@ from ..run import Run, first_failure
 from ..settings import options_from
 from .guard import Guard
 from .location import Location
-from .outcome import InputOutcome
 from .output import OutputWriter
-from .task import RenderTask
-from .unchecked import Unchecked
+from .reading import Reading
 
 if TYPE_CHECKING:
     from .rejects import RejectsFile
@@ -41,7 +37,6 @@ def run_convert(source: Source, dest: object, options: Options) -> Report:
         with writing_to_disk():
             # In one order, so that two runs cannot each hold a lock that the other waits for.
             for output in sorted(outputs, key=lambda output: str(output.location.real)):
-                stack.callback(output.close)
                 if path := output.location.path:
                     if output.location.is_folder:
                         staging.make_folder(path)
@@ -51,9 +46,13 @@ def run_convert(source: Source, dest: object, options: Options) -> Report:
 
                 stack.callback((own_staging := Staging()).discard)
                 rejects = RejectsFile(options["rejects"], run, own_staging)
-        guard = _read_all(run, source, formats, outputs, rejects)
+                stack.callback(rejects.close)
+        reading = Reading(run, formats, outputs, rejects)
+        stack.callback(reading.catalog.close)
+        reading.read(source)
         with writing_to_disk():
-            _place(run, outputs, guard, staging, rejects)
+            _write_all(run, reading, outputs)
+            _place(run, outputs, reading.guard, staging, rejects)
     return run.report
 
 
@@ -97,54 +96,14 @@ def _check_paths(locations: list[Location], run: Run) -> None:
         seen.add(place)
 
 
-def _read_all(
-    run: Run, source: Source, formats: Formats, outputs: list[OutputWriter], rejects: "RejectsFile | None"
-) -> Guard:
-    folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
-    # What is read from these files is replaced by this run.
-    replaced = {str(output.location.real) for output in outputs} | (
-        {os.path.realpath(rejects.path)} if rejects else set()
-    )
-
-    def is_own_file(real: str) -> bool:
-        if run.is_own_file(real) or (rejects and rejects.is_one_of_its(real)):
-            return True
-        return any(each.location.holds(Path(real), folders) and each.sink.wrote(Path(real)) for each in outputs)
-
-    task = RenderTask(run, formats, [output.renderer for output in outputs])
-    inputs = run.open_inputs(formats, is_output=is_own_file)
-    guard, unchecked = Guard(run, inputs, {}), Unchecked()
-    only_copies: set[int] = set()
-    titles = TitleCheck(run.tally)
-    for origin, rendered in run.outcomes(task, inputs.batches(source, defers_pages=True), formats):
-        if origin.number not in guard.outcomes and origin.name and not origin.fetched:
-            guard.numbers[real := os.path.realpath(origin.name)] = origin.number
-            only_copies.update([origin.number] * (real in replaced))
-        guard.outcomes.setdefault(origin.number, InputOutcome()).add(rendered.outcome)
-        titles.add(origin.name, rendered.titles)
-        if run.options["crawl"]:
-            unchecked.add(origin, rendered)
-        with writing_to_disk():
-            for output, entries, videos in zip(outputs, rendered.entries, rendered.videos, strict=True):
-                guard.outcomes[origin.number].failed |= rendered.is_unchecked and output.is_per_input
-                output.videos.update(videos)
-                if not rendered.is_skipped:
-                    output.add(origin, entries)
-            if rejects:
-                rejects.add(rendered.rejects, can_be_made_again=origin.number not in only_copies)
-    titles.finish()
-    task.stages.report_unused(run.used, run.tally)
-    has_videos = any(output.videos["written"] for output in outputs)
-    with writing_to_disk():
-        for output in outputs:
-            if unchecked.pages and not output.is_per_input:
-                unchecked.keep_in(output, run.tally)
-            output.finish(has_videos)
-            output.videos["read"] = output.videos.total()
+def _write_all(run: Run, reading: Reading, outputs: list[OutputWriter]) -> None:
+    catalog = reading.catalog
+    has_videos = any(catalog.counts(view)["written"] for view in range(len(outputs)))
+    for view, output in enumerate(outputs):
+        output.write(catalog, view, list(reading.origins.values()), has_videos)
     run.report.videos.update(outputs[0].videos)
     if len(outputs) > 1:
         run.report.by_output = {show(output.location.name, 1000) or "": output.videos for output in outputs}
-    return guard
 
 
 def _place(

@@ -1,95 +1,145 @@
-"""`diff`: reads two sides, pairs their videos, and reports how they differ."""
+"""`diff`: reads each side into a catalog, pairs their entries, and reports how they differ."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import closing
-from typing import cast
+from contextlib import ExitStack, closing
+from itertools import islice
+from typing import NamedTuple, cast
 
 import msgspec
 
+from ...catalog.catalog import Catalog
+from ...catalog.review import Reviewer
+from ...engine.stages import Stages
 from ...errors import InputError
 from ...findings.codes import Code
 from ...findings.note import Note
-from ...findings.report import Report
+from ...findings.report import ALL_CODES, Report
+from ...findings.tally import Tally
 from ...formats.base import Batch, Origin
-from ...output.spool import scratch_database
 from ...output.staging import writing_to_disk
 from ...sources.inputs import Source
+from ..cataloging import CatalogTask, read_into
 from ..run import Run, first_failure
+from ..unchecked import Crawl
 from .compare import CompareTask
-from .keys import KeyTask, Planner
+from .pairs import NEW, OLD, Pairs
 from .sides import Side, named_in, open_side, options_of_sides
-from .store import NEW, OLD, Store
+from .view import Known, SideView
 
 _PAIRS_A_BATCH = 250
+# A difference is only as good as the reading behind it. Lesser findings are for `validate`.
+_FAILURES = {code for code in Code if code.kind in ("rejected", "invalid")}
+_FAILURES |= {Code.NEXT_PAGE_UNREAD, Code.PAGE_GONE, Code.FILE_SKIPPED}
+
+
+class _Loaded(NamedTuple):
+    catalog: Catalog
+    crawl: Crawl | None
+    # Whether an input of the side could not be read to its end.
+    is_cut_short: bool
 
 
 def run_diff(old: Source, new: Source, given: Mapping[str, object]) -> Report:
     of_old, of_new = options_of_sides(old, new, given)
     named = cast(Source, named_in(old) + named_in(new))
-    with Run("diff", of_new if of_new["join"] else of_old, named) as run, closing(scratch_database()) as database:
-        store = Store(database)
+    with Run("diff", of_new if of_new["join"] else of_old, named) as run, closing(Pairs()) as pairs:
         opened = open_side(run, old, of_old, new), open_side(run, new, of_new, old)
         sides = [side for side, _ in opened]
-        are_cut_short = [_load(run, store, number, sides, opened[number][1]) for number in (OLD, NEW)]
-        if not store.count and not run.report.filtered:
+        with ExitStack() as stack:
+            loaded = [_load(run, stack, sides[side], sides[1 - side], opened[side][1]) for side in (OLD, NEW)]
+            with writing_to_disk():
+                for side in (OLD, NEW):
+                    _add_entries(run.report, pairs, side, loaded[side].catalog, loaded[1 - side])
+        if not pairs and not run.report.videos.total():
             raise InputError("neither side holds a video, so there is nothing to compare")
         with writing_to_disk():
-            _narrow(run.report, store, sides, are_cut_short)
-            store.pair()
-            _report(run, store, sides)
+            pairs.pair()
+            _report(run, pairs, sides)
     return run.report
 
 
-def _load(run: Run, store: Store, number: int, sides: list[Side], batches: Iterator[Batch]) -> bool:
-    """Returns whether an input of the side could not be read to its end."""
-    side, report = sides[number], run.report
-    task, start, failures = KeyTask(run, side, sides[1 - number]), store.count, _failures_in(report)
-    for origin, keyed in run.outcomes(task, batches, side.formats):
-        with writing_to_disk():
-            store.add(number, keyed)
-            if side.options["crawl"] and not origin.is_listing:
-                store.add_crawled(number, origin, keyed.problem)
-    task.stages.report_unused(run.used, run.tally)
-    is_cut_short = _failures_in(report) > failures
-    if store.count == start and is_cut_short and (failure := first_failure(report)):
+def _load(run: Run, stack: ExitStack, side: Side, other: Side, batches: Iterator[Batch]) -> _Loaded:
+    stages = Stages(side.options, side.formats, run.tally)
+    reviewer = Reviewer([SideView(side, other)], side.formats.context(side.options))
+    # What merging finds within a side is for `convert` to report.
+    catalog = stack.enter_context(closing(Catalog(reviewer, Tally())))
+    task = CatalogTask(run, stages, reviewer)
+    task.reported_codes = _FAILURES
+    crawl, failures = Crawl(stages) if side.options["crawl"] else None, _failures_in(run.report)
+    for origin, outcome in read_into(catalog, run, task, batches):
+        if crawl:
+            is_excluded = outcome.problem is not None and outcome.problem.code is Code.INPUT_EXCLUDED
+            crawl.add(origin, outcome, outcome.is_unchecked or is_excluded)
+    stages.report_unused(run.used, run.tally)
+    with writing_to_disk():
+        catalog.merge()
+        for _ in catalog.account():
+            pass
+    is_cut_short = _failures_in(run.report) > failures
+    if is_cut_short and not any(entry.fate for entry in catalog.listing(0)) and (failure := first_failure(run.report)):
         raise failure
-    return is_cut_short
+    return _Loaded(catalog, crawl, is_cut_short)
 
 
 def _failures_in(report: Report) -> int:
     return sum(finding.count for finding in report.unfinished)
 
 
-def _narrow(report: Report, store: Store, sides: list[Side], are_cut_short: list[bool]) -> None:
-    """Leave each side with the videos that the other should have."""
-    has_several = [store.has_several_inputs(number) for number in (OLD, NEW)]
-    for number, side in enumerate(sides):
-        planner = Planner(side, sides[1 - number])
-        # Several inputs are merged only on their way into one output.
-        store.merge(number, planner, across_inputs=has_several[number] and not has_several[1 - number])
-        report.videos["filtered"] += store.drop_filtered(number, side.options["limit"], planner.order.is_descending)
-    for number, side in enumerate(sides):
-        if side.options["crawl"]:
-            report.videos["unchecked"] += store.drop_unchecked(1 - number, are_cut_short[number])
+def _add_entries(report: Report, pairs: Pairs, side: int, catalog: Catalog, other: _Loaded) -> None:
+    """Those that the other side should have, as far as its crawl could tell."""
+    listing, crawl = catalog.listing(0), other.crawl
+    report.videos["filtered"] += catalog.counts(0)["filtered"]
+    if crawl:
+        crawl.look_among((entry.page for entry in listing), other.is_cut_short)
+    for entries in listing.batches():
+        if crawl:
+            checked = [entry for entry in entries if not (entry.body and crawl.covers(entry.page or None))]
+            report.videos["unchecked"] += len(entries) - len(checked)
+            entries = checked
+        pairs.add(side, entries)
 
 
-def _report(run: Run, store: Store, sides: list[Side]) -> None:
+def _report(run: Run, pairs: Pairs, sides: list[Side]) -> None:
     counts = run.report.videos
-    for number, known, url, objection in store.unpaired():
-        side, other = sides[number], sides[1 - number]
-        # A video that is there in one format could be there in the same format.
-        if objection is not None and side.form_of(side.formats.by_name[known.format]) != other.form:
-            note = Note(Code.VIDEO_UNSUPPORTED, objection or None, value=url)
-        else:
-            note = Note(Code.VIDEO_REMOVED if number == OLD else Code.VIDEO_ADDED, value=url)
-        counts[note.code.kind] += 1
-        run.tally.add([note], known.input, known.line, known.label)
-        run.write_events()
-    task = CompareTask(run, sides)
-    counts["same"] += store.count_alike()
-    for state in store.states_of_alike() if task.counts_fields else ():
-        run.report.fields.update((field, "kept") for field in msgspec.json.decode(state))
-    batches = (Batch(Origin(None), msgspec.msgpack.encode(pairs)) for pairs in store.unlike(_PAIRS_A_BATCH))
-    for _ in run.outcomes(task, batches, sides[OLD].formats):
+    for side in (OLD, NEW):
+        for known in pairs.unpaired(side):
+            name, notes = _account_of_unpaired(known, side, sides)
+            counts[name] += 1
+            run.tally.add(notes, known.input, known.line, known.label)
+            run.write_events()
+    for _ in run.outcomes(CompareTask(run, sides), _unlike(run, pairs), sides[OLD].formats):
         pass
     counts["read"] = counts.total()
+
+
+def _account_of_unpaired(known: Known, side: int, sides: list[Side]) -> tuple[str, list[Note]]:
+    """The count that an entry on one side only belongs in, and its findings."""
+    if known.is_filtered:
+        return "filtered", []
+    if side == OLD and known.objections:
+        return "unsupported", [
+            Note(ALL_CODES[code], field, detail, known.url) for code, field, detail in known.objections
+        ]
+    if side == OLD:
+        return "removed", [Note(Code.VIDEO_REMOVED, value=known.url)]
+    # A video that is there in one format could be there in the same format.
+    if known.objections and sides[NEW].form_of(sides[NEW].formats.by_name[known.format]) != sides[OLD].form:
+        return "unsupported", [Note(Code.VIDEO_UNSUPPORTED, known.objections[0][1], value=known.url)]
+    return "added", [Note(Code.VIDEO_ADDED, value=known.url)]
+
+
+def _unlike(run: Run, pairs: Pairs) -> Iterator[Batch]:
+    """Count the pairs that have one fingerprint, and give the others a few at a time."""
+
+    def each() -> Iterator[tuple[Known, Known]]:
+        for old, new in pairs.paired():
+            if old.fingerprint != new.fingerprint:
+                yield old, new
+                continue
+            run.report.videos["same"] += 1
+            if run.counts_fields:
+                run.report.fields.update((field, "kept") for field in msgspec.json.decode(new.state))
+
+    unlike = each()
+    while batch := list(islice(unlike, _PAIRS_A_BATCH)):
+        yield Batch(Origin(None), msgspec.msgpack.encode(batch))

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...findings.codes import Code
 from ...findings.note import Note
@@ -67,10 +68,12 @@ class Side(Struct):
     formats: Formats
     # That of its first videos.
     format: Format
+    # Whether it is a folder with a file for each page.
+    is_page_files: bool = False
 
     def for_workers(self) -> "Side":
         """Without the caller's functions, which need not pickle."""
-        return Side({**self.options, "progress": None, "on_finding": None, "hook": None}, self.formats, self.format)
+        return replace(self, options={**self.options, "progress": None, "on_finding": None, "hook": None})
 
     def holder_of(self, format: Format) -> Format:
         """The format that says what an input can hold. One that is never written is taken to hold everything."""
@@ -87,6 +90,10 @@ class Side(Struct):
     @property
     def writer(self) -> Writer:
         return self.writer_of(self.format)
+
+    @property
+    def needs_page(self) -> bool:
+        return self.holder_of(self.format).sink(self.is_page_files).by_page
 
     @property
     def form(self) -> tuple[object, ...]:
@@ -112,7 +119,7 @@ def open_side(run: Run, source: Source, options: Options, other: Source) -> tupl
             break
     is_crawl = options["crawl"] and any(each.origin.is_listing for each in seen)
     format = formats.page if is_crawl else formats.of(seen[-1].origin if seen else Origin(None))
-    return Side(options, formats, format), chain(seen, batches)
+    return Side(options, formats, format, bool(seen) and seen[-1].origin.is_page_file), chain(seen, batches)
 
 
 def _pages_of_sites(batches: Iterator[Batch], formats: Formats) -> Iterator[Batch]:

@@ -1,37 +1,35 @@
-"""`inject`: renders the videos as `convert` does, sorts them by page, and replaces the pages that change."""
+"""`inject`: reads the videos into a catalog, sorts its entries by page, and replaces the pages that change."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
-
+from ...catalog.catalog import Catalog
+from ...catalog.review import Reviewer
+from ...engine.stages import Stages
 from ...errors import UsageError
-from ...findings.codes import Code
-from ...findings.note import Note
 from ...findings.report import Report
 from ...formats import Formats, formats_for
-from ...formats.base import Batch, Origin, label_of
+from ...formats.base import Batch, Origin
 from ...options import FilePath, Options
-from ...output.spool import Spool
+from ...output.listing import Entry, Listing
 from ...output.staging import Staging, writing_to_disk
+from ...scratch import scratch_database
 from ...sources.exclude import Exclusions
-from ...sources.files import File, url_under
+from ...sources.files import url_under
 from ...sources.inputs import Source
 from ...sources.names import name_of
-from ...tables.plain import video_of
-from ..convert.merge import merge
+from ..cataloging import CatalogTask, read_into
 from ..convert.render import Renderer
 from ..convert.run import refuse_losses
-from ..convert.task import RenderTask
 from ..run import Run, first_failure
 from .blocks import HtmlFile, has_mark
-from .site import Site
+from .site import Site, key_of_file
 from .task import Change, PageJob, PageTask
+from .view import SiteView
 
 if TYPE_CHECKING:
     import sqlite3
@@ -54,10 +52,15 @@ def run_inject(source: Source, folder: FilePath, options: Options) -> Report:
             stack.callback((holder := Staging()).discard)
             with writing_to_disk():
                 holder.lock(Path(site.folder))
-        spool = stack.enter_context(closing(Spool()))
-        is_complete = _render(run, source, formats, site, spool)
+        context = formats.context(options)
+        view = SiteView(Renderer(formats.page, True, options, context), site)
+        reviewer = Reviewer([view], context, None, run.counts_fields, run.keeps_events)
+        catalog = stack.enter_context(closing(Catalog(reviewer, run.tally)))
+        is_complete = _read(run, source, formats, site, reviewer, catalog)
+        database = stack.enter_context(closing(scratch_database()))
         with writing_to_disk():
-            has_pages = _place_on_pages(run, site, spool)
+            has_pages = _sort_by_page(listing := catalog.listing(0), database)
+        run.report.videos.update(catalog.counts(0))
         run.report.videos["read"] = run.report.videos.total()
         if not run.report.read and (failure := first_failure(run.report)):
             raise failure
@@ -66,29 +69,28 @@ def run_inject(source: Source, folder: FilePath, options: Options) -> Report:
         why_kept = None
         if not (options["force"] or (is_complete and has_pages)):
             why_kept = "no video has its page in the folder" if is_complete else "an input could not be read in full"
-        outcomes = run.outcomes(PageTask(run, formats, why_kept), _pages(site, spool.database, formats), formats)
+        # Each page counts its own videos: as written, as unchanged, or as rejected if it cannot be read.
+        del run.report.videos["written"]
+        pages = _pages(site, database, formats, listing if why_kept else None)
+        outcomes = run.outcomes(PageTask(run, formats, why_kept), pages, formats)
         _replace((change for _, change in outcomes if change), run.report)
     return run.report
 
 
-def _render(run: Run, source: Source, formats: Formats, site: Site, spool: Spool) -> bool:
+def _read(run: Run, source: Source, formats: Formats, site: Site, reviewer: Reviewer, catalog: Catalog) -> bool:
     """Returns whether all inputs were read in full."""
-    renderer = Renderer(formats.page, formats.page.sink(in_folder=True), run.options, formats.context(run.options))
-    task = RenderTask(run, formats, [renderer])
+    stages = Stages(run.options, formats, run.tally, keeps_extensions=bool(run.options["hook"]))
+    task = CatalogTask(run, stages, reviewer)
+    task.page_key = site.page_key
     batches = (_without_own_blocks(batch, site) for batch in run.open_inputs(formats).batches(source))
-    counts: Counter[str] = Counter()
-    numbers, is_complete = set(), True
-    for origin, rendered in run.outcomes(task, batches, formats):
-        counts.update(rendered.videos[0])
-        is_complete &= not (rendered.is_unchecked or rendered.outcome.failed or rendered.outcome.damaged)
-        if entries := rendered.entries[0]:
-            numbers.add(origin.number)
-            with writing_to_disk():
-                spool.add(entries)
-    task.stages.report_unused(run.used, run.tally)
+    is_complete = True
+    for _, outcome in read_into(catalog, run, task, batches):
+        is_complete &= not (outcome.is_unchecked or outcome.input.failed or outcome.input.damaged)
+    stages.report_unused(run.used, run.tally)
     with writing_to_disk():
-        merge(spool, renderer, run.tally, counts, merges_repeats=True, across_inputs=len(numbers) > 1)
-    run.report.videos.update(counts)
+        catalog.merge()
+        for _ in catalog.account():
+            pass
     return is_complete
 
 
@@ -100,41 +102,30 @@ def _without_own_blocks(batch: Batch, site: Site) -> Batch:
     return batch
 
 
-def _place_on_pages(run: Run, site: Site, spool: Spool) -> bool:
+def _sort_by_page(listing: Listing, database: "sqlite3.Connection") -> bool:
     """Fills the table `placed`. Returns whether any video has a page in the site."""
-    database = spool.database
-    database.execute("CREATE TABLE placed (page, entry)")
-    for entries in spool.batches():
-        rows = []
-        for entry in entries:
-            if not (entry.video and entry.page):
-                continue
-            page = site.page_at(entry.page)
-            if isinstance(page, File) and not site.is_excluded(page):
-                rows.append((os.fsencode(page.real_path), msgspec.msgpack.encode(entry)))
-            elif entry.body:
-                code, why = (Code.PAGE_NOT_FOUND, page) if isinstance(page, str) else (Code.INPUT_EXCLUDED, None)
-                run.report.videos.update({"written": -1, "rejected" if why else "filtered": 1})
-                run.tally.add(
-                    [Note(code, None, why, entry.page)], entry.input, entry.line, label_of(video_of(entry.video))
-                )
-        database.executemany("INSERT INTO placed VALUES (?, ?)", rows)
+    database.execute("CREATE TABLE placed (page, number, body)")
+    rows = ((entry.page, entry.number, entry.body) for entry in listing if entry.page and entry.fate != "merged")
+    database.executemany("INSERT INTO placed VALUES (?, ?, ?)", rows)
     database.execute("CREATE INDEX placed_by_page ON placed (page)")
     return bool(database.execute("SELECT 1 FROM placed").fetchone())
 
 
-def _pages(site: Site, database: "sqlite3.Connection", formats: Formats) -> Iterator[PageJob]:
-    """A page without a video may still have a block."""
+def _pages(site: Site, database: "sqlite3.Connection", formats: Formats, listing: Listing | None) -> Iterator[PageJob]:
+    """A page without a video may still have a block. With a listing, each job has the page's videos too."""
     for real_path, file in site.pages.items():
         if site.is_excluded(file):
             continue
-        rows = database.execute("SELECT entry FROM placed WHERE page = ? ORDER BY rowid", (os.fsencode(real_path),))
+        rows = database.execute(
+            "SELECT number, body FROM placed WHERE page = ? ORDER BY rowid", (key_of_file(file),)
+        ).fetchall()
+        videos = [listing.video_of(Entry(number=number)) for number, _ in rows] if listing else []
         origin = Origin(name_of(file.path), formats.page.name, url_under(site.base_url, file.relative_path))
         size = 0
         with suppress(OSError):  # Reading it gives the reason.
             size = os.path.getsize(real_path)
         # It counts in full, since all of it may come back changed.
-        yield PageJob(origin, file=file, weight=size, entries=[entry for (entry,) in rows])
+        yield PageJob(origin, file=file, weight=size, bodies=[body for _, body in rows if body], accounted=videos)
 
 
 def _replace(changes: Iterable[Change], report: Report) -> None:

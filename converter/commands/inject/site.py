@@ -3,10 +3,16 @@
 import os
 from urllib.parse import unquote_to_bytes, urlsplit
 
+from ...catalog.keys import page_key
 from ...errors import UsageError
 from ...options import FilePath
 from ...sources.exclude import Exclusions
 from ...sources.files import File, files_of, is_named_as_page, url_under
+
+
+def key_of_file(file: File) -> str:
+    """A file's name need not be UTF-8, but its key can be stored as text."""
+    return os.fsencode(file.real_path).decode("latin-1")
 
 
 class Site:
@@ -26,6 +32,11 @@ class Site:
 
     def is_excluded(self, file: File) -> bool:
         return self._excluded.has_path(file.path, file.relative_path)
+
+    def page_key(self, url: str) -> str:
+        """All URLs of one file are one page, also through a link."""
+        page = self.page_at(url)
+        return page_key(url) if isinstance(page, str) else key_of_file(page)
 
     def page_at(self, url: str) -> File | str:
         """The page that a static server would send, or why there is none."""

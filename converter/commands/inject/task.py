@@ -4,7 +4,6 @@ import io
 import os
 from contextlib import suppress
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -20,18 +19,17 @@ from ...formats.base import Batch, Origin
 from ...model.fields import stated
 from ...model.video import Video
 from ...normalize.platforms import Platforms, platforms_of
-from ...output.spool import Entry
 from ...sources.page_files import Unread
 from ...sources.streams import open_stream
-from ...tables.plain import video_of
 from ..run import BatchTask, Run
 from .blocks import HtmlFile, has_mark, marked
 from .pairing import pairs
 
 
 class PageJob(Unread, kw_only=True):
-    # Each is an Entry in MessagePack. Those without a body are videos that were rejected or filtered out.
-    entries: list[bytes]
+    bodies: list[bytes]
+    # All videos that the sources have for the page, also those that were rejected or filtered out.
+    accounted: list[Video]
 
 
 class Change(Struct):
@@ -51,23 +49,22 @@ class PageTask(BatchTask[Change | None]):
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Change | None:
         assert isinstance(batch, PageJob)
-        placed, origin = [msgspec.msgpack.decode(entry, type=Entry) for entry in batch.entries], batch.origin
-        entries = _distinct(placed, tally)
+        bodies, origin = batch.bodies, batch.origin
         try:
             data = _read(batch.file.real_path)
-            if not (placed or has_mark(data)):
+            if not (bodies or has_mark(data)):
                 return None
             page = HtmlFile(data)
         except (InputError, UnicodeError) as error:
             notes = [Note(Code.PAGE_NOT_FOUND, None, f"its page could not be read ({error})")]
-            tally.add(notes * max(1, len(entries)), origin.name)
-            tally.videos.update(written=-len(entries), rejected=len(entries))
+            tally.add(notes * max(1, len(bodies)), origin.name)
+            tally.videos.update(rejected=len(bodies))
             return None
-        blocks = [marked(body) for body in self._not_marked_up(entries, page, origin, tally)]
+        blocks = [marked(body) for body in self._not_marked_up(bodies, page, origin, tally)]
         old = set(page.blocks)
         added = sum(block not in old for block in blocks)
-        tally.videos.update(written=added - len(entries), unchanged=len(entries) - added)
-        if self.why_kept and (kept := self._unaccounted(page, placed, origin)):
+        tally.videos.update(written=added, unchanged=len(bodies) - added)
+        if self.why_kept and (kept := self._unaccounted(page, batch.accounted, origin)):
             tally.add([Note(Code.OUTPUT_KEPT, None, self.why_kept)], origin.name)
             blocks += kept
         if sorted(blocks) == sorted(page.blocks):
@@ -78,16 +75,16 @@ class PageTask(BatchTask[Change | None]):
             return None
         return Change(batch.file.path, page.with_blocks(blocks))
 
-    def _not_marked_up(self, entries: list[Entry], page: HtmlFile, origin: Origin, tally: Tally) -> list[bytes]:
+    def _not_marked_up(self, bodies: list[bytes], page: HtmlFile, origin: Origin, tally: Tally) -> list[bytes]:
         """The blocks of the videos that the page does not mark up itself."""
-        bodies = {number: entry.body or b"" for number, entry in enumerate(entries)}
-        if entries and (theirs := dict(enumerate(self._own_markup(page, origin)))):
-            # Read back, a block holds just what markup can say, spelled as the page's own is.
-            ours = {number: self._video_in(body, origin) for number, body in bodies.items()}
-            for number, key in pairs(ours, theirs, self._platforms).items():
-                del bodies[number]
-                tally.add(_differences(theirs[key], ours[number]), origin.name, None, ours[number].title)
-        return list(bodies.values())
+        if not (bodies and (theirs := self._own_markup(page, origin))):
+            return bodies
+        # Read back, a block holds just what markup can say, spelled as the page's own is.
+        ours = [self._video_in(body, origin) for body in bodies]
+        marked_up = pairs(ours, theirs, self._platforms)
+        for index, other in sorted(marked_up.items()):
+            tally.add(_differences(theirs[other], ours[index]), origin.name, None, ours[index].title)
+        return [body for index, body in enumerate(bodies) if index not in marked_up]
 
     def _own_markup(self, page: HtmlFile, origin: Origin) -> list[Video]:
         data = page.blanked()
@@ -96,9 +93,8 @@ class PageTask(BatchTask[Change | None]):
         stream = open_stream(io.BytesIO(data), None)
         return self._videos_in(b"".join(iter(lambda: stream.read(len(data)), b"")), origin)
 
-    def _unaccounted(self, page: HtmlFile, entries: list[Entry], origin: Origin) -> list[bytes]:
-        old = {number: self._video_in(block, origin) for number, block in enumerate(page.blocks)}
-        known = pairs(old, {number: video_of(entry.video) for number, entry in enumerate(entries)}, self._platforms)
+    def _unaccounted(self, page: HtmlFile, accounted: list[Video], origin: Origin) -> list[bytes]:
+        known = pairs([self._video_in(block, origin) for block in page.blocks], accounted, self._platforms)
         return [block for number, block in enumerate(page.blocks) if number not in known]
 
     def _video_in(self, block: bytes, origin: Origin) -> Video:
@@ -120,21 +116,6 @@ def _read(path: str) -> bytes:
             return file.read()
     except OSError as error:
         raise InputError(str(error.strerror).lower()) from None
-
-
-def _distinct(entries: list[Entry], tally: Tally) -> list[Entry]:
-    """Those to write. Merging went by the page's URL, but /a, /a/ and /a/index.html are one file."""
-    if len({entry.page for entry in entries}) < 2:
-        return [entry for entry in entries if entry.body]
-    kept: dict[object, Entry] = {}
-    for entry in entries:
-        video = video_of(entry.video)
-        key = (video.title, video.content_url, video.player_url)
-        if (earlier := kept.get(key)) and earlier.body:
-            tally.videos.update({"written": -1, "merged" if entry.body else entry.fate or "": 1})
-            tally.add([Note(Code.VIDEO_MERGED)], earlier.input, earlier.line, video.title)
-        kept[key] = entry
-    return [entry for entry in kept.values() if entry.body]
 
 
 def _differences(theirs: Video, ours: Video) -> list[Note]:

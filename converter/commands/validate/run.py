@@ -134,6 +134,9 @@ class CheckTask(BatchTask[Checked]):
                     else as_listing(each, not format.lists_inputs)
                     for each in records
                 ]
+            for record in records:
+                if record.is_private:
+                    record.name, record.item = record.label, None
             normalize_all(records)
             titles.add_records(records)
             for record in records:

@@ -11,6 +11,7 @@ from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...formats.base import Record
 from ...model.fields import COMPANIONS
+from ...model.restrictions import LISTS
 from ...model.video import Channel, Video
 from ...tables.check import field_chain
 from ...tables.draft import Draft
@@ -53,6 +54,10 @@ def assign(video: Video, values: Mapping[str, object], option: str, notes: Notes
     """Set fields over what the source says."""
     if values.get("thumbnail_url", video.thumbnail_url) != video.thumbnail_url:
         values = {**dict.fromkeys(COMPANIONS["thumbnail_url"]), **values}
+    for entry in video.unreadable:
+        if entry.name in LISTS and not values.keys().isdisjoint(COMPANIONS[entry.name]):
+            # "Nowhere" only stood in for the list that could not be read.
+            values = {COMPANIONS[entry.name][0]: None, entry.name: None, **values}
     for name, value in values.items():
         if value != value_of(video, name):
             notes.add(Code.FIELD_INFERRED, name, f"set by {option}", value)

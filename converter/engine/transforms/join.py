@@ -1,15 +1,19 @@
-"""The transform that sets fields from another source: --join."""
+"""The transform that sets fields from another source: --join.
+
+A row is a statement of an input that comes after all others. It adds no video, and only changes those that it is about.
+"""
 
 import os
-from collections.abc import Hashable
-from contextlib import closing
-from itertools import islice
+import sys
+from collections.abc import Hashable, Iterator
+from enum import Enum, auto
 from typing import cast
 
-from msgspec import Struct
+from msgspec.structs import astuple, replace
 
-from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import read_url
+from ...catalog.identity import agree, identify, statements_of
+from ...catalog.keys import Keys, has_media, is_bare, keys_of, page_key
+from ...catalog.merge import Claim, Values, limits_for, merge
 from ...errors import UsageError
 from ...findings.codes import Code
 from ...findings.note import Note
@@ -17,180 +21,254 @@ from ...findings.notes import Notes
 from ...findings.redact import show
 from ...findings.tally import Tally
 from ...formats import Formats
-from ...formats.base import Filtered, Origin, Record
-from ...formats.spreadsheet import Csv
-from ...formats.spreadsheet.header import OLD_PAGE
-from ...model.fields import fields_of, stated
-from ...model.restrictions import RESTRICTIONS, SUBJECTS
-from ...model.video import Named, Video
+from ...formats.base import Batch, Origin, Record
+from ...formats.spreadsheet.header import RAW_TEXT
+from ...model.fields import COMPANIONS, stated
+from ...model.restrictions import LISTS, RESTRICTIONS, SUBJECTS
+from ...model.video import Video
 from ...normalize.platforms import platforms_of
-from ...normalize.restrictions import mark_unreadable
-from ...normalize.video import normalize
+from ...normalize.restrictions import mark_unreadable, unreadable_in
 from ...options import FilePath, Options
-from ...sources.inputs import Inputs
 from ...tables.draft import Draft
-from ..reading import read_batch
 from .base import Transform, assign, read_value
+from .join_rows import JoinRow, join_rows
+from .rewrite import Rewrite
 
-# Best first. Each but old_page_url is a field.
-_KEYS = ("id", "content_url", "player_url", "old_page_url", "page_url")
+_ORIGIN = Origin(None, number=sys.maxsize)
+# The name of each key in Keys, and in messages.
+_KEYS = {"id": "id", "file": "content_url", "player": "player_url", "page": "page_url"}
+_KEY_FIELDS = frozenset(_KEYS.values())
+# A key that more rows than this share tells none of them.
+_MOST_ROWS_OF_A_KEY = 100
 
 
-class JoinRow(Struct, gc=False):
-    input: str | None
-    line: int | None
-    keys: list[str | None]
-    values: dict[str, object]
-    # Values that could not be read by themselves, such as a relative URL, are tried again for each video.
-    raw: dict[str, object]
-    columns: dict[str, str]
-    # What an editor types overrules the source. What another system says never lifts a restriction.
-    is_typed: bool
+class _Reach(Enum):
+    """How much of a row is about an entry."""
+
+    ENTRY = auto()
+    VIDEO = auto()
+    # The row names another entry of the same video.
+    LIMITS = auto()
 
 
 class Join(Transform):
-    """A row matches on the first of _KEYS that both it and the video have."""
-
-    def __init__(self, path: FilePath, options: Options, formats: Formats, tally: Tally, templates: str) -> None:
-        """`templates` is the text of all templates, whose columns count as read."""
-        self.name, self.templates = show(os.fspath(path), 1000), templates
-        self.context = formats.context(options)
+    def __init__(
+        self, path: FilePath, options: Options, formats: Formats, tally: Tally, templates: str, rewrite: Rewrite | None
+    ) -> None:
+        """URLs are compared as `rewrite` leaves them, so a row may have the old ones or the new."""
+        self._formats, self._rewrite, self._context = formats, rewrite, formats.context(options)
         self.rows: list[JoinRow] = []
         self.columns: set[str] = set()
-        # For each key, its values -> the numbers of their rows
-        self._by_key: list[dict[str, list[int]]] = [{} for _ in _KEYS]
-        self._duplicates: set[int] = set()
-        self._load(path, {**options, "from_format": None, "crawl": False, "exclude": ()}, formats, tally)
-        if not any(
-            sum(map(bool, row.keys)) and (row.columns or row.raw or len(row.values) + bool(row.keys[3]) > 1)
-            for row in self.rows
-        ):
-            raise UsageError(
-                f"--join {self.name}: it needs a column named {', '.join(_KEYS[:-1])} or page_url, and one more"
-            )
+        # The rows that have the same keys are one group. Each key leads to the numbers of the groups that have it.
+        self._groups: list[tuple[Keys, list[int]]] = []
+        self._by_key: dict[tuple[str, str], list[int]] = {}
+        # For a group with a key of several videos, what it reaches of each.
+        self._reaches: dict[int, dict[Hashable, _Reach]] = {}
+        self._why_unused: dict[int, str] = {}
+        self._retyped: list[Video] = []
+        numbers: dict[Hashable, int] = {}
+        for row, video, record in join_rows(path, options, formats, tally, templates):
+            if row.is_reject and RAW_TEXT in row.columns:
+                self._retyped.append(video)
+            else:
+                self._add(row, self._keys_of(replace(video, page_url=row.old_page or video.page_url), record), numbers)
+        if self.rows and not any(row.is_reject or _has_key_and_more(row) for row in self.rows):
+            names = "id, content_url, player_url, old_page_url or page_url"
+            raise UsageError(f"--join {show(os.fspath(path), 1000)}: it needs a column named {names}, and one more")
+        self._is_for_some = all(row.is_reject for row in self.rows)
 
-    def _load(self, path: FilePath, options: Options, formats: Formats, tally: Tally) -> None:
-        with closing(Inputs(options, formats)) as inputs:
-            for batch in inputs.batches(path):
-                format = formats.of(batch.origin)
-                for records in read_batch(batch, formats, options):
-                    for record in format.reader.complete(records) if batch.data else records:
-                        if fault := next((note for note in record.notes if note.code.kind == "rejected"), None):
-                            where = f"at line {record.line}, " * bool(record.line)
-                            raise UsageError(f"--join {self.name}: {where}{fault.detail}")
-                        notes = self._add(record, batch.origin, format.table_name == Csv.table_name)
-                        tally.add(notes, batch.origin.name, record.line, is_source=False)
-
-    def _add(self, record: Record, origin: Origin, is_typed: bool) -> list[Note]:
-        # The source of a video that its platform keeps private is that video, as blocked.
-        video = record.source if isinstance(record.item, Filtered) else record.item
-        if not isinstance(video, Video):
-            return [note for note in record.notes if note.code.severity != "info"]
-        notes = Notes(record.notes.context)
-        columns = (
-            {label.strip(): cell.strip() for label, cell in record.source.items()}
-            if isinstance(record.source, dict)
-            else {}
-        )
-        old_page = columns.pop(OLD_PAGE, "")
-        used_cells = [old_page, *(cell for label, cell in columns.items() if f"{{{label}}}" in self.templates)]
-        raw = {}
-        for note in record.notes if is_typed else ():
-            if (
-                note.code is Code.VALUE_INVALID
-                and note.field in fields_of(Video)
-                and getattr(video, note.field) in (None, ())
-            ):
-                raw[note.field] = note.value
-            elif note.code is not Code.NODE_UNMAPPED or str(note.value).strip() not in used_cells:
-                notes.found.append(note)
-        if not is_typed:
-            mark_unreadable(video, record.notes)
-            normalize(video, Notes(self.context))
-            # A platform's page is not the publisher's.
-            if video.page_url and platforms_of(self.context).identify(video.page_url):
-                video.page_url = None
-        old_url = read_or_note(read_url, old_page, FieldRef("page_url", "old_page_url"), notes)
-        values = {name: value for name, value in stated(video).items() if is_typed or name not in ("channel", "page")}
-        row = JoinRow(origin.name, record.line, self._keys_of(video, old_url), values, raw, columns, is_typed)
-        self._enter(row, notes)
-        return notes.found
-
-    def _keys_of(self, video: Video, old_page: str | None) -> list[str | None]:
-        # A platform's video has many player URLs.
-        match = platforms_of(self.context).identify(video.player_url) if video.player_url else None
-        return [
-            video.id,
-            video.content_url,
-            str(match.key) if match and match.key else video.player_url,
-            old_page,
-            video.page_url,
-        ]
-
-    def _enter(self, row: JoinRow, notes: Notes) -> None:
-        self.columns.update(row.columns)
-        first = next((index for index, key in enumerate(row.keys) if key), None)
-        if first is None:
-            notes.add(Code.JOIN_ROW_UNUSED, None, "it has no id and no URL to be matched by", row.values)
-            return
-        for number in self._by_key[first].get(row.keys[first] or "", ())[-1:]:
-            if not any(self.rows[number].keys[:first]):
-                self._duplicates.add(number)
-                why = f"it is a duplicate, and the later row with its {_KEYS[first]} wins"
-                notes.add(Code.JOIN_ROW_UNUSED, None, why, row.keys[first], line=self.rows[number].line)
-        for index, key in enumerate(row.keys):
-            if key:
-                self._by_key[index].setdefault(key, []).append(len(self.rows))
+    def _add(self, row: JoinRow, keys: Keys, numbers: dict[Hashable, int]) -> None:
+        # The user has said that the file's ids are those of the source.
+        keys.scope, keys.is_from_page = None, False
+        identity = (keys.id, keys.file, keys.player, keys.page, None if keys.id or has_media(keys) else keys.title)
+        number = numbers.setdefault(identity, len(self._groups))
+        if number == len(self._groups):
+            self._groups.append((keys, []))
+            for key in _index_keys(keys, row.is_reject):
+                self._by_key.setdefault(key, []).append(number)
+        self._groups[number][1].append(len(self.rows))
         self.rows.append(row)
+        self.columns.update(row.columns)
 
-    def _match(self, video: Video) -> tuple[int, int] | None:
-        """The number of the row, and that of the key. A key that several rows share matches none of them."""
-        keys = self._keys_of(video, video.page_url)
-        for index, key in enumerate(keys):
-            numbers = (
-                number
-                for number in reversed(self._by_key[index].get(key or "", ())[-20:])
-                if number not in self._duplicates
-                and not any(map(all, zip(keys[:index], self.rows[number].keys, strict=False)))
-            )
-            if len(found := list(islice(numbers, 2))) == 1:
-                return found[0], index
-        return None
+    def _keys_of(self, video: Video, record: Record, origin: Origin = _ORIGIN) -> Keys:
+        if self._rewrite:
+            video = self._rewrite.with_keys_moved(video)
+        return keys_of(video, record, origin, self._formats.of(origin), platforms_of(self._context), page_key)
+
+    def _groups_sharing(self, keys: Keys) -> list[int]:
+        found: set[int] = set()
+        for key in _index_keys(keys, is_bare(keys)):
+            if len(numbers := self._by_key.get(key, ())) <= _MOST_ROWS_OF_A_KEY:
+                found.update(numbers)
+        return sorted(found)
+
+    def candidates(self, records: list[Record], origin: Origin) -> list[tuple[int, Keys]]:
+        """Each video with each group of rows that has one of its keys."""
+        found = []
+        for record in records:
+            if isinstance(record.item, Video):
+                keys = record.keys = self._keys_of(record.item, record, origin)
+                found += [(number, keys) for number in self._groups_sharing(keys)]
+        return found
+
+    def decide(self, videos_of_group: dict[int, list[Keys]]) -> None:
+        """Take in all candidates of a run."""
+        for number, videos in videos_of_group.items():
+            self._why_unused[number] = "its other keys contradict the video that has its {}"
+            if len(videos) > 1:
+                self._reaches[number] = self._reach_of(number, videos)
+                self._why_unused[number] = "several videos have its {}, and its other keys do not tell which is meant"
+
+    def _reach_of(self, number: int, videos: list[Keys]) -> dict[Hashable, _Reach]:
+        keys, row = self._groups[number][0], self.rows[self._groups[number][1][0]]
+        videos = [each for each in videos if not _contradicts(row, keys, each)]
+        if keys.page and not (keys.id or has_media(keys) or row.is_reject):
+            # It is about a page, and so about each video there.
+            return {astuple(each): _Reach.VIDEO for each in videos}
+        reaches: dict[Hashable, _Reach] = {}
+        for video in identify([*videos, keys]):
+            if any(each is keys for each in statements_of(video)):
+                entry = next((entry for entry in video.entries if any(each is keys for each in entry)), [])
+                named = {id(each) for each in (*entry, *video.general) if each is not keys} if entry else set()
+                for each in statements_of(video):
+                    if each is not keys:
+                        others = _Reach.LIMITS if named else _Reach.VIDEO
+                        reaches[astuple(each)] = _Reach.ENTRY if id(each) in named else others
+        on_page = [each for each in videos if each.page == keys.page and _agree([keys, each])] if keys.page else []
+        if not reaches and on_page and len(identify(on_page)) == 1:
+            # A row may retitle the one video of its page while it gives it a file.
+            reaches = {astuple(each): _Reach.VIDEO for each in on_page}
+        return reaches
 
     def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
-        notes = record.notes
-        if not (match := self._match(video)):
-            notes.add(Code.JOIN_UNMATCHED, value=video.id or video.content_url or video.player_url)
+        keys = cast(Keys, record.keys)
+        reaches = self._reaching(keys) if keys else {}
+        if not reaches:
+            if not self._is_for_some:
+                record.notes.add(Code.JOIN_UNMATCHED, value=video.id or video.content_url or video.player_url)
             return
-        row = self.rows[match[0]]
-        used.add((Join, match[0]))
-        record.joined = row.columns
+        used.update((Join, number) for number in reaches)
+        rows = sorted((index, number) for number in reaches for index in self._groups[number][1])
+        own, of_others = [], []
+        for index, number in rows:
+            row = self.rows[index]
+            if row.privacy:
+                record.is_private = True
+                record.notes.found.append(row.privacy)
+            if reaches[number] is not _Reach.LIMITS:
+                own.append(Claim(0, self._values_of(row, self._groups[number][0], keys, record.notes), {}))
+                record.joined = {**(record.joined or {}), **row.columns}
+            elif not row.is_reject:
+                of_others.append(Claim(0, row.values, {}))
+        self._assign(video, own, of_others, self.rows[rows[0][0]], record)
+
+    def _reaching(self, keys: Keys) -> dict[int, _Reach]:
+        """The groups of rows that are about the entry."""
+        reaches = {}
+        for number in self._groups_sharing(keys):
+            known = self._reaches.get(number)
+            if reach := (self._reach_of(number, [keys]) if known is None else known).get(astuple(keys)):
+                reaches[number] = reach
+        if len(reaches) < 2:
+            return reaches
+        found = {number: self._groups[number][0] for number in reaches}
+        if len(identify([replace(each, page=None) for each in found.values() if each.id or has_media(each)])) > 1:
+            # They are rows of different videos, so only one that has the entry's own file or id can be meant.
+            own = {("file", keys.file), ("id", keys.id)}
+            reaches = {
+                number: reach
+                for number, reach in reaches.items()
+                if not (found[number].id or has_media(found[number])) or own.intersection(_index_keys(found[number]))
+            }
+        if keys.page and any(found[number].page == keys.page and found[number].file for number in reaches):
+            for number in reaches:
+                if found[number].page not in (None, keys.page) and found[number].file:
+                    reaches[number] = _Reach.LIMITS
+        return reaches
+
+    def _values_of(self, row: JoinRow, row_keys: Keys, keys: Keys, notes: Notes) -> Values:
+        values = row.values.copy()
         # The video's own player may have a start time, or a host without cookies.
-        values = {name: value for name, value in row.values.items() if name != _KEYS[match[1]]}
+        if row_keys.player == keys.player and not (row.is_typed and (row_keys.id or row_keys.file)):
+            values.pop("player_url", None)
+        is_key = row_keys.page == keys.page and not (row.old_page or row_keys.id or has_media(row_keys))
+        if is_key or (keys.is_from_page and not row.is_typed and "page_url" in values and row_keys.page != keys.page):
+            values.pop("page_url", None)
         own = Notes(notes.context)
         for name, raw in row.raw.items():
             values |= read_value(name, raw, own)
         notes.found += own.found
+        if unreadable := unreadable_in(own):
+            values["unreadable"] = (*values.get("unreadable", ()), *unreadable)
+        return values
+
+    def _assign(self, video: Video, own: list[Claim], of_others: list[Claim], row: JoinRow, record: Record) -> None:
+        notes, merged = record.notes, merge(own)
+        for name, value in merged.overruled:
+            notes.add(Code.MERGE_CONFLICT, name, None, value)
+        values = merged.values
+        if row.is_reject:
+            # It holds both lists as they were, so one that is empty now has been emptied.
+            values = {other: None for name in values.keys() & LISTS for other in COMPANIONS[name]} | values
+        if of_others:
+            values = limits_for(stated(video) | dict.fromkeys(record.lifted) | values, of_others) | values
         if not row.is_typed:
             values = _without_lifting(values, video, notes)
-        unreadable = cast("tuple[Named, ...]", values.pop("unreadable", ()))
+        unreadable = values.pop("unreadable", ())
         assign(video, values, "--join", notes)
+        record.lifted += tuple(name for name, value in values.items() if value is None and name in LISTS)
+        record.defaults = tuple(name for name in record.defaults if name not in values)
         video.unreadable += unreadable
-        mark_unreadable(video, own)
+        mark_unreadable(video, ())
+
+    def take_retyped(self) -> Iterator[Batch]:
+        """The damaged records of a rejects file that an editor has typed out. No source has a video for them."""
+        videos, self._retyped = self._retyped, []
+        if videos:
+            yield Batch(_ORIGIN, videos=videos)
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:
-        for number, row in enumerate(self.rows):
-            if (Join, number) not in used and number not in self._duplicates:
-                index, key = next((index, key) for index, key in enumerate(row.keys) if key)
-                note = Note(Code.JOIN_ROW_UNUSED, None, f"no video has its {_KEYS[index]}", key)
+        for number, (keys, rows) in enumerate(self._groups):
+            if (Join, number) in used:
+                continue
+            name = next((name for name in _KEYS if getattr(keys, name)), None)
+            for row in (self.rows[index] for index in rows):
+                if name is None:
+                    note = Note(Code.JOIN_ROW_UNUSED, None, "it has no id and no URL to be matched by", row.values)
+                else:
+                    field = "old_page_url" if name == "page" and row.old_page else _KEYS[name]
+                    why = self._why_unused.get(number, "no video has its {}").format(field)
+                    note = Note(Code.JOIN_ROW_UNUSED, None, why, row.values.get(field, row.old_page))
                 tally.add([note], row.input, row.line, is_source=False)
 
 
-def _without_lifting(values: dict[str, object], video: Video, notes: Notes) -> dict[str, object]:
+def _index_keys(keys: Keys, with_title: bool = False) -> list[tuple[str, str]]:
+    names = (*_KEYS, "title") if with_title else _KEYS
+    return [(name, value) for name in names if (value := getattr(keys, name))]
+
+
+def _has_key_and_more(row: JoinRow) -> bool:
+    count = len(row.values) + (row.old_page is not None)
+    has_key = bool(row.old_page) or not _KEY_FIELDS.isdisjoint(row.values)
+    return has_key and bool(count > 1 or row.columns or row.raw or row.privacy)
+
+
+def _agree(statements: list[Keys]) -> bool:
+    return all(agree([[keys] for keys in statements], name) for name in ("id", "file", "player"))
+
+
+def _contradicts(row: JoinRow, row_keys: Keys, keys: Keys) -> bool:
+    """A page may be the one to move to, and another system has ids of its own. The rest is for `identify`."""
+    if row.old_page and keys.page and row_keys.page != keys.page:
+        return True
+    return row.is_typed and not agree([[row_keys], [keys]], "id")
+
+
+def _without_lifting(values: Values, video: Video, notes: Notes) -> Values:
     draft = Draft({name: value for name, value in stated(video).items() if name in RESTRICTIONS})
     for name in sorted(RESTRICTIONS.intersection(values)):
-        if (subject := name.partition("_")[2]) in SUBJECTS:
-            draft.restrict(subject, name.startswith("allowed_"), cast("tuple[str, ...]", values[name]), notes)
-        else:
+        if (subject := name.partition("_")[2]) not in SUBJECTS:
             draft.state(name, values[name], notes)
+        elif values[name] is not None:
+            draft.restrict(subject, name.startswith("allowed_"), values[name], notes)
     return values | draft.values

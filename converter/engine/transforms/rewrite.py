@@ -29,6 +29,7 @@ ROLES = {
     "thumbnail": ("thumbnail_url", "extra_thumbnails"),
 }
 _ROLE_OF = {name: role for role, names in ROLES.items() for name in names}
+_TELLING = ("id", "page_url", "content_url", "player_url", "title", "status")
 
 
 class Rule(NamedTuple):
@@ -76,6 +77,13 @@ class Rewrite(Transform):
         for record in records:
             if isinstance(record.item, Video | Page):
                 self._move_all(record.item, used, record.notes)
+
+    def with_keys_moved(self, video: Video) -> Video:
+        """A copy with the URLs that tell the video as they will be, and no more than it takes to tell it."""
+        copy = Video(**{name: getattr(video, name) for name in _TELLING})
+        self._move_all(copy, set(), Notes())
+        copy.channel = video.channel
+        return copy
 
     def _move_all(self, record: Video | Page, used: set[Hashable], notes: Notes) -> None:
         is_permalink = isinstance(record, Video) and record.id is not None and record.id == record.page_url

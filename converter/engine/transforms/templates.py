@@ -119,6 +119,7 @@ class FillPage(Transform):
         video.page_url = read_or_note(read_url, url, FieldRef("page_url"), notes)
         notes.add(Code.FIELD_INFERRED, "page_url", "made with --page-url", video.page_url)
         record.is_page_from_template = True
+        record.defaults += ("page_url",)
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:
         if FillPage not in used:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
+from ...model.video import Video
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
 from ..format import Format
@@ -56,6 +57,9 @@ class Export(Format):
         from .reader import ExportReader
 
         return ExportReader(self.export)
+
+    def scope_of_id(self, video: Video) -> str | None:
+        return None if self.export.own_names else self.name
 
     @cached_property
     def rules(self) -> "Rules":

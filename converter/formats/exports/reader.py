@@ -12,7 +12,7 @@ from ...model.video import Video
 from ...normalize.url_patterns import fill
 from ...tables.draft import Draft, build
 from ...tables.plain import put
-from ..base import Batch, Damaged, Filtered, Reader, Record
+from ..base import Batch, Damaged, Reader, Record
 from ..json.decode import Json, Object, Undecodable
 from ..json.split import text_of
 from . import ERROR_KEYS
@@ -28,7 +28,7 @@ _STATES = frozenset("private unlisted draft inactive pending deleted".split())
 
 
 class ExportReader(Reader):
-    """A private video's source is that video, blocked. A plain object's is a dict of its keys that are no fields."""
+    """A plain object's source is a dict of its keys that are no fields."""
 
     def __init__(self, table: ExportTable) -> None:
         self.table = table
@@ -122,11 +122,20 @@ class ExportReader(Reader):
         place_media(draft, table.files_expire, notes)
         video = build(Video, draft.values)
         if state := self._private_state(members, notes):
-            video.status = "blocked"
             notes.found = [Note(Code.VIDEO_PRIVATE, None, state)]
-            return Record(Filtered(), notes, line, video, video.id)
+            return Record(video, notes, line, others or None, is_private=True)
         hide_values(notes, shows_relative_urls=table.own_names)
-        return Record(video, notes, line, others or None)
+        return Record(video, notes, line, others or None, is_private=False if self._is_said_public(members) else None)
+
+    def _is_said_public(self, members: Object) -> bool:
+        """True if an object that is not private says so, as opposed to saying nothing."""
+        is_said = False
+        for row, steps, public, _ in self.checks:
+            is_stated = bool(spell(lookup(members, steps)).strip())
+            if row.required and not is_stated:
+                return False
+            is_said |= is_stated and bool(public)
+        return is_said
 
     def _private_state(self, members: Object, notes: Notes) -> str | None:
         for row, steps, public, private in self.checks:

@@ -1,5 +1,6 @@
 """Guids that stay the same from run to run, and that no two items of a feed share."""
 
+import re
 from collections.abc import Callable
 from hashlib import blake2b
 
@@ -8,10 +9,12 @@ from ...findings.codes import Code
 from ...findings.note import Note
 from ...model.video import Video
 from ...normalize.file_types import VIDEO_ENDINGS
-from ...output.spool import scratch_database
+from ...scratch import scratch_database
 from .hooks import ITEM_DEPTH
 
 _START = f"\n{'  ' * ITEM_DEPTH}<guid ".encode()
+# What is added to a guid that several videos would share.
+_SUFFIX = r"#[0-9a-f]{12}(?:-\d+)?$"
 
 
 def derived_guid(video: Video) -> str | None:
@@ -24,6 +27,12 @@ def derived_guid(video: Video) -> str | None:
         media = media.partition("?")[0].split("/", 3)[-1]
     known = f"{video.page_url or ''} {media}".strip() or str(video.title)
     return blake2b(known.encode(), digest_size=16).hexdigest()
+
+
+def own_id(video: Video) -> str | None:
+    """The video's id, without what a feed's writer has made up for it."""
+    given = re.sub(_SUFFIX, "", video.id) if video.id and "#" in video.id else video.id
+    return None if given and len(given) == 32 and given == derived_guid(video) else given
 
 
 class Guids:

@@ -65,8 +65,9 @@ def _read_restriction(node: Node, restriction: Element, draft: Draft, notes: Not
         read_restriction(subject, relationship, text, node.path, draft, notes)
     else:
         # There is no telling whom it bars.
+        whole = f'type="{kind}": {relationship} {text.strip()}'
         notes.add(
-            Code.VALUE_INVALID, "allowed_countries", "expected country, uri or sharing", kind, f"{node.path}/@type"
+            Code.VALUE_INVALID, "allowed_countries", "expected country, uri or sharing", whole, f"{node.path}/@type"
         )
         draft.restrict("countries", True, (), notes)
 

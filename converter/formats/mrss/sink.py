@@ -11,10 +11,9 @@ from ...findings.codes import Code
 from ...findings.note import Note
 from ...findings.notes import Notes
 from ...model.video import Channel, Video
+from ...output.listing import Entry, Listing
 from ...output.parts import Parts
-from ...output.spool import Entry, Spool
 from ...output.staging import Destination
-from ...tables.plain import video_of
 from ..sinks import Sink
 from .guids import Guids
 from .prefixes import Prefixes
@@ -27,38 +26,36 @@ _ITEMS_FOR_PREFIXES = 100
 
 
 class FeedSink(Sink):
-    merges_repeats = True
-
-    def write(self, spool: Spool, destination: Destination) -> None:
-        opening = list(islice(_written(spool), _ITEMS_FOR_PREFIXES))
+    def write(self, listing: Listing, destination: Destination) -> None:
+        opening = list(islice(_written(listing), _ITEMS_FOR_PREFIXES))
         first = opening[0] if opening else None
         # A feed without items takes its channel from the videos that were left out.
-        videos = _written if first else _entries
-        key = next((entry.channel for entry in videos(spool) if entry.channel), 0) if spool.channels else 0
-        video = video_of(first.video) if first else Video()
-        video.channel = channel = copy(spool.channels[key]) if key else Channel()
+        videos = _written if first else iter
+        key = next((entry.channel for entry in videos(listing) if entry.channel), 0) if listing.channels else 0
+        video = listing.video_of(first) if first else Video()
+        video.channel = channel = copy(listing.channels[key]) if key else Channel()
         if not (video.page_url or channel.link):
-            video.page_url = next((entry.page for entry in videos(spool) if entry.page), None)
+            video.page_url = next((entry.page for entry in videos(listing) if entry.page), None)
         # One that ends in a slash is that of a folder.
         if self.url and not self.url.endswith("/"):
             channel.feed_url = self.url
         notes = Notes(self.context)
-        if channel.extensions and any(entry.channel != key for entry in _written(spool)):
+        if channel.extensions and any(entry.channel != key for entry in _written(listing)):
             cast("FeedWriter", self.writer).kept.share_channel(channel, notes)
         head, foot = self.writer.envelope(video, notes)
         prefixes = Prefixes(head, (entry.body or b"" for entry in opening))
         parts = Parts(destination, self.staging, (prefixes.head, foot))
         size = len(prefixes.head) + len(foot)
         with closing(Guids()) as guids:
-            for entry in _written(spool):
-                item, note = guids.unique(entry.body or b"", partial(video_of, entry.video))
+            for entry in _written(listing):
+                item, note = guids.unique(entry.body or b"", partial(listing.video_of, entry))
                 item = prefixes.without_repeats(item)
                 parts.add(item)
                 size += len(item)
                 if note:
                     self.tally.add([note], entry.input, entry.line)
                 if entry.channel not in (0, key):
-                    why, other = "a feed has one channel, that of its first video", spool.channels[entry.channel]
+                    why, other = "a feed has one channel, that of its first video", listing.channels[entry.channel]
                     self.tally.add([Note(Code.FIELD_DROPPED, "channel", why, other)], entry.input)
         if 0 < (limit := self.writer.table.max_bytes) < size:
             why = f"the feed is larger than {limit:,} bytes; keep the newest videos with --sort and --limit"
@@ -67,9 +64,5 @@ class FeedSink(Sink):
         parts.finish(video.page_url or channel.link or video.content_url, self.url, self.tally)
 
 
-def _entries(spool: Spool) -> Iterator[Entry]:
-    return (entry for batch in spool.batches() for entry in batch)
-
-
-def _written(spool: Spool) -> Iterator[Entry]:
-    return (entry for entry in _entries(spool) if entry.body)
+def _written(listing: Listing) -> Iterator[Entry]:
+    return (entry for entry in listing if entry.body)

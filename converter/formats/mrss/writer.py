@@ -11,6 +11,7 @@ from ...codecs.urls import host_of, origin_of
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
+from ...model.restrictions import is_withdrawn
 from ...model.shape import shape_of
 from ...model.video import Channel, Price, Rendition, Video
 from ...output.parts import DECLARATION
@@ -69,7 +70,7 @@ class FeedWriter(Writer):
 
     def missing(self, video: Video) -> list[str]:
         """A guid can be derived, and a withdrawal needs nothing else."""
-        if _is_withdrawn(video):
+        if is_withdrawn(video):
             return []
         found = super().missing(video)
         return found and [name for name in found if name != "id"]
@@ -139,7 +140,7 @@ class FeedWriter(Writer):
             pieces += [self._content(file, "", [], _INDENT + "  ", notes) for file in video.renditions]
             pieces += self.group_prices.elements(video, notes, shape)
             pieces.append(f"{_INDENT}</media:group>\n")
-        elif (nested := self.content.elements(video, notes, shape)) or video.content_url or not _is_withdrawn(video):
+        elif (nested := self.content.elements(video, notes, shape)) or video.content_url or not is_withdrawn(video):
             pieces.append(self._content(video, "", nested, _INDENT, notes))
         pieces += self.media.elements(video, notes, shape)
         pieces.append("    </item>\n")
@@ -191,10 +192,6 @@ def _complete_channel(first: Video, notes: Notes) -> Channel:
         channel.image_title = channel.image_title or channel.title
         channel.image_link = channel.image_link or channel.link or None
     return channel
-
-
-def _is_withdrawn(video: Video) -> bool:
-    return video.status in ("blocked", "deleted")
 
 
 def _inferred_type(url: str | None, field: str, notes: Notes) -> str | None:

@@ -1,5 +1,6 @@
 """A file for each page, and an index from URL to file."""
 
+import os
 import re
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import msgspec
 
 from ...findings.notes import Notes
 from ...model.video import Video
-from ...output.spool import Spool
+from ...output.listing import Listing
 from ...output.staging import Destination
 from ..sinks import Sink
 
@@ -18,7 +19,7 @@ _OWN_NAME = r"[a-z0-9-]+-[0-9a-f]{12}\.(?:html|jsonld)"
 class PageFilesSink(Sink):
     by_page = fills_folder = True
 
-    def write(self, spool: Spool, destination: Destination) -> None:
+    def write(self, listing: Listing, destination: Destination) -> None:
         assert isinstance(destination, Path)
         self.staging.make_folder(destination)
         outdated = _indexed_names(destination / INDEX_NAME)
@@ -26,8 +27,8 @@ class PageFilesSink(Sink):
         head, foot = self.writer.envelope(Video(), Notes(self.context))
         index.write(b"{")
         separator = b""
-        for first, is_shared in spool.pages():
-            entries = spool.on_page(first.page) if is_shared else [first]
+        for first, is_shared in listing.pages():
+            entries = listing.on_page(first.page) if is_shared else [first]
             if bodies := [entry.body for entry in entries if entry.body]:
                 data = head + self.writer.separator.join(bodies) + foot
                 name = self.staging.add_by_content(destination / INDEX_NAME, _stem(first.page), self.ending, data)
@@ -47,6 +48,12 @@ class PageFilesSink(Sink):
 def _stem(page: str) -> str:
     """Only letters and digits of the URL reach the name, so no URL can lead out of the folder."""
     return re.sub(r"[^a-z0-9]+", "-", page.partition("//")[2].rpartition("@")[2].lower())[:100].strip("-") or "page"
+
+
+def is_own_page_file(path: str) -> bool:
+    """True if the file is named as one that vidcross wrote for a page, and lies beside an index."""
+    folder, name = os.path.split(path)
+    return bool(re.fullmatch(_OWN_NAME, name)) and os.path.isfile(os.path.join(folder, INDEX_NAME))
 
 
 def indexed_files(index: Path) -> list[Path]:

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 import msgspec
+from msgspec.structs import replace
 
 from ...findings.codes import Code
+from ...findings.note import Note
 from ...findings.notes import Notes
 from ...model.video import Page
+from ...output.listing import Entry, Listing, prefixes_in
 from ...output.parts import Parts
-from ...output.spool import Spool
 from ...output.staging import Destination
 from ...tables.plain import video_from
 from ..sinks import Sink
@@ -19,47 +21,77 @@ _NEWS = b"<news:news>"
 
 
 class SitemapSink(Sink):
-    by_page = merges_repeats = True
+    by_page = True
     writer: SitemapWriter
 
-    def write(self, spool: Spool, destination: Destination) -> None:
+    def write(self, listing: Listing, destination: Destination) -> None:
         always = {row.path.partition(":")[0] for row in self.writer.table.rows["video"]} | {""}
-        unused = self.writer.namespaces.keys() - always - spool.prefixes
+        prefixes = self._prefixes(listing) if listing.has_prefixes else set()
+        unused = self.writer.namespaces.keys() - always - prefixes
         parts = Parts(destination, self.staging, self.writer.envelope_without(unused))
         first_url = None
-        has_news = "news" in spool.prefixes
-        for entries, is_shared in spool.page_runs():
+        for entries, is_shared in listing.page_runs():
             if is_shared:
                 for entry in entries:
-                    self._write_shared(entry.page, spool, parts)
+                    self._write_shared(entry.page, listing, parts)
                     first_url = first_url or (entry.page if parts.files else None)
-            elif listed := [entry for entry in entries if entry.head and (entry.body or entry.keeps_page)]:
-                urls = [b"".join((entry.head or b"", entry.body or b"", URL_END)) for entry in listed]
-                if has_news:
-                    for url in urls:
-                        parts.add(url, _NEWS in url)
-                else:
-                    parts.add_all(urls)
-                first_url = first_url or listed[0].page
+                continue
+            urls = []
+            for entry in entries:
+                if entry.body or entry.keeps_page:
+                    urls.append(b"".join((entry.head or self._head([entry], Notes()), entry.body or b"", URL_END)))
+                    first_url = first_url or entry.page
+                elif entry.details:
+                    self._report_unlisted([entry])
+            if "news" in prefixes:
+                for url in urls:
+                    parts.add(url, _NEWS in url)
+            elif urls:
+                parts.add_all(urls)
         if first_url:
             parts.finish(first_url, self.url, self.tally)
 
-    def _write_shared(self, url: str, spool: Spool, parts: Parts) -> None:
+    def _prefixes(self, listing: Listing) -> set[str]:
+        """Those of the pages that will be listed, so that a second run declares the same."""
+        prefixes = set()
+        for first, is_shared in listing.pages():
+            is_listed, heads = False, set()
+            for entry in listing.on_page(first.page) if is_shared else [first]:
+                is_listed |= bool(entry.body or entry.keeps_page)
+                if entry.details:
+                    heads.add(entry.head or self._head([entry], Notes()))
+            if is_listed and heads:
+                prefixes |= prefixes_in(b"".join(heads))
+        return prefixes
+
+    def _head(self, entries: list[Entry], notes: Notes) -> bytes:
+        """The start of a page with these details. Any loss in them was reported when each was first rendered."""
+        states = dict.fromkeys(entry.details for entry in entries if entry.details)
+        page = _merged_page(states, notes) if states else None
+        return self.writer.render_page(entries[0].page, page, Notes(self.context))
+
+    def _report_unlisted(self, entries: list[Entry]) -> None:
+        if left := next((entry for entry in entries if entry.details and entry.has_left_page), None):
+            why = "its video was withdrawn or has moved, so the page is no longer listed"
+            self.tally.add([Note(Code.FIELD_DROPPED, "page", why, left.page)], left.input, left.line)
+
+    def _write_shared(self, url: str, listing: Listing, parts: Parts) -> None:
         """One <url>, unless the page has more videos than one file can hold. They are never all in memory."""
-        states: dict[bytes, None] = {}
-        sizes, is_kept = [], False
-        for entry in spool.on_page(url):
-            is_kept |= bool(entry.head and entry.keeps_page)
-            states.update({entry.details: None} if entry.details else {})
-            sizes += [len(entry.body)] if entry.body else []
+        with_details, sizes, is_kept = [Entry(url)], [], False
+        for entry in listing.on_page(url):
+            is_kept |= entry.keeps_page
+            if entry.details:
+                with_details.append(replace(entry, body=None))
+            if entry.body:
+                sizes.append(len(entry.body))
         if not (sizes or is_kept):
+            self._report_unlisted(with_details)
             return
         notes = Notes(self.context)
-        # Any loss in the page's own details was reported when each was first rendered.
-        head = self.writer.render_page(url, _merged_page(states, notes) if states else None, Notes(self.context))
+        head = self._head(with_details, notes)
         self.tally.add(notes, video=url)
         frame = len(head) + len(URL_END)
-        bodies = (entry.body for entry in spool.on_page(url) if entry.body)
+        bodies = (entry.body for entry in listing.on_page(url) if entry.body)
         for count, size in _runs(sizes, parts.room - frame):
             parts.make_room(frame + size, _NEWS in head)
             for piece in chain([head], islice(bodies, count), [URL_END]):

@@ -24,11 +24,5 @@ def unmarked(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and is_formula(cell) else cell
 
 
-def cells_of(row: bytes) -> list[str]:
-    """The texts from which a row of CSV was written."""
-    allow_long_cells()
-    return [cell and unmarked(cell) for cell in next(csv.reader([row.decode().removeprefix(BOM)]))]
-
-
 def allow_long_cells() -> None:
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))

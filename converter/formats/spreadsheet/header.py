@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ...tables.rows import Table
 
-# The columns that --rejects adds: why a video was rejected, and the text of a damaged record.
+# The columns that --rejects adds: why a video was rejected, where it came from, and the text of a damaged record.
 REASON = "reason"
+SOURCE = "source"
 RAW_TEXT = "raw_text"
 # The key of a redirect map, for --join.
 OLD_PAGE = "old_page_url"

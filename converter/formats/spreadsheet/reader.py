@@ -16,10 +16,12 @@ from ...tables.draft import Draft, build
 from ...tables.plain import put
 from ..base import Batch, Damaged, Reader, Record
 from .cells import safe_cell, unmarked
-from .header import OLD_PAGE, RAW_TEXT, REASON, key_of
+from .header import OLD_PAGE, RAW_TEXT, REASON, SOURCE, key_of
 from .rows import Row, rows_in
 
 _OWN_LABELS = {key_of(label): label for label in (REASON, RAW_TEXT, OLD_PAGE)}
+# Earlier rejects files have no source, and a column for every field.
+_COLUMNS_OF_ALL_FIELDS = 70
 
 
 class RowReader(Reader):
@@ -41,8 +43,13 @@ class RowReader(Reader):
             _OWN_LABELS.get(key_of(label), label.strip() or str(number))
             for number, label in enumerate(heading.labels, 1)
         ]
+        # In any other file, a column of this name is the user's own.
+        source = next((index for index, label in enumerate(labels) if key_of(label) == SOURCE), None)
+        is_rejects = labels[:1] == [REASON] and (source is not None or len(labels) > _COLUMNS_OF_ALL_FIELDS)
         for row in rows:
             record = Record(None, Notes(context), row.line)
+            if is_rejects:
+                record.rejected_from = _take_source(row, source)
             if row.damage:
                 _reject(record, row, row.damage)
             elif len(row.cells) > len(fields) and "".join(row.cells[len(fields) :]).strip():
@@ -76,7 +83,7 @@ class RowReader(Reader):
         for name, cell, label in repeated:
             _restate(draft, name, cell, label, notes)
         others.pop(REASON, None)
-        raw_text = others.pop(RAW_TEXT, None)
+        raw_text = others.get(RAW_TEXT)
         if raw_text and not cells:
             _reject(record, Row(row.line, [], raw_text), "its raw_text has not been put into the other columns")
         elif not draft.values and OLD_PAGE not in others:
@@ -85,6 +92,14 @@ class RowReader(Reader):
             notes.found = [Note(Code.VALUE_NORMALIZED, "The file", "its row of totals was passed over", cells)]
         else:
             record.item, record.source = build(Video, draft.values), others or None
+
+
+def _take_source(row: Row, index: int | None) -> str:
+    """Empty the cell that says where a rejected row came from, and return that input's name."""
+    if index is None or index >= len(row.cells):
+        return ""
+    place, row.cells[index] = row.cells[index], ""
+    return re.sub(r":\d+$", "", unmarked(place))
 
 
 def _reject(record: Record, row: Row, why: str) -> None:

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from ...findings.note import Note
 from ...findings.notes import Notes
-from ...model.fields import fields_of
+from ...model.fields import COMPANIONS, fields_of
+from ...model.restrictions import LISTS
 from ...model.shape import shape_of
 from ...model.video import Video
-from ...tables.plain import cell_of
+from ...tables.plain import cell_of, unreadable_cell
 from ...tables.rows import Table
 from ..writer import Writer
 from .cells import BOM, safe_cell
@@ -32,7 +33,16 @@ class CsvWriter(Writer):
         return video
 
     def render(self, video: Video, notes: Notes) -> bytes:
+        return self.spell(self.cells_of(video, notes))
+
+    def cells_of(self, video: Video, notes: Notes) -> list[str]:
         unreadable, video = video.unreadable, replace(video, unreadable=()) if video.unreadable else video
+        texts: dict[str, list[str]] = {}
+        for entry in unreadable:
+            texts.setdefault(entry.name or "", []).append(entry.value or "")
+            # "Nowhere" only stands in for a list that could not be read.
+            if entry.name in LISTS and getattr(video, allowed := COMPANIONS[entry.name][0]) == ():
+                setattr(video, allowed, None)
         shape = shape_of(video)
         self.declined.report(video, shape, notes)
         cells = [""] * len(self.labels)
@@ -40,10 +50,11 @@ class CsvWriter(Writer):
             if name in self.places:
                 index, field = self.places[name]
                 cells[index] = cell_of(field, getattr(video, name))
-        for entry in unreadable:
-            if entry.name in self.places:
-                cells[self.places[entry.name][0]] = entry.value or ""
-        return self.spell(cells)
+        for name, own in texts.items():
+            if name in self.places:
+                index = self.places[name][0]
+                cells[index] = unreadable_cell(name, own, cells[index])
+        return cells
 
     def spell(self, cells: list[str]) -> bytes:
         return (",".join([cell and safe_cell(cell) for cell in cells]) + "\r\n").encode()

@@ -11,18 +11,16 @@ from itertools import chain, islice
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, NamedTuple, Protocol, cast
+from typing import IO, NamedTuple, Protocol, cast
 
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
 from ... import limits
+from ...output.listing import Listing
 from ...output.staging import Destination
 from ..sinks import Sink
 from .writer import WorkbookWriter
 from .xlsx_rows import numbered, spell_row
-
-if TYPE_CHECKING:
-    from ...output.spool import Spool
 
 # Excel's limit.
 SHEET_ROWS = 1_048_576
@@ -42,8 +40,8 @@ class Writable(Protocol):
 
 
 class WorkbookSink(Sink):
-    def write(self, spool: "Spool", destination: Destination) -> None:
-        bodies = (entry.body for entries in spool.batches() for entry in entries if entry.body)
+    def write(self, listing: Listing, destination: Destination) -> None:
+        bodies = (entry.body for entry in listing if entry.body)
         file = self.staging.begin(destination)
         _write(cast(WorkbookWriter, self.writer).labels, bodies, file)
         file.close()

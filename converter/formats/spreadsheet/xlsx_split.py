@@ -29,10 +29,13 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
 
 
 def workbook_rows(path: Path, columns: dict[str, str]) -> Iterator[list[str]]:
-    """The rows below the header of each sheet that is read. Raises InputError."""
+    """The first header, and the rows of each sheet that is read. Raises InputError."""
     with path.open("rb") as file:
-        for batch in split(file, Origin(None), columns):
-            yield from (row.cells for row in (rows_in(batch)[1] if batch.data else ()))
+        batches = (batch for batch in split(file, Origin(None), columns) if batch.data)
+        for number, (heading, rows) in enumerate(map(rows_in, batches)):
+            if not number:
+                yield heading.labels
+            yield from (row.cells for row in rows)
 
 
 def split(stream: Stream | BinaryIO, origin: Origin, columns: dict[str, str]) -> Iterator[Batch]:

@@ -12,7 +12,8 @@ def read_restriction(subject: str, relationship: str, text: str, path: str, draf
     ref = FieldRef(f"{'denied' if word == 'deny' else 'allowed'}_{subject}", path)
     if word not in ("allow", "deny"):
         # Either reading could open the video where it is barred.
-        notes.add(Code.VALUE_INVALID, ref.field, "expected allow or deny", relationship, f"{path}/@relationship")
+        whole = f'relationship="{relationship}": {text.strip()}'
+        notes.add(Code.VALUE_INVALID, ref.field, "expected allow or deny", whole, f"{path}/@relationship")
         draft.restrict(subject, True, (), notes)
         return
     if word != relationship:

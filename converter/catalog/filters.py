@@ -2,25 +2,24 @@
 
 import operator
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
-from ...codecs import codec_of
-from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.dates import has_passed, instant_of
-from ...codecs.urls import URL_READERS
-from ...errors import UsageError
-from ...findings.codes import Code
-from ...findings.note import Context
-from ...findings.notes import Notes
-from ...formats.base import Filtered, Record
-from ...model.fields import Field
-from ...model.video import Video
-from ...options import Options
-from ...tables.check import field_chain, leaf_of
-from .base import Transform
+from ..codecs import codec_of
+from ..codecs.codec import FieldRef, read_or_note
+from ..codecs.dates import has_passed, instant_of
+from ..codecs.urls import URL_READERS
+from ..errors import UsageError
+from ..findings.codes import Code
+from ..findings.note import Context
+from ..findings.notes import Notes
+from ..model.fields import Field
+from ..model.video import Video
+from ..options import Options
+from ..tables.check import field_chain, leaf_of
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "!=": operator.eq,
@@ -111,20 +110,21 @@ class Condition:
         return matches != (self.sign == "!=")
 
 
-class Filter(Transform):
+class Filter:
+    """Every filter of a run is listed here, for each command and for `read`."""
+
     def __init__(self, options: Options, context: Context) -> None:
-        self.conditions = [Condition(text, context) for text in options["where"]]
-        self.drops_expired, self.context = options["drop_expired"], context
-        self.is_used = bool(self.conditions or self.drops_expired)
+        # Each says whether a video is kept. They must pickle.
+        self.tests: list[Callable[[Video], bool]] = [Condition(text, context).holds for text in options["where"]]
+        if options["drop_expired"]:
+            self.tests.append(partial(_is_unexpired, context))
 
     def keeps(self, video: Video) -> bool:
-        if self.drops_expired and video.expires and has_passed(video.expires, self.context):
-            return False
-        return all(condition.holds(video) for condition in self.conditions)
+        return all(test(video) for test in self.tests)
 
-    def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
-        if not self.keeps(video):
-            record.item, record.notes = Filtered(), Notes()
+
+def _is_unexpired(context: Context, video: Video) -> bool:
+    return not (video.expires and has_passed(video.expires, context))
 
 
 class Order:

@@ -1,0 +1,273 @@
+"""Decides which statements are about the same video, and which about the same entry: a video on one page.
+
+Merging, joins, `diff` and `inject` all decide by `identify`. docs/merging.md states its rules for users.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from itertools import chain, pairwise
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from ..codecs.text import shorten
+from ..tables.load import own_table
+from .keys import Keys, has_media, is_bare
+
+# Statements that are known to belong together.
+Group = list[Keys]
+# A sitemap and a feed cut a title to this, so a video is also known by that much of it.
+_SHORT_TITLE = own_table("sitemap").main_row("title").max_length
+
+
+class Identified(NamedTuple):
+    """The statements about one video."""
+
+    entries: list[Group]
+    # Those that name no page of their own, and so are about each of its entries.
+    general: Group
+
+
+class _Rule(NamedTuple):
+    """The groups that share a key are one, if `holds` is true of them and of their statements that have the key."""
+
+    key: Callable[[Keys], tuple[Hashable, ...]]
+    holds: Callable[[list[Group], Group], bool]
+
+
+def identify(statements: list[Keys]) -> list[Identified]:
+    groups = [[keys] for keys in statements]
+    entries = _unite(groups, _SAME_ENTRY)
+    if len(entries) == 1:
+        return [Identified(entries, [])]
+    entry_of = {id(keys): entry for entry in entries for keys in entry}
+    videos = []
+    for group in _unite([entry.copy() for entry in entries], _SAME_VIDEO):
+        its_entries = {id(entry_of[id(keys)]): entry_of[id(keys)] for keys in group}
+        videos.append(_with_general_statements(list(its_entries.values())))
+    return _with_withdrawals(videos)
+
+
+def statements_of(video: Identified) -> Group:
+    return [*chain.from_iterable(video.entries), *video.general]
+
+
+def short_title(keys: Keys) -> str | None:
+    title = keys.title
+    return shorten(title, _SHORT_TITLE) if title and len(title) > _SHORT_TITLE else title
+
+
+def agree(groups: Iterable[Group], name: str) -> bool:
+    """True unless the groups contradict each other in this key. A group that lacks it contradicts none."""
+    common: set[Hashable] | None = None
+    for group in groups:
+        if values := {getattr(keys, name) for keys in group} - {None}:
+            common = values if common is None else common & values
+    return common is None or bool(common)
+
+
+def _unite(groups: list[Group], rules: Iterable[_Rule]) -> list[Group]:
+    for rule in rules:
+        if len(groups) < 2:
+            break
+        sharing: dict[Hashable, list[tuple[int, Keys]]] = defaultdict(list)
+        for index, group in enumerate(groups):
+            for keys in group:
+                if None not in (key := rule.key(keys)):
+                    sharing[key].append((index, keys))
+        leaders = list(range(len(groups)))
+        for holders in sharing.values():
+            if len(holders) < 2:
+                continue
+            first, *others = sorted({leader_of(index, leaders) for index, _ in holders})
+            if others and rule.holds([groups[index] for index in (first, *others)], [keys for _, keys in holders]):
+                for index in others:
+                    groups[first] += groups[index]
+                    groups[index], leaders[index] = [], first
+        groups = [group for group in groups if group]
+    return groups
+
+
+def leader_of(index: int, leaders: Any) -> int:
+    """Find the first of a united set. `leaders` is a list or an array in which each points at an earlier one."""
+    while leaders[index] != index:
+        leaders[index] = leaders[leaders[index]]
+        index = leaders[index]
+    return index
+
+
+def _are_of_different_inputs(groups: list[Group]) -> bool:
+    inputs = [{keys.input for keys in group} for group in groups]
+    return len(set().union(*inputs)) == sum(map(len, inputs))
+
+
+def _count_with_media(groups: list[Group]) -> int:
+    return sum(any(map(has_media, group)) for group in groups)
+
+
+def is_notice(group: Group) -> bool:
+    """True if all that it says is that a video is withdrawn, without naming a file or a player."""
+    return all(keys.is_withdrawn and not has_media(keys) for keys in group)
+
+
+def _always(groups: list[Group], holders: Group) -> bool:
+    return True
+
+
+def _files_agree(groups: list[Group], holders: Group) -> bool:
+    return agree(groups, "file")
+
+
+def _player_shows_one_video(groups: list[Group], holders: Group) -> bool:
+    # One player may serve all the videos of a site.
+    may_be_generic = not (holders[0].is_on_platform or _are_of_different_inputs(groups))
+    return agree(groups, "file") and (not may_be_generic or agree(groups, "id") or agree(groups, "title"))
+
+
+def _id_names_one_video(groups: list[Group], holders: Group) -> bool:
+    if len({keys.scope for keys in holders} - {None}) > 1 or not (agree(groups, "file") and agree(groups, "player")):
+        return False
+    # The videos of one item share its guid, and one may have only a file and another only a player.
+    return _count_with_media(groups) < 2 or agree(groups, "title") or _are_of_different_inputs(groups)
+
+
+def _later_may_replace(groups: list[Group]) -> bool:
+    """True if each input has one of them at most, and no page would replace what another page says."""
+    if not _are_of_different_inputs(groups) or sum(any(keys.is_from_page for keys in group) for group in groups) > 1:
+        return False
+    for earlier, later in pairwise(sorted(groups, key=lambda group: max(keys.input for keys in group))):
+        # A row of a rejects file corrects its own source. To any other input it adds the video that was missing.
+        if all(keys.is_reject for keys in later) and later[0].source not in {keys.source for keys in earlier}:
+            return False
+    return True
+
+
+def _id_replaces_file(groups: list[Group], holders: Group) -> bool:
+    # A page that was made from the id is no second fact beside it.
+    return _later_may_replace(groups) and not any(keys.has_templated_page for keys in holders)
+
+
+def _title_tells_entry(groups: list[Group], holders: Group) -> bool:
+    if not (agree(groups, "id") and agree(groups, "player")):
+        return False
+    # Nor is a page that was made from the title.
+    has_second_fact = sum(keys.has_templated_page and not keys.id for keys in holders) < 2
+    return _count_with_media(groups) < 2 or (has_second_fact and _later_may_replace(groups))
+
+
+def _cut_title_tells_entry(groups: list[Group], holders: Group) -> bool:
+    whole_titles = {keys.title for keys in holders if keys.title != short_title(keys)}
+    return len(whole_titles) == 1 and _title_tells_entry(groups, holders)
+
+
+def _page_has_one_video(groups: list[Group], holders: Group) -> bool:
+    described = [group for group in groups if not is_notice(group)]
+    return _count_with_media(groups) < 2 and agree(groups, "id") and agree(described, "title")
+
+
+def _has_moved(groups: list[Group], holders: Group) -> bool:
+    last = max(holders, key=attrgetter("input"))
+    has_pages = all(keys.page for keys in holders)
+    return has_pages and not last.is_from_page and agree(groups, "file") and _later_may_replace(groups)
+
+
+def _title_is_all_there_is(groups: list[Group], holders: Group) -> bool:
+    return sum(not all(map(is_bare, group)) for group in groups) < 2 and _are_of_different_inputs(groups)
+
+
+# Surest first.
+_SAME_ENTRY = (
+    _Rule(attrgetter("page", "file"), _always),
+    _Rule(attrgetter("page", "player", "title"), _files_agree),
+    _Rule(attrgetter("page", "player"), _player_shows_one_video),
+    _Rule(attrgetter("page", "id"), _id_names_one_video),
+    _Rule(attrgetter("page", "id"), _id_replaces_file),
+    _Rule(attrgetter("page", "title"), _title_tells_entry),
+    _Rule(lambda keys: (keys.page, short_title(keys), keys.thumbnail), _cut_title_tells_entry),
+    _Rule(lambda keys: (keys.page,), _page_has_one_video),
+    _Rule(attrgetter("id", "file"), _has_moved),
+    _Rule(attrgetter("id", "player"), _has_moved),
+)
+_SAME_VIDEO = (
+    _Rule(lambda keys: (keys.file,), _always),
+    _Rule(attrgetter("player", "title"), _files_agree),
+    _Rule(lambda keys: (keys.player,), _player_shows_one_video),
+    _Rule(attrgetter("scope", "id"), _id_names_one_video),
+    _Rule(lambda keys: (keys.id,), _id_names_one_video),
+    _Rule(lambda keys: (keys.title,), _title_is_all_there_is),
+)
+
+
+def _with_general_statements(entries: list[Group]) -> Identified:
+    placed = [entry for entry in entries if any(map(_names_own_page, entry))]
+    if not placed:
+        return Identified([list(chain.from_iterable(entries))], [])
+    return Identified(placed, [keys for entry in entries if not any(map(_names_own_page, entry)) for keys in entry])
+
+
+def _names_own_page(keys: Keys) -> bool:
+    """The link of a notice, or the page that a template gives a partial row, puts no video on that page."""
+    return keys.page is not None and (has_media(keys) or not (keys.has_templated_page or keys.is_withdrawn))
+
+
+def _with_withdrawals(videos: list[Identified]) -> list[Identified]:
+    """Let a withdrawal reach all the files of its platform's video, or all the videos of its feed's item."""
+    others = []
+    withdrawals = []
+    for video in videos:
+        group = statements_of(video)
+        if all(keys.is_withdrawn for keys in group) and all(keys.is_private or not keys.file for keys in group):
+            withdrawals.append((video, group))
+        else:
+            others.append(video)
+    if not withdrawals:
+        return videos
+    by_key: dict[Hashable, dict[int, Identified]] = defaultdict(dict)
+    for video in others:
+        for keys in statements_of(video):
+            by_key[keys.player][id(video)] = by_key[keys.scope, keys.id][id(video)] = video
+    for withdrawal, group in withdrawals:
+        reached: dict[int, Identified] = {}
+        for keys in group:
+            if keys.is_on_platform:
+                reached |= by_key[keys.player]
+            elif keys.scope and keys.id and is_notice(group):
+                item = [statements_of(video) for video in by_key[keys.scope, keys.id].values()]
+                if agree([*item, group], "page") and agree(item, "input"):
+                    reached |= by_key[keys.scope, keys.id]
+        for video in reached.values():
+            video.general.extend(group)
+        if not reached:
+            others.append(withdrawal)
+    return others
+
+
+def pair(statements: list[Keys]) -> list[tuple[Keys, Keys]]:
+    """Pair the entries of two catalogs, whose `input` is 0 and 1: as one entry, as one video, or else by a lone id."""
+    pairs: list[tuple[Keys, Keys]] = []
+    paired: set[int] = set()
+
+    def take_in_turn(group: Group) -> None:
+        waiting = sorted((keys for keys in group if id(keys) not in paired), key=attrgetter("number"))
+        olds, news = [keys for keys in waiting if not keys.input], [keys for keys in waiting if keys.input]
+        for old, new in zip(olds, news, strict=False):
+            pairs.append((old, new))
+            paired.update((id(old), id(new)))
+
+    for video in identify(statements):
+        for entry in video.entries:
+            take_in_turn(entry)
+        if len(paired) < len(statements):
+            take_in_turn(statements_of(video))
+    left = [[keys] for keys in statements if id(keys) not in paired]
+    for group in _unite(left, _LIKELY_PAIR):
+        take_in_turn(group)
+    return pairs
+
+
+# A wrong pair costs nothing, as its differences are listed. These keep a video whose URLs have changed one video.
+_LIKELY_PAIR = (
+    _Rule(lambda keys: (keys.id,), lambda groups, holders: _are_of_different_inputs(groups)),
+    _Rule(lambda keys: (keys.page, short_title(keys)), _always),
+    _Rule(attrgetter("page", "thumbnail"), lambda groups, holders: agree(groups, "file") and agree(groups, "player")),
+    _Rule(lambda keys: (keys.title, is_bare(keys) or None), _always),
+)

@@ -1,0 +1,46 @@
+"""Decides what becomes of an entry in one output."""
+
+from mypy_extensions import mypyc_attr
+
+from ..codecs.dates import is_ahead
+from ..findings.codes import Code
+from ..findings.note import Context, Note
+from ..findings.notes import Notes
+from ..formats.writer import Writer
+from ..model.restrictions import is_withdrawn
+from ..model.video import Video
+from ..options import Options
+from ..output.listing import Fate
+from .filters import Filter, Order
+
+
+@mypyc_attr(serializable=True)
+class Judge:
+    def __init__(self, writer: Writer, needs_page: bool, options: Options, context: Context) -> None:
+        self.writer, self.needs_page, self.context = writer, needs_page, context
+        self.filter = Filter(options, context)
+        self.order = Order(options["sort"], context)
+        self.limit = options["limit"]
+
+    def fate_of(self, video: Video, is_private: bool, notes: Notes) -> Fate:
+        """Where the output's format is the cause that a video is not written, the reasons are added to `notes`."""
+        if is_private or (self.filter.tests and not self.filter.keeps(video)):
+            return "filtered"
+        reasons = self._objections(video)
+        if reasons and is_withdrawn(video):
+            # A format that can say so writes the withdrawal, so that its readers take the video down.
+            notes.add(Code.VIDEO_WITHDRAWN, "status", video.status)
+            return "filtered"
+        if video.available_from and not self.writer.holds_window and is_ahead(video.available_from, self.context):
+            notes.add(Code.VIDEO_EMBARGOED, "available_from", None, video.available_from)
+            return "filtered"
+        if reasons:
+            notes.found += reasons
+            return "rejected"
+        return "written"
+
+    def _objections(self, video: Video) -> list[Note]:
+        reasons = self.writer.check(video) + self.writer.check_dates(video, self.context)
+        if self.needs_page and not video.page_url and not any(note.field == "page_url" for note in reasons):
+            reasons.append(self.writer.lacking(Code.VIDEO_INCOMPLETE, "page_url"))
+        return reasons

@@ -1,0 +1,86 @@
+"""What tells one video from another. identity.py decides by these alone."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from ..codecs.urls import without_anchor
+from ..formats.base import Origin, Record
+from ..formats.format import Format
+from ..formats.mrss.guids import own_id
+from ..model.restrictions import is_withdrawn
+from ..model.video import Video
+from ..normalize.platforms import Platforms
+
+
+class Keys(Struct, array_like=True, gc=False):
+    """The keys of one statement."""
+
+    # The number of its input.
+    input: int
+    page: str | None = None
+    file: str | None = None
+    # For a platform's player, the video's key on that platform.
+    player: str | None = None
+    id: str | None = None
+    # The channel or platform within which the id counts, if that is known.
+    scope: str | None = None
+    title: str | None = None
+    thumbnail: str | None = None
+    # The name of its input. For a row of a rejects file, that of the input which it was rejected from.
+    source: str | None = None
+    # False for a page without videos, and for a damaged record.
+    is_video: bool = False
+    is_on_platform: bool = False
+    is_from_page: bool = False
+    is_reject: bool = False
+    has_templated_page: bool = False
+    is_withdrawn: bool = False
+    is_private: bool = False
+    # Its place among the statements of the run, which is set when it is taken out of the store.
+    number: int = 0
+
+
+def page_key(url: str) -> str:
+    """Return what the spellings of a page's URL share: all but its scheme, anchor, index file and last slash."""
+    path, mark, query = without_anchor(url).partition("//")[2].partition("?")
+    return path.removesuffix("/index.html").removesuffix("/index.htm").removesuffix("/") + mark + query
+
+
+def keys_of(
+    video: Video, record: Record, origin: Origin, format: Format, platforms: Platforms, page_key: Callable[[str], str]
+) -> Keys:
+    match = platforms.identify(video.player_url) if video.player_url else None
+    platform_key = match.key if match else None
+    is_from_page = format.is_page or origin.is_page_file
+    page = page_key(video.page_url) if video.page_url else None
+    if page is None and is_from_page:
+        # A page whose address is not known is still a page of its own.
+        page = f"input {origin.number}"
+    return Keys(
+        origin.number,
+        page,
+        video.content_url,
+        platform_key or video.player_url,
+        own_id(video),
+        format.scope_of_id(video) if video.id else None,
+        video.title,
+        video.thumbnail_url,
+        origin.name if record.rejected_from is None else record.rejected_from,
+        True,
+        platform_key is not None,
+        is_from_page,
+        record.rejected_from is not None,
+        record.is_page_from_template,
+        bool(record.is_private) or is_withdrawn(video),
+        bool(record.is_private),
+    )
+
+
+def has_media(keys: Keys) -> bool:
+    return keys.file is not None or keys.player is not None
+
+
+def is_bare(keys: Keys) -> bool:
+    """True if only its title can tell which video it is about."""
+    return not (keys.page or keys.id or has_media(keys))

@@ -1,0 +1,213 @@
+"""Merges what several statements say of one entry, and carries limits to the other entries of its video."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime, timedelta
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from ..codecs.dates import instant_of
+from ..model.fields import COMPANIONS, gap_fillers
+from ..model.restrictions import RESTRICTIONS, SUBJECTS, is_restriction
+from ..normalize.locations import FILE_FIELDS
+
+# By field. None is an explicit "no limit". PRIVATE stands among the fields for what an export says of privacy.
+Values = dict[str, Any]
+PRIVATE = "is_private"
+_STATUSES = ("active", "blocked", "deleted")
+_WITHDRAWALS = ("status", PRIVATE)
+# Each limit, as the fields that state it together. `noindex` belongs to a page, so it never reaches another.
+_LIMITS = sorted({COMPANIONS.get(name, (name,)) for name in RESTRICTIONS - {"noindex"}} | {(PRIVATE,)})
+_OF_THE_FILE = {*FILE_FIELDS, "renditions", "hashes"} - {"content_url", "duration", "language"}
+# A text that an earlier run cut to a format's limit has at least this many characters.
+_SHORTEST_CUT = 70
+
+
+class Claim(NamedTuple):
+    """What one statement says."""
+
+    input: int
+    values: Values
+    # These fill only what no statement says.
+    defaults: Values
+    # No page is later than another.
+    is_from_page: bool = False
+    # Whether its limits may reach the other entries of its video.
+    reaches_others: bool = True
+
+
+class Merged(NamedTuple):
+    values: Values
+    defaults: Values
+    # Each value that gave way to a different one, with its field.
+    overruled: list[tuple[str, object]]
+
+
+def merge(claims: Iterable[Claim]) -> Merged:
+    """The claims come earliest first. Within one input the stricter limit counts, and a later input's replaces it."""
+    values: Values = {}
+    defaults: Values = {}
+    overruled: list[tuple[str, object]] = []
+    for _, of_input in groupby(claims, lambda claim: None if claim.is_from_page else claim.input):
+        said: Values = {}
+        for claim in of_input:
+            said = _replaced(said, claim.values | _stricter_limits(said, claim.values, overruled), overruled)
+            defaults |= claim.defaults
+        values = _replaced(values, said, overruled)
+    stated = {name: value for name, value in values.items() if value is not None}
+    return Merged(values, gap_fillers(defaults, stated), overruled)
+
+
+def _replaced(old: Values, new: Values, overruled: list[tuple[str, object]]) -> Values:
+    """The new values, with the old ones in their gaps."""
+    if not old:
+        return new
+    old = _without_outdated(old, new)
+    values = gap_fillers(old, new) | new
+    for name, value in old.items():
+        kept = values.get(name)
+        if _is_cut_from(kept, value):
+            values[name] = value
+        elif value not in (None, kept) and not _is_cut_from(value, kept) and name != "unreadable":
+            overruled.append((name, value))
+    if "unreadable" in old:
+        values["unreadable"] = _union(old["unreadable"], new.get("unreadable", ()))
+    return values
+
+
+def _without_outdated(old: Values, new: Values) -> Values:
+    """Leave out what the earlier says only of a file, a page, a title or a value that the later has replaced."""
+    outdated: set[str] = set()
+    if "content_url" in old and new.get("content_url", old["content_url"]) != old["content_url"]:
+        outdated |= _OF_THE_FILE
+    if "page_url" in old and new.get("page_url", old["page_url"]) != old["page_url"]:
+        outdated.add("page")
+    if "title" in new and old.get("description") == old.get("title"):
+        outdated.add("description")
+    old = {name: value for name, value in old.items() if name not in outdated}
+    unreadable = [each for each in old.pop("unreadable", ()) if new.keys().isdisjoint(_fields_with(each.name))]
+    return old | {"unreadable": tuple(unreadable)} if unreadable else old
+
+
+def _fields_with(name: str) -> tuple[str, ...]:
+    return COMPANIONS.get(name, (name,))
+
+
+def _is_cut_from(part: object, whole: object) -> bool:
+    if not (isinstance(part, str) and isinstance(whole, str)):
+        return False
+    return _SHORTEST_CUT <= len(part) < len(whole) and " " in part and whole.startswith(part)
+
+
+def _stricter_limits(old: Values, new: Values, overruled: list[tuple[str, object]]) -> Values:
+    """The limits that follow from two statements of one input, in either order."""
+    limits = {}
+    for name, value in old.items():
+        if value is None or not (name in RESTRICTIONS or name in (PRIVATE, "unreadable")):
+            continue
+        other = new.get(name)
+        limits[name] = value if other is None else _stricter(name, value, other)
+        if other not in (None, limits[name]) and name != "unreadable":
+            overruled.append((name, other))
+    if "status_reason" in old and limits.get("status") != new.get("status"):
+        limits["status_reason"] = old["status_reason"]
+    return limits
+
+
+def _stricter(name: str, one: Any, other: Any) -> object:
+    if name.startswith("allowed_"):
+        return one if set(one) == set(other) else type(one)(sorted(set(one) & set(other)))
+    if name == "status":
+        return max(one, other, key=_STATUSES.index)
+    if name == "expires":
+        return min(one, other, key=_end_of)
+    if name == "available_from":
+        return max(one, other, key=instant_of)
+    if isinstance(one, bool):
+        return one if _holds_back(name, one) else other
+    return _union(one, other)
+
+
+def _end_of(moment: date) -> tuple[datetime, timedelta]:
+    """A day lasts until it is over, so any time on that day is earlier."""
+    start = instant_of(moment)
+    if isinstance(moment, datetime):
+        return start, timedelta()
+    return start.replace(hour=23, minute=59, second=59), timedelta(seconds=1)
+
+
+def _union(one: Any, other: Any) -> object:
+    return type(one)([*one, *(each for each in other if each not in one)])
+
+
+def _holds_back(name: str, value: object) -> bool:
+    if name == PRIVATE:
+        return value is True
+    if name.startswith("denied_") and name.removeprefix("denied_") in SUBJECTS:
+        return bool(value)
+    return value is not None and is_restriction(name, value)
+
+
+def part_about(fields: tuple[str, ...], values: Mapping[str, Any]) -> Values:
+    """What the values say of one limit, readable or not."""
+    part = {name: values[name] for name in fields if name in values}
+    if unreadable := tuple(each for each in values.get("unreadable", ()) if each.name in fields):
+        part["unreadable"] = unreadable
+    return part
+
+
+def _limits_in(values: Values) -> Iterator[tuple[tuple[str, ...], Values]]:
+    for fields in _LIMITS:
+        part = part_about(fields, values)
+        if "unreadable" in part or any(_holds_back(name, value) for name, value in part.items()):
+            yield fields, part
+
+
+def limits_for(values: Values, of_others: list[Claim]) -> Values:
+    """Of what is said of a video's other entries, the limits that reach the entry with these values."""
+    found: Values = {}
+    for fields, part in _limits_in(merge(of_others).values):
+        if fields[0] in _WITHDRAWALS or not part_about(fields, values):
+            unreadable = (*found.get("unreadable", ()), *part.get("unreadable", ()))
+            found |= part | {"unreadable": unreadable}
+    return found
+
+
+class VideoLimits:
+    """The limits of one video's entries, for its other entries. Of each kind, the latest input's counts."""
+
+    def __init__(self, first_input: int) -> None:
+        """`first_input` is the number of the run's first input."""
+        self._first_input = first_input
+        self._latest: dict[tuple[str, ...], Claim] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._latest)
+
+    def add(self, claims: list[Claim]) -> None:
+        """Take in the claims of one entry."""
+        for fields, part in _limits_in(merge(claims).values):
+            last = next(claim for claim in reversed(claims) if part_about(fields, claim.values))
+            is_withdrawal = fields[0] in _WITHDRAWALS
+            if not (last.reaches_others or (is_withdrawal and not last.is_from_page)):
+                continue
+            known = self._latest.get(fields)
+            if known and known.input == last.input:
+                part = merge([known, Claim(last.input, part, {})]).values
+            if not known or known.input <= last.input:
+                self._latest[fields] = Claim(last.input, part, {})
+
+    def reaching(self, claims: list[Claim]) -> list[Claim]:
+        """The limits that reach the entry with these claims."""
+        found = []
+        for fields, limit in self._latest.items():
+            own = [claim for claim in claims if part_about(fields, claim.values)]
+            if fields[0] in _WITHDRAWALS:
+                is_overruled = any(claim.input > limit.input for claim in own)
+                reaches = not is_overruled and part_about(fields, merge(own).values) != limit.values
+            else:
+                # The first input changes nothing of its own, or an output would change each time that it is read.
+                is_own_input = limit.input == self._first_input and any(claim.input == limit.input for claim in claims)
+                reaches = not own and not is_own_input
+            if reaches:
+                found.append(limit)
+        return found

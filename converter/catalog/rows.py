@@ -1,0 +1,88 @@
+"""What the catalog keeps of each statement, beside its keys and its entry in each output."""
+
+from msgspec import Struct
+
+from ..findings.counts import Key
+from ..model.video import Channel
+from ..output.listing import Fate
+from .store import Packed
+
+
+class InvalidValue(Struct, array_like=True, gc=False):
+    field: str | None
+    why: str | None
+    text: str | None
+
+
+class Statement(Struct, array_like=True, gc=False):
+    """One record of one input."""
+
+    input: str | None
+    line: int | None
+    # The video as JSON, without its channel. Empty for a page or a damaged record.
+    video: bytes = b""
+    format: str = ""
+    # The key of its channel.
+    channel: int = 0
+    # The fields that only a default has set, and those of which it says that there is no limit.
+    defaults: tuple[str, ...] = ()
+    lifted: tuple[str, ...] = ()
+    is_private: bool | None = None
+    # Whether it is from a sitemap, whose pages stay listed when their videos are rejected.
+    keeps_page: bool = False
+    invalid: tuple[InvalidValue, ...] = ()
+    has_unread_parts: bool = False
+
+
+class KeptNote(Struct, array_like=True, gc=False):
+    """A Note whose value is spelled out, so that it can be stored."""
+
+    code: str
+    field: str | None
+    detail: str | None
+    value: str | None
+    path: str | None
+
+
+class RejectedRow(Struct, array_like=True, gc=False):
+    reason: str
+    source: str
+    # By label. An empty one needs filling.
+    cells: dict[str, str]
+
+
+class Remarks(Struct, array_like=True, gc=False):
+    """The part of an outcome that most entries do not have."""
+
+    input: str | None
+    line: int | None
+    label: str | None
+    # The numbers of the inputs that the entry was merged from.
+    inputs: list[int]
+    notes: list[KeptNote] = []
+    reject: RejectedRow | None = None
+    is_embargoed: bool = False
+    has_unread_parts: bool = False
+    # For the HTML report: each field, and whether it was kept, changed or lost.
+    fields: dict[str, str] = {}
+
+
+class Outcome(Struct, array_like=True, gc=False):
+    """What became of a statement. Like its entries, this is only a cache, which a merge refreshes."""
+
+    # In each output. Empty for a page.
+    fates: tuple[Fate, ...] = ()
+    # The key of the set of findings that it has beyond those in its remarks. They are only counted.
+    counted: int = 0
+    remarks: Remarks | None = None
+
+
+class Rows(Struct):
+    """The statements of one batch."""
+
+    packed: Packed
+    channels: dict[int, Channel]
+    finding_sets: dict[int, list[Key]]
+    # Whether a page has details in a namespace of their own.
+    has_prefixes: bool
+    has_videos_without_id: bool

@@ -1,0 +1,201 @@
+"""Merges the statements of each entry in the catalog, and has the outputs judge the merged entry anew."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from datetime import date, datetime
+from operator import attrgetter
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from ..findings.codes import Code
+from ..findings.note import Note
+from ..findings.notes import Notes
+from ..findings.tally import Tally
+from ..model.restrictions import is_withdrawn
+from ..model.video import Named
+from ..normalize.video import normalize
+from ..output.listing import Entry, Fate
+from ..tables.plain import video_from
+from .doubts import Doubts
+from .identity import Group, Identified, identify
+from .keys import Keys
+from .merge import PRIVATE, Claim, Merged, VideoLimits, merge
+from .review import Reviewer
+from .rows import Outcome, Statement
+from .tables import Tables
+
+
+class _Member(NamedTuple):
+    keys: Keys
+    statement: Statement
+    claim: Claim
+
+
+class _Judged(NamedTuple):
+    keys: Keys
+    statement: Statement
+    entries: list[Entry]
+    outcome: Outcome
+
+
+class Settler:
+    def __init__(self, tables: Tables, reviewer: Reviewer, tally: Tally, may_share_page: bytearray) -> None:
+        self._tables, self._reviewer, self._tally = tables, reviewer, tally
+        self.may_share_page = may_share_page
+        self._first_input = min((input for input in tables.inputs if input >= 0), default=0)
+        self._unwritten = frozenset.intersection(*(frozenset(v.judge.writer.declined.fields) for v in reviewer.views))
+
+    def settle_all(self, clusters: Iterable[list[Keys]]) -> None:
+        self._reviewer.begin_batch()
+        with closing(Doubts(self._tables, self._tally)) as doubts:
+            for cluster in clusters:
+                videos = identify(cluster)
+                doubts.check_notices(videos)
+                # A statement that is about several entries is counted with the first.
+                counted: set[int] = set()
+                for video in videos:
+                    for entry in video.entries:
+                        if any(self.may_share_page[keys.number] for keys in entry):
+                            doubts.add_entry(entry)
+                    self._settle_video(video, counted)
+            doubts.check_pages()
+        self._tables.finding_sets |= self._reviewer.finding_sets
+
+    def _settle_video(self, video: Identified, counted: set[int]) -> None:
+        general = [self._load(keys, is_general=True) for keys in video.general]
+        limits = VideoLimits(self._first_input)
+        if len(video.entries) > 1:
+            for entry in video.entries:
+                limits.add([member.claim for member in self._members(entry, general)])
+        for entry in video.entries:
+            if len(entry) == 1 and not (general or limits):
+                continue
+            members = self._members(entry, general)
+            reaching = limits.reaching([member.claim for member in members])
+            if len(members) > 1 or reaching:
+                own = [member for member in members if member.keys.number not in counted]
+                counted.update(keys.number for keys in video.general)
+                self._settle_entry(members, own, reaching)
+
+    def _members(self, entry: Group, general: list[_Member]) -> list[_Member]:
+        members = [self._load(keys, is_general=False) for keys in entry] + general
+        return sorted(members, key=attrgetter("keys.input", "keys.number"))
+
+    def _load(self, keys: Keys, is_general: bool) -> _Member:
+        statement = self._tables.statements[keys.number]
+        values = msgspec.json.decode(statement.video)
+        if is_general:
+            values.pop("page_url", None)
+        # Merging compares these, and only copies the rest.
+        for name in values.keys() & {"expires", "available_from"}:
+            values[name] = (datetime if "T" in values[name] else date).fromisoformat(values[name])
+        if "unreadable" in values:
+            values["unreadable"] = tuple(Named(**each) for each in values["unreadable"])
+        defaults = {name: values.pop(name) for name in statement.defaults if name in values}
+        values = dict.fromkeys(statement.lifted) | values
+        if statement.is_private is not None:
+            values[PRIVATE] = statement.is_private
+        reaches_others = not (keys.is_from_page or keys.is_reject)
+        return _Member(keys, statement, Claim(keys.input, values, defaults, keys.is_from_page, reaches_others))
+
+    def _settle_entry(self, members: list[_Member], own: list[_Member], reaching: list[Claim]) -> None:
+        """`own` are the members whose rows this entry may fill."""
+        claims = sorted([*(member.claim for member in members), *reaching], key=attrgetter("input"))
+        merged, notes = merge(claims), Notes(self._reviewer.context)
+        judged = self._judged_already(members[-1], merged) or self._judge(members, merged, notes)
+        remarks = judged.outcome.remarks
+        if remarks:
+            remarks.inputs = list(dict.fromkeys(member.keys.input for member in members))
+        self._place(judged, own)
+        if any(entry.body for entry in judged.entries):
+            for name, value in merged.overruled:
+                if name not in self._unwritten and name not in (PRIVATE, "page"):
+                    notes.add(Code.MERGE_CONFLICT, name, None, value)
+            for claim in reaching:
+                for name, value in claim.values.items():
+                    if value is not None:
+                        notes.add(Code.FIELD_INFERRED, name, "taken from another entry of the same video", value)
+        label = judged.keys.id if judged.keys.is_private else judged.keys.title
+        self._tally.add(notes, judged.statement.input, judged.statement.line, label)
+        for member in own[1:]:
+            self._tally.add([Note(Code.VIDEO_MERGED)], member.statement.input, member.statement.line, label)
+
+    def _judged_already(self, last: _Member, merged: Merged) -> _Judged | None:
+        """What the outputs made of the last statement still holds, if the others add nothing to it."""
+        if (merged.values, merged.defaults) != (last.claim.values, last.claim.defaults):
+            return None
+        number = last.keys.number
+        entries = [column[number] for column in self._tables.entries]
+        # A general statement was judged with its own page, and its row may stand for another entry by now.
+        if not all(entry.fate == "written" for entry in entries) or "page_url" not in merged.values | merged.defaults:
+            return None
+        return _Judged(last.keys, last.statement, entries, self._tables.outcomes[number])
+
+    def _judge(self, members: list[_Member], merged: Merged, notes: Notes) -> _Judged:
+        values = merged.values | merged.defaults
+        is_private = values.pop(PRIVATE, None)
+        # Each value has been reported on already. Together they may clash, as a page and a player that are one URL.
+        video, clashes = video_from(values, Notes(notes.context)), Notes(notes.context)
+        normalize(video, clashes)
+        if not is_private:
+            notes.found += [note for note in clashes if note.code in (Code.LOCATION_CORRECTED, Code.VALUE_INVALID)]
+        statements = [member.statement for member in members]
+        statement = Statement(
+            statements[-1].input,
+            statements[-1].line,
+            msgspec.json.encode(video),
+            statements[-1].format,
+            next((each.channel for each in statements if each.channel), 0),
+            is_private=is_private,
+            keeps_page=any(each.keeps_page for each in statements),
+            invalid=tuple(value for each in statements for value in each.invalid),
+            has_unread_parts=any(each.has_unread_parts for each in statements),
+        )
+        keys = _merged_keys(members, values.get("page_url"))
+        keys.title, keys.is_private = video.title, bool(is_private)
+        keys.is_withdrawn = keys.is_private or is_withdrawn(video)
+        video.channel = self._tables.channels.get(statement.channel)
+        return _Judged(keys, statement, *self._reviewer.review(video, statement, keys, notes.found))
+
+    def _place(self, judged: _Judged, members: list[_Member]) -> None:
+        """Put the entry where its video was first mentioned, and leave in the other rows what they say of a page."""
+        tables, views = self._tables, self._reviewer.views
+        # A row that holds the details of another page has to go on holding them.
+        free = [each for each in members if each.keys.page == judged.keys.page or "page" not in each.claim.values]
+        free.sort(key=attrgetter("keys.number"))
+        first_of_input = {member.keys.input: member for member in reversed(free)}
+        for member in members:
+            number, is_first = member.keys.number, member is free[0]
+            fates: list[Fate] = []
+            for view, column, entry in zip(views, tables.entries, judged.entries, strict=True):
+                is_in_own_file = view.is_per_input and entry.body and member is first_of_input.get(member.keys.input)
+                new = replace(entry) if is_first or is_in_own_file else Entry(entry.page, "merged")
+                new.channel = member.statement.channel or judged.statement.channel
+                new.details = None
+                if "page" in member.claim.values and view.lists_pages:
+                    old = column[number]
+                    new.head, new.details, new.has_left_page = None, old.details, judged.keys.is_withdrawn
+                    if member.keys.page != judged.keys.page:
+                        new.page, new.has_left_page = old.page, True
+                column[number] = new
+                fates.append(new.fate or "merged")
+            tables.outcomes[number] = judged.outcome if is_first else Outcome(tuple(fates))
+            if set(fates) != {"merged"}:
+                tables.statements[number] = judged.statement
+            self.may_share_page[number] = True
+
+
+def _merged_keys(members: list[_Member], page_url: str | None) -> Keys:
+    keys = replace(members[-1].keys, page=None, is_from_page=all(member.keys.is_from_page for member in members))
+    for member in members:
+        own, claim = member.keys, member.claim
+        keys.file, keys.thumbnail = own.file or keys.file, own.thumbnail or keys.thumbnail
+        if own.player:
+            keys.player, keys.is_on_platform = own.player, own.is_on_platform
+        if own.id:
+            keys.id, keys.scope = own.id, own.scope
+        if (claim.values.get("page_url") or claim.defaults.get("page_url")) == page_url:
+            keys.page = own.page
+    return keys

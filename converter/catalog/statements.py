@@ -1,0 +1,138 @@
+"""Turns the records of a batch into rows of the catalog. Workers do this."""
+
+from collections.abc import Callable
+from typing import Final
+
+import msgspec
+from msgspec.structs import replace
+
+from ..codecs.urls import without_anchor
+from ..findings.codes import Code
+from ..findings.note import Note
+from ..findings.notes import Notes
+from ..formats.base import Origin, Record
+from ..formats.format import Format
+from ..model.video import Channel, Page, Video
+from ..normalize.platforms import platforms_of
+from ..output.listing import Entry, Fate, prefixes_in
+from .keys import Keys, keys_of
+from .review import Reviewer, add_new_notes, content_key
+from .rows import InvalidValue, Outcome, RejectedRow, Remarks, Rows, Statement
+from .store import pack
+
+_encode: Final = msgspec.json.Encoder().encode
+
+
+class StatementRows:
+    def __init__(
+        self, reviewer: Reviewer, origin: Origin, format: Format, page_key: Callable[[str], str], is_output: bool
+    ) -> None:
+        """`is_output`: whether the run replaces this input. An output has the ids of many channels."""
+        reviewer.begin_batch()
+        self._reviewer, self._origin, self._format = reviewer, origin, format
+        self._page_key, self._is_output = page_key, is_output
+        self._platforms = platforms_of(reviewer.context)
+        self._keeps_pages = origin.keeps_pages and format.lists_pages
+        self._rows_hold_pages = any(view.judge.writer.holds_raw_text for view in reviewer.views)
+        self.keys: list[Keys] = []
+        self._statements: list[Statement] = []
+        self._outcomes: list[Outcome] = []
+        self._entries: list[list[Entry]] = []
+        self._channels: dict[int, Channel] = {}
+        self._last_channel: Channel | None = None
+        self._channel_key = 0
+        self._last_page: Page | None = None
+        self._has_videos_without_id = False
+        self.video_count = 0
+
+    def add_video(self, video: Video, record: Record) -> None:
+        keys = keys_of(video, record, self._origin, self._format, self._platforms, self._page_key)
+        if self._is_output:
+            keys.scope = None
+        self._has_videos_without_id |= keys.id is None
+        # The videos of one <url> share its details, which only the first need carry.
+        page = None if video.page is self._last_page else video.page
+        self._last_page = video.page
+        state = _encode(replace(video, channel=None, page=video.page if self._rows_hold_pages else page))
+        statement = Statement(
+            self._origin.name,
+            record.line,
+            state,
+            self._format.name,
+            self._key_of(video.channel),
+            record.defaults,
+            record.lifted,
+            record.is_private,
+            self._keeps_pages,
+        )
+        for note in record.notes.found:
+            if note.code is Code.VALUE_INVALID:
+                text = note.value if isinstance(note.value, str) else None
+                statement.invalid += (InvalidValue(note.field, note.detail, text),)
+            elif note.code is Code.NODE_UNMAPPED:
+                statement.has_unread_parts = True
+        entries, outcome = self._reviewer.review(video, statement, keys, record.notes.found)
+        if page:
+            self._add_details(entries, video.page_url, page, record.notes)
+        self.video_count += 1
+        self._add(keys, statement, outcome, entries)
+
+    def add_page(self, page: Page, record: Record) -> bool:
+        """Returns whether every output lists the page, which has no video."""
+        if not self._keeps_pages:
+            return False
+        entries = [Entry() for _ in self._reviewer.views]
+        self._add_details(entries, page.page_url, replace(page, page_url=None), record.notes)
+        listing = [entry for entry, view in zip(entries, self._reviewer.views, strict=True) if view.lists_pages]
+        for entry in listing:
+            entry.keeps_page = entry.head is not None
+        if listing and listing[0].head is None:
+            record.notes.add(Code.PAGE_UNUSABLE, "page_url", None, page.page_url)
+        elif listing:
+            keys = Keys(self._origin.number, self._page_key(page.page_url or ""))
+            self._add(keys, Statement(self._origin.name, record.line), Outcome(), entries)
+        return len(listing) == len(entries)
+
+    def add_without_video(self, fate: Fate, record: Record, reject: RejectedRow | None) -> None:
+        """Add a damaged record, or one that a hook has dropped."""
+        views, name = self._reviewer.views, self._origin.name
+        inputs = [self._origin.number] if fate == "filtered" else []
+        outcome = Outcome((fate,) * len(views), 0, Remarks(name, record.line, None, inputs, reject=reject))
+        self.video_count += 1
+        self._add(Keys(self._origin.number), Statement(name, record.line), outcome, [Entry() for _ in views])
+
+    def _add_details(self, entries: list[Entry], url: str | None, page: Page, read_notes: Notes) -> None:
+        found: list[Note] = []
+        for entry, view in zip(entries, self._reviewer.views, strict=True):
+            notes = Notes(self._reviewer.context)
+            if head := view.judge.writer.page_head(url, page, notes) if view.lists_pages else None:
+                entry.page, entry.head = without_anchor(url or ""), head
+                entry.details = None if page == Page() else _encode(page)
+            add_new_notes(found, notes.found)
+        read_notes.found += found
+
+    def _add(self, keys: Keys, statement: Statement, outcome: Outcome, entries: list[Entry]) -> None:
+        self.keys.append(keys)
+        self._statements.append(statement)
+        self._outcomes.append(outcome)
+        self._entries.append(entries)
+
+    def _key_of(self, channel: Channel | None) -> int:
+        if channel is not self._last_channel:
+            self._last_channel, self._channel_key = channel, content_key(channel) if channel else 0
+            if channel:
+                self._channels[self._channel_key] = channel
+        return self._channel_key
+
+    def pack(self) -> Rows | None:
+        if not self.keys:
+            return None
+        by_output = list(zip(*self._entries, strict=True))
+        heads = [entry.head for entries in by_output for entry in entries if entry.details and entry.head]
+        return Rows(
+            pack([self.keys, self._statements, self._outcomes, *by_output]),
+            self._channels,
+            self._reviewer.finding_sets,
+            bool(prefixes_in(b"".join(heads))),
+            self._has_videos_without_id,
+        )

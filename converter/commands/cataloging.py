@@ -1,0 +1,89 @@
+"""Reads a source into a catalog, for `convert`, `diff` and `inject` alike."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+from mypy_extensions import mypyc_attr
+
+from ..catalog.catalog import Catalog
+from ..catalog.keys import page_key
+from ..catalog.review import Reviewer
+from ..catalog.statements import StatementRows
+from ..engine.held import Gathered
+from ..engine.stages import Stages, page_left_out
+from ..engine.survey import surveyed
+from ..engine.titles import Titles
+from ..findings.codes import UNFINISHED, Code
+from ..findings.tally import Tally
+from ..formats.base import Batch, Damaged, Filtered, Origin, Record
+from ..model.video import Page, Video
+from ..output.staging import writing_to_disk
+from .outcome import BatchOutcome, InputOutcome
+from .run import BatchTask, Run
+
+# After one of these, something of the input is in no output.
+_SKIPPED = frozenset({Code.ITEM_WITHOUT_VIDEO, Code.PAGE_UNUSABLE, Code.RECORD_UNREADABLE, Code.PAGE_WITHOUT_VIDEO})
+
+
+@mypyc_attr(serializable=True)
+class CatalogTask(BatchTask[BatchOutcome]):
+    def __init__(self, run: Run, stages: Stages, reviewer: Reviewer) -> None:
+        super().__init__(run, stages.options)
+        self.stages, self.reviewer = stages, reviewer
+        # What tells one page from another.
+        self.page_key: Callable[[str], str] = page_key
+        # The real paths of the inputs that the run replaces.
+        self.outputs_read: set[str] = set()
+        # None stands for every code.
+        self.reported_codes: set[Code] | None = None
+
+    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> BatchOutcome:
+        origin, outcome, titles = batch.origin, InputOutcome(), Titles()
+        is_output = bool(self.outputs_read and origin.name and os.path.realpath(origin.name) in self.outputs_read)
+        rows = StatementRows(self.reviewer, origin, self.stages.formats.of(origin), self.page_key, is_output)
+        for records in self.stages.records(batch, gathered):
+            titles.add_records(records)
+            for record in records:
+                if isinstance(record.item, Video):
+                    rows.add_video(record.item, record)
+                else:
+                    self._add_other(record, rows, origin, outcome)
+            for record in records:
+                if notes := self.reviewer.without_kept_extensions(record.notes.found):
+                    if self.reported_codes is not None:
+                        notes = [note for note in notes if note.code in self.reported_codes]
+                    tally.add(notes, origin.name, record.line, record.label)
+        tally.count_input(batch.counted_input, rows.video_count)
+        pages = {keys.page for keys in rows.keys if keys.page} if self.options["crawl"] else set()
+        return BatchOutcome(rows.pack(), outcome, titles, batch.problem, pages)
+
+    def _add_other(self, record: Record, rows: StatementRows, origin: Origin, outcome: InputOutcome) -> None:
+        item, reviewer = record.item, self.reviewer
+        if isinstance(item, Page) and not rows.add_page(item, record):
+            own = record.notes.found if any(view.lists_pages for view in reviewer.views) and origin.keeps_pages else []
+            record.notes.found = own + page_left_out(item)
+        elif isinstance(item, Filtered):
+            rows.add_without_video("filtered", record, None)
+        elif isinstance(item, Damaged):
+            reject = reviewer.rejects.of_damaged(item.text, record, origin.name) if reviewer.rejects else None
+            rows.add_without_video("rejected", record, reject)
+            outcome.damaged += 1
+        codes = {note.code for note in record.notes}
+        outcome.failed |= not codes.isdisjoint(UNFINISHED)
+        if not (isinstance(item, Damaged) or codes.isdisjoint(_SKIPPED)):
+            outcome.skipped += 1
+
+
+def read_into(
+    catalog: Catalog, run: Run, task: CatalogTask, batches: Iterable[Batch]
+) -> Iterator[tuple[Origin, BatchOutcome]]:
+    """Add each batch to the catalog, and yield what became of it."""
+    stages = task.stages
+    if stages.join:
+        batches = chain(surveyed(stages, batches, run.options["jobs"], run.show_progress), stages.join.take_retyped())
+    for origin, outcome in run.outcomes(task, batches, stages.formats):
+        if outcome.rows:
+            with writing_to_disk():
+                catalog.add(origin.number, outcome.rows)
+        yield origin, outcome

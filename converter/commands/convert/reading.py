@@ -1,0 +1,127 @@
+"""Fills the catalog of a conversion, and notes what became of each input."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ...catalog.catalog import Catalog
+from ...catalog.keys import page_key
+from ...catalog.review import Reviewer
+from ...engine.stages import Stages
+from ...engine.titles import TitleCheck
+from ...findings.codes import Code
+from ...findings.note import Note
+from ...formats import Formats
+from ...formats.base import Batch, Origin, label_of
+from ...formats.mrss.guids import own_id
+from ...model.video import Video
+from ...output.staging import writing_to_disk
+from ...sources.inputs import RECORDS_A_BATCH, Source
+from ..cataloging import CatalogTask, read_into
+from ..outcome import InputOutcome
+from ..run import Run
+from ..unchecked import Crawl
+from .guard import Guard
+from .output import OutputWriter
+
+if TYPE_CHECKING:
+    from .rejects import RejectsFile
+
+
+class Reading:
+    def __init__(self, run: Run, formats: Formats, outputs: list[OutputWriter], rejects: "RejectsFile | None") -> None:
+        self._run, self._outputs, self._rejects = run, outputs, rejects
+        renderers = [output.renderer for output in outputs]
+        holds_extensions = any("extensions" not in each.writer.declined.fields for each in renderers)
+        stages = Stages(run.options, formats, run.tally, holds_extensions or bool(run.options["hook"]))
+        reviewer = Reviewer(
+            list(renderers),
+            formats.context(run.options),
+            rejects.rows if rejects else None,
+            run.counts_fields,
+            run.keeps_events,
+        )
+        self.catalog = Catalog(reviewer, run.tally)
+        self._task = CatalogTask(run, stages, reviewer)
+        self._task.outputs_read = {str(output.location.real) for output in outputs} & run.named_paths
+        self._folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
+        self.guard = Guard(run, run.open_inputs(formats, is_output=self._is_own_file), {})
+        # By number. Only an output with a file for each input needs them.
+        self.origins: dict[int, Origin] = {}
+        # The inputs that the run replaces, so that it holds the only copy of their videos.
+        self._replaced: set[int] = set()
+
+    def _is_own_file(self, real: str) -> bool:
+        if self._run.is_own_file(real) or (self._rejects and self._rejects.is_one_of_its(real)):
+            return True
+        path = Path(real)
+        return any(each.location.holds(path, self._folders) and each.sink.wrote(path) for each in self._outputs)
+
+    def read(self, source: Source) -> None:
+        run, stages = self._run, self._task.stages
+        crawl, titles = Crawl(stages), TitleCheck(run.tally)
+        is_per_input = any(output.is_per_input for output in self._outputs)
+        batches = self.guard.inputs.batches(source, defers_pages=True)
+        for origin, outcome in read_into(self.catalog, run, self._task, batches):
+            if origin.number not in self.guard.outcomes:
+                self._add_input(origin)
+            outcome.input.failed |= outcome.is_unchecked and is_per_input
+            self.guard.outcomes[origin.number].add(outcome.input)
+            titles.add(origin.name, outcome.titles)
+            if run.options["crawl"]:
+                crawl.add(origin, outcome, outcome.is_unchecked)
+            if is_per_input and not outcome.is_skipped:
+                self.origins.setdefault(origin.number, origin)
+        titles.finish()
+        if crawl.unchecked:
+            stages.skip_repeated_changes()
+            for _ in read_into(self.catalog, run, self._task, self._old_entries(crawl)):
+                pass
+        stages.report_unused(run.used, run.tally)
+        with writing_to_disk():
+            self.catalog.merge()
+            self._account()
+
+    def _add_input(self, origin: Origin) -> None:
+        self.guard.outcomes[origin.number] = InputOutcome()
+        if origin.name and not origin.fetched:
+            real = os.path.realpath(origin.name)
+            self.guard.numbers[real] = origin.number
+            is_rejects = self._rejects and real == os.path.realpath(self._rejects.path)
+            if is_rejects or any(output.replaces(real) for output in self._outputs):
+                self._replaced.add(origin.number)
+
+    def _old_entries(self, crawl: Crawl) -> Iterator[Batch]:
+        """The entries of the pages that could not be checked, from each old output, as inputs before all others."""
+        old = [each for each in self._outputs if each.main_path and each.main_path.is_file() and not each.is_per_input]
+        crawl.look_among(_page_of(video) for output in old for video in output.old_videos())
+        # The first output's word comes last, and so counts.
+        for number, output in enumerate(old, 1):
+            kept = (self._kept(video, output) for video in output.old_videos() if crawl.covers(_page_of(video)))
+            while videos := list(islice(kept, RECORDS_A_BATCH)):
+                yield Batch(Origin(None, number=-number, is_page_file=True), videos=videos)
+
+    def _kept(self, video: Video, output: OutputWriter) -> Video:
+        note = Note(Code.ENTRY_KEPT, value=video.page_url)
+        self._run.tally.add([note], str(output.main_path), video=label_of(video), is_source=False)
+        return replace(video, id=own_id(video))
+
+    def _account(self) -> None:
+        for fates, remarks in self.catalog.account():
+            is_only_copy = not self._replaced.isdisjoint(remarks.inputs)
+            # An update must not make a video wait for its day in no file at all.
+            is_rejected = "rejected" in fates or (remarks.is_embargoed and is_only_copy)
+            for number in remarks.inputs:
+                outcome = self.guard.outcomes.setdefault(number, InputOutcome())
+                outcome.rejected += is_rejected
+                outcome.unkept += remarks.has_unread_parts if is_rejected else set(fates) == {"filtered"}
+            if is_rejected and self._rejects and remarks.reject:
+                self._rejects.add(remarks.reject, can_be_made_again=not is_only_copy)
+
+
+def _page_of(video: Video) -> str | None:
+    return page_key(video.page_url) if video.page_url else None

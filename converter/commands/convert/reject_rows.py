@@ -1,0 +1,61 @@
+"""Makes the row of a rejected video: all that was known of it, and an empty cell for each value that it needs."""
+
+from collections.abc import Iterable
+
+from ...catalog.rows import RejectedRow, Statement
+from ...findings.codes import Code
+from ...findings.note import Note
+from ...findings.notes import Notes
+from ...findings.report import Finding
+from ...formats import built_in_formats
+from ...formats.base import Record
+from ...formats.spreadsheet import Csv
+from ...formats.spreadsheet.header import RAW_TEXT
+from ...formats.spreadsheet.writer import CsvWriter
+from ...model.restrictions import LISTS
+from ...model.video import Video
+from ...tables.plain import put_only
+
+# The cells that an editor needs to type out a damaged record.
+_OF_ANY_VIDEO = ("page_url", "title", "thumbnail_url", "content_url", "player_url")
+
+
+def csv_writer() -> CsvWriter:
+    writer = built_in_formats().by_name[Csv.name].writer()
+    assert isinstance(writer, CsvWriter)
+    return writer
+
+
+class RejectRows:
+    def of_video(self, video: Video, statement: Statement, notes: list[Note]) -> RejectedRow:
+        writer = csv_writer()
+        cells = dict(zip(writer.places, writer.cells_of(video, Notes()), strict=True))
+        reasons = [note for note in notes if note.code.kind == "rejected" or note.code is Code.VIDEO_EMBARGOED]
+        invalid = [Note(Code.VALUE_INVALID, value.field, value.why) for value in statement.invalid]
+        for value in statement.invalid:
+            name, text = value.field or "", (value.text or "").strip()
+            # Each value that could not be read goes in the cell where its fix belongs.
+            if name in LISTS:
+                if getattr(video, name) and put_only(name, text)[0] == {name: getattr(video, name)}:
+                    cells[name] = text
+            elif cells.get(name) == "":
+                cells[name] = text
+        wanted = {note.field for note in reasons}
+        if "content_url" in wanted:
+            wanted.add("player_url")
+        labelled = {writer.labels[index]: cells[name] for name, (index, _) in writer.places.items()}
+        kept = {label: cell for label, cell in labelled.items() if cell or label in wanted}
+        return RejectedRow(_reason(invalid + reasons), _place(statement.input, statement.line), kept)
+
+    def of_damaged(self, text: str, record: Record, input: str | None) -> RejectedRow:
+        reasons = [note for note in record.notes if note.code.kind in ("rejected", "invalid")]
+        cells = dict.fromkeys(_OF_ANY_VIDEO, "") | {RAW_TEXT: text.encode(errors="replace").decode()}
+        return RejectedRow(_reason(reasons), _place(input, record.line), cells)
+
+
+def _reason(notes: Iterable[Note]) -> str:
+    return " ".join(dict.fromkeys(Finding(note.code, note.field, note.detail).message for note in notes))
+
+
+def _place(input: str | None, line: int | None) -> str:
+    return f"{input or ''}:{line}" if line else input or ""

@@ -1,0 +1,54 @@
+"""Reads all videos before any is joined, since a row of the --join file that fits two of them must change neither."""
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from itertools import chain
+
+from ..catalog.keys import Keys
+from ..formats.base import Batch
+from ..output.staging import writing_to_disk
+from ..scratch import Pile
+from ..sources.inputs import with_pages_read
+from .held import Gathered, Held, Surveyed
+from .stages import Stages
+from .workers import run_task
+
+
+class _SurveyTask:
+    def __init__(self, stages: Stages) -> None:
+        self._stages = stages
+
+    def __call__(self, bundle: list[Batch]) -> tuple[bytes, list[tuple[int, Keys]], Gathered]:
+        """The batches as they have been read, and each video that has a key of a row, with that row's number."""
+        stages, gathered = self._stages, Gathered()
+        assert stages.join
+        batches, candidates = [], []
+        for batch in with_pages_read(bundle, stages.options):
+            records = list(chain.from_iterable(stages.unchanged_records(batch, gathered)))
+            candidates += stages.join.candidates(records, batch.origin)
+            batches.append(Surveyed.of(batch, records))
+        gathered.pack()
+        return pickle.dumps(batches), candidates, gathered
+
+
+def surveyed(
+    stages: Stages, batches: Iterable[Batch], jobs: int = 1, on_progress: Callable[[], None] = lambda: None
+) -> Iterator[Batch]:
+    """The batches, which wait on disk until the join has seen them all."""
+    assert stages.join
+    task, held = _SurveyTask(stages), Held()
+    # It is filled apart from the join, which workers get a copy of.
+    videos_of_row: dict[int, list[Keys]] = {}
+    with closing(Pile[Batch]()) as pile:
+        for each in (batches, held.batches(stages.formats)):
+            for pickled, candidates, gathered in run_task(task, each, jobs):
+                with writing_to_disk():
+                    pile.add(pickled)
+                    held.take_from(gathered)
+                for row, keys in candidates:
+                    videos_of_row.setdefault(row, []).append(keys)
+                on_progress()
+        stages.join.decide(videos_of_row)
+        videos_of_row.clear()
+        yield from pile
