@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from pathlib import Path
@@ -26,11 +27,31 @@ def pytest_sessionstart(session):
             pytest.exit(f"{path} has changed since it was installed. Run `make test` or `make test-compiled`")
 
 
+def pytest_xdist_auto_num_workers(config):
+    # One more than there are cores, since some tests only wait for a timeout or a retry.
+    return os.cpu_count() + 1
+
+
+def pytest_collection_finish(session):
+    # Every full collection of garbage would otherwise go through all the tests and all that they import.
+    gc.freeze()
+    gc.set_threshold(5000)
+
+
 def pytest_sessionfinish(session):
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
     if skipped and os.environ.get("VIDCROSS_NO_SKIPS"):
         print(f"\n{len(skipped)} tests were skipped, and VIDCROSS_NO_SKIPS forbids that.")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_authorities(tmp_path_factory):
+    """Each run that fetches would load the public certificates, which takes longer than most tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("SSL_CERT_FILE", raising=False)
+        patch.setenv("SSL_CERT_DIR", str(tmp_path_factory.mktemp("authorities")))
+        yield
 
 
 @pytest.fixture

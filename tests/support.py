@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
+import forks
 import pytest
 import vidcross
 
@@ -16,6 +18,8 @@ SHARED = ROOT.parent / "shared"
 CORPUS = SHARED / "corpus"
 FORMATS = ("sitemap", "mrss", "jsonld", "jsonl", "html", "csv")
 COMMAND = [sys.executable, "-m", "vidcross"]
+# `make test-all` sets this. Each process then starts afresh, and tests that draw examples draw more.
+FULL = bool(os.environ.get("VIDCROSS_FULL"))
 
 PAGE = "https://example.com/watch"
 FILE = "https://cdn.example.com/v.mp4"
@@ -26,6 +30,11 @@ CORE = "http://www.sitemaps.org/schemas/sitemap/0.9"
 VIDEO = "http://www.google.com/schemas/sitemap-video/1.1"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
+
+
+def slow(*values, **options):
+    """A case of a parametrized test that only `make test-all` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow, **options)
 
 
 def corpus_rows():
@@ -155,9 +164,19 @@ def lost_fields(report):
     return {finding.field for finding in report.losses}
 
 
-def cli(*arguments, **options):
+def python(code, *arguments, **options):
+    """Runs code in another process. An option such as `env` needs one that starts afresh."""
+    if not FULL and options.keys() <= {"input", "encoding"}:
+        return forks.run(code, *arguments, **options)
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, timeout=forks.SECONDS, **options)
+
+
+def cli(*arguments, before="", **options):
+    """`before` is code that the process runs first."""
+    code = f"{before}\nimport runpy; runpy.run_module('vidcross', run_name='__main__')"
     options.setdefault("encoding", None if isinstance(options.get("input"), bytes) else "utf-8")
-    result = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, timeout=120, **options)
+    result = python(code, *arguments, **options)
     assert "Traceback" not in str(result.stderr), result.stderr
     return result
 

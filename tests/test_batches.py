@@ -8,13 +8,13 @@ import pytest
 import vidcross
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
-from support import feed, node, numbered_item, url, urlset
+from support import FULL, feed, node, numbered_item, url, urlset
 from vidcross import limits
 
 WHOLE = 1 << 25
 SIZES = st.integers(16, 3000)
 DENY = '<media:restriction relationship="deny" type="country">de</media:restriction>'
-PROPERTY = settings(max_examples=max(150, settings().max_examples))
+PROPERTY = settings(max_examples=max(150, settings().max_examples) if FULL else settings().max_examples * 3 // 4)
 
 
 def outcome(document, size):

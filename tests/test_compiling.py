@@ -55,6 +55,7 @@ def test_the_modules_are_compiled_all_together_or_not_at_all():
 
 if is_compiled(MODULES[0]):
 
+    @pytest.mark.slow
     def test_compiled_and_source_give_the_same_bytes_and_findings(tmp_path):
         shutil.copytree(ROOT / "converter", tmp_path / "vidcross")
         shutil.copytree(ROOT / "mappings", tmp_path / "vidcross" / "mappings")

@@ -6,12 +6,16 @@ import html
 import pytest
 import vidcross
 from lxml import etree
-from support import CORPUS, FORMATS, codes, convert, corpus_rows, needs_shared, read
+from support import CORPUS, FORMATS, codes, convert, corpus_rows, needs_shared, read, slow
 from validity import assert_valid, xsd_errors
 
 pytestmark = needs_shared
 ROWS = [row for row in corpus_rows() if "/index-" not in row["file"]]
-each_file = pytest.mark.parametrize("row", ROWS, ids=[row["file"] for row in ROWS])
+# Of the time that the whole corpus takes, these take a third.
+LONGEST = ("accrue-wordpress-beton-747-urls.xml", "vastly-business-podcasts.xml", "ted-talks-video-2014.xml")
+each_file = pytest.mark.parametrize(
+    "row", [slow(row) if row["file"].endswith(LONGEST) else row for row in ROWS], ids=[row["file"] for row in ROWS]
+)
 # Where index.tsv leaves the count open, the reading that docs/reading.md's rules give.
 DOUBTFUL = {
     "feedkit-all-media-elements": 1,  # Two loose files that no title tells apart.

@@ -12,6 +12,7 @@ import vidcross
 from lxml import etree
 from support import (
     FORMATS,
+    FULL,
     PAGE,
     SAMPLES,
     codes,
@@ -225,7 +226,7 @@ MUTATED += ["site/videos/sourdough/index.html", "site/videos/knife-skills/index.
 
 @needs_shared
 @pytest.mark.parametrize("name", MUTATED)
-def test_no_mutant_gives_a_traceback_or_invalid_output(name, count=150):
+def test_no_mutant_gives_a_traceback_or_invalid_output(name, count=150 if FULL else 50):
     written = 0
     for number, mutant in enumerate(mutants(name, count)):
         for to in ("sitemap", FORMATS[1 + number % 5]):

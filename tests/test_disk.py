@@ -2,15 +2,13 @@
 
 import json
 import os
-import resource
 import signal
 import subprocess
-import sys
 from itertools import count
 
 import pytest
 import vidcross
-from support import COMMAND, cli, contents, feed, found, item, numbered_item, save, titles, video
+from support import COMMAND, cli, contents, feed, found, item, numbered_item, python, save, titles, video
 from validity import assert_valid
 
 # Writes five videos, two to a file, and signals itself just before its nth step on the disk.
@@ -50,7 +48,7 @@ def test_a_kill_at_each_step_leaves_one_set_whole(tmp_path, monkeypatch, to, num
         out = folder / "sitemap.xml" if to == "sitemap" else folder
         vidcross.write(map(video, range(5)), out, to=to)
         arguments = (step, int(signal.Signals[number]), "convert", source, "-o", out, "--to", to)
-        result = subprocess.run([sys.executable, "-c", INTERRUPTED_RUN, *map(str, arguments)], capture_output=True)
+        result = python(INTERRUPTED_RUN, *arguments)
         outcomes.append(titles_on_disk(folder, to))
         assert outcomes[-1] in (old, new) and b"Traceback" not in result.stderr
         assert number == "SIGKILL" or not list(folder.glob(".*.tmp"))
@@ -75,12 +73,10 @@ def test_stopping_a_run_with_workers_leaves_nothing_behind(folder, number):
 
 @pytest.mark.parametrize("name", ["out.xml", "out.rss", "out.csv", "out.jsonl.gz"])
 def test_a_write_that_fails_leaves_the_old_output(tmp_path, name):
-    def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-
+    fill_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
     source = save(tmp_path / "feed.xml", feed(*map(numbered_item, range(1000))))
     out = save(tmp_path / "out" / name, "old")
-    result = cli("convert", source, "-o", out, preexec_fn=fill_disk)
+    result = cli("convert", source, "-o", out, before=fill_disk)
     assert result.returncode == 2 and "could not be written" in result.stderr.splitlines()[-1]
     assert contents(out.parent) == {name: b"old"}
 

@@ -240,6 +240,7 @@ def test_certificates_are_checked(tmp_path, monkeypatch):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("localhost").configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.delenv("SSL_CERT_DIR")
     with Site("127.0.0.1", tls) as site:
         by_address = site.serve("/feed", feed(item()), XML)
         by_name = by_address.replace("127.0.0.1", "localhost")

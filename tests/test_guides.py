@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import vidcross
-from support import ROOT, SAMPLES
+from support import ROOT, SAMPLES, slow
 from vidcross.tables.rows import Row
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,9 +20,11 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    return pytest.mark.parametrize(
-        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
-    )
+    code = {page: "".join(blocks(page, language)) for page in PAGES}
+    pages = [
+        slow(page) if "import dask" in text or "from dask" in text else page for page, text in code.items() if text
+    ]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
 @pytest.fixture

@@ -5,10 +5,9 @@ import subprocess
 import sys
 import tomllib
 from datetime import UTC, date, datetime
+from importlib import import_module
 from zoneinfo import ZoneInfo
 
-import pandas
-import polars
 import pytest
 import vidcross
 from support import (
@@ -247,7 +246,7 @@ def test_a_wrong_job_file_says_why(folder, text, message):
         vidcross.convert(config=save(folder / "job.toml", text))
 
 
-@pytest.mark.parametrize("library", [pandas, polars])
+@pytest.mark.parametrize("library", ["pandas", "polars"])
 def test_a_data_frame(library):
     moment = datetime(2024, 3, 31, 8, tzinfo=UTC)
     columns = {
@@ -257,7 +256,7 @@ def test_a_data_frame(library):
         "thumbnail": [THUMBNAIL] * 2,
         "content_url": [FILE] * 2,
     }
-    frame = library.DataFrame(
+    frame = import_module(library).DataFrame(
         columns | {"description": ["Text", None], "tags": [["x", "y"], None], "published": [moment, None]}
     )
     first, second = read(vidcross.dumps(frame, "csv", strict=True))[0]
@@ -266,6 +265,8 @@ def test_a_data_frame(library):
 
 
 def test_gaps_and_arrays_in_rows():
+    import pandas
+
     row = {"title": "A", "description": float("nan"), "expires": pandas.NaT, "uploader": pandas.NA}
     row |= {
         "tags": pandas.array(["x", None]),

@@ -2,17 +2,21 @@
 
 import gzip
 import json
-import resource
 
 import pytest
-from support import cli, convert, feed, item, node, page, read, save, titles
+from support import cli, convert, feed, item, node, page, read, save, slow, titles
 
 MIB = 1 << 20
+CAPS = f"""
+import resource
+resource.setrlimit(resource.RLIMIT_AS, ({700 * MIB}, {700 * MIB}))
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+"""
+LONGEST = ("gzip of XML", "unknown elements", "videos on one page")
 
 
-def capped():
-    resource.setrlimit(resource.RLIMIT_AS, (700 * MIB, 700 * MIB))
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+def cases(table):
+    return [slow(case) if case in LONGEST else case for case in table]
 
 
 def with_entities(declarations, text):
@@ -47,10 +51,10 @@ PAST_A_LIMIT = {
 }
 
 
-@pytest.mark.parametrize("case", PAST_A_LIMIT)
+@pytest.mark.parametrize("case", cases(PAST_A_LIMIT))
 def test_a_refusal_names_its_limit(case, tmp_path):
     make, limit = PAST_A_LIMIT[case]
-    result = cli("convert", save(tmp_path / "input", make()), "--jobs", 1, preexec_fn=capped)
+    result = cli("convert", save(tmp_path / "input", make()), "--jobs", 1, before=CAPS)
     assert result.returncode == 2 and limit in result.stderr and result.stdout == ""
 
 
@@ -74,9 +78,9 @@ AWKWARD = {
 }
 
 
-@pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.parametrize("case", cases(AWKWARD))
 def test_awkward_input_below_the_limits_is_converted(case, tmp_path):
-    result = cli("convert", save(tmp_path / "input", AWKWARD[case]()), "--to", "mrss", preexec_fn=capped)
+    result = cli("convert", save(tmp_path / "input", AWKWARD[case]()), "--to", "mrss", before=CAPS)
     assert result.returncode in (0, 1) and "<item>" in result.stdout
 
 

@@ -1,14 +1,19 @@
-"""The whole job at its real size: 200 legacy feeds become split, indexed sitemaps, and their rejects come back."""
+"""The whole job at its real size: 200 legacy feeds become split, indexed sitemaps, and their rejects come back.
+
+`make test` runs it with 10 feeds, and a limit on URLs that is lowered to match.
+"""
 
 import csv
 import json
+from functools import partial
 
 import pytest
 from lxml import etree
-from support import cli, contents, feed, needs_shared, save
+from support import FULL, cli, contents, feed, needs_shared, save
 from validity import NAMESPACES, xsd, xsd_errors
 
-FEEDS, ITEMS = 200, 260
+FEEDS, ITEMS = 200 if FULL else 10, 260
+URLS = 250 * FEEDS
 VIDEOS = FEEDS * ITEMS
 WITHOUT_THUMBNAIL = range(7, VIDEOS, 1000)
 SITE, CDN = "https://www.example.com", "https://cdn.example.com"
@@ -16,6 +21,7 @@ RUN = (
     f"convert feeds --join pages.csv --rewrite http://old.example/={CDN}/ --sitemap-url {SITE}/videos.xml "
     "--rejects rejects.csv -o public/videos.xml --report report.json"
 ).split()
+cli = partial(cli, before="" if FULL else f"import vidcross.limits; vidcross.limits.SITEMAP_URLS = {URLS}")
 
 
 def has_link(number):
@@ -40,7 +46,7 @@ def published(folder):
     rows = []
     for name in names:
         root = etree.parse(folder / name).getroot()
-        assert xsd_errors(root) == [] and len(root) <= 50_000
+        assert xsd_errors(root) == [] and len(root) <= URLS
         paths = ("s:loc", "v:video/v:content_loc", "v:video/v:thumbnail_loc")
         rows += [tuple(url.findtext(path, None, NAMESPACES) for path in paths) for url in root]
     return sorted(rows)

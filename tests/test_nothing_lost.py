@@ -11,7 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 from msgspec.structs import astuple
-from support import FORMATS, SAMPLES, SHARED, convert, lost_fields, read, video
+from support import FORMATS, FULL, SAMPLES, SHARED, convert, lost_fields, read, video
 from validity import assert_valid
 from vidcross import Named, Rendition, Thumbnail
 from vidcross.model.fields import COMPANIONS, fields_of, stated
@@ -80,7 +80,7 @@ def top_level(fields):
 
 
 @pytest.mark.parametrize("to", FORMATS)
-@settings(max_examples=max(250, settings.default.max_examples))
+@settings(max_examples=max(250 if FULL else 100, settings.default.max_examples))
 @given(original=videos())
 @example(original=settled(extra_thumbnails=(Thumbnail(thumbnail_width=5), Thumbnail(video().thumbnail_url))))
 @example(original=settled(external_ids=(Named(";", "url"),)))
@@ -129,6 +129,7 @@ NAMES = st.sampled_from(["extra", "{urn:other}title", "Extra"])
 
 
 @pytest.mark.parametrize("name", XML_SAMPLES)
+@settings(max_examples=settings.default.max_examples // (1 if FULL else 4))
 @given(data=st.data())
 def test_any_node_added_to_xml_shows(name, data):
     root = etree.parse(SAMPLES / name).getroot()

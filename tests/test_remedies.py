@@ -212,10 +212,11 @@ def die_in_a_worker(video):
     return video
 
 
-def test_one_job_needs_no_worker():
-    source = feed(*map(numbered_item, range(20_000)))
+def test_one_job_needs_no_worker(monkeypatch):
+    monkeypatch.setattr(vidcross.limits, "BATCH_BYTES", 2000)
+    source = feed(*map(numbered_item, range(200)))
     assert "--jobs 1" in attempt(source, hook=die_in_a_worker, jobs=2)[2]
-    assert attempt(source, hook=die_in_a_worker, jobs=1)[1].written == 20_000
+    assert attempt(source, hook=die_in_a_worker, jobs=1)[1].written == 200
 
 
 def test_a_profile_that_was_given_as_a_mapping_is_passed_as_one(folder):
@@ -277,11 +278,12 @@ def test_a_missing_sitemap_is_put_beside_its_index(folder):
     [
         ("tag-order", urlset(url(live="no", duration="5")), {}),
         ("deprecated-tag", urlset(url(category="News")), {"drop_deprecated": True}),
-        ("too-many-urls", page_list(*(f"{PAGE}/{n}" for n in range(50_001))), {}),
+        ("too-many-urls", page_list(*(f"{PAGE}/{n}" for n in range(501))), {}),
     ],
     ids=["order", "deprecated", "count"],
 )
-def test_convert_removes_the_faults_that_name_it(folder, code, document, options):
+def test_convert_removes_the_faults_that_name_it(folder, monkeypatch, code, document, options):
+    monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", 500)
     (fault,) = vidcross.validate(document.encode()).findings
     assert fault.code == code and "`vidcross convert" in fault.message
     said = attempt(document, "out.xml", **options)[2]

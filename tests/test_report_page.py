@@ -5,8 +5,7 @@ import shutil
 
 import pytest
 import vidcross
-from playwright.sync_api import sync_playwright
-from support import SAMPLES, feed, item, numbered_item, save, video
+from support import SAMPLES, feed, item, numbered_item, save, slow, video
 
 HOSTILE = [
     "</script><script>window.hit=1</script>",
@@ -21,25 +20,40 @@ def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not program:
         pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, chromium_sandbox=os.geteuid() != 0)
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all tests, since each new one starts a process."""
+    return browser.new_page(offline=True)
+
+
 @pytest.fixture
-def show(browser, tmp_path):
+def show(tab, tmp_path):
     """Opens the report of a job, and afterwards checks that it asked for nothing and raised no error."""
     path, trouble = tmp_path / "report.html", []
+    listeners = {
+        "request": lambda request: request.url == path.as_uri() or trouble.append(request.url),
+        "pageerror": lambda error: trouble.append(error),
+        "console": lambda message: trouble.append(message.text),
+    }
 
-    def opened(job, *arguments, **settings):
+    def opened(job, *arguments, viewport=None, color_scheme="light"):
         job(*arguments, report=path)
-        tab = browser.new_page(offline=True, **settings)
-        tab.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
-        tab.on("pageerror", lambda error: trouble.append(error))
-        tab.on("console", lambda message: trouble.append(message.text))
+        tab.set_viewport_size(viewport or {"width": 1280, "height": 720})
+        tab.emulate_media(color_scheme=color_scheme)
         tab.goto(path.as_uri())
         return tab
 
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield opened
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert trouble == []
 
 
@@ -84,6 +98,7 @@ def test_input_stays_text_and_fits_a_phone(show, title):
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.slow
 def test_dark_mode(show):
     def brightness(scheme, part):
         tab = show(vidcross.validate, SAMPLES / "sitemap.xml", color_scheme=scheme)
@@ -93,6 +108,7 @@ def test_dark_mode(show):
     assert brightness("light", "color") < 50 < 200 < brightness("light", "backgroundColor")
 
 
+@pytest.mark.slow
 def test_its_size_does_not_follow_the_input(tmp_path):
     def size(count):
         videos = (video(n, bitrate=800, duration="long") for n in range(count))
@@ -110,7 +126,7 @@ def several_inputs(folder):
     return folder / "in"
 
 
-@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("width", [360, slow(1280)])
 def test_the_inputs_can_be_sorted_and_the_rejected_videos_say_what_they_lack(show, tmp_path, width):
     tab = show(
         vidcross.convert, several_inputs(tmp_path), tmp_path / "out.xml", viewport={"width": width, "height": 700}

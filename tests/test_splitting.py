@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 import vidcross
 from lxml import etree
-from support import PAGE, codes, contents, found, needs_shared, page_list, read, video
+from support import PAGE, codes, contents, found, needs_shared, page_list, read, slow, video
 from validity import xsd
 
 URLS, BYTES = 50_000, 52_428_800
@@ -21,28 +21,37 @@ def parts_of(index):
     return [index.with_name(url.rpartition("/")[2]) for url in listed(index)]
 
 
+def test_the_limits_are_googles():
+    assert (vidcross.limits.SITEMAP_URLS, vidcross.limits.SITEMAP_BYTES) == (URLS, BYTES)
+
+
+@pytest.mark.parametrize("urls", [500, slow(URLS)])
 @pytest.mark.parametrize(("to", "entry"), [("sitemap", b"<url>"), ("mrss", b"<item>")])
-def test_the_limit_on_urls(tmp_path, to, entry):
+def test_the_limit_on_urls(tmp_path, monkeypatch, to, entry, urls):
+    monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", urls)
     out = tmp_path / "out.xml"
-    vidcross.write(map(video, range(URLS)), out, to=to, jobs=2)
-    assert list(contents(tmp_path)) == ["out.xml"] and out.read_bytes().count(entry) == URLS
-    report = vidcross.write(map(video, range(URLS + 1)), out, to=to, jobs=2)
-    assert [part.read_bytes().count(entry) for part in parts_of(out)] == [URLS, 1]
+    vidcross.write(map(video, range(urls)), out, to=to, jobs=2)
+    assert list(contents(tmp_path)) == ["out.xml"] and out.read_bytes().count(entry) == urls
+    report = vidcross.write(map(video, range(urls + 1)), out, to=to, jobs=2)
+    assert [part.read_bytes().count(entry) for part in parts_of(out)] == [urls, 1]
     assert found(report, "index-url-inferred") and listed(out)[0].startswith("https://example.com/out-1-")
 
 
+@pytest.mark.parametrize(("size", "tag_size"), [(1_100_000, 100_000), slow(BYTES, 5_000_000)])
 @pytest.mark.parametrize("to", ["sitemap", "mrss"])
-def test_the_limit_on_bytes(tmp_path, to):
+def test_the_limit_on_bytes(tmp_path, monkeypatch, to, size, tag_size):
+    monkeypatch.setattr(vidcross.limits, "SITEMAP_BYTES", size)
+
     def write(padding, name):
-        tags = [*["x" * 5_000_000] * 10, "x" * padding]
+        tags = [*["x" * tag_size] * 10, "x" * padding]
         vidcross.write([video(n, tags=[tag]) for n, tag in enumerate(tags)], tmp_path / name, to=to)
         return tmp_path / name
 
-    room = BYTES - write(1, "out.xml").stat().st_size
-    assert write(1 + room, "out.xml").stat().st_size == BYTES and len(contents(tmp_path)) == 1
+    room = size - write(1, "out.xml").stat().st_size
+    assert write(1 + room, "out.xml").stat().st_size == size and len(contents(tmp_path)) == 1
     # The limit is on the bytes before compression.
     first, second = (gzip.decompress(part.read_bytes()) for part in parts_of(write(2 + room, "out.xml.gz")))
-    assert len(first) < BYTES and [each.title for each in read(second)[0]] == ["Title-10"]
+    assert len(first) < size and [each.title for each in read(second)[0]] == ["Title-10"]
 
 
 @pytest.fixture
@@ -74,6 +83,7 @@ def test_a_page_with_more_videos_than_a_file_holds_is_continued(tmp_path, monkey
     assert all(part.stat().st_size <= 2000 for part in parts_of(tmp_path / "out.xml"))
 
 
+@pytest.mark.slow
 def test_the_videos_of_one_page_are_not_all_in_memory(tmp_path):
     def peak(count):
         tracemalloc.start()

@@ -287,8 +287,10 @@ def test_a_rule(code, failing, passing):
     assert report.ok == (code in WARNINGS)
 
 
-def test_the_limit_on_urls():
-    pages = [f"{PAGE}/{n}" for n in range(50_001)]
+@pytest.mark.parametrize("urls", [500, pytest.param(50_000, marks=pytest.mark.slow)])
+def test_the_limit_on_urls(monkeypatch, urls):
+    monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", urls)
+    pages = [f"{PAGE}/{n}" for n in range(urls + 1)]
     assert codes(validate(page_list(*pages[1:]))) == set()
     assert codes(validate(page_list(*pages))) == {"too-many-urls"}
     assert "too-many-sitemaps" in codes(validate(index(*pages)))
