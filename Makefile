@@ -5,23 +5,34 @@ VENV ?= .venv
 SOURCE_VENV := build/venv-source
 PIP = pip install --quiet --disable-pip-version-check $(CONSTRAINTS)
 SOURCES := setup.py pyproject.toml $(shell find converter mappings -type f ! -name '*.pyc')
+PYTEST = pytest --numprocesses=auto --dist=worksteal
+# The tests to run, as arguments of pytest.
+TESTS ?= -m 'not slow'
+# The tests start many processes, and without cached bytecode each would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-compiled test-lowest lint docs bench
+.PHONY: demo test test-compiled test-lowest test-all lint docs bench
 
 demo: $(VENV)/.installed
 	$(VENV)/bin/vidcross convert samples/feed.xml
 
 test: $(SOURCE_VENV)/.installed-test
-	$(SOURCE_VENV)/bin/pytest --numprocesses=auto
+	$(SOURCE_VENV)/bin/$(PYTEST) $(TESTS)
 
 test-compiled: $(VENV)/.installed-test
-	VIDCROSS_COMPILE=yes $(VENV)/bin/pytest --numprocesses=auto
+	VIDCROSS_COMPILE=yes $(VENV)/bin/$(PYTEST) $(TESTS)
 
-# With each dependency at the lowest version that pyproject.toml allows.
-test-lowest:
+# Each dependency at the lowest version that pyproject.toml allows.
+build/lowest.txt: pyproject.toml
 	mkdir -p build
-	sed -n '/^dependencies/,/^]/s/^ *"\([^>]*\)>=\([^,"]*\).*/\1==\2/p' pyproject.toml > build/lowest.txt
+	sed -n '/^dependencies/,/^]/s/^ *"\([^>]*\)>=\([^,"]*\).*/\1==\2/p' pyproject.toml > $@
+
+test-lowest: build/lowest.txt
 	$(MAKE) test-compiled VENV=build/venv-lowest CONSTRAINTS='--constraint build/lowest.txt'
+
+# Before a release: every test at its full size, on every build.
+test-all:
+	.ci/run --all
 
 lint: $(SOURCE_VENV)/.installed-lint
 	$(SOURCE_VENV)/bin/ruff check .
@@ -48,9 +59,9 @@ $(VENV)/.installed: $(SOURCES) | $(VENV)/bin/pip
 
 # Only the packages of that extra, since pip would compile the project again.
 $(VENV)/.installed-%: $(VENV)/.installed
-	$(VENV)/bin/$(PIP) $$(sed -n 's/^$* = \[\(.*\)\]/\1/p' pyproject.toml | tr -d '",')
+	$(VENV)/bin/$(PIP) --no-compile $$(sed -n 's/^$* = \[\(.*\)\]/\1/p' pyproject.toml | tr -d '",')
 	@touch $@
 
 $(SOURCE_VENV)/.installed-%: pyproject.toml | $(SOURCE_VENV)/bin/pip
-	$(SOURCE_VENV)/bin/$(PIP) --editable '.[$*]'
+	$(SOURCE_VENV)/bin/$(PIP) --no-compile --editable '.[$*]'
 	@touch $@

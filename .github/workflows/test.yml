@@ -14,7 +14,8 @@ jobs:
         include:
           - { python: "3.11", targets: lint test }
           - { python: "3.11", targets: test-lowest }
-          - { python: "3.14", targets: test-compiled }
+          # With the slow tests, one of which compares the compiled build with the source.
+          - { python: "3.14", targets: test-compiled TESTS= }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
