@@ -79,7 +79,7 @@ class Clusters:
             links.append(lambda keys: _link(keys.player, _lacks_file(keys)) if keys.player else None)
             links.append(lambda keys: _link(keys.id, self._is_for_pairing or _lacks_file(keys)) if keys.id else None)
         if self._has_bare:
-            links.append(lambda keys: _link(keys.title, is_bare(keys)) if keys.title else None)
+            links.append(lambda keys: _link(keys.title, is_bare(keys)) if keys.is_video else None)
         return links
 
     def _links(self, across_pages: list[_Link]) -> Iterator[_Hashes]:

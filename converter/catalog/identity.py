@@ -124,7 +124,8 @@ def _player_shows_one_video(groups: list[Group], holders: Group) -> bool:
 
 
 def _id_names_one_video(groups: list[Group], holders: Group) -> bool:
-    if len({keys.scope for keys in holders} - {None}) > 1 or not (agree(groups, "file") and agree(groups, "player")):
+    with_id = ([keys for keys in group if keys.id == holders[0].id] for group in groups)
+    if not (agree(with_id, "scope") and agree(groups, "file") and agree(groups, "player")):
         return False
     # The videos of one item share its guid, and one may have only a file and another only a player.
     return _count_with_media(groups) < 2 or agree(groups, "title") or _are_of_different_inputs(groups)
@@ -269,5 +270,5 @@ _LIKELY_PAIR = (
     _Rule(lambda keys: (keys.id,), lambda groups, holders: _are_of_different_inputs(groups)),
     _Rule(lambda keys: (keys.page, short_title(keys)), _always),
     _Rule(attrgetter("page", "thumbnail"), lambda groups, holders: agree(groups, "file") and agree(groups, "player")),
-    _Rule(lambda keys: (keys.title, is_bare(keys) or None), _always),
+    _Rule(lambda keys: (keys.page or "", keys.title or "", None if has_media(keys) else ""), _always),
 )

@@ -10,6 +10,7 @@ from ..codecs.urls import without_anchor
 from ..findings.codes import Code
 from ..findings.note import Note
 from ..findings.notes import Notes
+from ..findings.redact import show
 from ..formats.base import Origin, Record
 from ..formats.format import Format
 from ..model.video import Channel, Page, Video
@@ -67,8 +68,9 @@ class StatementRows:
         )
         for note in record.notes.found:
             if note.code is Code.VALUE_INVALID:
-                text = note.value if isinstance(note.value, str) else None
-                statement.invalid += (InvalidValue(note.field, note.detail, text),)
+                # A lone surrogate cannot be stored.
+                text = note.value.encode(errors="replace").decode() if isinstance(note.value, str) else None
+                statement.invalid += (InvalidValue(note.field, show(note.detail, 1000), text),)
             elif note.code is Code.NODE_UNMAPPED:
                 statement.has_unread_parts = True
         entries, outcome = self._reviewer.review(video, statement, keys, record.notes.found)

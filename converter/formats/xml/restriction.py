@@ -4,6 +4,7 @@ from ...codecs.codec import FieldRef
 from ...codecs.regions import LIST_READERS
 from ...findings.codes import Code
 from ...findings.notes import Notes
+from ...findings.reasons import Reason
 from ...tables.draft import Draft
 
 
@@ -13,7 +14,8 @@ def read_restriction(subject: str, relationship: str, text: str, path: str, draf
     if word not in ("allow", "deny"):
         # Either reading could open the video where it is barred.
         whole = f'relationship="{relationship}": {text.strip()}'
-        notes.add(Code.VALUE_INVALID, ref.field, "expected allow or deny", whole, f"{path}/@relationship")
+        reason = None if relationship else Reason.PART_MISSING
+        notes.add(Code.VALUE_INVALID, ref.field, "expected allow or deny", whole, f"{path}/@relationship", reason)
         draft.restrict(subject, True, (), notes)
         return
     if word != relationship:
