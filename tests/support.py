@@ -63,6 +63,10 @@ def numbered_item(number, extra=""):
     return item(extra, title=f"Title {number}", link=f"{PAGE}/{number}", content=content)
 
 
+def item_without_page(number, title="No page"):
+    return item(title=title, link="", content=f'<media:content url="{FILE}?{number}" medium="video"/>')
+
+
 def feed(*items, channel="", xmlns=""):
     """Its first item is on line 3."""
     return (

@@ -9,7 +9,22 @@ import subprocess
 
 import pytest
 import vidcross
-from support import COMMAND, FILE, PAGE, SAMPLES, cli, feed, item, node, numbered_item, save, titles, url, urlset
+from support import (
+    COMMAND,
+    FILE,
+    PAGE,
+    SAMPLES,
+    cli,
+    feed,
+    item,
+    item_without_page,
+    node,
+    numbered_item,
+    save,
+    titles,
+    url,
+    urlset,
+)
 
 WITH_BITRATE = feed(item(content=f'<media:content url="{FILE}" medium="video" bitrate="800"/>'))
 ONE_REJECTED = feed(numbered_item(1), item(title="No page", link=""))
@@ -129,7 +144,7 @@ def test_strict_writes_nothing_until_each_loss_is_accepted(folder):
 
 
 def test_the_json_report_keeps_examples_and_the_others_every_finding(folder):
-    save(folder / "feed.xml", feed(numbered_item(0), *[item(title="=No page", link="")] * 10))
+    save(folder / "feed.xml", feed(numbered_item(0), *(item_without_page(n, "=No page") for n in range(10))))
     for ending in ("json", "jsonl", "csv"):
         cli("convert", "feed.xml", "--report", f"report.{ending}")
     summed = json.loads((folder / "report.json").read_bytes())

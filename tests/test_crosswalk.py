@@ -313,11 +313,6 @@ def test_allow_minus_deny():
         '<media:restriction relationship="deny">all</media:restriction>',
         '<media:restriction relationship="allow">none</media:restriction>',
         '<media:restriction relationship="allow" type="country"/>',
-        '<media:restriction relationship="allow" type="country">narnia</media:restriction>',
-        '<media:restriction relationship="deny" type="country">us narnia</media:restriction>',
-        '<media:restriction type="country">us</media:restriction>',
-        '<media:status state="blocked"/>',
-        '<media:status state="deleted"/>',
     ],
 )
 def test_a_barred_video_is_never_advertised(bar, to):
@@ -325,6 +320,31 @@ def test_a_barred_video_is_never_advertised(bar, to):
     assert (output, report.rejected) == ("", 1) and "video-barred" in codes(report)
     # A feed can say so, and still does after a trip to itself.
     assert convert(convert(feed(item(bar)), "mrss")[0], to)[1].rejected == 1
+
+
+@pytest.mark.parametrize("to", ["sitemap", "jsonld", "mrss"])
+@pytest.mark.parametrize(
+    "bar",
+    [
+        '<media:restriction relationship="allow" type="country">narnia</media:restriction>',
+        '<media:restriction relationship="deny" type="country">us narnia</media:restriction>',
+        '<media:restriction type="country">us</media:restriction>',
+    ],
+)
+def test_a_video_whose_list_cannot_be_read_is_never_advertised(bar, to):
+    output, report = convert(feed(item(bar)), to)
+    assert (output, report.rejected) == ("", 1) and found(report, "video-barred", "allowed_countries").count == 1
+    assert convert(convert(feed(item(bar)), "csv")[0], to)[1].rejected == 1
+
+
+@pytest.mark.parametrize("to", ["sitemap", "jsonld"])
+@pytest.mark.parametrize("state", ["blocked", "deleted"])
+def test_a_withdrawn_video_is_never_advertised(state, to):
+    document = feed(item(f'<media:status state="{state}"/>'))
+    output, report = convert(document, to)
+    assert (output, report.filtered, report.ok) == ("", 1, True) and "video-withdrawn" in codes(report)
+    # A feed can say so, and still does after a trip to itself.
+    assert convert(convert(document, "mrss")[0], to)[1].filtered == 1
 
 
 @pytest.mark.parametrize("literal", ['relationship="allow">all', 'relationship="deny">none'])

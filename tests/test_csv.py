@@ -193,7 +193,7 @@ def test_of_two_columns_for_a_restriction_the_stricter_counts(labels, cells, fie
 def test_a_rejected_record_stays_damaged_until_its_row_is_filled_in():
     rows = [["reason", "title", "page_url", "raw_text"], ["Why", "", "", "'=<item>\n"], ["Why", "Fixed", PAGE, "<b"]]
     damaged, fixed = records(saved(rows).decode())
-    assert damaged.item == Damaged("=<item>") and (fixed.item.title, fixed.source) == ("Fixed", None)
+    assert damaged.item == Damaged("=<item>") and (fixed.item.title, fixed.source) == ("Fixed", {"raw_text": "<b"})
     assert not fixed.notes.found
 
 

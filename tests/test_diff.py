@@ -48,14 +48,20 @@ def test_added_removed_and_changed():
 
 
 @pytest.mark.parametrize(
-    "shared", [{"id": "7"}, {"content_url": FILE}, {"player_url": PLAYER}, {"page_url": PAGE, "title": "Same"}]
+    "shared",
+    [
+        {"id": "7"},
+        {"content_url": FILE},
+        {"player_url": PLAYER, "content_url": None},
+        {"page_url": PAGE, "title": "Same"},
+    ],
 )
 def test_what_makes_two_videos_a_pair(shared):
     assert diff([video(1, **shared)], [video(2, **shared)])[0] == {"changed": 1}
 
 
-@pytest.mark.parametrize("shared", [{"page_url": PAGE}, {"title": "Same"}])
-def test_a_page_or_a_title_alone_makes_no_pair(shared):
+@pytest.mark.parametrize("shared", [{"page_url": PAGE}, {"title": "Same"}, {"player_url": PLAYER}])
+def test_a_page_a_title_or_a_player_makes_no_pair_of_two_files(shared):
     assert diff([video(1, **shared)], [video(2, **shared)])[0] == {"added": 1, "removed": 1}
 
 
@@ -163,7 +169,7 @@ def test_two_sides_without_videos_are_not_called_the_same():
         diff(page_list(PAGE).encode(), page().encode())
 
 
-def test_a_site_and_its_fresh_sitemap_do_not_differ(folder):
+def test_a_site_and_its_fresh_sitemap_differ_only_in_what_was_rejected(folder):
     save(
         folder / "public/a/index.html",
         page(node(), node(name="No picture", thumbnailUrl=None, contentUrl=f"{PAGE}.mp4")),
@@ -171,10 +177,14 @@ def test_a_site_and_its_fresh_sitemap_do_not_differ(folder):
     save(folder / "public/b/index.html", page(node(name="Hidden"), head='<meta name="robots" content="noindex">'))
     save(folder / "public/c.html", page(node(name="Long title " * 20, contentUrl=f"{PAGE}/c.mp4")))
     cli("convert", "public", "--base-url", SITE, "-o", "public/sitemap.xml")
-    for sides in (("public", "public/sitemap.xml"), ("public/sitemap.xml", "public")):
-        result = cli("diff", *sides, "--base-url", SITE)
-        assert (result.returncode, result.stdout) == (0, "")
-        assert result.stderr.startswith("4 videos compared: 2 same, 2 unsupported by the other format\n")
+    result = cli("diff", "public", "public/sitemap.xml", "--base-url", SITE)
+    assert [line.split()[2] for line in result.stdout.splitlines()] == ["video-incomplete", "page-noindex"]
+    assert result.returncode == 1
+    accepted = ("--accept", "video-incomplete:thumbnail_url", "--accept", "page-noindex")
+    assert cli("diff", "public", "public/sitemap.xml", "--base-url", SITE, *accepted).returncode == 0
+    result = cli("diff", "public/sitemap.xml", "public", "--base-url", SITE)
+    assert (result.returncode, result.stdout) == (0, "")
+    assert result.stderr.startswith("4 videos compared: 2 same, 2 unsupported by the other format\n")
 
 
 def test_a_video_that_lost_what_a_sitemap_needs_has_changed():
@@ -182,9 +192,12 @@ def test_a_video_that_lost_what_a_sitemap_needs_has_changed():
     assert counts == {"changed": 1} and changes(report) == {"thumbnail_url": f"{THUMBNAIL} → (none)"}
 
 
-def test_within_one_format_an_invalid_entry_that_goes_is_removed():
+def test_within_one_format_an_invalid_entry_that_goes_is_listed_with_its_reason():
     broken = url(loc=f"{PAGE}/2", thumbnail_loc=None, content_loc=f"{PAGE}/2.mp4")
-    assert diff(urlset(url(), broken).encode(), urlset(url()).encode())[0] == {"same": 1, "removed": 1}
+    counts, report = diff(urlset(url(), broken).encode(), urlset(url()).encode())
+    assert (
+        counts == {"same": 1, "unsupported": 1} and found(report, "video-incomplete", "thumbnail_url") and not report.ok
+    )
 
 
 @pytest.mark.parametrize(
@@ -298,10 +311,12 @@ def test_the_guids_that_a_feed_is_given_are_no_difference(guid):
     assert diff(document, convert(document, "mrss")[0].encode())[0] == {"same": 3}
 
 
-def test_a_withdrawn_repeat_takes_the_video_with_it_only_in_a_format_that_merges():
+@pytest.mark.parametrize("to", ["sitemap", "jsonld"])
+def test_a_withdrawn_repeat_takes_the_video_with_it(to):
     videos = [video(), video(status="blocked"), video(2)]
-    assert diff(videos, as_format("sitemap", *videos))[0] == {"same": 1, "unsupported": 1}
-    assert diff(videos, as_format("jsonld", *videos))[0] == {"same": 2, "unsupported": 1}
+    counts, report = diff(videos, as_format(to, *videos))
+    assert counts == {"same": 1, "filtered": 1} and report.ok
+    assert changes(diff(videos, as_format(to, video(), video(2)))[1]) == {"status": "blocked → (none)"}
 
 
 @pytest.mark.parametrize("also", [{}, {"duration": "60"}], ids=["alone", "with an added field"])

@@ -222,7 +222,7 @@ def test_no_secret_reaches_an_output_or_a_report(kind, report, tmp_path):
     ):
         files = {"rejects": tmp_path / "rejects.csv", "report": tmp_path / report}
         result = vidcross.convert(text.encode(), tmp_path / "out.csv", base_url=PAGE, force=True, **files)
-        assert result.written >= 2 and result.rejected
+        assert result.written + result.merged >= 2 and result.rejected
         assert not [path.name for path in tmp_path.iterdir() if b"SECRET" in path.read_bytes()]
 
 

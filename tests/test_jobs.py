@@ -21,6 +21,7 @@ from support import (
     feed,
     found,
     item,
+    item_without_page,
     read,
     save,
     titles,
@@ -184,7 +185,7 @@ def test_a_url_is_moved_once():
 
 
 def test_the_gate(folder):
-    source = save(folder / "f.xml", feed(item("<odd>1</odd>"), item(link="")))
+    source = save(folder / "f.xml", feed(item("<odd>1</odd>"), item_without_page(2)))
     assert cli("convert", source, "--accept", "video-incomplete:page_url").returncode == 0
     assert cli("convert", source, "--accept", "video-incomplete:title").returncode == 1
     for wrong in ("video-incomplet", "video-incomplete:page_ur"):

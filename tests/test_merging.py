@@ -35,7 +35,7 @@ def videos_by_page(sitemap):
 
 
 def test_videos_are_grouped_by_page_however_far_apart():
-    output, _ = convert([video(title="First"), *map(video, range(1000)), video(title="Last")])
+    output, _ = convert([video(title="First"), *map(video, range(1000)), video(title="Last", content_url=f"{FILE}?2")])
     assert videos_by_page(output)[:2] == [(PAGE, ["First", "Last"]), (f"{PAGE}-0", ["Title-0"])]
     assert output.count("<url>") == 1001
 
@@ -45,12 +45,14 @@ def test_videos_are_grouped_by_page_however_far_apart():
     [
         ({}, 1),
         ({"content_url": None}, 1),
-        ({"title": "Another"}, 0),
+        ({"title": "Another"}, 1),
+        ({"page_url": None}, 1),
+        ({"page_url": f"{PAGE}/#top"}, 1),
         ({"page_url": f"{PAGE}/2"}, 0),
         ({"content_url": f"{FILE}?2", "player_url": None}, 0),
     ],
 )
-def test_a_repeat_shares_page_title_and_file_or_player(other, merged):
+def test_a_repeat_shares_its_page_and_its_file_or_player(other, merged):
     _, report = convert([video(player_url=PLAYER), video(**{"player_url": PLAYER} | other)])
     assert (report.merged, report.written) == (merged, 2 - merged)
 
@@ -68,7 +70,7 @@ def test_a_title_that_stands_in_does_not_replace_a_description():
 
 def test_a_later_withdrawal_removes_the_video():
     output, report = convert([video(1), video(2), video(1, status="deleted")])
-    assert titles(output) == ["Title-2"] and report.rejected == 2
+    assert titles(output) == ["Title-2"] and (report.merged, report.filtered, report.ok) == (1, 1, True)
 
 
 def test_a_sitemap_is_updated_in_place(folder):
@@ -128,7 +130,7 @@ def test_a_folder_gets_one_output_for_each_input(folder):
 def test_each_page_gets_a_file_inside_the_folder(folder, to):
     paths = ("../../up", "%2e%2e/%2e%2e/up", "a", "A", "a/", "a?b", "x" * 1500, "index.json", "猫")
     videos = [video(n, page_url=f"https://example.com/{path}") for n, path in enumerate(paths)]
-    report = vidcross.write([*videos, video(page_url="https://example.com/a"), video(page_url=None)], "a/b/", to=to)
+    report = vidcross.write([*videos, video(page_url="https://example.com/a"), video(99, page_url=None)], "a/b/", to=to)
     files = contents(folder)
     index = json.loads(files.pop("a/b/index.json"))
     assert (report.written, report.rejected) == (10, 1) and len(index) == len(paths)

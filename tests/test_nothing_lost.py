@@ -91,7 +91,8 @@ def top_level(fields):
 def test_a_field_differs_after_a_round_trip_only_if_that_was_reported(to, original):
     output, report = convert(original, to, as_of="9999-01-01")
     if not report.written:
-        assert any(finding.kind == "rejected" for finding in report.findings)
+        kind = "filtered" if original.status in ("blocked", "deleted") else "rejected"
+        assert any(finding.kind == kind for finding in report.findings)
         return
     if SHARED.is_dir():
         assert_valid(output, to)

@@ -54,7 +54,6 @@ def test_roku_has_its_tags_in_the_item_an_iso_date_and_a_short_description():
         ("roku", {"thumbnail_url": "https://example.com/t.webp"}, "thumbnail_url"),
         ("roku", {"denied_countries": ("DE",)}, "denied_countries"),
         ("roku", {"allowed_countries": ()}, "allowed_countries"),
-        ("roku", {"status": "deleted"}, "status"),
         ("msn", {"content_url": HLS}, "content_url"),
         ("msn", {"content_url": "https://example.com/v", "mime_type": "video/webm"}, "content_url"),
         ("msn", {"content_url": "https://ann:secret@example.com/v.mp4"}, "content_url"),
@@ -62,12 +61,17 @@ def test_roku_has_its_tags_in_the_item_an_iso_date_and_a_short_description():
         ("msn", {"duration": 9}, "duration"),
         ("msn", {"file_size": 3 * 10**9}, "file_size"),
         ("msn", {"published": "2024-03-31"}, "published"),
-        ("msn", {"status": "blocked"}, "status"),
     ],
 )
 def test_a_confirmed_rule_leaves_the_video_out(profile, fields, field):
     item, report = converted(profile, **fields)
     assert item is None and flagged(report, "error") == ({field} if field else {"thumbnail_width", "thumbnail_url"})
+
+
+@pytest.mark.parametrize(("profile", "status"), [("roku", "deleted"), ("msn", "blocked")])
+def test_a_withdrawn_video_is_filtered_where_the_partner_cannot_be_told(profile, status):
+    item, report = converted(profile, status=status)
+    assert (item, report.filtered, report.ok) == (None, 1, True)
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_a_foreign_index_is_not_overwritten(folder):
     [
         ("s.xml", urlset(url(), url(title="a <b> c")), "damaged or skipped"),
         ("s.rss", feed(item(), "<item><title>An article</title></item>"), "damaged or skipped"),
-        ("s.xml", urlset(url(), url(title="Two", thumbnail_loc=None)), "Pass --rejects"),
+        ("s.xml", urlset(url(), url(title="Two", thumbnail_loc=None, content_loc=f"{PAGE}.mp4")), "Pass --rejects"),
     ],
 )
 def test_an_update_in_place_loses_no_record(folder, name, text, why):
@@ -100,7 +100,7 @@ def test_an_update_in_place_loses_no_record(folder, name, text, why):
 
 
 def test_what_an_update_in_place_rejects_outlives_the_next_run(folder):
-    save(folder / "s.xml", urlset(url(), url(title="Two", thumbnail_loc=None)))
+    save(folder / "s.xml", urlset(url(), url(title="Two", thumbnail_loc=None, content_loc=f"{PAGE}.mp4")))
     for _ in range(2):
         vidcross.convert("s.xml", "s.xml", rejects="r.csv")
         assert titles(folder / "s.xml") == ["Title"] and [row["title"] for row in rows("r.csv")] == ["Two"]

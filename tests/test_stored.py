@@ -8,7 +8,7 @@ import vidcross
 from support import ROOT, SAMPLES, codes, read
 
 
-@pytest.fixture(autouse=True, params=["v1"])
+@pytest.fixture(autouse=True, params=["v1", "v2"])
 def stored(request, folder):
     shutil.copytree(ROOT / "tests" / "stored" / request.param, folder, dirs_exist_ok=True)
 
@@ -49,3 +49,11 @@ def test_a_folder_of_pages_is_read_and_replaced(to, folder):
 def test_a_mapping_file_applies():
     videos, _ = read(SAMPLES / "legacy-feed.xml", mapping="mapping.toml")
     assert 12045 in [video.view_count for video in videos]
+
+
+@pytest.mark.parametrize("stored", ["v2"], indirect=True)
+@pytest.mark.parametrize("name", ["rejects.csv", "rejects.xlsx"])
+def test_unedited_rejects_are_known_by_their_check_values(name):
+    assert [video.denied_countries for video in videos_in(name)] == [("DE",)]
+    assert vidcross.convert("source.xml", "joined.xml", join=name).rejected == 1
+    assert "rejects-kept" not in codes(vidcross.convert("source.xml", "sitemap.xml", rejects=name))

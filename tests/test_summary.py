@@ -5,7 +5,21 @@ import json
 
 import pytest
 import vidcross
-from support import PAGE, cli, codes, convert, feed, found, item, node, numbered_item, page, save, video
+from support import (
+    PAGE,
+    cli,
+    codes,
+    convert,
+    feed,
+    found,
+    item,
+    item_without_page,
+    node,
+    numbered_item,
+    page,
+    save,
+    video,
+)
 
 
 def lacking_pages(count):
@@ -72,7 +86,7 @@ def test_the_worst_inputs_get_a_line_each(folder):
 
 @pytest.mark.parametrize("options", [{}, {"report": "r.html"}, {"strict": True}], ids=str)
 def test_the_library_gives_the_text_that_the_command_line_prints(folder, options):
-    save(folder / "a.xml", feed(item(), item(link="", title="No page")))
+    save(folder / "a.xml", feed(item(), item_without_page(2)))
     flags = [f"--{name}" if value is True else f"--{name}={value}" for name, value in options.items()]
     try:
         report = vidcross.convert("a.xml", io.BytesIO(), **options)

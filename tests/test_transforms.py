@@ -46,7 +46,8 @@ def test_a_join_sets_fields_and_reports_unused_rows(tmp_path):
         (PAGE, "Title"),
     ]
     unused = {each.examples[0].line: each.detail for each in report.findings if each.code == "join-row-unused"}
-    assert unused.keys() == {4, 7, 8} and "duplicate" in unused[4] and "no video" in unused[7]
+    assert unused.keys() == {7, 8} and "no video" in unused[7]
+    assert found(report, "merge-conflict", "page_url").examples[0].value == f"{PAGE}/old"
 
 
 def test_a_join_by_file_comes_before_the_rewrite(tmp_path):
@@ -93,7 +94,7 @@ def test_a_rewrite_leaves_no_old_url_behind():
 def test_rejects_are_mended_and_fed_back(tmp_path):
     rejects = tmp_path / "rejects.csv"
     limit = '<media:restriction relationship="deny" type="country">de</media:restriction>'
-    convert(feed(item(), item(limit, title="=Lost", link="")), rejects=rejects)
+    convert(feed(item(), item(limit, title="=Lost", link="").replace("v.mp4", "2.mp4")), rejects=rejects)
     (row,) = csv.DictReader(rejects.read_text("utf-8-sig").splitlines())
     assert "page_url" in row["reason"] and row["title"] == "'=Lost" and row["thumbnail_url"] == THUMBNAIL
     with rejects.open("w", newline="") as file:
@@ -104,7 +105,7 @@ def test_rejects_are_mended_and_fed_back(tmp_path):
 
 def test_a_barred_video_stays_barred_when_it_is_fed_back(tmp_path):
     rejects = tmp_path / "rejects.csv"
-    convert([video(1, allowed_countries=()), video(2, status="deleted"), video(3, noindex=True)], rejects=rejects)
+    convert([video(1, allowed_countries=()), video(2, expires="soon"), video(3, noindex=True)], rejects=rejects)
     assert convert(rejects)[1].rejected == 3
 
 

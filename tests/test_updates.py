@@ -68,7 +68,7 @@ def test_a_deletion_needs_only_a_guid_and_a_link():
 
 def test_an_update_that_a_filter_drops_takes_the_earlier_video_with_it():
     videos, report = merged([video(1), video(2)], [video(1, expires="2020-01-01")], drop_expired=True)
-    assert [each.title for each in videos] == ["Title-2"] and report.filtered == 2
+    assert [each.title for each in videos] == ["Title-2"] and (report.merged, report.filtered) == (1, 1)
 
 
 @pytest.mark.parametrize("to", ["sitemap", "mrss", "jsonl"])

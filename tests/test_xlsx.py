@@ -87,7 +87,8 @@ def test_a_merged_cell_restricts_each_of_its_rows():
 
 def test_an_error_is_no_title_and_lifts_no_restriction():
     only, _ = read_one(workbook(["id", "title", "denied_countries", "expires"], ["1", "#N/A", "#REF!", "#N/A"]))
-    assert (only.title, only.allowed_countries, only.unreadable[0].name) == (None, (), "expires")
+    assert (only.title, only.allowed_countries) == (None, ())
+    assert [each.name for each in only.unreadable] == ["denied_countries", "expires"]
 
 
 def test_a_formula_without_its_result_is_refused():

@@ -1,0 +1,264 @@
+"""The catalog by example. test_laws.py compares it with a model on generated inputs."""
+
+import json
+
+import pytest
+import vidcross
+from support import (
+    FILE,
+    PAGE,
+    PLAYER,
+    codes,
+    contents,
+    convert,
+    feed,
+    found,
+    item,
+    node,
+    numbered_item,
+    page,
+    page_list,
+    read,
+    save,
+    titles,
+    url,
+    urlset,
+    video,
+)
+
+DELETED = '<media:status state="deleted"/>'
+YOUTUBE = "https://www.youtube.com/embed/abcdefghijk"
+
+
+def restriction(relationship, text):
+    return f'<media:restriction relationship="{relationship}" type="country">{text}</media:restriction>'
+
+
+def guid(text):
+    return f'<guid isPermaLink="false">{text}</guid>'
+
+
+def notice(text, more=""):
+    return f"<item>{guid(text)}{more}{DELETED}</item>"
+
+
+def youtube(privacy, title="Rye"):
+    status = {"status": {"privacyStatus": privacy}} if privacy else {}
+    snippet = {"title": title, "publishedAt": "2024-01-01T00:00:00Z"}
+    return json.dumps({"kind": "list", "etag": "e", "items": [{"id": "abcdefghijk", "snippet": snippet, **status}]})
+
+
+def merged(*inputs, to="sitemap", **options):
+    """Each input is a document, or a list of videos that may repeat."""
+    documents = [each if isinstance(each, str) else "\n".join(map(as_line, each)) + "\n" for each in inputs]
+    output, report = convert([each.encode() for each in documents], to, **options)
+    return read(output)[0] if output else [], report
+
+
+def as_line(each):
+    return json.dumps(
+        {name: value for name in each.__struct_fields__ if (value := getattr(each, name)) not in (None, ())}
+    )
+
+
+@pytest.mark.parametrize("to", ["sitemap", "mrss", "jsonld", "csv"])
+@pytest.mark.parametrize(
+    ("one", "other", "field", "stricter"),
+    [
+        ({"allowed_countries": "US CA"}, {"allowed_countries": "CA FR"}, "allowed_countries", ("CA",)),
+        ({"allowed_countries": "US"}, {"denied_countries": "FR"}, "allowed_countries", ("US",)),
+        ({"allowed_countries": "US"}, {"allowed_countries": "all"}, "allowed_countries", ("US",)),
+        ({"family_friendly": False}, {"family_friendly": True}, "family_friendly", False),
+        ({"requires_subscription": True}, {"requires_subscription": False}, "requires_subscription", True),
+    ],
+)
+def test_within_one_input_the_stricter_counts_in_either_order(to, one, other, field, stricter):
+    for pair in ((one, other), (other, one)):
+        (only,), _ = merged([video(**each) for each in pair], to=to)
+        assert getattr(only, field) == stricter
+
+
+def test_a_day_of_expiry_lasts_longer_than_a_time_on_that_day():
+    for pair in (("2099-01-01", "2099-01-01T12:00:00Z"), ("2099-01-01T12:00:00Z", "2099-01-01")):
+        (only,), _ = merged([video(expires=each) for each in pair])
+        assert only.expires.isoformat() == "2099-01-01T12:00:00+00:00"
+
+
+@pytest.mark.parametrize(
+    ("later", "allowed"), [("", ("US",)), (restriction("allow", "ca"), ("CA",)), (restriction("allow", "all"), None)]
+)
+def test_a_later_inputs_word_replaces_a_limit_and_its_silence_does_not(later, allowed):
+    (only,), _ = merged(feed(item(restriction("allow", "us"))), feed(item(later)))
+    assert (only.allowed_countries, only.denied_countries) == (allowed, None)
+
+
+def test_a_later_input_opens_a_window_early():
+    waiting, opened = ([video(published="2020-01-01", available_from=day)] for day in ("2099-01-01", "2020-01-01"))
+    assert merged(waiting)[0] == [] and len(merged(waiting, opened)[0]) == 1
+
+
+def test_a_later_limit_reaches_the_entries_that_say_nothing():
+    base = [
+        video(page_url=f"{PAGE}/a"),
+        video(page_url=f"{PAGE}/b"),
+        video(page_url=f"{PAGE}/c", denied_countries="DE"),
+    ]
+    assert [each.denied_countries for each in merged(base)[0]] == [None, None, ("DE",)]
+    videos, report = merged(base, [vidcross.Video(page_url=f"{PAGE}/a", content_url=FILE, denied_countries="FR")])
+    assert [each.denied_countries for each in videos] == [("FR",), ("FR",), ("DE",)]
+    assert report.ok and found(report, "field-inferred", "denied_countries").count == 1
+
+
+def test_a_pages_limit_stays_on_that_page(folder):
+    save(folder / "site/a.html", page(node()))
+    save(folder / "site/b.html", page(node(regionsAllowed="US", identifier="1")))
+    save(folder / "site/c.html", page(node(identifier="1")))
+    videos = read(convert(folder / "site", base_url="https://example.com/")[0])[0]
+    assert [each.allowed_countries for each in videos] == [None, ("US",), None]
+
+
+def test_a_guid_counts_within_its_channel():
+    cooking, sport = (feed(numbered_item(n, guid(1))).replace("Feed", f"Feed {n}") for n in (1, 2))
+    deletion = feed(notice(1)).replace("Feed", "Feed 2")
+    assert [each.title for each in merged(cooking, sport, deletion)[0]] == ["Title 1"]
+    videos, report = merged(cooking, deletion)
+    assert len(videos) == 1 and report.ok and "notice-of-other-channel" in codes(report)
+
+
+def test_a_notice_takes_down_all_videos_of_its_item_and_none_of_two_that_share_its_id():
+    files = "".join(f'<media:content url="{PAGE}/{n}.mp4"><media:title>{n}</media:title></media:content>' for n in "ab")
+    videos, report = merged(feed(item(guid(1), content=files), numbered_item(2)), feed(notice(1)))
+    assert [each.title for each in videos] == ["Title 2"] and report.ok
+    videos, report = merged(feed(numbered_item(1, guid(1))), feed(numbered_item(2, guid(1))), feed(notice(1)))
+    assert len(videos) == 2 and "several" in found(report, "notice-unmatched").message and not report.ok
+
+
+def test_a_notice_that_a_sitemap_cannot_match_is_an_error():
+    assert "no ids" in found(merged(urlset(url()), feed(notice(1)))[1], "notice-unmatched").message
+    assert merged(feed(item(guid(2))), feed(notice(1)))[1].ok
+    assert merged(urlset(url()), feed(notice(1, f"<link>{PAGE}/gone</link>")))[1].ok
+
+
+@pytest.mark.parametrize("to", ["sitemap", "mrss", "jsonld", "csv"])
+def test_a_private_video_is_in_no_output_and_no_report(to, folder):
+    embeds = [video(n, content_url=None, player_url=f"{YOUTUBE}?start={n}") for n in (1, 2)]
+    videos, report = merged([*embeds, video(3)], youtube("private", "Secret"), to=to, report="report.jsonl")
+    assert [each.title for each in videos] == ["Title-3"] and report.ok
+    assert "Secret" not in (folder / "report.jsonl").read_text()
+
+
+@pytest.mark.parametrize(("later", "count"), [("public", 1), (None, 0)])
+def test_only_an_exports_own_word_makes_a_private_video_public(later, count):
+    options = {"page_url": "https://example.com/{id}", "set": {"status": "active"}}
+    assert len(merged(youtube("private"), youtube(later), **options)[0]) == count
+
+
+def test_a_platforms_video_is_on_its_page_once():
+    players = (f"{YOUTUBE}?rel=0", YOUTUBE.replace("youtube", "youtube-nocookie"))
+    assert len(merged([video(n, page_url=PAGE, content_url=None, player_url=players[n]) for n in (0, 1)])[0]) == 1
+
+
+def test_a_generic_player_does_not_make_two_items_one():
+    both = [video(n, id=str(n), page_url=PAGE, content_url=None, player_url=PLAYER) for n in (1, 2)]
+    assert len(merged(both)[0]) == 2
+
+
+def test_a_template_does_not_move_a_video_or_make_two_videos_one():
+    template = {"page_url": "https://example.com/v/{id}"}
+    (only,), _ = merged([video(id="1")], "id,allowed_countries\n1,US\n", **template)
+    assert (only.page_url, only.allowed_countries) == (PAGE, ("US",))
+    videos, report = merged(*([video(n, id="1", page_url=None)] for n in (1, 2)), **template)
+    assert len(videos) == 2 and "page-shared" in codes(report)
+
+
+def test_a_second_file_on_a_page_is_a_warning_where_no_id_can_tell():
+    recut = [video(title="Recut", content_url=f"{FILE}?2")]
+    videos, report = merged(urlset(url()), recut)
+    assert len(videos) == 2 and found(report, "video-beside-earlier").examples[0].video == "Recut"
+
+
+@pytest.mark.parametrize("options", [{}, {"sort": "title"}, {"limit": 5}])
+def test_a_merge_keeps_the_details_of_a_page(options):
+    old = urlset(url(before="<lastmod>2024-01-01</lastmod>"))
+    for inputs in ((old, feed(item())), (feed(item()), old), (feed(item(link="")), old)):
+        output, _ = convert([each.encode() for each in inputs], **options)
+        assert output.count("<url>") == output.count("<lastmod>2024-01-01<") == 1
+
+
+def test_the_details_of_a_page_that_loses_its_video_are_reported():
+    old = urlset(url(before="<lastmod>2024-01-01</lastmod>"), url(loc=f"{PAGE}/2", content_loc=f"{FILE}?2"))
+    output, report = convert([old.encode(), feed(item(DELETED)).encode()])
+    assert "lastmod" not in output and found(report, "field-dropped", "page").examples[0].value == PAGE
+
+
+def test_a_finding_has_examples_although_its_first_videos_were_merged_away():
+    _videos, report = merged([video(n, description=None) for n in range(8)], [video(n) for n in range(4)])
+    finding = found(report, "description-inferred")
+    assert (finding.count, [each.video for each in finding.examples]) == (4, ["Title-4", "Title-5", "Title-6"])
+
+
+def test_each_inputs_file_has_the_merged_entries_that_it_lists(folder):
+    save(folder / "in/a.xml", feed(numbered_item(1), numbered_item(2), numbered_item(3)))
+    save(folder / "in/b.xml", feed(numbered_item(2, restriction("deny", "de")), numbered_item(3, DELETED)))
+    report = vidcross.convert("in", "out/")
+    assert {name: titles(data) for name, data in contents(folder / "out").items()} == {
+        "a.xml": ["Title 1", "Title 2"],
+        "b.xml": ["Title 2"],
+    }
+    assert read(folder / "out/a.xml")[0][1].denied_countries == ("DE",)
+    assert report.counts() == {"read": 5, "written": 3, "merged": 1, "rejected": 0, "filtered": 1}
+
+
+@pytest.mark.parametrize("to", ["jsonld", "html"])
+def test_a_folder_of_pages_is_updated_in_place(folder, to):
+    on_two_pages = [video(id="1", page_url=f"{PAGE}/{name}") for name in "ab"]
+    vidcross.write([*on_two_pages, video(2), video(3)], "pages/", to)
+    changes = save(folder / "changes.csv", f"page_url,status,duration\n{PAGE}-2,deleted,\n{PAGE}-3,,60\n")
+    results = []
+    for _ in range(2):
+        assert vidcross.convert(["pages/", changes], "pages/", to, base_url="https://example.com/").ok
+        results.append(contents(folder / "pages"))
+    videos = read(folder / "pages")[0]
+    assert {each.page_url: each.duration for each in videos} == {f"{PAGE}/a": None, f"{PAGE}/b": None, f"{PAGE}-3": 60}
+    assert results[0] == results[1] and len(results[0]) == 4
+
+
+def test_a_folder_is_not_updated_in_place_past_a_damaged_file(folder):
+    vidcross.write([video(1), video(2)], "pages/", "jsonld")
+    next((folder / "pages").glob("*.jsonld")).write_text('{"@type": "VideoObject", "name"')
+    before = contents(folder)
+    with pytest.raises(vidcross.OutputError, match="left as it was"):
+        vidcross.convert("pages/", "pages/", "jsonld")
+    assert contents(folder) == before
+
+
+class TestCrawl:
+    @pytest.fixture(autouse=True)
+    def pages(self, folder, site):
+        self.site = site
+        for number in range(3):
+            markup = node(name=f"Video {number}", contentUrl=f"{FILE}?{number}", regionsAllowed="US")
+            site.serve(f"/{number}", page(markup))
+
+    def crawl(self, *paths, before=(), dest="s.xml", **options):
+        listing = self.site.serve("/map.xml", page_list(*(f"{self.site.url}/{path}" for path in paths)), "text/xml")
+        return vidcross.convert([*before, listing], dest, crawl=True, **options)
+
+    def test_a_page_that_is_gone_or_unlisted_goes_whatever_another_answered(self, folder):
+        options = {"rewrite": {self.site.url: "https://www.example.com"}, "set": {"title": "{title}!"}}
+        self.crawl(0, 1, 2, **options)
+        for path, status in ((0, 410), (1, 403), ("account", 403)):
+            self.site.serve(f"/{path}", status=status)
+        assert not self.crawl(0, 1, "account", **options).ok
+        assert titles(folder / "s.xml") == ["Video 1!"]
+
+    def test_the_entries_of_an_unchecked_page_are_an_earlier_input_for_every_output(self, folder):
+        self.crawl(0, 1, 2)
+        for path in (1, 2):
+            self.site.serve(f"/{path}", status=403)
+        cms = save(folder / "cms.csv", f"page_url,content_url,duration\n{self.site.url}/1,{FILE}?1,60\n")
+        join = save(folder / "join.csv", f"content_url,status\n{FILE}?2,deleted\n")
+        self.crawl(0, 1, 2, before=[cms], dest=["s.xml", "new.jsonld"], join=join)
+        for name in ("s.xml", "new.jsonld"):
+            videos = {each.title: (each.duration, each.allowed_countries) for each in read(folder / name)[0]}
+            assert videos == {"Video 0": (None, ("US",)), "Video 1": (60, ("US",))}

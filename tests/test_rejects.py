@@ -1,0 +1,119 @@
+"""What the --rejects file holds, and what feeding it back does."""
+
+import csv
+
+import pytest
+import vidcross
+from support import FILE, PAGE, THUMBNAIL, codes, contents, feed, item, numbered_item, read, save, titles, video
+
+UNREADABLE = [
+    ('<media:restriction relationship="deny" type="geo">de</media:restriction>', ["geo", "deny", "de"]),
+    ('<media:restriction relationship="no" type="country">de</media:restriction>', ['"no"', "de"]),
+    ('<media:restriction relationship="allow" type="US">ca</media:restriction>', ["us", "allow", "ca"]),
+    ("<dcterms:valid>2035-01-01</dcterms:valid>", ["2035-01-01"]),
+    (
+        '<media:restriction relationship="allow" type="country">us</media:restriction>'
+        '<media:restriction relationship="deny" type="country">Atlantis</media:restriction>',
+        ["Atlantis", "allow US"],
+    ),
+]
+
+
+def rows(path="r.csv"):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def edit(**cells):
+    old = rows()
+    with open("r.csv", "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(old[0] | cells))
+        writer.writeheader()
+        writer.writerows(row | cells for row in old)
+
+
+@pytest.mark.parametrize("is_of_channel", [False, True])
+@pytest.mark.parametrize(("tag", "parts"), UNREADABLE)
+def test_an_unreadable_restriction_stays_unreadable_and_whole(folder, tag, parts, is_of_channel):
+    save(folder / "f.xml", feed(item(), channel=tag) if is_of_channel else feed(item(tag)))
+    vidcross.convert([video(1), "f.xml"], ["s.xml", "all.csv"], rejects="r.csv")
+    (row,) = rows()
+    limits = " ".join(row.get(name, "") for name in ("allowed_countries", "denied_countries", "expires"))
+    assert [part for part in parts if part not in limits] == []
+    before = contents(folder)
+    assert vidcross.convert(["s.xml", "r.csv"], "s.xml", rejects="r.csv").rejected == 1
+    assert vidcross.convert([video(1), "f.xml"], "s.xml", join="r.csv").rejected == 1
+    assert vidcross.convert("all.csv", "s.xml").rejected == 1
+    assert contents(folder) == before
+
+
+def test_the_file_has_only_the_columns_that_hold_something_or_need_filling(folder):
+    save(folder / "f.xml", feed(numbered_item(1), item(link="").replace("media:thumbnail", "other")))
+    vidcross.convert("f.xml", "s.xml", rejects="r.csv")
+    (row,) = rows()
+    assert list(row) == ["reason", "source", "page_url", "title", "thumbnail_url", "content_url"]
+    assert list(row.values())[1:] == ["f.xml:4", "", "Title", "", FILE]
+
+
+@pytest.mark.parametrize(
+    ("broken", "fix"),
+    [
+        (item(link=""), {"page_url": PAGE}),
+        (item().replace("media:thumbnail", "other"), {"thumbnail_url": THUMBNAIL}),
+        (item().replace(FILE, "v.mp4").replace(f"<link>{PAGE}</link>", ""), {"content_url": FILE, "page_url": PAGE}),
+        (item(UNREADABLE[0][0]), {"allowed_countries": "", "denied_countries": "DE"}),
+        (item(UNREADABLE[0][0]), {"allowed_countries": "all"}),
+        (item(UNREADABLE[3][0]), {"expires": "2035-01-01"}),
+        (item(title="a <b> c"), {"page_url": PAGE, "title": "Title", "thumbnail_url": THUMBNAIL, "content_url": FILE}),
+    ],
+)
+def test_fixed_rejects_give_the_same_result_as_an_input_and_as_a_join(folder, broken, fix):
+    save(folder / "f.xml", feed(numbered_item(1), broken).replace("<link>https://example.com/</link>", ""))
+    options = {"rewrite": "https://cdn.example.com/=https://new.example.com/"}
+    vidcross.convert("f.xml", "s.xml", rejects="r.csv", **options)
+    edit(**fix)
+    vidcross.convert(["s.xml", "r.csv"], "s.xml", **options)
+    vidcross.convert(["f.xml", "r.csv"], "input.xml", **options)
+    report = vidcross.convert("f.xml", "join.xml", join="r.csv", **options)
+    assert len({(folder / name).read_bytes() for name in ("s.xml", "input.xml", "join.xml")}) == 1
+    assert titles(folder / "s.xml") == ["Title 1", "Title"] and codes(report).isdisjoint(
+        {"join-row-unused", "join-unmatched"}
+    )
+
+
+def test_a_fixed_row_adds_its_video_and_replaces_no_other(folder):
+    same_title = video(id="1", content_url=f"{FILE}?2", thumbnail_url=None)
+    other_page = video(id="1", page_url=f"{PAGE}/2", thumbnail_url=None, allowed_countries="US")
+    vidcross.write([video(id="1"), same_title, other_page], ["s.xml", "kept.csv"], rejects="r.csv")
+    vidcross.write([video(id="1")], "kept.csv", force=True)
+    edit(thumbnail_url=THUMBNAIL)
+    vidcross.convert(["kept.csv", "r.csv"], "kept.csv")
+    assert [(each.page_url, each.content_url, each.allowed_countries) for each in read(folder / "kept.csv")[0]] == [
+        (PAGE, FILE, None),
+        (PAGE, f"{FILE}?2", None),
+        (f"{PAGE}/2", FILE, ("US",)),
+    ]
+
+
+@pytest.mark.parametrize("change", [{"expires": "31/31/2030"}, {"available_from": "2099-01-01"}])
+def test_a_video_that_an_update_makes_unfit_goes_to_the_rejects_whole(folder, change):
+    vidcross.write([video(1), video(duration=60)], "s.xml")
+    update = {"page_url": PAGE, "content_url": FILE, **change}
+    with pytest.raises(vidcross.OutputError, match="Pass --rejects"):
+        vidcross.convert(["s.xml", update], "s.xml")
+    save(folder / "update.csv", f"{','.join(update)}\n{','.join(update.values())}\n")
+    for _ in range(2):
+        vidcross.convert(["s.xml", "update.csv"], "s.xml", rejects="r.csv")
+        (row,) = rows()
+        assert (update | {"title": "Title", "duration": "60"}).items() <= row.items()
+        assert titles(folder / "s.xml") == ["Title-1"]
+
+
+def test_a_file_without_rejects_can_be_fed_back(folder):
+    vidcross.write([video()], "s.xml", rejects="r.csv")
+    assert vidcross.convert(["s.xml", "r.csv"], "s.xml").ok and vidcross.convert("s.xml", "t.xml", join="r.csv").ok
+
+
+def test_a_source_column_of_another_file_is_the_users_own(folder):
+    table = save(folder / "join.csv", f"page_url,source\n{PAGE},Reuters\n")
+    assert read([video()], join=table, set={"uploader": "{source}"})[0][0].uploader == "Reuters"
