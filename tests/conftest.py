@@ -8,7 +8,7 @@ import vidcross
 from hypothesis import HealthCheck, settings
 from servers import Site
 
-pytest.register_assert_rewrite("support", "validity")
+pytest.register_assert_rewrite("laws_checks", "support", "validity")
 # A shell starts a background job with Ctrl-C ignored, which the processes that tests interrupt would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

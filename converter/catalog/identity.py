@@ -5,7 +5,7 @@ Merging, joins, `diff` and `inject` all decide by `identify`. docs/merging.md st
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from itertools import chain, pairwise
+from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -135,11 +135,13 @@ def _later_may_replace(groups: list[Group]) -> bool:
     """True if each input has one of them at most, and no page would replace what another page says."""
     if not _are_of_different_inputs(groups) or sum(any(keys.is_from_page for keys in group) for group in groups) > 1:
         return False
-    for earlier, later in pairwise(sorted(groups, key=lambda group: max(keys.input for keys in group))):
-        # A row of a rejects file corrects its own source. To any other input it adds the video that was missing.
-        if all(keys.is_reject for keys in later) and later[0].source not in {keys.source for keys in earlier}:
-            return False
-    return True
+    return not _adds_missing_video(groups)
+
+
+def _adds_missing_video(groups: list[Group]) -> bool:
+    """A row of a rejects file corrects its own source. To any other input it adds the video that was missing."""
+    sources = {keys.source for group in groups for keys in group if not keys.is_reject}
+    return any(all(keys.is_reject for keys in group) and group[0].source not in sources for group in groups)
 
 
 def _id_replaces_file(groups: list[Group], holders: Group) -> bool:
@@ -161,14 +163,23 @@ def _cut_title_tells_entry(groups: list[Group], holders: Group) -> bool:
 
 
 def _page_has_one_video(groups: list[Group], holders: Group) -> bool:
-    described = [group for group in groups if not is_notice(group)]
-    return _count_with_media(groups) < 2 and agree(groups, "id") and agree(described, "title")
+    if _count_with_media(groups) > 1 or _adds_missing_video(groups):
+        return False
+    return agree(groups, "id") and agree([group for group in groups if not is_notice(group)], "title")
+
+
+def _keys_of_partial_row(keys: Keys) -> tuple[Hashable, ...]:
+    return (None,) if has_media(keys) or is_bare(keys) else (keys.page or "", keys.id or "", keys.title or "")
+
+
+def _are_unmatched_repeats(groups: list[Group], holders: Group) -> bool:
+    """A partial row that found no video is not added again by each update that has it."""
+    return not _count_with_media(groups) and agree(groups, "scope") and _are_of_different_inputs(groups)
 
 
 def _has_moved(groups: list[Group], holders: Group) -> bool:
     last = max(holders, key=attrgetter("input"))
-    has_pages = all(keys.page for keys in holders)
-    return has_pages and not last.is_from_page and agree(groups, "file") and _later_may_replace(groups)
+    return not last.is_from_page and agree(groups, "file") and _later_may_replace(groups)
 
 
 def _title_is_all_there_is(groups: list[Group], holders: Group) -> bool:
@@ -185,8 +196,9 @@ _SAME_ENTRY = (
     _Rule(attrgetter("page", "title"), _title_tells_entry),
     _Rule(lambda keys: (keys.page, short_title(keys), keys.thumbnail), _cut_title_tells_entry),
     _Rule(lambda keys: (keys.page,), _page_has_one_video),
-    _Rule(attrgetter("id", "file"), _has_moved),
-    _Rule(attrgetter("id", "player"), _has_moved),
+    _Rule(_keys_of_partial_row, _are_unmatched_repeats),
+    _Rule(lambda keys: (keys.id, keys.file) if keys.page else (None,), _has_moved),
+    _Rule(lambda keys: (keys.id, keys.player) if keys.page else (None,), _has_moved),
 )
 _SAME_VIDEO = (
     _Rule(lambda keys: (keys.file,), _always),
@@ -202,7 +214,9 @@ def _with_general_statements(entries: list[Group]) -> Identified:
     placed = [entry for entry in entries if any(map(_names_own_page, entry))]
     if not placed:
         return Identified([list(chain.from_iterable(entries))], [])
-    return Identified(placed, [keys for entry in entries if not any(map(_names_own_page, entry)) for keys in entry])
+    general = [keys for entry in entries if not any(map(_names_own_page, entry)) for keys in entry]
+    # Only now is it known of some that they are one video on one page.
+    return Identified(_unite(placed, [_Rule(lambda keys: (keys.page,), _files_agree)]), general)
 
 
 def _names_own_page(keys: Keys) -> bool:

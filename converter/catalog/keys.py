@@ -52,13 +52,13 @@ def keys_of(
 ) -> Keys:
     match = platforms.identify(video.player_url) if video.player_url else None
     platform_key = match.key if match else None
-    is_from_page = format.is_page or origin.is_page_file
+    is_from_page = origin.stands_for_pages or (format.is_page and not origin.first_page_file)
     page = page_key(video.page_url) if video.page_url else None
     if page is None and is_from_page:
         # A page whose address is not known is still a page of its own.
         page = f"input {origin.number}"
     return Keys(
-        origin.number,
+        origin.first_page_file or origin.number,
         page,
         video.content_url,
         platform_key or video.player_url,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..codecs.dates import instant_of
 from ..model.fields import COMPANIONS, gap_fillers
-from ..model.restrictions import RESTRICTIONS, SUBJECTS, is_restriction
+from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS, is_restriction
 from ..normalize.locations import FILE_FIELDS
 
 # By field. None is an explicit "no limit". PRIVATE stands among the fields for what an export says of privacy.
@@ -31,8 +31,8 @@ class Claim(NamedTuple):
     defaults: Values
     # No page is later than another.
     is_from_page: bool = False
-    # Whether its limits may reach the other entries of its video.
-    reaches_others: bool = True
+    # A row of a rejects file has the limits that reached it, and passes none on.
+    is_reject: bool = False
 
 
 class Merged(NamedTuple):
@@ -54,7 +54,9 @@ def merge(claims: Iterable[Claim]) -> Merged:
             defaults |= claim.defaults
         values = _replaced(values, said, overruled)
     stated = {name: value for name, value in values.items() if value is not None}
-    return Merged(values, gap_fillers(defaults, stated), overruled)
+    # A default deny list narrows a stated allow list, as it does for a video that has one statement.
+    lists = {name: defaults[name] for name in defaults if name in LISTS and name not in stated}
+    return Merged(values, gap_fillers(defaults, stated) | lists, overruled)
 
 
 def _replaced(old: Values, new: Values, overruled: list[tuple[str, object]]) -> Values:
@@ -187,8 +189,7 @@ class VideoLimits:
         """Take in the claims of one entry."""
         for fields, part in _limits_in(merge(claims).values):
             last = next(claim for claim in reversed(claims) if part_about(fields, claim.values))
-            is_withdrawal = fields[0] in _WITHDRAWALS
-            if not (last.reaches_others or (is_withdrawal and not last.is_from_page)):
+            if (last.is_from_page or last.is_reject) and fields[0] not in _WITHDRAWALS:
                 continue
             known = self._latest.get(fields)
             if known and known.input == last.input:
@@ -206,8 +207,8 @@ class VideoLimits:
                 reaches = not is_overruled and part_about(fields, merge(own).values) != limit.values
             else:
                 # The first input changes nothing of its own, or an output would change each time that it is read.
-                is_own_input = limit.input == self._first_input and any(claim.input == limit.input for claim in claims)
-                reaches = not own and not is_own_input
+                is_settled = any(claim.input == limit.input or claim.is_reject for claim in claims)
+                reaches = not own and not (limit.input == self._first_input and is_settled)
             if reaches:
                 found.append(limit)
         return found

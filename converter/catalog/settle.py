@@ -15,6 +15,7 @@ from ..findings.notes import Notes
 from ..findings.tally import Tally
 from ..model.restrictions import is_withdrawn
 from ..model.video import Named
+from ..normalize.thumbnails import platform_thumbnail
 from ..normalize.video import normalize
 from ..output.listing import Entry, Fate
 from ..tables.plain import video_from
@@ -97,8 +98,7 @@ class Settler:
         values = dict.fromkeys(statement.lifted) | values
         if statement.is_private is not None:
             values[PRIVATE] = statement.is_private
-        reaches_others = not (keys.is_from_page or keys.is_reject)
-        return _Member(keys, statement, Claim(keys.input, values, defaults, keys.is_from_page, reaches_others))
+        return _Member(keys, statement, Claim(keys.input, values, defaults, keys.is_from_page, keys.is_reject))
 
     def _settle_entry(self, members: list[_Member], own: list[_Member], reaching: list[Claim]) -> None:
         """`own` are the members whose rows this entry may fill."""
@@ -138,6 +138,8 @@ class Settler:
         is_private = values.pop(PRIVATE, None)
         # Each value has been reported on already. Together they may clash, as a page and a player that are one URL.
         video, clashes = video_from(values, Notes(notes.context)), Notes(notes.context)
+        if "thumbnail_url" in merged.defaults:
+            video.thumbnail_url = platform_thumbnail(video, clashes) or video.thumbnail_url
         normalize(video, clashes)
         if not is_private:
             notes.found += [note for note in clashes if note.code in (Code.LOCATION_CORRECTED, Code.VALUE_INVALID)]

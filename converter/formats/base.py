@@ -34,8 +34,10 @@ class Origin(Struct, frozen=True):
     number: int = 0
     # A site's own sitemap lists every page, which is not what its video sitemap is for.
     keeps_pages: bool = True
-    # Whether it holds the videos of one page, as a file that vidcross wrote for that page does.
-    is_page_file: bool = False
+    # If vidcross wrote it for one page, the number of the first such file of its folder. They merge as one input.
+    first_page_file: int | None = None
+    # Whether it holds the old entries of the pages that a crawl could not check.
+    stands_for_pages: bool = False
     # The X-Robots-Tag lines and the canonical URL that came in its headers.
     robots: str = ""
     canonical: str | None = None

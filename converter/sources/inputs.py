@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import groupby, islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeGuard, cast
 
@@ -19,6 +20,7 @@ from ..findings.redact import masked, public_url, remember
 from ..formats import Formats, built_in_formats
 from ..formats.base import Batch, Origin, failure
 from ..formats.format import Format
+from ..formats.schemaorg.sink import is_own_page_file
 from ..formats.xml.pieces import XmlBatch
 from ..model.video import Video
 from ..options import FilePath, Options
@@ -76,6 +78,8 @@ class Inputs:
         self._excluded = Exclusions(options["exclude"])
         self._names = UrlNames()
         self._number = 0
+        # By folder.
+        self._first_page_files: dict[str, int] = {}
         self._fetcher: Fetcher | None = None
 
     @property
@@ -105,19 +109,20 @@ class Inputs:
             self._names.add(url)
             self.fetcher.name(url)
             remember(url)
-        records: list[Video | Mapping[str, object]] = []
-        for given in sources:
-            is_record = isinstance(given, Video | Mapping)
-            if records and (not is_record or len(records) == RECORDS_A_BATCH):
-                yield Batch(Origin(None), videos=records)
-                records = []
-            if isinstance(given, Video | Mapping):
-                # The caller may reuse the object for its next row.
-                records.append(replace(given) if isinstance(given, Video) else dict(given))
+        for are_records, run in groupby(sources, lambda given: isinstance(given, Video | Mapping)):
+            if are_records:
+                yield from self._records(cast(Iterator[Video | Mapping[str, object]], run))
             else:
-                yield from self._given(given, defers_pages)
-        if records:
-            yield Batch(Origin(None), videos=records)
+                for given in run:
+                    yield from self._given(given, defers_pages)
+
+    def _records(self, records: Iterator[Video | Mapping[str, object]]) -> Iterator[Batch]:
+        """Videos and dicts that follow each other are one input."""
+        origin = self._origin(None, "")
+        # The caller may reuse the object for its next row.
+        copies = (replace(each) if isinstance(each, Video) else dict(each) for each in records)
+        while videos := list(islice(copies, RECORDS_A_BATCH)):
+            yield Batch(origin, videos=videos)
 
     def _origin(self, name: str | None, relative_path: str) -> Origin:
         self._number += 1
@@ -158,7 +163,11 @@ class Inputs:
         for file in files:
             if not (file.found and file.real_path in self.files):
                 name = name_of(file.path) if file.found else name_of_path(file.path)
-                yield from self._file(file, self._origin(name, file.relative_path), defers_pages)
+                origin = self._origin(name, file.relative_path)
+                if is_own_page_file(file.real_path):
+                    first = self._first_page_files.setdefault(os.path.dirname(file.real_path), origin.number)
+                    origin = replace(origin, first_page_file=first)
+                yield from self._file(file, origin, defers_pages)
 
     def _given_url(self, url: str) -> Iterator[Batch]:
         self.fetcher.name(url)

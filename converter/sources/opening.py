@@ -14,7 +14,6 @@ from ..formats.base import Batch, Origin
 from ..formats.detect import HEAD_BYTES, Head
 from ..formats.exports import JSON
 from ..formats.format import Format
-from ..formats.schemaorg.sink import is_own_page_file
 from ..options import Options
 from .bytestream import ByteStream
 from .decode import Decoded
@@ -75,19 +74,18 @@ def format_of(stream: ByteStream, origin: Origin, file: File | None, options: Op
 def described(
     origin: Origin, format: Format, stream: Decoded, file: File | None, response: "Response | None", options: Options
 ) -> Origin:
-    url, is_page_file = origin.url, bool(file and is_own_page_file(file.real_path))
+    url = origin.url
     if response:
         # Relative URLs inherit its query. A page's own is public if its site lists it, or redirects to it unasked.
         is_public = format.is_page and (origin.listed_as or redact(response.url) == response.url)
         url = response.url if is_public else public_url(response.url)
-    elif format.is_page and file and not is_page_file and (base_url := options["base_url"]):
+    elif format.is_page and file and not origin.first_page_file and (base_url := options["base_url"]):
         url = url_under(base_url, file.relative_path)
     return replace(
         origin,
         format=format.name,
         url=url,
         fetched=bool(response),
-        is_page_file=is_page_file,
         encoding=stream.encoding,
         canonical=response.canonical if response else None,
         is_listing=format.lists_inputs or (format.lists_pages and options["crawl"]),

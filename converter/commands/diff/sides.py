@@ -119,7 +119,7 @@ def open_side(run: Run, source: Source, options: Options, other: Source) -> tupl
             break
     is_crawl = options["crawl"] and any(each.origin.is_listing for each in seen)
     format = formats.page if is_crawl else formats.of(seen[-1].origin if seen else Origin(None))
-    return Side(options, formats, format, bool(seen) and seen[-1].origin.is_page_file), chain(seen, batches)
+    return Side(options, formats, format, bool(seen and seen[-1].origin.first_page_file)), chain(seen, batches)
 
 
 def _pages_of_sites(batches: Iterator[Batch], formats: Formats) -> Iterator[Batch]:

@@ -134,8 +134,8 @@ class Join(Transform):
                     if each is not keys:
                         others = _Reach.LIMITS if named else _Reach.VIDEO
                         reaches[astuple(each)] = _Reach.ENTRY if id(each) in named else others
-        on_page = [each for each in videos if each.page == keys.page and _agree([keys, each])] if keys.page else []
-        if not reaches and on_page and len(identify(on_page)) == 1:
+        on_page = [each for each in videos if each.page == keys.page] if keys.page else []
+        if not reaches and on_page and _agree([keys, *on_page]) and len(identify(on_page)) == 1:
             # A row may retitle the one video of its page while it gives it a file.
             reaches = {astuple(each): _Reach.VIDEO for each in on_page}
         return reaches
@@ -172,7 +172,7 @@ class Join(Transform):
         if len(reaches) < 2:
             return reaches
         found = {number: self._groups[number][0] for number in reaches}
-        if len(identify([replace(each, page=None) for each in found.values() if each.id or has_media(each)])) > 1:
+        if not _agree(list(found.values())):
             # They are rows of different videos, so only one that has the entry's own file or id can be meant.
             own = {("file", keys.file), ("id", keys.id)}
             reaches = {
@@ -191,6 +191,9 @@ class Join(Transform):
         # The video's own player may have a start time, or a host without cookies.
         if row_keys.player == keys.player and not (row.is_typed and (row_keys.id or row_keys.file)):
             values.pop("player_url", None)
+        # Without a page, a row's file only tells which video is meant. A later input may have replaced it.
+        if keys.file and not row_keys.page:
+            values.pop("content_url", None)
         is_key = row_keys.page == keys.page and not (row.old_page or row_keys.id or has_media(row_keys))
         if is_key or (keys.is_from_page and not row.is_typed and "page_url" in values and row_keys.page != keys.page):
             values.pop("page_url", None)

@@ -8,6 +8,7 @@ from ...model.video import Rendition, Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.platforms import Platforms
 from ...tables.draft import Draft
+from .address import place_of
 from .sameness import are_forms_of_one_file, key_of, keys_of, urls_of
 
 _WITNESSES = ("title", "thumbnail_url", "description", "duration", "published")
@@ -37,6 +38,9 @@ class Distinct:
 
     def _is_same(self, one: Video, keys: set[str], other: Video, other_keys: set[str]) -> bool:
         """A shared URL or a shared title alone proves nothing. It takes a second fact."""
+        pages = {place_of(video.page_url) for video in (one, other) if video.page_url and urls_of(video)}
+        if len(pages) > 1:
+            return False  # A file of script blocks, which has no address of its own, may hold those of many pages.
         agreeing = [name for name in _WITNESSES if getattr(one, name) == getattr(other, name) is not None]
         if shared := keys & other_keys:
             files = {key_of(video.content_url, self._platforms) for video in (one, other) if video.content_url}

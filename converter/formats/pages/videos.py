@@ -7,6 +7,7 @@ from ...findings.codes import Code
 from ...findings.note import Note
 from ...findings.notes import Notes
 from ...model.video import Video
+from ...normalize.thumbnails import platform_thumbnail
 from ..base import Record
 from .completion import Completion
 from .embed_forms import Player
@@ -66,6 +67,8 @@ class PageVideos:
     def _add(self, record: Record, video: Video, claim: Claim) -> Record:
         page = self.page
         self._videos.append(copy(video))
+        if video.thumbnail_url and video.thumbnail_url == platform_thumbnail(video, record.notes):
+            record.defaults += ("thumbnail_url",)
         is_whole = urls_of(video) and not claim.listed_page and (claim.summary or (video.title and video.thumbnail_url))
         (self._seen.given if is_whole else self._seen.named).extend(all_signs_of(video, page.platforms))
         if claim.listed_page or claim.signatures or names_other_page(page.url, page.origin):

@@ -25,17 +25,16 @@ class PageFilesSink(Sink):
         outdated = _indexed_names(destination / INDEX_NAME)
         index = self.staging.begin(destination / INDEX_NAME)
         head, foot = self.writer.envelope(Video(), Notes(self.context))
-        index.write(b"{")
-        separator = b""
+        lines = []
         for first, is_shared in listing.pages():
             entries = listing.on_page(first.page) if is_shared else [first]
             if bodies := [entry.body for entry in entries if entry.body]:
                 data = head + self.writer.separator.join(bodies) + foot
                 name = self.staging.add_by_content(destination / INDEX_NAME, _stem(first.page), self.ending, data)
                 outdated.discard(name)
-                index.write(b'%b\n  %b: "%b"' % (separator, msgspec.json.encode(first.page), name.encode()))
-                separator = b","
-        index.write(b"\n}\n")
+                lines.append(b'\n  %b: "%b"' % (msgspec.json.encode(first.page), name.encode()))
+        # A folder keeps no order, so only a sorted index stays the same when the folder is updated in place.
+        index.write(b"{%b\n}\n" % b",".join(sorted(lines)))
         self.staging.outdated += (destination / name for name in outdated)
 
     def wrote(self, path: Path) -> bool:
