@@ -24,7 +24,7 @@ DETAILS = {
     "thumbnail": [THUMBNAIL, THUMBNAIL, f"{NEW_HOST}second.jpg", None],
     "duration": [None, 10, 20, 30],
     "uploader": [None, None, "Ann", "Bob"],
-    "countries": [None] * 6 + [*COUNTRIES, UNREADABLE],
+    "countries": [None] * 4 + [*COUNTRIES, UNREADABLE],
     "expires": [None] * 6 + [PAST, FUTURE],
     "paid": [None] * 6 + [True, False],
     "status": [None] * 12 + STATUSES,
@@ -76,7 +76,7 @@ def statements(draw, kind, videos, page):
             found = partial
     if kind == "sitemap":
         found.setdefault("page", page)
-        found |= draw(st.sampled_from([{}, {"lastmod": LASTMOD}]))
+        found |= draw(st.sampled_from([{"lastmod": LASTMOD}, {}]))
     if kind == "mrss" and not (found.get("paid") and has_media([found])):
         found.pop("paid", None)
     if kind == "mrss" and not has_media([found]):
@@ -105,7 +105,7 @@ def sources(draw, videos, kinds):
 
 
 @st.composite
-def inputs(draw, kinds=tuple(LACKS), least=1, most=3):
+def inputs(draw, kinds=("json", "sitemap", *LACKS), least=1, most=3):
     videos = draw(st.sampled_from([[2], [3], [0], [0, 1], [2, 3], [0, 2, 3], [0, 1, 2, 3]]))
     return draw(st.lists(sources(videos, kinds), min_size=least, max_size=most))
 

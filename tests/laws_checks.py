@@ -208,6 +208,9 @@ def fixed(row, number):
 
 def check_fixed_rejects(folder, inputs, table):
     """Fixed rejects give the same entries as a further input and as a --join file."""
+    statements = [each for source in inputs for each in source["statements"]]
+    # A row cannot change, for one page alone, what a statement without a page says of several.
+    assume(all("page" in each for each in statements) or len(model.values(statements, "page")) < 2)
     sources, given, path, rejects, rows = convert_with_rejects(folder, inputs, {}, "sitemap", table)
     if rows:
         write_table(rejects, [fixed(row, number) for number, row in enumerate(read_table(rejects))])

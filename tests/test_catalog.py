@@ -262,3 +262,44 @@ class TestCrawl:
         for name in ("s.xml", "new.jsonld"):
             videos = {each.title: (each.duration, each.allowed_countries) for each in read(folder / name)[0]}
             assert videos == {"Video 0": (None, ("US",)), "Video 1": (60, ("US",))}
+
+
+def test_videos_given_in_python_are_an_input_at_their_place_in_the_list(folder):
+    vidcross.convert([video(title="From the file")], "old.xml")
+    for source, title in ([["old.xml", video()], "Title"], [[video(), "old.xml"], "From the file"]):
+        assert [each.title for each in read(convert(source)[0])[0]] == [title]
+
+
+def test_a_default_deny_list_narrows_a_merged_video_as_it_does_any_other():
+    limited = video(allowed_countries=("DE", "FR"))
+    for inputs in ([[limited]], [[limited], [video()]]):
+        (only,), _ = merged(*inputs, default={"denied_countries": "FR"})
+        assert only.allowed_countries == ("DE",)
+
+
+def test_a_thumbnail_made_from_a_platforms_id_gives_way_to_a_stated_one():
+    stated = video(content_url=None, player_url=YOUTUBE)
+    later = page(node(contentUrl=None, embedUrl=YOUTUBE, thumbnailUrl=None, url=PAGE))
+    assert [each.thumbnail_url for each in merged([stated], later)[0]] == [stated.thumbnail_url]
+
+
+def test_a_page_replaces_the_file_that_a_folder_of_per_page_files_has_for_it(folder):
+    vidcross.convert([video(id="7"), video(2)], "out/", "html")
+    save(folder / "page.html", page(node(identifier="7", contentUrl=FILE + "?2", url=PAGE)))
+    vidcross.convert(["out", "page.html"], "out/", "html")
+    assert sorted(each.content_url for each in vidcross.read("out")) == [video(2).content_url, FILE + "?2"]
+
+
+def test_a_file_of_script_blocks_keeps_one_video_on_two_pages():
+    blocks, _ = convert([video(), video(page_url=PAGE + "/2")], "html")
+    assert [each.page_url for each in read(blocks)[0]] == [PAGE, PAGE + "/2"]
+
+
+def test_one_platform_video_twice_on_a_page_is_one_entry():
+    players = (
+        f'<iframe title="Rye" src="{YOUTUBE}?rel=0"></iframe><iframe title="Oat" src="{YOUTUBE}?start=9"></iframe>'
+    )
+    given = page(head=f'<link rel="canonical" href="{PAGE}"><title>Bread</title>', body=players)
+    assert len(merged(given, embeds=True)[0]) == 1
+    videos = [video(content_url=None, player_url=f"{YOUTUBE}?start={n}", title=f"Part {n}") for n in (1, 2)]
+    assert len(merged(videos)[0]) == 1

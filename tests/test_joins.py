@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import vidcross
 from support import FILE, PAGE, PLAYER, codes, convert, found, page, read, save, titles, video
 
 YOUTUBE = "https://www.youtube.com/embed/abcdefghijk"
@@ -102,3 +103,26 @@ def test_workers_join_as_one_process_does(folder):
     join = save(folder / "join.csv", "id,title\n" + "".join(f"{n},New\n" for n in range(1500)))
     outputs = [convert(videos, join=join, jobs=jobs)[0] for jobs in (1, 2)]
     assert outputs[0] == outputs[1] and titles(outputs[0]).count("New") == 1400
+
+
+def test_rows_with_different_keys_of_one_video_both_count(joined):
+    table = f"id,player_url,duration,uploader\n7,,5,\n,{PLAYER},,Ann\n"
+    (only,), _ = joined([video(id="7", player_url=PLAYER)], table)
+    assert (only.duration, only.uploader) == (5, "Ann")
+
+
+def test_a_row_with_the_file_that_an_update_replaced_does_not_bring_it_back(folder):
+    save(folder / "j.csv", f"id,content_url,duration\n7,{FILE},5\n")
+    vidcross.convert([video(id="7")], "old.csv")
+    vidcross.convert(["old.csv", video(id="7", content_url=FILE + "?2")], "s.xml", join="j.csv")
+    assert [(each.content_url, each.duration) for each in vidcross.read("s.xml")] == [(FILE + "?2", 5)]
+
+
+def test_a_row_for_one_page_leaves_the_limit_that_a_statement_without_a_page_gave_the_others(folder):
+    save(folder / "j.csv", f"page_url,content_url,duration\n{PAGE},{FILE},5\n")
+    videos = [video(), video(page_url=PAGE + "/2"), video(page_url=None, denied_countries=("US",))]
+    vidcross.convert(videos, "s.xml", join="j.csv")
+    assert [(each.duration, each.denied_countries) for each in vidcross.read("s.xml")] == [
+        (5, ("US",)),
+        (None, ("US",)),
+    ]

@@ -117,3 +117,11 @@ def test_a_file_without_rejects_can_be_fed_back(folder):
 def test_a_source_column_of_another_file_is_the_users_own(folder):
     table = save(folder / "join.csv", f"page_url,source\n{PAGE},Reuters\n")
     assert read([video()], join=table, set={"uploader": "{source}"})[0][0].uploader == "Reuters"
+
+
+def test_a_rejected_row_without_a_file_is_not_taken_for_the_other_video_of_its_page(folder):
+    stray = video(id="2", title=None, content_url=None, requires_subscription=True)
+    vidcross.convert([video(id="1"), stray], "s.xml", rejects="r.csv")
+    before = contents(folder)
+    vidcross.convert(["s.xml", "r.csv"], "s.xml", rejects="r.csv")
+    assert contents(folder) == before

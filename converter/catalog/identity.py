@@ -216,7 +216,8 @@ def _with_general_statements(entries: list[Group]) -> Identified:
         return Identified([list(chain.from_iterable(entries))], [])
     general = [keys for entry in entries if not any(map(_names_own_page, entry)) for keys in entry]
     # Only now is it known of some that they are one video on one page.
-    return Identified(_unite(placed, [_Rule(lambda keys: (keys.page,), _files_agree)]), general)
+    placed = _unite(placed, [_Rule(lambda keys: (keys.page,), _files_agree)])
+    return Identified(sorted(placed, key=lambda entry: min(keys.number for keys in entry)), general)
 
 
 def _names_own_page(keys: Keys) -> bool:

@@ -12,6 +12,9 @@ from ..model.restrictions import is_withdrawn
 from ..model.video import Video
 from ..normalize.platforms import Platforms
 
+# What a rejects file calls the source of videos that were given in Python.
+UNNAMED_INPUT = "(videos)"
+
 
 class Keys(Struct, array_like=True, gc=False):
     """The keys of one statement."""
@@ -66,7 +69,7 @@ def keys_of(
         format.scope_of_id(video) if video.id else None,
         video.title,
         video.thumbnail_url,
-        origin.name if record.rejected_from is None else record.rejected_from,
+        (origin.name or UNNAMED_INPUT) if record.rejected_from is None else record.rejected_from,
         True,
         platform_key is not None,
         is_from_page,

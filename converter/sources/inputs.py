@@ -20,7 +20,7 @@ from ..findings.redact import masked, public_url, remember
 from ..formats import Formats, built_in_formats
 from ..formats.base import Batch, Origin, failure
 from ..formats.format import Format
-from ..formats.schemaorg.sink import is_own_page_file
+from ..formats.schemaorg.sink import is_own_index, is_own_page_file
 from ..formats.xml.pieces import XmlBatch
 from ..model.video import Video
 from ..options import FilePath, Options
@@ -161,7 +161,7 @@ class Inputs:
             origin = self._origin(name_of(given), os.path.basename(os.path.abspath(given)))
             yield Batch(origin, problem=failure(InputError("the folder holds no file to read")))
         for file in files:
-            if not (file.found and file.real_path in self.files):
+            if not (file.found and (file.real_path in self.files or is_own_index(file.path))):
                 name = name_of(file.path) if file.found else name_of_path(file.path)
                 origin = self._origin(name, file.relative_path)
                 if is_own_page_file(file.real_path):

@@ -23,9 +23,6 @@ from .streams import open_stream
 if TYPE_CHECKING:
     from .response import Response
 
-# How the index.json of a folder of per-page files begins.
-_INDEX_OF_PAGES = rb'\{\s*"https?://[^"]*": "[^"/]*\.(?:html|jsonld)"'
-
 
 class ErrorPageError(FormatError):
     """What should be a feed or an export is a web page, as a server sends when something has gone wrong."""
@@ -49,8 +46,6 @@ def format_of(stream: ByteStream, origin: Origin, file: File | None, options: Op
     # Object stores answer with <Error>.
     if is_data and head.root_name == b"error":
         raise ErrorPageError("it is a server's error message")
-    if in_folder and re.match(_INDEX_OF_PAGES, head.text):
-        raise ForeignFormatError
     try:
         found = formats.detect(head)
     except FormatError as error:

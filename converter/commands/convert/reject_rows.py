@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ...catalog.keys import UNNAMED_INPUT
 from ...catalog.rows import RejectedRow, Statement
 from ...findings.codes import Code
 from ...findings.note import Note
@@ -58,4 +59,5 @@ def _reason(notes: Iterable[Note]) -> str:
 
 
 def _place(input: str | None, line: int | None) -> str:
-    return f"{input or ''}:{line}" if line else input or ""
+    name = input or UNNAMED_INPUT
+    return f"{name}:{line}" if line else name

@@ -129,7 +129,9 @@ class Join(Transform):
         for video in identify([*videos, keys]):
             if any(each is keys for each in statements_of(video)):
                 entry = next((entry for entry in video.entries if any(each is keys for each in entry)), [])
-                named = {id(each) for each in (*entry, *video.general) if each is not keys} if len(entry) > 1 else set()
+                # A statement without a page must stay as it is for the video's other entries.
+                general = video.general if len(video.entries) == 1 else []
+                named = {id(each) for each in (*entry, *general) if each is not keys} if len(entry) > 1 else set()
                 for each in statements_of(video):
                     if each is not keys:
                         others = _Reach.LIMITS if named else _Reach.VIDEO

@@ -51,7 +51,7 @@ class Guids:
         end = item.index(b"<", start)
         if self._take(guid := item[start:end]):
             return item, None
-        new = base = guid + b"#" + (derived_guid(video()) or "video")[:12].encode()
+        new = base = guid + b"#" + (derived_guid(video()) or "0" * 12)[:12].encode()
         while not self._take(new):
             self._database.execute("UPDATE used SET times = times + 1 WHERE guid = ?", (base,))
             (times,) = self._database.execute("SELECT times FROM used WHERE guid = ?", (base,)).fetchone()

@@ -9,7 +9,7 @@ import msgspec
 from ...findings.notes import Notes
 from ...model.video import Video
 from ...output.listing import Listing
-from ...output.staging import Destination
+from ...output.staging import Destination, start_of
 from ..sinks import Sink
 
 INDEX_NAME = "index.json"
@@ -53,6 +53,12 @@ def is_own_page_file(path: str) -> bool:
     """True if the file is named as one that vidcross wrote for a page, and lies beside an index."""
     folder, name = os.path.split(path)
     return bool(re.fullmatch(_OWN_NAME, name)) and os.path.isfile(os.path.join(folder, INDEX_NAME))
+
+
+def is_own_index(path: str) -> bool:
+    """True if the file is the index that vidcross wrote for a folder of per-page files."""
+    first_line = rb'\{\s*"https?://[^"]*": "[^"/]*\.(?:html|jsonld)"'
+    return os.path.basename(path) == INDEX_NAME and bool(re.match(first_line, start_of(Path(path), 10_000)))
 
 
 def indexed_files(index: Path) -> list[Path]:
