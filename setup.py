@@ -14,16 +14,17 @@ from setuptools.command.build_ext import build_ext
 
 # docs/architecture.md says what these must do without.
 COMPILED = """
-    catalog/judge catalog/review catalog/statements
-    codecs/choices codecs/codec codecs/dates codecs/text codecs/urls commands/cataloging commands/convert/render
-    engine/reading engine/stages findings/notes findings/recurring findings/tally formats/mrss/assemble
-    formats/mrss/extensions formats/mrss/grouping formats/mrss/hooks formats/mrss/labels formats/mrss/reader
+    catalog/catalog catalog/clusters catalog/identity catalog/judge catalog/keys catalog/merge catalog/review
+    catalog/settle catalog/statements catalog/store codecs/choices codecs/codec codecs/dates codecs/text codecs/urls
+    commands/cataloging commands/convert/render commands/diff/view engine/reading engine/stages
+    findings/notes findings/recurring findings/tally formats/mrss/assemble formats/mrss/extensions
+    formats/mrss/grouping formats/mrss/guids formats/mrss/hooks formats/mrss/labels formats/mrss/reader
     formats/mrss/writer formats/schemaorg/graph formats/schemaorg/hooks formats/schemaorg/walk
     formats/schemaorg/writer formats/sitemap/hooks formats/sitemap/reader formats/sitemap/writer
     formats/spreadsheet/cells formats/spreadsheet/writer formats/writer formats/xml/names formats/xml/restriction
-    formats/xml/syntax formats/xml/walk model/shape normalize/clean normalize/file_types normalize/locations
-    normalize/mistakes normalize/thumbnails normalize/url_kinds normalize/video tables/draft tables/emit
-    tables/thumbnails tables/tree
+    formats/xml/syntax formats/xml/walk model/restrictions model/shape normalize/clean normalize/file_types
+    normalize/locations normalize/mistakes normalize/platforms normalize/thumbnails normalize/url_kinds
+    normalize/video tables/draft tables/emit tables/thumbnails tables/tree
 """.split()
 # "no" skips the compiler, and "yes" makes its failure that of the installation.
 WANTED = os.environ.get("VIDCROSS_COMPILE", "auto")

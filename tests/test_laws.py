@@ -120,21 +120,24 @@ def drop_limits_from_rejects(patch):
     patch.setattr(RejectRows, "of_video", without_limits)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "law, break_it, check, complaint",
-    [
-        ("counted", count_no_merged, checks.check_outputs, "other counts"),
-        ("counted", forget_page_details, checks.check_outputs, "lost without a word"),
-        ("never wider", let_the_last_limit_count, checks.check_outputs, "other entries|other counts"),
-        ("never wider", keep_limits_on_their_entry, checks.check_outputs, "other entries|other counts"),
-        ("merged first", merge_only_what_is_written, checks.check_outputs, "other entries|other counts"),
-        ("one truth", show_private_videos_to_diff, checks.check_diff, "diff has other counts"),
-        ("stable", number_each_run, checks.check_outputs, "other bytes"),
-        ("stable", drop_limits_from_rejects, checks.check_unedited_rejects, "not the model's"),
-    ],
-)
-def test_the_comparison_fails_if_a_law_is_broken(monkeypatch, law, break_it, check, complaint):
-    break_it(monkeypatch)
-    with pytest.raises((AssertionError, vidcross.OutputError), match=complaint):
-        compare(check, max_examples=3000, phases=[Phase.generate], report_multiple_bugs=False)
+# Compiled code cannot be changed.
+if merge.__file__.endswith(".py"):
+
+    @pytest.mark.slow
+    @pytest.mark.parametrize(
+        "law, break_it, check, complaint",
+        [
+            ("counted", count_no_merged, checks.check_outputs, "other counts"),
+            ("counted", forget_page_details, checks.check_outputs, "lost without a word"),
+            ("never wider", let_the_last_limit_count, checks.check_outputs, "other entries|other counts"),
+            ("never wider", keep_limits_on_their_entry, checks.check_outputs, "other entries|other counts"),
+            ("merged first", merge_only_what_is_written, checks.check_outputs, "other entries|other counts"),
+            ("one truth", show_private_videos_to_diff, checks.check_diff, "diff has other counts"),
+            ("stable", number_each_run, checks.check_outputs, "other bytes"),
+            ("stable", drop_limits_from_rejects, checks.check_unedited_rejects, "not the model's"),
+        ],
+    )
+    def test_the_comparison_fails_if_a_law_is_broken(monkeypatch, law, break_it, check, complaint):
+        break_it(monkeypatch)
+        with pytest.raises((AssertionError, vidcross.OutputError), match=complaint):
+            compare(check, max_examples=3000, phases=[Phase.generate], report_multiple_bugs=False)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 from vidcross.errors import UsageError
-from vidcross.normalize.platforms import Kind, Match, Platforms
+from vidcross.normalize.platform import Kind, Match
+from vidcross.normalize.platforms import Platforms
 
 identify = Platforms().identify
 ID = "aB3_dE6-gH9"

@@ -23,6 +23,7 @@ class Catalog:
     def __init__(self, reviewer: Reviewer, tally: Tally) -> None:
         self._reviewer, self._tally = reviewer, tally
         self._tables = Tables(len(reviewer.views))
+        self._clusters = Clusters(self._tables.keys)
         self._may_share_page = bytearray()
         self._has_prefixes = False
         # Only an output with a file for each input needs these apart. Otherwise all are under None.
@@ -31,15 +32,15 @@ class Catalog:
         self._fates: dict[int | None, Counter[tuple[Fate, ...]]] = defaultdict(Counter)
 
     def add(self, input: int, rows: Rows) -> None:
+        self._clusters.add(len(self._tables.store), rows.outline)
         batch = self._tables.add(input, rows)
         self._has_prefixes |= rows.has_prefixes
         if self._is_split:
             self._batches[input].append(batch)
 
     def merge(self) -> None:
-        clusters = Clusters(self._tables.keys)
-        settler = Settler(self._tables, self._reviewer, self._tally, clusters.shares_page.copy())
-        settler.settle_all(clusters)
+        settler = Settler(self._tables, self._reviewer, self._tally, self._clusters.shares_page.copy())
+        settler.settle_all(self._clusters)
         self._may_share_page = settler.may_share_page
 
     def account(self) -> Iterator[tuple[tuple[Fate, ...], Remarks]]:

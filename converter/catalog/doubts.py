@@ -9,7 +9,7 @@ from ..findings.note import Note
 from ..findings.tally import Tally
 from ..scratch import scratch_database
 from .identity import Group, Identified, is_notice, statements_of
-from .keys import Keys
+from .rows import Keys
 from .tables import Tables
 
 if TYPE_CHECKING:

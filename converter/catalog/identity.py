@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from ..codecs.text import shorten
 from ..tables.load import own_table
-from .keys import Keys, has_media, is_bare
+from .keys import has_media, is_bare
+from .rows import Keys
 
 # Statements that are known to belong together.
 Group = list[Keys]
@@ -69,11 +70,13 @@ def _unite(groups: list[Group], rules: Iterable[_Rule]) -> list[Group]:
     for rule in rules:
         if len(groups) < 2:
             break
+        found = [(index, keys, rule.key(keys)) for index, group in enumerate(groups) for keys in group]
+        found = [each for each in found if None not in each[2]]
+        if len({key for _, _, key in found}) == len(found):
+            continue
         sharing: dict[Hashable, list[tuple[int, Keys]]] = defaultdict(list)
-        for index, group in enumerate(groups):
-            for keys in group:
-                if None not in (key := rule.key(keys)):
-                    sharing[key].append((index, keys))
+        for index, keys, key in found:
+            sharing[key].append((index, keys))
         leaders = list(range(len(groups)))
         for holders in sharing.values():
             if len(holders) < 2:

@@ -1,8 +1,6 @@
-"""What tells one video from another. identity.py decides by these alone."""
+"""Takes from a video the keys that tell it from others. identity.py decides by these alone."""
 
 from collections.abc import Callable
-
-from msgspec import Struct
 
 from ..codecs.urls import without_anchor
 from ..formats.base import Origin, Record
@@ -11,37 +9,10 @@ from ..formats.mrss.guids import own_id
 from ..model.restrictions import is_withdrawn
 from ..model.video import Video
 from ..normalize.platforms import Platforms
+from .rows import Keys
 
 # What a rejects file calls the source of videos that were given in Python.
 UNNAMED_INPUT = "(videos)"
-
-
-class Keys(Struct, array_like=True, gc=False):
-    """The keys of one statement."""
-
-    # The number of its input.
-    input: int
-    page: str | None = None
-    file: str | None = None
-    # For a platform's player, the video's key on that platform.
-    player: str | None = None
-    id: str | None = None
-    # The channel or platform within which the id counts, if that is known.
-    scope: str | None = None
-    title: str | None = None
-    thumbnail: str | None = None
-    # The name of its input. For a row of a rejects file, that of the input which it was rejected from.
-    source: str | None = None
-    # False for a page without videos, and for a damaged record.
-    is_video: bool = False
-    is_on_platform: bool = False
-    is_from_page: bool = False
-    is_reject: bool = False
-    has_templated_page: bool = False
-    is_withdrawn: bool = False
-    is_private: bool = False
-    # Its place among the statements of the run, which is set when it is taken out of the store.
-    number: int = 0
 
 
 def page_key(url: str) -> str:

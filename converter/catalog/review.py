@@ -20,8 +20,7 @@ from ..model.shape import shape_of
 from ..model.video import Video
 from ..output.listing import Entry, Fate
 from .judge import Judge
-from .keys import Keys
-from .rows import KeptNote, Outcome, RejectedRow, Remarks, Statement
+from .rows import KeptNote, Keys, Outcome, RejectedRow, Remarks, Statement
 
 _encode: Final = msgspec.msgpack.Encoder().encode
 

@@ -1,4 +1,4 @@
-"""What the catalog keeps of each statement, beside its keys and its entry in each output."""
+"""What the catalog keeps of each statement, beside its entry in each output."""
 
 from msgspec import Struct
 
@@ -6,6 +6,34 @@ from ..findings.counts import Key
 from ..model.video import Channel
 from ..output.listing import Fate
 from .store import Packed
+
+
+class Keys(Struct, array_like=True, gc=False):
+    """The keys of one statement."""
+
+    # The number of its input.
+    input: int
+    page: str | None = None
+    file: str | None = None
+    # For a platform's player, the video's key on that platform.
+    player: str | None = None
+    id: str | None = None
+    # The channel or platform within which the id counts, if that is known.
+    scope: str | None = None
+    title: str | None = None
+    thumbnail: str | None = None
+    # The name of its input. For a row of a rejects file, that of the input which it was rejected from.
+    source: str | None = None
+    # False for a page without videos, and for a damaged record.
+    is_video: bool = False
+    is_on_platform: bool = False
+    is_from_page: bool = False
+    is_reject: bool = False
+    has_templated_page: bool = False
+    is_withdrawn: bool = False
+    is_private: bool = False
+    # Its place among the statements of the run, which is set when it is taken out of the store.
+    number: int = 0
 
 
 class InvalidValue(Struct, array_like=True, gc=False):
@@ -77,10 +105,25 @@ class Outcome(Struct, array_like=True, gc=False):
     remarks: Remarks | None = None
 
 
+class Outline(Struct):
+    """What the keys of one batch tell of how it has to be merged."""
+
+    input: int
+    # An array with a hash of each statement's page.
+    pages: bytes
+    # The indexes of the notices of withdrawal.
+    notices: list[int] = []
+    # Whether it has a statement that may be about several pages, one without a file, and one with only a title.
+    has_general: bool = False
+    has_fileless: bool = False
+    has_bare: bool = False
+
+
 class Rows(Struct):
     """The statements of one batch."""
 
     packed: Packed
+    outline: Outline
     channels: dict[int, Channel]
     finding_sets: dict[int, list[Key]]
     # Whether a page has details in a namespace of their own.

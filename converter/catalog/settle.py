@@ -21,10 +21,9 @@ from ..output.listing import Entry, Fate
 from ..tables.plain import video_from
 from .doubts import Doubts
 from .identity import Group, Identified, identify
-from .keys import Keys
 from .merge import PRIVATE, Claim, Merged, VideoLimits, merge
 from .review import Reviewer
-from .rows import Outcome, Statement
+from .rows import Keys, Outcome, Statement
 from .tables import Tables
 
 
@@ -173,12 +172,13 @@ class Settler:
             fates: list[Fate] = []
             for view, column, entry in zip(views, tables.entries, judged.entries, strict=True):
                 is_in_own_file = view.is_per_input and entry.body and member is first_of_input.get(member.keys.input)
-                new = replace(entry) if is_first or is_in_own_file else Entry(entry.page, "merged")
+                new = replace(entry) if is_first or is_in_own_file else Entry(fate="merged")
                 new.channel = member.statement.channel or judged.statement.channel
                 new.details = None
                 if "page" in member.claim.values and view.lists_pages:
                     old = column[number]
                     new.head, new.details, new.has_left_page = None, old.details, judged.keys.is_withdrawn
+                    new.page = entry.page
                     if member.keys.page != judged.keys.page:
                         new.page, new.has_left_page = old.page, True
                 column[number] = new

@@ -16,9 +16,10 @@ from ..formats.format import Format
 from ..model.video import Channel, Page, Video
 from ..normalize.platforms import platforms_of
 from ..output.listing import Entry, Fate, prefixes_in
-from .keys import Keys, keys_of
+from .clusters import outline_of
+from .keys import keys_of
 from .review import Reviewer, add_new_notes, content_key
-from .rows import InvalidValue, Outcome, RejectedRow, Remarks, Rows, Statement
+from .rows import InvalidValue, Keys, Outcome, RejectedRow, Remarks, Rows, Statement
 from .store import pack
 
 _encode: Final = msgspec.json.Encoder().encode
@@ -133,6 +134,7 @@ class StatementRows:
         heads = [entry.head for entries in by_output for entry in entries if entry.details and entry.head]
         return Rows(
             pack([self.keys, self._statements, self._outcomes, *by_output]),
+            outline_of(self.keys),
             self._channels,
             self._reviewer.finding_sets,
             bool(prefixes_in(b"".join(heads))),

@@ -4,7 +4,6 @@ A batch has several columns, and each can be read without the others. A column i
 ends, and then the rows as one MessagePack list. A row that changes is written at the end of the file.
 """
 
-import os
 from array import array
 from bisect import bisect
 from collections.abc import Iterator, Sequence
@@ -19,8 +18,12 @@ from .. import limits
 
 T = TypeVar("T")
 _PLACE_BYTES = 16
+# How many tables of places, and how many bytes of changed rows, are held in memory.
+_MOST_TABLES = 256
+_MOST_UNWRITTEN = 1 << 18
 _encode = msgspec.msgpack.Encoder().encode
-_split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
+# In MessagePack, a list is this, its length in four bytes, and its entries.
+_LIST_MARK = b"\xdd"
 
 
 class Packed(NamedTuple):
@@ -33,13 +36,12 @@ class Packed(NamedTuple):
 def pack(columns: Sequence[Sequence[object]]) -> Packed:
     packed = []
     for rows in columns:
-        data = _encode(rows)
-        sizes = list(map(len, _split(data)))
-        # The rows of a list follow its header, with nothing between them.
-        bounds = array("q", accumulate(sizes, initial=_PLACE_BYTES * len(rows) + len(data) - sum(sizes)))
+        encoded = [_encode(row) for row in rows]
+        header = _LIST_MARK + len(rows).to_bytes(4, "big")
+        bounds = array("q", accumulate(map(len, encoded), initial=_PLACE_BYTES * len(rows) + len(header)))
         places = array("q", bytes(_PLACE_BYTES * len(rows)))
         places[0::2], places[1::2] = bounds[:-1], bounds[1:]
-        packed.append(places.tobytes() + data)
+        packed.append(b"".join([places.tobytes(), header, *encoded]))
     return Packed(len(columns[0]), packed)
 
 
@@ -54,7 +56,12 @@ class Store:
         self._firsts = array("q", [0])
         # For each batch, where each column starts, and where the last ends.
         self._starts = array("q")
-        self._changed: set[int] = set()
+        # A slot is one column of one batch, as an index of `_starts`.
+        self._changed_slots: set[int] = set()
+        self._recent_places: dict[int, array[int]] = {}
+        self._file_size = 0
+        # What follows the end of the file.
+        self._unwritten = bytearray()
 
     def __len__(self) -> int:
         return self._firsts[-1]
@@ -77,10 +84,9 @@ class Store:
         """The rows of a batch as one list."""
         numbers, slot = self.numbers_in(batch), batch * (self._width + 1) + column
         start, end = self._starts[slot : slot + 2]
-        if slot not in self._changed:
+        if slot not in self._changed_slots:
             return self._read(start + _PLACE_BYTES * len(numbers), end)
-        data = self._read(start, end)
-        places = array("q", data[: _PLACE_BYTES * len(numbers)])
+        data, places = self._read(start, end), self._places(slot, batch)
         rows = [
             data[first:last] if last <= len(data) else self._read(start + first, start + last)
             for first, last in zip(places[0::2], places[1::2], strict=True)
@@ -88,35 +94,61 @@ class Store:
         return _encode(list(map(msgspec.Raw, rows)))
 
     def read_row(self, column: int, number: int) -> bytes:
-        slot, place = self._place_of(column, number)
-        first, last = array("q", self._read(place, place + _PLACE_BYTES))
-        return self._read(self._starts[slot] + first, self._starts[slot] + last)
+        slot, places, index = self._find(column, number)
+        return self._read(self._starts[slot] + places[index], self._starts[slot] + places[index + 1])
 
     def write_row(self, column: int, number: int, row: object) -> None:
-        slot, place = self._place_of(column, number)
+        slot, places, index = self._find(column, number)
         data = _encode(row)
         first = self._append(data) - self._starts[slot]
-        self._file.seek(place)
-        self._file.write(array("q", [first, first + len(data)]).tobytes())
-        self._changed.add(slot)
+        places[index], places[index + 1] = first, first + len(data)
+        self._changed_slots.add(slot)
 
-    def _place_of(self, column: int, number: int) -> tuple[int, int]:
-        """The index of the column's start in `_starts`, and where the row's place is in the file."""
+    def _find(self, column: int, number: int) -> "tuple[int, array[int], int]":
+        """Return the row's slot, the slot's table of places, and where in that the row is."""
         batch = bisect(self._firsts, number) - 1
         slot = batch * (self._width + 1) + column
-        return slot, self._starts[slot] + _PLACE_BYTES * (number - self._firsts[batch])
+        return slot, self._places(slot, batch), 2 * (number - self._firsts[batch])
+
+    def _places(self, slot: int, batch: int) -> "array[int]":
+        if slot not in self._recent_places:
+            if len(self._recent_places) >= _MOST_TABLES:
+                self._put_places_back()
+            start = self._starts[slot]
+            table = self._read(start, start + _PLACE_BYTES * len(self.numbers_in(batch)))
+            self._recent_places[slot] = array("q", table)
+        return self._recent_places[slot]
+
+    def _put_places_back(self) -> None:
+        self._flush()
+        for slot in self._changed_slots.intersection(self._recent_places):
+            self._write(self._starts[slot], self._recent_places[slot].tobytes())
+        self._recent_places.clear()
 
     def _append(self, data: bytes) -> int:
         """Returns where it starts."""
+        start = self._file_size + len(self._unwritten)
+        self._unwritten += data
+        if len(self._unwritten) > _MOST_UNWRITTEN:
+            self._flush()
+        return start
+
+    def _flush(self) -> None:
+        self._write(self._file_size, self._unwritten)
+        self._file_size += len(self._unwritten)
+        self._unwritten.clear()
+
+    def _write(self, start: int, data: bytes | bytearray) -> None:
         try:
-            start = self._file.seek(0, os.SEEK_END)
+            self._file.seek(start)
             self._file.write(data)
             self._file.flush()
         except OSError as error:
             raise OSError(error.errno, error.strerror, "the temporary file in TMPDIR") from None
-        return start
 
     def _read(self, start: int, end: int) -> bytes:
+        if start >= self._file_size:
+            return bytes(self._unwritten[start - self._file_size : end - self._file_size])
         self._file.seek(start)
         return self._file.read(end - start)
 

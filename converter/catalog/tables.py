@@ -6,8 +6,7 @@ from ..findings.counts import Key
 from ..model.video import Channel, Video
 from ..output.listing import Entry
 from ..tables.plain import video_of
-from .keys import Keys
-from .rows import Outcome, Rows, Statement
+from .rows import Keys, Outcome, Rows, Statement
 from .store import Column, Store
 
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +16,8 @@ from ..findings.notes import Notes
 from ..findings.redact import show
 from ..formats import Formats
 from ..formats.base import Batch, Origin, Record
+from ..model.fields import stated
+from ..model.video import Video
 from ..scratch import Pile
 
 
@@ -65,7 +68,7 @@ class Surveyed(Batch):
     def of(cls, batch: Batch, records: list[Record]) -> "Surveyed":
         # Of a context, only what relative URLs are resolved against differs from the run's own.
         contexts: dict[int, Context] = {}
-        kept = []
+        kept: list[tuple[Record, dict[str, Any] | None]] = []
         for record in records:
             context = record.notes.context
             if id(context) not in contexts:
@@ -73,12 +76,20 @@ class Surveyed(Batch):
                 contexts[id(context)] = Context(context.base_url, site=site)
             for note in record.notes:
                 note.value = note.value if type(note.value) is str else show(note.value)
-            kept.append(replace(record, source=None, notes=Notes(contexts[id(context)], record.notes.found)))
+            own = replace(record, source=None, notes=Notes(contexts[id(context)], record.notes.found))
+            # Most of a video's fields are empty, and pickling it whole is slow.
+            values = None
+            if isinstance(own.item, Video):
+                values, own.item = stated(own.item), None
+            kept.append((own, values))
         return cls(batch.origin, pickle.dumps(kept), problem=batch.problem)
 
     def load(self, of_run: Context) -> list[Record]:
-        records: list[Record] = pickle.loads(self.data)
-        for record in records:
+        records = []
+        for record, values in pickle.loads(self.data):
             own = record.notes.context
             record.notes.context = replace(of_run, base_url=own.base_url, site=own.site)
+            if values is not None:
+                record.item = Video(**values)
+            records.append(record)
         return records

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 
-from ..catalog.keys import Keys
+from ..catalog.rows import Keys
 from ..formats.base import Batch
 from ..output.staging import writing_to_disk
 from ..scratch import Pile

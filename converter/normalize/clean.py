@@ -11,7 +11,8 @@ from ..codecs.urls import same_place
 from ..model.video import Video
 from .file_types import is_too_small
 from .mistakes import NO_TEXT, text_mistake
-from .platforms import Kind, Platforms
+from .platform import Kind
+from .platforms import Platforms
 from .thumbnails import STOCK_NAME
 
 # The last letters are those of .local, .localhost, .localdomain, .internal, .lan and .home.arpa.

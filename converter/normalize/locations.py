@@ -11,7 +11,8 @@ from ..findings.reasons import Reason
 from ..model.fields import fields_of, stated
 from ..model.video import Rendition, Video
 from .file_types import VIDEO_ENDINGS
-from .platforms import Kind, platforms_of
+from .platform import Kind
+from .platforms import platforms_of
 from .url_kinds import file_rank, is_copy_of, is_fetchable, is_file, is_file_as_player, is_player, may_play
 
 FILE_FIELDS = tuple(fields_of(Rendition))

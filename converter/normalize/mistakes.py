@@ -10,7 +10,8 @@ from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.video import Video
 from .file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
-from .platforms import Kind, Platforms, platforms_of
+from .platform import Kind
+from .platforms import Platforms, platforms_of
 from .thumbnails import is_blank
 
 _TEXT_FIELDS = ("title", "description", "uploader")

@@ -2,52 +2,19 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from enum import Enum
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cache
 from urllib.parse import unquote
 
 from ..findings.note import Context
 from .file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
-from .platform_table import COMMON_PARTS, ElementRule, Entry, built_in_entries, checked_entries
-from .url_patterns import Pattern, compile_pattern, domains_of, fill, fixed_text
+from .platform import Kind, Match, Platform, SplitUrl
+from .platform_table import ElementRule, built_in_entries, checked_entries
+from .url_patterns import domains_of, fixed_text
 
-_BASE58 = "123456789abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ"
 _REMEMBERED = 4096
 _MOST_WRAPPERS = 50
 # Flash URLs begin their parameters with "&".
 _URL = re.compile(r"((?:https?:)?//([\w.-]+)(?::\d+)?)(/[^?&#]*)?(?:[?&]([^#]*))?(?:#(.*))?", re.I | re.S)
-
-
-class Kind(Enum):
-    PAGE = "page"
-    PLAYER = "player"
-    FLASH = "flash"
-    # A script that writes a player into the page.
-    SCRIPT = "script"
-    FILE = "file"
-    # A playlist, a channel, a word in place of an id, or any other page of the platform.
-    NO_VIDEO = "no video"
-
-
-class Match(NamedTuple):
-    platform: str
-    kind: Kind
-    # Equal for all URLs of one video. None where the URL does not hold the video's id.
-    key: str | None = None
-    player_url: str | None = None
-    page_url: str | None = None
-    thumbnail_url: str | None = None
-
-
-class _Url(NamedTuple):
-    given: str
-    origin: str
-    # In lower case, without "www.".
-    host: str
-    path: str
-    # With those of the fragment, where start times often are.
-    parameters: dict[str, str]
 
 
 class Platforms:
@@ -59,11 +26,11 @@ class Platforms:
         for table in user_tables:
             added = checked_entries(table)
             entries = added | {name: entry for name, entry in entries.items() if name not in added}
-        self._platforms = [_Platform(name, entry) for name, entry in entries.items()]
+        self._platforms = [Platform(name, entry) for name, entry in entries.items()]
         self.elements: list[ElementRule] = [rule for entry in entries.values() for rule in entry.elements]
-        self._by_domain: dict[str, list[_Platform]] = {}
+        self._by_domain: dict[str, list[Platform]] = {}
         # Text that gives away a platform that runs on any host.
-        self._anywhere: dict[str, list[_Platform]] = {}
+        self._anywhere: dict[str, list[Platform]] = {}
         for platform in self._platforms:
             for pattern in platform.entry.patterns:
                 for domain in domains_of(pattern):
@@ -71,7 +38,7 @@ class Platforms:
                     if platform not in index.setdefault(name, []):
                         index[name].append(platform)
         self._marks = tuple(self._anywhere)
-        self._by_host: dict[str, Sequence[_Platform]] = {}
+        self._by_host: dict[str, Sequence[Platform]] = {}
         # Each URL of a video is asked about several times.
         self._recent: dict[str, Match | None] = {}
 
@@ -109,7 +76,7 @@ class Platforms:
         match = self._identify(url, candidates, derives=False) if candidates else None
         return match and match.kind
 
-    def _candidates(self, url: str) -> Sequence["_Platform"]:
+    def _candidates(self, url: str) -> Sequence[Platform]:
         try:
             candidates = self._by_host[url.split("/", 3)[2]]
         except IndexError:
@@ -121,14 +88,14 @@ class Platforms:
                 candidates = [*candidates, *self._anywhere[mark]]
         return candidates
 
-    def _meet(self, authority: str) -> Sequence["_Platform"]:
+    def _meet(self, authority: str) -> Sequence[Platform]:
         if len(self._by_host) >= _REMEMBERED:
             self._by_host.clear()
         host = authority.partition("?")[0].partition("#")[0].partition(":")[0].lower()
         found = self._by_host[authority] = self._by_domain.get(".".join(host.split(".")[-2:]), ())
         return found
 
-    def _identify(self, given: str, candidates: Sequence["_Platform"], derives: bool) -> Match | None:
+    def _identify(self, given: str, candidates: Sequence[Platform], derives: bool) -> Match | None:
         if not (url := _split(given)) or (ending := url.path.rpartition(".")[2].lower()) in IMAGE_ENDINGS:
             return None
         place = url.host + url.path
@@ -169,63 +136,7 @@ def _built_in() -> Platforms:
     return Platforms()
 
 
-class _Platform:
-    """An entry, whose patterns are compiled when they are first needed."""
-
-    def __init__(self, name: str, entry: Entry) -> None:
-        self.name, self.entry = name, entry
-        self._parts = COMMON_PARTS | entry.parts
-
-    @cached_property
-    def hosts(self) -> re.Pattern[str]:
-        patterns = (compile_pattern(host, self._parts).place.pattern for host in self.entry.hosts)
-        # Two hosts may use one part, whose name can be given only once.
-        return re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(patterns)) or "(?!)", re.ASCII)
-
-    @cached_property
-    def rules(self) -> list[tuple[Kind | None, bool, Pattern]]:
-        entry = self.entry
-        groups = {
-            None: entry.ignore,
-            Kind.FILE: entry.files,
-            Kind.PLAYER: entry.players,
-            Kind.SCRIPT: entry.scripts,
-            Kind.FLASH: entry.flash,
-            Kind.PAGE: entry.pages,
-            Kind.NO_VIDEO: entry.lists,
-        }
-        return [
-            (kind, pattern.startswith("/"), compile_pattern(pattern, self._parts))
-            for kind, patterns in groups.items()
-            for pattern in patterns
-        ]
-
-    def match(self, kind: Kind, url: _Url, parts: dict[str, str]) -> Match:
-        entry = self.entry
-        given_player = url.given if kind is Kind.PLAYER else None
-        if "id" not in parts:
-            return Match(self.name, kind, player_url=given_player)
-        key = unquote(fill(entry.key, parts.get) or parts["id"])
-        key = f"{self.name}:{_full_uuid(key) if entry.short_uuids else key}"
-        if any(name in url.parameters for name in entry.signed_by):
-            return Match(self.name, kind, key, given_player)
-        values = self._from_parameters(url.parameters) | parts | {"origin": url.origin}
-        if "start" in values:
-            values["start"] = _seconds(values["start"])
-        templates = entry.player_by_host.get(url.host, entry.player), entry.page, entry.thumbnail
-        player, page, thumbnail = (fill(template, values.get) if template else None for template in templates)
-        return Match(self.name, kind, key, given_player or player, page, thumbnail)
-
-    def _from_parameters(self, parameters: dict[str, str]) -> dict[str, str]:
-        return {
-            part: parameters[name]
-            for part, names in self.entry.parameters.items()
-            for name in reversed(names)
-            if parameters.get(name) and re.fullmatch(self._parts[part], parameters[name], re.ASCII)
-        }
-
-
-def _split(url: str) -> _Url | None:
+def _split(url: str) -> SplitUrl | None:
     if not (found := _URL.fullmatch(url)):
         return None
     origin, host, path, query, fragment = found.groups("")
@@ -234,17 +145,4 @@ def _split(url: str) -> _Url | None:
         name, _, value = pair.removeprefix("amp;").partition("=")
         parameters.setdefault(name, value)
     origin = f"https:{origin}" if origin.startswith("/") else origin
-    return _Url(url, origin, host.lower().removeprefix("www."), path, parameters)
-
-
-def _seconds(time: str) -> str:
-    """Empty for the very beginning, which needs no start time."""
-    units = {"h": 3600, "m": 60}
-    return str(sum(int(number) * units.get(unit, 1) for number, unit in re.findall(r"(\d{1,9})(\D?)", time)) or "")
-
-
-def _full_uuid(text: str) -> str:
-    """A UUID's 32 hex digits, whether it is written out or in Flickr's base 58."""
-    if len(text) != 22:
-        return text.replace("-", "")
-    return f"{sum(_BASE58.find(digit) * 58**power for power, digit in enumerate(reversed(text))):032x}"
+    return SplitUrl(url, origin, host.lower().removeprefix("www."), path, parameters)

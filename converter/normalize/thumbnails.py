@@ -8,7 +8,8 @@ from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.video import Thumbnail, Video
 from .file_types import IMAGE_ENDINGS, PLAYER_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_ENDINGS, is_too_small
-from .platforms import Kind, platforms_of
+from .platform import Kind
+from .platforms import platforms_of
 
 _FIELDS = Thumbnail.__struct_fields__
 _NOT_IMAGES = VIDEO_ENDINGS | PLAYER_ENDINGS | {"mp3", "m4a", "pdf", "js"}

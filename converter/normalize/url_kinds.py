@@ -5,7 +5,8 @@ import re
 from ..codecs.urls import WEB_SCHEMES, extension_of, same_place
 from ..model.video import Rendition
 from .file_types import GOOGLE_ENDINGS, PLAYER_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS
-from .platforms import Kind, Platforms
+from .platform import Kind
+from .platforms import Platforms
 
 _PLAYER_PATH = r"\w/(?:embed[/?]|player\?|iframe[/?])"
 # Paths that end where the id should be, or have a word or a URL in its place.

@@ -3,8 +3,7 @@
 from mypy_extensions import mypyc_attr
 
 from ...catalog.judge import Judge
-from ...catalog.keys import Keys
-from ...catalog.rows import Statement
+from ...catalog.rows import Keys, Statement
 from ...codecs.dates import has_passed
 from ...codecs.urls import without_anchor
 from ...findings.codes import Code

@@ -19,9 +19,10 @@ from ...model.fields import stated
 from ...model.video import Video
 from ...tables.plain import video_of
 from ..run import BatchTask, Run
+from .known import Known
 from .round_trip import round_trip
 from .sides import Side
-from .view import CommonForm, Known
+from .view import CommonForm
 
 Changes = dict[str, tuple[object, object]]
 # Of each side, the format that a video came in.

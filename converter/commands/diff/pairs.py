@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from ...catalog.clusters import Clusters
+from ...catalog.clusters import Clusters, outline_of
 from ...catalog.identity import pair
-from ...catalog.keys import Keys
+from ...catalog.rows import Keys
 from ...catalog.store import Column, Store, pack
 from ...output.listing import Entry
-from .view import Known
+from .known import Known
 
 OLD, NEW = 0, 1
 _NONE = -1
@@ -21,6 +21,7 @@ class Pairs:
     def __init__(self) -> None:
         self._store = Store(2)
         self._keys, self._known = Column(self._store, 0, Keys), Column(self._store, 1, Known)
+        self._clusters = Clusters(self._keys, is_for_pairing=True)
         self._batches: tuple[list[int], list[int]] = ([], [])
         # For each entry, the number of its partner.
         self._partners = array("i")
@@ -32,11 +33,12 @@ class Pairs:
         if rows := [_decode_body(entry.body) for entry in entries if entry.body]:
             for keys, _ in rows:
                 keys.input = side
+            self._clusters.add(len(self), outline_of([keys for keys, _ in rows]))
             self._batches[side].append(self._store.add(pack(list(zip(*rows, strict=True)))))
 
     def pair(self) -> None:
         self._partners = array("i", [_NONE]) * len(self)
-        for cluster in Clusters(self._keys, is_for_pairing=True):
+        for cluster in self._clusters:
             for old, new in pair(cluster):
                 self._partners[old.number], self._partners[new.number] = new.number, old.number
 

@@ -22,9 +22,10 @@ from ..cataloging import CatalogTask, read_into
 from ..run import Run, first_failure
 from ..unchecked import Crawl
 from .compare import CompareTask
+from .known import Known
 from .pairs import NEW, OLD, Pairs
 from .sides import Side, named_in, open_side, options_of_sides
-from .view import Known, SideView
+from .view import SideView
 
 _PAIRS_A_BATCH = 250
 # A difference is only as good as the reading behind it. Lesser findings are for `validate`.

@@ -2,14 +2,13 @@
 
 import re
 from hashlib import blake2b
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
 
 from ...catalog.judge import Judge
-from ...catalog.keys import Keys
-from ...catalog.rows import Statement
+from ...catalog.rows import Keys, Statement
 from ...codecs.urls import without_anchor
 from ...findings.note import Context
 from ...findings.notes import Notes
@@ -18,35 +17,19 @@ from ...formats.mrss.guids import own_id
 from ...model.fields import fields_of
 from ...model.video import Video
 from ...output.listing import Entry
+from .known import Known
 from .sides import Side
 
 _encode = msgspec.json.Encoder().encode
 
 
-class Known(NamedTuple):
-    """What `diff` keeps of an entry."""
-
-    # Videos with the same fingerprint are alike. Only the others get a close look.
-    fingerprint: bytes
-    state: bytes
-    format: str
-    label: str | None
-    input: str | None
-    line: int | None
-    url: str | None
-    # The code, the field and the detail of each reason why the other side's format would not take it.
-    objections: list[tuple[str, str | None, str | None]]
-    # Whether those reasons only leave it out, as that of a withdrawn video does.
-    is_filtered: bool
-
-
+@mypyc_attr(serializable=True)
 class SideView:
     """An entry's body is its Keys and its Known. One that the other format would not take counts as rejected."""
 
-    is_per_input = lists_pages = False
-
     def __init__(self, side: Side, other: Side) -> None:
         self._side, other = side.for_workers(), other.for_workers()
+        self.is_per_input = self.lists_pages = False
         self._context = side.formats.context(side.options)
         self.judge = Judge(other.writer, other.needs_page, side.options, self._context)
         self._common = CommonForm(self._side, other)
@@ -95,16 +78,18 @@ def _plain_page(url: str) -> str:
     return re.sub(r"^([^?#]*/)index\.html?(?=[?#]|$)", r"\1", url) if "/index.htm" in url else url
 
 
+@mypyc_attr(serializable=True)
 class CommonForm:
     """Spells what both sides' formats can hold of a video."""
 
     def __init__(self, one: Side, other: Side) -> None:
         # The order of the sides must make no difference.
-        wider, self.narrower = sorted((one, other), key=lambda each: (len(_declined(each)), str(each.form)))
+        wider, narrower = sorted((one, other), key=lambda each: (len(_declined(each)), str(each.form)))
+        self._writer = narrower.writer
         self.blanks = {name: getattr(Video(), name) for name in _declined(wider)}
 
     def spelled(self, video: Video, context: Context) -> bytes:
-        writer, unheard = self.narrower.writer, Notes(context)
+        writer, unheard = self._writer, Notes(context)
         video = replace(video, **self.blanks)
         reasons = [(note.code.value, note.field) for note in writer.check(video)]
         return f"{video.page_url} {reasons}".encode() + writer.render(writer.fit(video, unheard), unheard)

@@ -1,7 +1,8 @@
 """Tells which videos a page has already, in its own markup or in an earlier run's blocks."""
 
 from ...catalog.identity import agree, pair
-from ...catalog.keys import Keys, has_media
+from ...catalog.keys import has_media
+from ...catalog.rows import Keys
 from ...formats.pages.sameness import key_of, titles_agree
 from ...model.video import Video
 from ...normalize.platforms import Platforms

@@ -1,7 +1,6 @@
 """Turns videos into the blocks of a site's pages."""
 
-from ...catalog.keys import Keys
-from ...catalog.rows import Statement
+from ...catalog.rows import Keys, Statement
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.video import Video

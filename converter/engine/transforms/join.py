@@ -12,8 +12,9 @@ from typing import cast
 from msgspec.structs import astuple, replace
 
 from ...catalog.identity import agree, identify, statements_of
-from ...catalog.keys import Keys, has_media, is_bare, keys_of, page_key
+from ...catalog.keys import has_media, is_bare, keys_of, page_key
 from ...catalog.merge import Claim, Values, limits_for, merge
+from ...catalog.rows import Keys
 from ...errors import UsageError
 from ...findings.codes import Code
 from ...findings.note import Note
@@ -98,7 +99,8 @@ class Join(Transform):
     def _groups_sharing(self, keys: Keys) -> list[int]:
         found: set[int] = set()
         for key in _index_keys(keys, is_bare(keys)):
-            if len(numbers := self._by_key.get(key, ())) <= _MOST_ROWS_OF_A_KEY:
+            numbers = self._by_key.get(key)
+            if numbers and len(numbers) <= _MOST_ROWS_OF_A_KEY:
                 found.update(numbers)
         return sorted(found)
 

@@ -11,7 +11,8 @@ from msgspec import Struct
 from turbohtml import Element
 
 from ...normalize.file_types import VIDEO_ENDINGS
-from ...normalize.platforms import Kind, Match, Platforms
+from ...normalize.platform import Kind, Match
+from ...normalize.platforms import Platforms
 from ...normalize.url_patterns import PLACEHOLDER, fill
 from .elements import resolved
 from .embed_roles import Role

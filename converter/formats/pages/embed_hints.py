@@ -5,8 +5,9 @@ from functools import lru_cache
 from html import unescape
 from urllib.parse import unquote
 
+from ...normalize.platform import Kind
 from ...normalize.platform_table import ElementRule
-from ...normalize.platforms import Kind, Platforms
+from ...normalize.platforms import Platforms
 from .embed_forms import FACADES, PLAYERS, urls_in
 from .words import Words
 
