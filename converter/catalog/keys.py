@@ -13,6 +13,8 @@ from .rows import Keys
 
 # What a rejects file calls the source of videos that were given in Python.
 UNNAMED_INPUT = "(videos)"
+# An id that is a URI is the same in every feed.
+_URI_SCHEMES = ("http://", "https://", "tag:", "urn:")
 
 
 def page_key(url: str) -> str:
@@ -22,7 +24,13 @@ def page_key(url: str) -> str:
 
 
 def keys_of(
-    video: Video, record: Record, origin: Origin, format: Format, platforms: Platforms, page_key: Callable[[str], str]
+    video: Video,
+    record: Record,
+    origin: Origin,
+    format: Format,
+    scope: str | None,
+    platforms: Platforms,
+    page_key: Callable[[str], str],
 ) -> Keys:
     match = platforms.identify(video.player_url) if video.player_url else None
     platform_key = match.key if match else None
@@ -37,7 +45,7 @@ def keys_of(
         video.content_url,
         platform_key or video.player_url,
         own_id(video),
-        format.scope_of_id(video) if video.id else None,
+        scope if video.id and not video.id.startswith(_URI_SCHEMES) else None,
         video.title,
         video.thumbnail_url,
         (origin.name or UNNAMED_INPUT) if record.rejected_from is None else record.rejected_from,

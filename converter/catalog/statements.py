@@ -43,25 +43,30 @@ class StatementRows:
         self._channels: dict[int, Channel] = {}
         self._last_channel: Channel | None = None
         self._channel_key = 0
+        self._scope: str | None = None
+        self._take_channel(None)
         self._last_page: Page | None = None
         self._has_videos_without_id = False
         self.video_count = 0
 
     def add_video(self, video: Video, record: Record) -> None:
-        keys = keys_of(video, record, self._origin, self._format, self._platforms, self._page_key)
-        if self._is_output:
-            keys.scope = None
+        if video.channel is not self._last_channel:
+            self._take_channel(video.channel)
+        keys = keys_of(video, record, self._origin, self._format, self._scope, self._platforms, self._page_key)
         self._has_videos_without_id |= keys.id is None
         # The videos of one <url> share its details, which only the first need carry.
         page = None if video.page is self._last_page else video.page
         self._last_page = video.page
-        state = _encode(replace(video, channel=None, page=video.page if self._rows_hold_pages else page))
+        # A copy without these two would take longer than encoding it.
+        video.channel, video.page = None, self._last_page if self._rows_hold_pages else page
+        state = _encode(video)
+        video.channel, video.page = self._last_channel, self._last_page
         statement = Statement(
             self._origin.name,
             record.line,
             state,
             self._format.name,
-            self._key_of(video.channel),
+            self._channel_key,
             record.defaults,
             record.lifted,
             record.is_private,
@@ -120,12 +125,11 @@ class StatementRows:
         self._outcomes.append(outcome)
         self._entries.append(entries)
 
-    def _key_of(self, channel: Channel | None) -> int:
-        if channel is not self._last_channel:
-            self._last_channel, self._channel_key = channel, content_key(channel) if channel else 0
-            if channel:
-                self._channels[self._channel_key] = channel
-        return self._channel_key
+    def _take_channel(self, channel: Channel | None) -> None:
+        self._last_channel, self._channel_key = channel, content_key(channel) if channel else 0
+        self._scope = None if self._is_output else self._format.scope_of_ids(channel)
+        if channel:
+            self._channels[self._channel_key] = channel
 
     def pack(self) -> Rows | None:
         if not self.keys:

@@ -72,8 +72,8 @@ class Store:
 
     def add(self, batch: Packed) -> int:
         """Returns the number of the batch."""
-        start = self._append(b"".join(batch.columns))
-        self._starts.extend(accumulate(map(len, batch.columns), initial=start))
+        self._starts.extend([self._append(column) for column in batch.columns])
+        self._starts.append(self._starts[-1] + len(batch.columns[-1]))
         self._firsts.append(len(self) + batch.length)
         return self.batches[-1]
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from ..model.video import Video
+from ..model.video import Channel
 from ..tables.load import own_table, reading_table, variant_table
 from ..tables.rows import Table, TableFile
 from .base import Batch, Origin, Reader, Stream
@@ -64,8 +64,8 @@ class Format:
     def rules(self) -> "Rules":
         raise NotImplementedError
 
-    def scope_of_id(self, video: Video) -> str | None:
-        """The channel or platform within which the id of one of its videos counts, if that is known."""
+    def scope_of_ids(self, channel: Channel | None) -> str | None:
+        """The channel or platform within which the ids of its videos count, if that is known."""
         return None
 
     def writer(self, drop_deprecated: bool = False) -> Writer:

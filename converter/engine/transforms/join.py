@@ -94,7 +94,9 @@ class Join(Transform):
     def _keys_of(self, video: Video, record: Record, origin: Origin = _ORIGIN) -> Keys:
         if self._rewrite:
             video = self._rewrite.with_keys_moved(video)
-        return keys_of(video, record, origin, self._formats.of(origin), platforms_of(self._context), page_key)
+        format = self._formats.of(origin)
+        scope = format.scope_of_ids(video.channel)
+        return keys_of(video, record, origin, format, scope, platforms_of(self._context), page_key)
 
     def _groups_sharing(self, keys: Keys) -> list[int]:
         found: set[int] = set()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from ...model.video import Video
+from ...model.video import Channel
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
 from ..format import Format
@@ -58,7 +58,7 @@ class Export(Format):
 
         return ExportReader(self.export)
 
-    def scope_of_id(self, video: Video) -> str | None:
+    def scope_of_ids(self, channel: Channel | None) -> str | None:
         return None if self.export.own_names else self.name
 
     @cached_property

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ...model.video import Video
+from ...model.video import Channel
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
 from ..format import Format
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 # The root element -> its records
 _RECORDS = dict.fromkeys((b"rss", b"rdf", b"channel", b"item"), b"item") | {b"feed": b"entry", b"entry": b"entry"}
-_URI_SCHEMES = ("http://", "https://", "tag:", "urn:")
 
 
 class Feed(Format):
@@ -42,12 +41,8 @@ class Feed(Format):
 
         return FeedRules(self.writer())
 
-    def scope_of_id(self, video: Video) -> str | None:
-        channel = video.channel
-        # A guid that is a URI is the same in every feed.
-        if not channel or (video.id or "").startswith(_URI_SCHEMES):
-            return None
-        return f"{channel.link} {channel.title}"
+    def scope_of_ids(self, channel: Channel | None) -> str | None:
+        return f"{channel.link} {channel.title}" if channel else None
 
     def writer_class(self) -> type[Writer]:
         from .writer import FeedWriter
