@@ -69,7 +69,7 @@ def _text_of_html(markup: str) -> str:
 
 
 def _tag(names: str) -> str:
-    return rf"""(?i)</?(?:{names})(?:\s(?:[^<>=]++|=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|=)*+)?/?>"""
+    return rf"""(?i)</?(?:{names})(?:\s(?>[^<>=]++|=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|=)*+)?/?>"""
 
 
 def _unescape(text: str) -> str:

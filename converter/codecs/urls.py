@@ -13,9 +13,9 @@ from .codec import Codec, FieldRef, Unreadable
 # Letters and digits are spelled out, which is faster than \w.
 _CHARACTERS = r"[-0-9A-Za-z_.~!$'()*+,;=:@/?]*+"
 _ESCAPED_AMPERSAND = "amp;|#0*38;"
-_ENCODED = rf"{_CHARACTERS}(?:(?:%[0-9A-Fa-f]{{2}}|&(?!{_ESCAPED_AMPERSAND})){_CHARACTERS})*+"
+_ENCODED = rf"{_CHARACTERS}(?>(?:%[0-9A-Fa-f]{{2}}|&(?!{_ESCAPED_AMPERSAND})){_CHARACTERS})*+"
 # A template that puts a site's address before a full URL gives a host that ends in "https".
-_HOST_NAME = r"\w[-0-9A-Za-z_]*+(?:\.\w[-0-9A-Za-z_]*+)*+(?<![-\d])(?<!http)(?<!https)"
+_HOST_NAME = r"\w[-0-9A-Za-z_]*+(?>\.\w[-0-9A-Za-z_]*+)*+(?<![-\d])(?<!http)(?<!https)"
 _is_clean = re.compile(rf"https?://{_HOST_NAME}(?::\d{{1,4}})?(?:[/?]{_ENCODED})?(?:#{_ENCODED})?", re.ASCII).fullmatch
 
 WEB_SCHEMES = ("http://", "https://", "ftp://")

@@ -17,7 +17,7 @@ SHOWN_CHARACTERS = 200
 
 _LOGIN = r"(?<=//)[^/\s?#]*@"
 # A password that should have been escaped may hold anything. The sign of one is a colon that begins no port.
-_GIVEN_LOGIN = r"(?s)^((?:\w+:)??[\w+.-]+:/+)?+(?:[^/?#\[]*:(?!\d*(?:[/?#]|$)).*@|[^/?#]*@)"
+_GIVEN_LOGIN = r"(?s)^(?>((?:\w+:)??[\w+.-]+:/+)?)(?:[^/?#\[]*:(?!\d*(?:[/?#]|$)).*@|[^/?#]*@)"
 # In me:123/x@example.com, it reads as a port, but then the host has no dot.
 _LOGIN_LIKE_PORT = r"(?s)(?<=://)(?!localhost:)[\w-]+:\d*[/?#].*(?<!/)@"
 _SHORT_NUMBER = re.compile(r"\d{0,6}")

@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterable
 
 _MARK = b"data-vidcross"
-_ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
+_ATTRIBUTES = rb"""(?>[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
 _RAW_TEXT = rb"script|style|title|textarea|noscript|template|noframes|xmp|iframe"
 # Each is many times as fast as a lazy .*? is.
-_IN_COMMENT = rb"(?:[^-]++|-(?!-!?>))*+"
-_IN_RAW_TEXT = rb"(?:[^<]++|<(?!/(?P=raw)[\s/>]))*+"
+_IN_COMMENT = rb"(?>[^-]++|-(?!-!?>))*+"
+_IN_RAW_TEXT = rb"(?>[^<]++|<(?!/(?P=raw)[\s/>]))*+"
 # What is left open runs to the end, so that no part of a damaged page is scanned twice.
 _TOKEN = re.compile(
     rb"<!--(?:-?>|%b(?:--!?>|(?P<endless>\Z)))|<[!?][^>]*+>?"

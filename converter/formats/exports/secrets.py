@@ -13,7 +13,7 @@ from ...findings.reasons import Reason
 _LOCAL_PATH = r"file:|[a-z]:[\\/]|\\\\|~[\\/]|/(?:home|users|root|tmp|var|mnt|srv|opt|volumes|private)/"
 # Or a URL with a login, or with the headers that yt-dlp passes along in a fragment.
 is_private_url = re.compile(rf"(?i)\s*(?:{_LOCAL_PATH}|(?:\w+:)?//(?:[^/?#]*@|[^#]*+#__youtubedl))").match
-_TEXT = r'"(?:[^"\\\n]++|\\.)*+"'
+_TEXT = r'"(?>[^"\\\n]++|\\.)*+"'
 _MEMBER = rf'"([^"\\\n]{{1,100}})"\s*+:\s*+({_TEXT}(?=\s*+(?:[,}}"]|\Z))|[-\w.]++)?'
 
 

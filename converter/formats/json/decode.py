@@ -64,9 +64,9 @@ def _constant(name: str) -> str | None:
 
 
 _STRICT = _decoder(_object, strict=True)
-_STRING = r'"(?:[^"\\]++|\\.)*+(?:"|\Z)'
+_STRING = r'"(?>[^"\\]++|\\.)*+(?:"|\Z)'
 # One that holds a node and the start of another comment was never closed. That is an error, since it hides the node.
-BLOCK_COMMENT = r"/\*(?:(?:[^*/]++|\*(?!/)|/(?!\*))*+|(?:[^*{]|\*(?!/)){0,200}+)\*/"
+BLOCK_COMMENT = r"/\*(?:(?>[^*/]++|\*(?!/)|/(?!\*))*+|(?>[^*{]|\*(?!/)){0,200}+)\*/"
 # The lenient JSON libraries either guess at missing text or drop repeated keys, so these few are repaired here.
 # Each pattern matches strings too, in order to leave them alone.
 _REMOVALS = {

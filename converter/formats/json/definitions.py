@@ -9,7 +9,7 @@ from ... import limits
 from ...findings.notes import Notes
 from .decode import Json, Object, Undecodable, decode
 
-_ID = re.compile(rb'"@?id"\s*+:\s*+("(?:[^"\\]++|\\.)*+")')
+_ID = re.compile(rb'"@?id"\s*+:\s*+("(?>[^"\\]++|\\.)*+")')
 # The references of a longer node, such as a series that lists its episodes, lead to no property of one video.
 _LONGEST_FOLLOWED = 4096
 

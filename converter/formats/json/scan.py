@@ -9,11 +9,11 @@ from ... import limits
 from ..window import Window
 from .decode import BLOCK_COMMENT
 
-_STRING = rb'"(?:[^"\\]++|\\.)*+"'
+_STRING = rb'"(?>[^"\\]++|\\.)*+"'
 _SPACE = rb"\s++|//[^\n]*+(?:\n|\Z)|%b|\xc2\xa0|\xe2\x80[\x8b\xaf]|\xe3\x80\x80|\xef\xbb\xbf" % BLOCK_COMMENT.encode()
 _SCALAR = rb"%b|[-+.\deE]++|true|false|null|NaN|Infinity" % _STRING
-_BLANK = re.compile(rb"(?:%b|[,;])*+" % _SPACE)
-_TO_BRACKET = re.compile(rb"(?s)(?:%b|[,:]|%b)*+" % (_SCALAR, _SPACE))
+_BLANK = re.compile(rb"(?>%b|[,;])*+" % _SPACE)
+_TO_BRACKET = re.compile(rb"(?s)(?>%b|[,:]|%b)*+" % (_SCALAR, _SPACE))
 _CLOSERS = re.compile(rb"[\s,\]}]*+")
 _ONE_SCALAR = re.compile(rb"(?s)%b" % _SCALAR)
 _KEY = re.compile(rb'"([^"\n]{0,200})"\s*+:\s*+')

@@ -23,7 +23,7 @@ _APPLE_BLOCK = Extension('<itunes:block xmlns:itunes="http://www.itunes.com/dtds
 _NOTHING = Draft()
 # The usual shape, one prefixed tag with text and at most one attribute, is well-formed without being parsed.
 _NAME = r"(?![Xx][Mm][Ll])[A-Za-z_][-A-Za-z0-9_.]*+"
-_TEXT = r'(?:[^<>&"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]++|&(?:amp|lt|gt|quot);)*+'
+_TEXT = r'(?>[^<>&"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]++|&(?:amp|lt|gt|quot);)*+'
 _URI = r"(?:https?://(?!www\.w3\.org/)[-a-z0-9.]++|urn:[a-z0-9:]++)(?:/[-A-Za-z0-9_./]*+)?"
 _is_plain = re.compile(
     rf'<({_NAME}):({_NAME}) xmlns:\1="({_URI})"(?: {_NAME}="{_TEXT}")?(?:/>|>{_TEXT}</\1:\2>)'

@@ -46,7 +46,7 @@ class _Parser:
         self.url_columns = [index for index, field in enumerate(header.fields) if field and field.endswith("_url")]
         separator = re.escape(header.separator)
         self.opens_cell = re.compile(rf'(?:^|{separator}) *"').search
-        self.closes_cell = re.compile(rf'(?:[^"]++|"")*+"(?:{separator}|[\r\n]*$)').match
+        self.closes_cell = re.compile(rf'(?>[^"]++|"")*+"(?:{separator}|[\r\n]*$)').match
 
     def rows(self) -> Iterator[Row]:
         lines, last = self.lines, self.width - 1

@@ -10,7 +10,7 @@ from ..window import Window
 from .scan import Mark, Token, Tokenizer, local
 
 # Spaces, and comments that can hide no damage.
-_BLANK = rb"\s*+(?:<!--(?:[^-\x00-\x08\x0b\x0c\x0e-\x1f]++|-(?!-))*+-->\s*+)*+"
+_BLANK = rb"\s*+(?><!--(?>[^-\x00-\x08\x0b\x0c\x0e-\x1f]++|-(?!-))*+-->\s*+)*+"
 _BLANK_PATTERN = re.compile(_BLANK)
 _LONGEST_END_TAG = 100
 # An element that is named like a record is one at any depth if it holds one of these.
@@ -47,16 +47,16 @@ def plain_record(name: bytes) -> re.Pattern[bytes]:
     """A record, with the blank before it, that holds no tag of its own name. Most are plain."""
     escaped = re.escape(name)
     first, rest = re.escape(name[:1]), re.escape(name[1:])
-    cdata = rb"!\[CDATA\[[^\]]*+(?:\](?!\]>)[^\]]*+)*+\]\]>"
+    cdata = rb"!\[CDATA\[[^\]]*+(?>\](?!\]>)[^\]]*+)*+\]\]>"
     other_tag = rb"[^/!?<%b]|/[^<%b]|/?%b(?!%b[\s/>])" % (first, first, first, rest)
-    inner = rb"(?:[^<]*+<(?:%b|%b|!--[^<>]{2,}+(?<=--)>))*+[^<]*+" % (other_tag, cdata)
-    attributes = rb"""(?:\s(?:[^<>"'/]++|"[^<"]*+"|'[^<']*+')*+)?"""
+    inner = rb"(?>[^<]*+<(?:%b|%b|!--[^<>]{2,}+(?<=--)>))*+[^<]*+" % (other_tag, cdata)
+    attributes = rb"""(?:\s(?>[^<>"'/]++|"[^<"]*+"|'[^<']*+')*+)?"""
     return re.compile(rb"%b(?P<record><%b%b>%b</%b\s*+>)" % (_BLANK, escaped, attributes, inner, escaped))
 
 
 @lru_cache(maxsize=16)
 def _plain_records(name: bytes) -> re.Pattern[bytes]:
-    return re.compile(b"(?:%b)++" % plain_record(name).pattern.replace(b"?P<record>", b"?:"))
+    return re.compile(b"(?>%b)++" % plain_record(name).pattern.replace(b"?P<record>", b"?:"))
 
 
 class Lexer:

@@ -10,14 +10,14 @@ from ..window import Window
 
 _QUOTED = rb""""[^"]*+"|'[^']*+'"""
 _PROLOG = re.compile(
-    rb"(?s)(?:[^<]++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE(?:%b|[^\[>]|\[(?:<!--.*?(?:-->|\Z)|%b|[^\]])*+\])*+>)*+"
+    rb"(?s)(?>[^<]++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE(?>%b|[^\[>]|\[(?><!--.*?(?:-->|\Z)|%b|[^\]])*+\])*+>)*+"
     rb"<(?P<name>[A-Za-z_][^\s/>]*+)" % (_QUOTED, _QUOTED)
 )
 NAME_START = rb"[A-Za-z_\x80-\xff]"
 # A < that cannot begin a tag, and so is text.
 BARE_LESS = rb"<(?=[\s0-9=]|\?(?!%b))" % NAME_START
 # What follows a tag's name. If its quotes do not match, it ends at the first >.
-TAG_REST = rb"""(?:(?:[^<>"']++|"(?:[^<"]++|<[\s0-9=])*+"|'[^<']*+')*+|[^<>]*+)>"""
+TAG_REST = rb"""(?:(?>[^<>"']++|"(?>[^<"]++|<[\s0-9=])*+"|'[^<']*+')*+|[^<>]*+)>"""
 _TOKEN = re.compile(rb"<(?:(/?)(%b[^\s<>/]*+)%b|(!\[CDATA\[|!--|\?(?=%b)))" % (NAME_START, TAG_REST, NAME_START))
 _CDATA = b"<![CDATA["
 _TERMINATORS = {_CDATA: b"]]>", b"<!--": b"-->", b"<?": b"?>"}

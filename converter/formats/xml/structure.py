@@ -17,7 +17,7 @@ from .scan import TAG_REST, Root, find_root, local
 FEED_RECORDS = (b"item", b"entry", b"liveitem")
 _ROOTS = (b"rss", b"rdf", b"feed", b"urlset", b"sitemapindex")
 _TAG_REST = re.compile(TAG_REST)
-_WELL_FORMED_TAG = re.compile(rb"""<[\w.:-]++(?:\s++[\w.:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+\s*+>""")
+_WELL_FORMED_TAG = re.compile(rb"""<[\w.:-]++(?>\s++[\w.:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+\s*+>""")
 _MOST_WRAPPERS = 16
 _WHY = {
     Kind.UNCLOSED: "it is never closed",
