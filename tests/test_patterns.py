@@ -1,4 +1,4 @@
-"""Before Python 3.11.5, `(?:ab?c)*+` matches all of "aca", and such a group can loop for ever. `(?>ab?c)*+` is right."""
+"""In Python 3.11.2, `(?:ab?c)*+` matches all of "aca", and such a group can loop for ever. `(?>ab?c)*+` is right."""
 
 import ast
 import re

@@ -219,6 +219,11 @@ def test_one_job_needs_no_worker(monkeypatch):
     assert attempt(source, hook=die_in_a_worker, jobs=1)[1].written == 200
 
 
+def test_a_worker_that_dies_while_large_batches_are_on_their_way_is_noticed():
+    source = feed(*(numbered_item(number).replace("<item>", "<item>" + " " * 50_000) for number in range(80)))
+    assert "a worker process died" in attempt(source, hook=die_in_a_worker, jobs=2)[2]
+
+
 def test_a_profile_that_was_given_as_a_mapping_is_passed_as_one(folder):
     text = 'extends = "mrss"\nmax_bytes = 10\n'
     assert "--profile" in attempt([video()], to="mrss", mapping=text)[2]

@@ -4,11 +4,12 @@ import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from .. import limits
-from ..errors import VidcrossError
 from ..findings.redact import adopt, remembered
 from ..formats.base import Batch
 from ..sources.page_files import Unread
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 # Starting workers costs about as much as converting this many bundles.
 _BUNDLES_BEFORE_WORKERS = 4
-# By default. The main process cannot feed more, and Windows refuses over 61.
+# By default. The main process cannot feed more.
 _MOST_WORKERS = 16
 # What a small file costs beyond its bytes.
 _BATCH_OVERHEAD = 1000
@@ -78,54 +79,23 @@ def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
 
 
 def _in_workers(task: Task[T], bundles: Iterator[list[Batch]], jobs: int) -> Iterator[T]:
-    import multiprocessing
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from .pool import Pool
 
-    # Forking is quickest, but only safe on Linux and with no other thread about, such as those of Polars.
-    threads = "/proc/self/task"
-    method = "fork" if os.path.isdir(threads) and len(os.listdir(threads)) == 1 else "spawn"
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start_worker, (task,))
     running: deque[tuple[Future[T], int]] = deque()
     ahead = 0
-    try:
+    with closing(Pool(partial(_work, task), tune_process)) as pool:
+        pool.start(jobs)
         for bundle in bundles:
-            running.append((pool.submit(_work, bundle, remembered()), size := sum(map(_size_of, bundle))))
+            running.append((pool.submit(bundle, remembered()), size := sum(map(_size_of, bundle))))
             ahead += size
             while running and (running[0][0].done() or (len(running) > 2 * jobs and ahead > _BYTES_AHEAD)):
                 ahead -= running[0][1]
                 yield running.popleft()[0].result()
         while running:
             yield running.popleft()[0].result()
-    except BrokenProcessPool:
-        raise VidcrossError("a worker process died, perhaps because memory ran out; try --jobs 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+        pool.finish()
 
 
-_task: Task[object]
-
-
-def _start_worker(task: Task[object]) -> None:
-    import signal
-    import threading
-
-    global _task
-    _task = task
-    # The parent hears Ctrl-C and cleans up.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    tune_process()
-
-
-def _exit_with_parent() -> None:
-    import multiprocessing
-
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _work(bundle: list[Batch], secrets: frozenset[str]) -> Any:
+def _work(task: Task[T], bundle: list[Batch], secrets: frozenset[str]) -> T:
     adopt(secrets)
-    return _task(bundle)
+    return task(bundle)
