@@ -339,3 +339,11 @@ def test_each_of_many_pairs_that_are_read_back_has_its_own_changes(folder, old_f
     lines = map(json.loads, (folder / "report.jsonl").read_text().splitlines())
     listed = [(line["video"], line["value"]) for line in lines if line["code"] == "field-changed"]
     assert listed == [(f"Title-{n}", f"{60 + n} → (none)") for n in range(12) if n % 3]
+
+
+def test_an_error_of_the_callers_listener_comes_through_as_it_is():
+    def fail(finding):
+        raise PermissionError("the caller's own")
+
+    with pytest.raises(PermissionError, match="the caller's own"):
+        vidcross.diff([video(1), video(2)], [video(1)], on_finding=fail)

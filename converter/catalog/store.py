@@ -15,6 +15,7 @@ from typing import Generic, NamedTuple, TypeVar
 import msgspec
 
 from .. import limits
+from ..errors import OutputError
 
 T = TypeVar("T")
 _PLACE_BYTES = 16
@@ -144,7 +145,7 @@ class Store:
             self._file.write(data)
             self._file.flush()
         except OSError as error:
-            raise OSError(error.errno, error.strerror, "the temporary file in TMPDIR") from None
+            raise OutputError(f"the temporary file in TMPDIR could not be written: {error.strerror}") from None
 
     def _read(self, start: int, end: int) -> bytes:
         if start >= self._file_size:

@@ -18,7 +18,6 @@ from ..findings.codes import UNFINISHED, Code
 from ..findings.tally import Tally
 from ..formats.base import Batch, Damaged, Filtered, Origin, Record
 from ..model.video import Page, Video
-from ..output.staging import writing_to_disk
 from .outcome import BatchOutcome, InputOutcome
 from .run import BatchTask, Run
 
@@ -84,6 +83,5 @@ def read_into(
         batches = chain(surveyed(stages, batches, run.options["jobs"], run.show_progress), stages.join.take_retyped())
     for origin, outcome in run.outcomes(task, batches, stages.formats):
         if outcome.rows:
-            with writing_to_disk():
-                catalog.add(origin.number, outcome.rows)
+            catalog.add(origin.number, outcome.rows)
         yield origin, outcome

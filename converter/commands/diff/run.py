@@ -55,7 +55,7 @@ def run_diff(old: Source, new: Source, given: Mapping[str, object]) -> Report:
             raise InputError("neither side holds a video, so there is nothing to compare")
         with writing_to_disk():
             pairs.pair()
-            _report(run, pairs, sides)
+        _report(run, pairs, sides)
     return run.report
 
 
