@@ -146,7 +146,7 @@ def placed_entries(video, entries):
             unite(placed, here)
     general = [each for each in video if not any(each in entry for entry in placed)]
     general = [{name: each[name] for name in each if name != "page"} for each in general]
-    return [sorted(entry + general, key=number_of) for entry in sorted(placed, key=lambda entry: entry[0]["number"])]
+    return [general + entry for entry in sorted(placed, key=lambda entry: entry[0]["number"])]
 
 
 def last_word(statements, name):
@@ -172,7 +172,7 @@ def merged(entry, others):
             word = last_word(entry + limits, name)
         elif not word:
             limits = [each for each in limits if "is_page" not in each]
-            word = last_word([each for each in limits if each["input"] > 0 or entry[0]["input"] > 0], name)
+            word = last_word([each for each in limits if each["input"] > 0 or 0 not in values(entry, "input")], name)
         if word:
             result[name] = word[name]
     return result
@@ -235,7 +235,7 @@ def catalog(inputs, options):
                 result.setdefault("thumbnail", f"https://i.ytimg.com/vi/{result['player'][30:41]}/hqdefault.jpg")
             result = options.get("default", {}) | result
             own = [each for each in entry if "page" in each or entry is entries[0]]
-            placed.append((own[0]["number"], NO_LIMIT | result))
+            placed.append((min(map(number_of, own)), NO_LIMIT | result))
     counts = Counter(read=len(read), filtered=len(read) - len(statements), merged=len(statements) - len(placed))
     return [entry for _, entry in sorted(placed, key=lambda pair: pair[0])], counts
 

@@ -303,3 +303,16 @@ def test_one_platform_video_twice_on_a_page_is_one_entry():
     assert len(merged(given, embeds=True)[0]) == 1
     videos = [video(content_url=None, player_url=f"{YOUTUBE}?start={n}", title=f"Part {n}") for n in (1, 2)]
     assert len(merged(videos)[0]) == 1
+
+
+def test_many_statements_without_a_page_reach_many_entries_and_are_counted_once():
+    placed = [video(page_url=f"{PAGE}/{number}", duration=number) for number in (1, 2, 3)]
+    general = [video(page_url=None, duration=9, denied_countries=(country,)) for country in ("DE", "FR")]
+    videos, report = merged(placed + general)
+    assert [(each.duration, each.denied_countries) for each in videos] == [(n, ("DE", "FR")) for n in (1, 2, 3)]
+    assert (report.written, report.merged) == (3, 2)
+
+
+def test_many_unreadable_values_of_one_field_are_one_reason():
+    tags = "".join(restriction("deny", f"Narnia{number}") for number in range(5))
+    assert found(convert(feed(item(tags)))[1], "video-barred").count == 1

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 from datetime import date, datetime
+from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -64,24 +65,29 @@ class Settler:
         self._tables.finding_sets |= self._reviewer.finding_sets
 
     def _settle_video(self, video: Identified, counted: set[int]) -> None:
-        general = [self._load(keys, is_general=True) for keys in video.general]
+        general = sorted((self._load(keys, is_general=True) for keys in video.general), key=_turn_of)
+        # Thousands of them may be about thousands of entries, so only the first entry gets them one by one.
+        summaries = [_as_one(list(of_input)) for _, of_input in groupby(general, attrgetter("keys.input"))]
         limits = VideoLimits(self._first_input)
         if len(video.entries) > 1:
             for entry in video.entries:
-                limits.add([member.claim for member in self._members(entry, general)])
+                limits.add([member.claim for member in self._members(entry, summaries)])
         for entry in video.entries:
             if len(entry) == 1 and not (general or limits):
                 continue
-            members = self._members(entry, general)
+            is_first = entry is video.entries[0]
+            members = self._members(entry, general if is_first else summaries)
             reaching = limits.reaching([member.claim for member in members])
             if len(members) > 1 or reaching:
                 own = [member for member in members if member.keys.number not in counted]
-                counted.update(keys.number for keys in video.general)
+                if is_first:
+                    counted.update(keys.number for keys in video.general)
                 self._settle_entry(members, own, reaching)
 
     def _members(self, entry: Group, general: list[_Member]) -> list[_Member]:
-        members = [self._load(keys, is_general=False) for keys in entry] + general
-        return sorted(members, key=attrgetter("keys.input", "keys.number"))
+        """Within an input, what is said of this page comes after what is said of all."""
+        own = sorted((self._load(keys, is_general=False) for keys in entry), key=_turn_of)
+        return sorted(general + own, key=attrgetter("keys.input"))
 
     def _load(self, keys: Keys, is_general: bool) -> _Member:
         statement = self._tables.statements[keys.number]
@@ -103,7 +109,11 @@ class Settler:
         """`own` are the members whose rows this entry may fill."""
         claims = sorted([*(member.claim for member in members), *reaching], key=attrgetter("input"))
         merged, notes = merge(claims), Notes(self._reviewer.context)
-        judged = self._judged_already(members[-1], merged) or self._judge(members, merged, notes)
+        # A summary of several statements was never judged.
+        is_cached = any(member is members[-1] for member in own)
+        judged = (self._judged_already(members[-1], merged) if is_cached else None) or self._judge(
+            members, merged, notes
+        )
         remarks = judged.outcome.remarks
         if remarks:
             remarks.inputs = list(dict.fromkeys(member.keys.input for member in members))
@@ -187,6 +197,17 @@ class Settler:
             if set(fates) != {"merged"}:
                 tables.statements[number] = judged.statement
             self.may_share_page[number] = True
+
+
+def _turn_of(member: _Member) -> tuple[int, int]:
+    return member.keys.input, member.keys.number
+
+
+def _as_one(members: list[_Member]) -> _Member:
+    """Return one statement that says what these of one input say together."""
+    merged, last = merge([member.claim for member in members]), members[-1]
+    claim = last.claim._replace(values=merged.values, defaults=merged.defaults)
+    return _Member(_merged_keys(members, None), last.statement, claim)
 
 
 def _merged_keys(members: list[_Member], page_url: str | None) -> Keys:

@@ -69,12 +69,11 @@ class Writer:
     def check(self, video: Video) -> list[Note]:
         """Every reason to reject the video."""
         found = self.bars(video)
-        for entry in video.unreadable if not self.holds_raw_text else ():
-            why = f"{entry.name} could not be read, and without it the video would be less restricted. Fix that value"
-            field = COMPANIONS[entry.name][0] if entry.name in LISTS else entry.name
+        if video.unreadable and not self.holds_raw_text:
+            unread = _unreadable_limits(video)
             # "Nowhere" only stands in for a list that could not be read, and is no second reason.
-            found = [note for note in found if note.field != field or note.value is not None]
-            found.append(Note(Code.VIDEO_BARRED, field, why, entry.value))
+            fields = {note.field for note in unread}
+            found = [note for note in found if note.field not in fields] + unread
         if self.table.rejects_incomplete and (names := self.missing(video)):
             found += [self.lacking(Code.VIDEO_INCOMPLETE, name) for name in names]
         return found
@@ -157,3 +156,13 @@ def _combine_lists(video: Video, notes: Notes) -> None:
                 notes.add(Code.VALUE_NORMALIZED, name, "the denied were taken out of the allowed", getattr(video, name))
             setattr(video, allowed, _remaining(video, subject))
             setattr(video, denied, None)
+
+
+def _unreadable_limits(video: Video) -> list[Note]:
+    """Return one reason to reject the video for each field that could not be read."""
+    notes: dict[str | None, Note] = {}
+    for entry in video.unreadable:
+        why = f"{entry.name} could not be read, and without it the video would be less restricted. Fix that value"
+        field = COMPANIONS[entry.name][0] if entry.name in LISTS else entry.name
+        notes.setdefault(entry.name, Note(Code.VIDEO_BARRED, field, why, entry.value))
+    return list(notes.values())

@@ -13,11 +13,12 @@ _MARKED = RESTRICTIONS - {"content_ratings", "prices"}
 
 
 def unreadable_in(notes: Iterable[Note]) -> tuple[Named, ...]:
-    found = []
+    found, seen = [], set()
     for note in notes:
         if note.code is Code.VALUE_INVALID and note.field in _MARKED:
             text = "" if note.value is None else str(note.value).strip()
-            if note.field in LISTS:
+            if note.field in LISTS and note.field not in seen:
+                seen.add(note.field)
                 text += _overruled_lists(COMPANIONS[note.field][0], notes)
             found.append(Named(text or "(not shown)", note.field))
     return tuple(found)
