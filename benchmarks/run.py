@@ -160,6 +160,11 @@ def shapes() -> None:
     commands["in 5,000 files"] = convert(folder)
     commands["in 5,000 files, to one output each"] = [VIDCROSS, "convert", folder, "-o", f"{OUT}/each/"]
     commands["every video twice"] = convert(feed("twice", [*range(VIDEOS // 2)] * 2))
+    changes = feed("changes", range(VIDEOS - 1000, VIDEOS + 1000))
+    commands["a sitemap and 2,000 changes"] = convert(feed_as("xml"), str(changes))
+    table = WORK / "inputs" / "join.csv"
+    table.write_text("id,uploader\n" + "".join(f"video-{number},Ann\n" for number in range(VIDEOS)))
+    commands["with a `--join` row for each video"] = convert(feed(), "--join", str(table))
     show(f"Other feeds to a sitemap, {VIDEOS:,} videos", side_by_side(commands), RATIO)
 
 
