@@ -47,9 +47,12 @@ def has_media(group):
     return bool(values(group, "file") or values(group, "player"))
 
 
+def is_withdrawn(statement):
+    return statement.get("private") or statement.get("status", "active") != "active"
+
+
 def is_notice(statement):
-    is_withdrawn = statement.get("private") or statement.get("status", "active") != "active"
-    return is_withdrawn and not has_media([statement])
+    return is_withdrawn(statement) and not has_media([statement])
 
 
 def places_nothing(statement):
@@ -203,7 +206,7 @@ def transformed(statement, options):
         statement |= {"page": options["page_url"].format(id=statement["id"]), "is_made": True}
     if "hook" in options:
         if statement.get("duration") == options["hook"]:
-            return None
+            return statement | {"private": True, "uploader": "Hook"} if is_withdrawn(statement) else None
         statement["uploader"] = "Hook"
     return statement
 

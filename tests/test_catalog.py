@@ -316,3 +316,13 @@ def test_many_statements_without_a_page_reach_many_entries_and_are_counted_once(
 def test_many_unreadable_values_of_one_field_are_one_reason():
     tags = "".join(restriction("deny", f"Narnia{number}") for number in range(5))
     assert found(convert(feed(item(tags)))[1], "video-barred").count == 1
+
+
+@pytest.mark.parametrize("to", ["sitemap", "mrss"])
+def test_a_hook_that_drops_a_notice_does_not_keep_its_video_published(to):
+    def long_ones(each):
+        return each if each.duration else None
+
+    later = feed(notice("1", f"<link>{video(1).page_url}</link>"))
+    videos, report = merged([video(1, duration=90), video(2, duration=90)], later, to=to, hook=long_ones)
+    assert titles(videos) == ["Title-2"] and (report.filtered, report.merged) == (1, 1)

@@ -67,14 +67,14 @@ def outline_of(rows: list[Keys]) -> Outline:
 
 def _sharing(batches: Iterable[_Hashes]) -> Iterator[list[int]]:
     """Yield the numbers of the statements that have each hash, if there are several and one of them seeks it."""
-    shares = [(array("q"), array("I")) for _ in range(_SHARES)]
+    shares: dict[int, tuple[array[int], array[int]]] = defaultdict(lambda: (array("q"), array("I")))
     for first, data in batches:
         for number, value in enumerate(array("q", data), first):
             if value:
                 hashes, numbers = shares[abs(value) % _SHARES]
                 hashes.append(value)
                 numbers.append(number)
-    for hashes, numbers in shares:
+    for hashes, numbers in shares.values():
         if len(set(map(abs, hashes))) == len(hashes):
             continue
         holders: dict[int, list[int]] = defaultdict(list)

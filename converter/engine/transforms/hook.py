@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from ...errors import UsageError
 from ...findings.notes import Notes
 from ...formats.base import Filtered, Record
+from ...model.restrictions import is_withdrawn
 from ...model.video import Video
 from ...options import Hook
 from ...tables.plain import video_from
@@ -16,8 +17,12 @@ class UserHook(Transform):
         self.hook = hook
 
     def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
+        takes_down = record.is_private or is_withdrawn(video)
         changed = self.hook(video)
-        if changed is None:
+        if changed is None and takes_down:
+            # Without it, an earlier statement on the video would be published. A private one is in no output either.
+            record.is_private = True
+        elif changed is None:
             record.item, record.notes = Filtered(), Notes()
         elif isinstance(changed, Video):
             record.item = video_from(changed, record.notes)
