@@ -63,7 +63,8 @@ def page_of(entry):
 def held(entries, kind):
     """What a format holds of some entries, in an order that the format does not change."""
     # A feed's guids are unique, so some are not the id.
-    shown = [without(model.NO_LIMIT | entry, ["id"] if kind in ("sitemap", "mrss") else []) for entry in entries]
+    unseen = ["lastmod", "id"] if kind in ("sitemap", "mrss") else ["lastmod"]
+    shown = [without(model.NO_LIMIT | entry, unseen) for entry in entries]
     if kind == "mrss":
         # A duration is that of a file or a player.
         shown = [entry if model.has_media([entry]) else without(entry, ["duration"]) for entry in shown]

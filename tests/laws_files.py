@@ -269,7 +269,8 @@ def read_nodes(path):
 def read_output(path, kind):
     """The statements that an output makes, in its order."""
     if kind in ("csv", "xlsx"):
-        records = [{name: row.get(column) for name, column in COLUMNS.items()} for row in read_table(path)]
+        columns = COLUMNS | {"lastmod": "page_details"}
+        records = [{name: row.get(column) for name, column in columns.items()} for row in read_table(path)]
     elif kind == "inject":
         records = [each for file in sorted(path.rglob("*.html")) for each in read_nodes(file)]
     elif path.is_dir():

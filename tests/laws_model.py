@@ -238,6 +238,8 @@ def catalog(inputs, options):
                 result.setdefault("thumbnail", f"https://i.ytimg.com/vi/{result['player'][30:41]}/hqdefault.jpg")
             result = options.get("default", {}) | result
             own = [each for each in entry if "page" in each or entry is entries[0]]
+            # A statement with the details of the page that the video has left stays behind with them.
+            own = [each for each in own if "lastmod" not in each or not differ([each], [result], "page")]
             placed.append((min(map(number_of, own)), NO_LIMIT | result))
     counts = Counter(read=len(read), filtered=len(read) - len(statements), merged=len(statements) - len(placed))
     return [entry for _, entry in sorted(placed, key=lambda pair: pair[0])], counts
