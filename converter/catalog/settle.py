@@ -27,6 +27,8 @@ from .review import Reviewer
 from .rows import Keys, Outcome, Statement
 from .tables import Tables
 
+_turn_of = attrgetter("keys.input", "keys.number")
+
 
 class _Member(NamedTuple):
     keys: Keys
@@ -109,11 +111,12 @@ class Settler:
         """`own` are the members whose rows this entry may fill."""
         claims = sorted([*(member.claim for member in members), *reaching], key=attrgetter("input"))
         merged, notes = merge(claims), Notes(self._reviewer.context)
-        # A summary of several statements was never judged.
-        is_cached = any(member is members[-1] for member in own)
-        judged = (self._judged_already(members[-1], merged) if is_cached else None) or self._judge(
-            members, merged, notes
-        )
+        judged, last = None, members[-1]
+        # A summary of several statements has no row of its own, and was never judged.
+        if any(member is last for member in own):
+            judged = self._judged_already(last, merged)
+        if judged is None:
+            judged = self._judge(members, merged, notes)
         remarks = judged.outcome.remarks
         if remarks:
             remarks.inputs = list(dict.fromkeys(member.keys.input for member in members))
@@ -197,10 +200,6 @@ class Settler:
             if set(fates) != {"merged"}:
                 tables.statements[number] = judged.statement
             self.may_share_page[number] = True
-
-
-def _turn_of(member: _Member) -> tuple[int, int]:
-    return member.keys.input, member.keys.number
 
 
 def _as_one(members: list[_Member]) -> _Member:
