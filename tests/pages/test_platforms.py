@@ -3,9 +3,9 @@
 import pickle
 import re
 import tomllib
-from pathlib import Path
 
 import pytest
+from support import ROOT
 from vidcross.errors import UsageError
 from vidcross.normalize.platform import Kind, Match
 from vidcross.normalize.platforms import Platforms
@@ -15,7 +15,7 @@ ID = "aB3_dE6-gH9"
 EMBED = f"https://www.youtube.com/embed/{ID}"
 HEX = "0123456789abcdef" * 2
 UUID = "9c9de5e8-0a1e-484a-b099-e80766180a6d"
-TABLE = Path(__file__).parent.parent / "mappings/platforms/platforms.toml"
+TABLE = ROOT / "mappings/platforms/platforms.toml"
 
 
 @pytest.mark.parametrize(

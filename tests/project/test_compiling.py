@@ -8,7 +8,6 @@ import sys
 from functools import partial
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
-from pathlib import Path
 
 import pytest
 from support import ROOT, SAMPLES, SHARED
@@ -60,7 +59,7 @@ if is_compiled(MODULES[0]):
         shutil.copytree(ROOT / "converter", tmp_path / "vidcross")
         shutil.copytree(ROOT / "mappings", tmp_path / "vidcross" / "mappings")
         folders = [SAMPLES, *(folder for name in ("corpus", "cases") if (folder := SHARED / name).is_dir())]
-        command = [sys.executable, Path(__file__).with_name("fingerprints.py"), *folders]
+        command = [sys.executable, ROOT / "tests/fingerprints.py", *folders]
         run = partial(subprocess.run, command, capture_output=True, text=True, check=True)
         compiled = run().stdout.splitlines()
         source = run(env=os.environ | {"PYTHONPATH": str(tmp_path)}).stdout.splitlines()

@@ -4,8 +4,8 @@ import io
 
 import pytest
 import vidcross
+from crawls import XML, crawl, fetch
 from support import cli, codes, feed, found, item, node, page
-from test_fetching import XML, crawl, fetch
 
 SECRET = "hunter2"
 

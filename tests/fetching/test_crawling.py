@@ -6,8 +6,8 @@ import time
 
 import pytest
 import vidcross
+from crawls import XML, crawl, fetch, names, video_page
 from support import COMMAND, cli, codes, found, index, node, page, page_list
-from test_fetching import XML, crawl, fetch, names, video_page
 from vidcross.commands.settings import options_from
 from vidcross.findings.reasons import Reason
 from vidcross.formats import built_in_formats

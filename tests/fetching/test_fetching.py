@@ -8,6 +8,7 @@ import time
 import pytest
 import trustme
 import vidcross
+from crawls import XML, crawl, fetch, names, video_page
 from servers import Site
 from support import (
     cli,
@@ -27,28 +28,6 @@ from support import (
     urlset,
 )
 from vidcross.sources.guard import is_public
-
-XML = "application/xml"
-
-
-def fetch(source, **options):
-    report = vidcross.Report()
-    try:
-        return list(vidcross.read(source, report=report, **options)), report
-    except vidcross.InputError:
-        return [], report
-
-
-def crawl(site, *pages, **options):
-    return fetch(site.serve("/sitemap.xml", page_list(*pages), XML), crawl=True, **options)
-
-
-def video_page(site, path):
-    return site.serve(path, page(node(name=path)))
-
-
-def names(videos):
-    return [each.title for each in videos]
 
 
 def test_every_command_takes_a_url(site):
