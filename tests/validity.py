@@ -60,7 +60,8 @@ def assert_valid_sitemap(text):
     for video in root.iterfind("s:url/v:video", NAMESPACES):
         page = video.getparent().findtext("s:loc", None, NAMESPACES)
         places = video.xpath("v:content_loc/text() | v:player_loc/text()", namespaces=NAMESPACES)
-        assert places and page not in places
+        assert places
+        assert page not in places
         for place in (page, *places, video.findtext("v:thumbnail_loc", None, NAMESPACES)):
             assert re.fullmatch(r"(?:https?|ftp)://[!-~]+", place)
         assert video.findtext("v:duration", None, NAMESPACES) != "0"
@@ -72,7 +73,8 @@ def assert_valid_sitemap(text):
 
 def assert_valid_feed(text):
     parsed = feedparser.parse(text.encode())
-    assert not parsed.bozo and parsed.version == "rss20"
+    assert not parsed.bozo
+    assert parsed.version == "rss20"
     channel = etree.fromstring(text.encode()).find("channel")
     assert all(channel.find(name) is not None for name in ("title", "link", "description"))
     for item, entry in zip(channel.iterfind("item"), parsed.entries, strict=True):

@@ -103,7 +103,8 @@ class Staged:
         if not self.temporary:
             self._copy_out()
             return
-        assert isinstance(self.destination, Path) and self._real
+        assert isinstance(self.destination, Path)
+        assert self._real
         final = os.path.realpath(self.destination) if self.has_new_name else self._real
         os.replace(self.temporary, final)
         self._is_placed = True

@@ -191,5 +191,6 @@ def _finish(node: Node) -> None:
 
 
 def owner_of(node: Node) -> type[Struct]:
-    assert node.record and node.record.record
+    assert node.record
+    assert node.record.record
     return node.record.record

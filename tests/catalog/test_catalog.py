@@ -89,12 +89,14 @@ def test_a_day_of_expiry_lasts_longer_than_a_time_on_that_day():
 )
 def test_a_later_inputs_word_replaces_a_limit_and_its_silence_does_not(later, allowed):
     (only,), _ = merged(feed(item(restriction("allow", "us"))), feed(item(later)))
-    assert (only.allowed_countries, only.denied_countries) == (allowed, None)
+    assert only.allowed_countries == allowed
+    assert only.denied_countries is None
 
 
 def test_a_later_input_opens_a_window_early():
     waiting, opened = ([video(published="2020-01-01", available_from=day)] for day in ("2099-01-01", "2020-01-01"))
-    assert merged(waiting)[0] == [] and len(merged(waiting, opened)[0]) == 1
+    assert merged(waiting)[0] == []
+    assert len(merged(waiting, opened)[0]) == 1
 
 
 def test_a_later_limit_reaches_the_entries_that_say_nothing():
@@ -106,7 +108,8 @@ def test_a_later_limit_reaches_the_entries_that_say_nothing():
     assert [each.denied_countries for each in merged(base)[0]] == [None, None, ("DE",)]
     videos, report = merged(base, [vidcross.Video(page_url=f"{PAGE}/a", content_url=FILE, denied_countries="FR")])
     assert [each.denied_countries for each in videos] == [("FR",), ("FR",), ("DE",)]
-    assert report.ok and found(report, "field-inferred", "denied_countries").count == 1
+    assert report.ok
+    assert found(report, "field-inferred", "denied_countries").count == 1
 
 
 def test_a_pages_limit_stays_on_that_page(folder):
@@ -122,15 +125,20 @@ def test_a_guid_counts_within_its_channel():
     deletion = feed(notice(1)).replace("Feed", "Feed 2")
     assert [each.title for each in merged(cooking, sport, deletion)[0]] == ["Title 1"]
     videos, report = merged(cooking, deletion)
-    assert len(videos) == 1 and report.ok and "notice-of-other-channel" in codes(report)
+    assert len(videos) == 1
+    assert report.ok
+    assert "notice-of-other-channel" in codes(report)
 
 
 def test_a_notice_takes_down_all_videos_of_its_item_and_none_of_two_that_share_its_id():
     files = "".join(f'<media:content url="{PAGE}/{n}.mp4"><media:title>{n}</media:title></media:content>' for n in "ab")
     videos, report = merged(feed(item(guid(1), content=files), numbered_item(2)), feed(notice(1)))
-    assert [each.title for each in videos] == ["Title 2"] and report.ok
+    assert [each.title for each in videos] == ["Title 2"]
+    assert report.ok
     videos, report = merged(feed(numbered_item(1, guid(1))), feed(numbered_item(2, guid(1))), feed(notice(1)))
-    assert len(videos) == 2 and "several" in found(report, "notice-unmatched").message and not report.ok
+    assert len(videos) == 2
+    assert "several" in found(report, "notice-unmatched").message
+    assert not report.ok
 
 
 def test_a_notice_that_a_sitemap_cannot_match_is_an_error():
@@ -143,7 +151,8 @@ def test_a_notice_that_a_sitemap_cannot_match_is_an_error():
 def test_a_private_video_is_in_no_output_and_no_report(to, folder):
     embeds = [video(n, content_url=None, player_url=f"{YOUTUBE}?start={n}") for n in (1, 2)]
     videos, report = merged([*embeds, video(3)], youtube("private", "Secret"), to=to, report="report.jsonl")
-    assert [each.title for each in videos] == ["Title-3"] and report.ok
+    assert [each.title for each in videos] == ["Title-3"]
+    assert report.ok
     assert "Secret" not in (folder / "report.jsonl").read_text()
 
 
@@ -166,15 +175,18 @@ def test_a_generic_player_does_not_make_two_items_one():
 def test_a_template_does_not_move_a_video_or_make_two_videos_one():
     template = {"page_url": "https://example.com/v/{id}"}
     (only,), _ = merged([video(id="1")], "id,allowed_countries\n1,US\n", **template)
-    assert (only.page_url, only.allowed_countries) == (PAGE, ("US",))
+    assert only.page_url == PAGE
+    assert only.allowed_countries == ("US",)
     videos, report = merged(*([video(n, id="1", page_url=None)] for n in (1, 2)), **template)
-    assert len(videos) == 2 and "page-shared" in codes(report)
+    assert len(videos) == 2
+    assert "page-shared" in codes(report)
 
 
 def test_a_second_file_on_a_page_is_a_warning_where_no_id_can_tell():
     recut = [video(title="Recut", content_url=f"{FILE}?2")]
     videos, report = merged(urlset(url()), recut)
-    assert len(videos) == 2 and found(report, "video-beside-earlier").examples[0].video == "Recut"
+    assert len(videos) == 2
+    assert found(report, "video-beside-earlier").examples[0].video == "Recut"
 
 
 @pytest.mark.parametrize("options", [{}, {"sort": "title"}, {"limit": 5}])
@@ -188,13 +200,15 @@ def test_a_merge_keeps_the_details_of_a_page(options):
 def test_the_details_of_a_page_that_loses_its_video_are_reported():
     old = urlset(url(before="<lastmod>2024-01-01</lastmod>"), url(loc=f"{PAGE}/2", content_loc=f"{FILE}?2"))
     output, report = convert([old.encode(), feed(item(DELETED)).encode()])
-    assert "lastmod" not in output and found(report, "field-dropped", "page").examples[0].value == PAGE
+    assert "lastmod" not in output
+    assert found(report, "field-dropped", "page").examples[0].value == PAGE
 
 
 def test_a_finding_has_examples_although_its_first_videos_were_merged_away():
     _videos, report = merged([video(n, description=None) for n in range(8)], [video(n) for n in range(4)])
     finding = found(report, "description-inferred")
-    assert (finding.count, [each.video for each in finding.examples]) == (4, ["Title-4", "Title-5", "Title-6"])
+    assert finding.count == 4
+    assert [each.video for each in finding.examples] == ["Title-4", "Title-5", "Title-6"]
 
 
 def test_each_inputs_file_has_the_merged_entries_that_it_lists(folder):
@@ -220,7 +234,8 @@ def test_a_folder_of_pages_is_updated_in_place(folder, to):
         results.append(contents(folder / "pages"))
     videos = read(folder / "pages")[0]
     assert {each.page_url: each.duration for each in videos} == {f"{PAGE}/a": None, f"{PAGE}/b": None, f"{PAGE}-3": 60}
-    assert results[0] == results[1] and len(results[0]) == 4
+    assert results[0] == results[1]
+    assert len(results[0]) == 4
 
 
 def test_a_folder_is_not_updated_in_place_past_a_damaged_file(folder):
@@ -310,7 +325,8 @@ def test_many_statements_without_a_page_reach_many_entries_and_are_counted_once(
     general = [video(page_url=None, duration=9, denied_countries=(country,)) for country in ("DE", "FR")]
     videos, report = merged(placed + general)
     assert [(each.duration, each.denied_countries) for each in videos] == [(n, ("DE", "FR")) for n in (1, 2, 3)]
-    assert (report.written, report.merged) == (3, 2)
+    assert report.written == 3
+    assert report.merged == 2
 
 
 def test_many_unreadable_values_of_one_field_are_one_reason():
@@ -325,4 +341,6 @@ def test_a_hook_that_drops_a_notice_does_not_keep_its_video_published(to):
 
     later = feed(notice("1", f"<link>{video(1).page_url}</link>"))
     videos, report = merged([video(1, duration=90), video(2, duration=90)], later, to=to, hook=long_ones)
-    assert titles(videos) == ["Title-2"] and (report.filtered, report.merged) == (1, 1)
+    assert titles(videos) == ["Title-2"]
+    assert report.filtered == 1
+    assert report.merged == 1

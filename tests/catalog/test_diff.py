@@ -42,7 +42,8 @@ def as_format(to, *videos):
 
 def test_added_removed_and_changed():
     counts, report = diff([video(1), video(2, duration=60), video(3)], [video(4), video(2, duration=61), video(1)])
-    assert counts == {"same": 1, "changed": 1, "added": 1, "removed": 1} and not report.ok
+    assert counts == {"same": 1, "changed": 1, "added": 1, "removed": 1}
+    assert not report.ok
     assert changes(report) == {"duration": "60 → 61"}
     assert [found(report, f"video-{what}").examples[0].video for what in ("added", "removed")] == ["Title-4", "Title-3"]
 
@@ -112,14 +113,16 @@ def test_a_sitemap_against_the_pages_of_its_site(folder):
     assert cli("diff", "sitemap.xml", "public", *options).returncode == 0
     save(folder / "public/watch/index.html", page(node(name="Renamed")))
     result = cli("diff", "sitemap.xml", "public", *options)
-    assert result.returncode == 1 and "Title → Renamed" in result.stdout
+    assert result.returncode == 1
+    assert "Title → Renamed" in result.stdout
     assert cli("diff", "sitemap.xml", "absent.xml").returncode == 2
 
 
 def test_a_side_that_breaks_off_is_never_the_same():
     whole = feed(item()).encode()
     counts, report = diff(whole, whole.removesuffix(b"</channel></rss>\n"))
-    assert counts == {"same": 1} and not report.ok
+    assert counts == {"same": 1}
+    assert not report.ok
     with pytest.raises(vidcross.InputError, match="breaks off"):
         diff(whole, whole[:-30])
 
@@ -183,21 +186,23 @@ def test_a_site_and_its_fresh_sitemap_differ_only_in_what_was_rejected(folder):
     accepted = ("--accept", "video-incomplete:thumbnail_url", "--accept", "page-noindex")
     assert cli("diff", "public", "public/sitemap.xml", "--base-url", SITE, *accepted).returncode == 0
     result = cli("diff", "public/sitemap.xml", "public", "--base-url", SITE)
-    assert (result.returncode, result.stdout) == (0, "")
+    assert result.returncode == 0
+    assert result.stdout == ""
     assert result.stderr.startswith("4 videos compared: 2 same, 2 unsupported by the other format\n")
 
 
 def test_a_video_that_lost_what_a_sitemap_needs_has_changed():
     counts, report = diff(as_format("sitemap", video()), [video(thumbnail_url=None)])
-    assert counts == {"changed": 1} and changes(report) == {"thumbnail_url": f"{THUMBNAIL} → (none)"}
+    assert counts == {"changed": 1}
+    assert changes(report) == {"thumbnail_url": f"{THUMBNAIL} → (none)"}
 
 
 def test_within_one_format_an_invalid_entry_that_goes_is_listed_with_its_reason():
     broken = url(loc=f"{PAGE}/2", thumbnail_loc=None, content_loc=f"{PAGE}/2.mp4")
     counts, report = diff(urlset(url(), broken).encode(), urlset(url()).encode())
-    assert (
-        counts == {"same": 1, "unsupported": 1} and found(report, "video-incomplete", "thumbnail_url") and not report.ok
-    )
+    assert counts == {"same": 1, "unsupported": 1}
+    assert found(report, "video-incomplete", "thumbnail_url")
+    assert not report.ok
 
 
 @pytest.mark.parametrize(
@@ -267,7 +272,8 @@ def test_a_page_that_could_not_be_checked_has_lost_no_video(site):
         "/s.xml", as_format("sitemap", *(video(n, page_url=each) for n, each in enumerate(pages))), "text/xml"
     )
     counts, report = diff(listed, listed, crawl=True)
-    assert counts == {"same": 1, "unchecked": 1, "removed": 2} and "1 not checked" in report.summary()
+    assert counts == {"same": 1, "unchecked": 1, "removed": 2}
+    assert "1 not checked" in report.summary()
     assert [each.video for each in found(report, "video-removed").examples] == ["Title-2", "Title-3"]
     assert diff(listed, listed, crawl=True, exclude=["/2", "/3"])[0] == {"same": 1, "unchecked": 3}
 
@@ -277,7 +283,8 @@ def test_the_videos_of_a_sitemap_that_a_crawl_could_not_read_are_not_checked(sit
     children = site.serve("/1.xml", page_list(here), "text/xml"), site.serve("/2.xml", status=500, Retry_After=0)
     old = as_format("sitemap", video(page_url=here), video(2, page_url=f"{site.url}/b"))
     counts, report = diff(old, site.serve("/index.xml", index(*children), "text/xml"), crawl=True)
-    assert counts == {"same": 1, "unchecked": 1} and not report.ok
+    assert counts == {"same": 1, "unchecked": 1}
+    assert not report.ok
 
 
 def test_long_values_are_shown_where_they_differ():
@@ -292,7 +299,8 @@ def test_every_difference_is_listed_on_standard_output(folder):
     result = cli("diff", "old.jsonl", "new.jsonl")
     lines = result.stdout.splitlines()
     assert [line.split()[2] for line in lines] == ["video-removed"] * 10 + ["video-added"] * 5 + ["field-changed"] * 30
-    assert lines[0].startswith("old.jsonl:1: error ") and lines[0].endswith(f'"Title-0"  {video(0).content_url}')
+    assert lines[0].startswith("old.jsonl:1: error ")
+    assert lines[0].endswith(f'"Title-0"  {video(0).content_url}')
     assert lines[-1] == 'new.jsonl:30: warning field-changed duration changed.  "Title-39"  60 → 61'
     assert result.stderr.startswith("45 videos compared: 0 same, 30 changed, 5 added, 10 removed\n")
 
@@ -315,7 +323,8 @@ def test_the_guids_that_a_feed_is_given_are_no_difference(guid):
 def test_a_withdrawn_repeat_takes_the_video_with_it(to):
     videos = [video(), video(status="blocked"), video(2)]
     counts, report = diff(videos, as_format(to, *videos))
-    assert counts == {"same": 1, "filtered": 1} and report.ok
+    assert counts == {"same": 1, "filtered": 1}
+    assert report.ok
     assert changes(diff(videos, as_format(to, video(), video(2)))[1]) == {"status": "blocked → (none)"}
 
 

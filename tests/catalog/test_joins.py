@@ -16,7 +16,8 @@ def joined(tmp_path):
 
 def test_a_row_that_fits_two_videos_changes_neither(joined):
     videos, report = joined([video(1, id="1"), video(2, id="1")], "id,duration\n1,5\n")
-    assert [each.duration for each in videos] == [None, None] and "several" in found(report, "join-row-unused").detail
+    assert [each.duration for each in videos] == [None, None]
+    assert "several" in found(report, "join-row-unused").detail
     videos, _ = joined([video(1, id="1"), video(2, id="1")], f"id,content_url,duration\n1,{video(2).content_url},5\n")
     assert [each.duration for each in videos] == [None, 5]
 
@@ -34,7 +35,8 @@ def test_a_row_that_fits_two_videos_changes_neither(joined):
 def test_a_row_changes_no_video_that_its_other_keys_contradict(joined, row):
     given = video(id="7", player_url=PLAYER)
     videos, report = joined([given], row + "\n")
-    assert videos == [given] and "contradict" in found(report, "join-row-unused").detail
+    assert videos == [given]
+    assert "contradict" in found(report, "join-row-unused").detail
 
 
 def test_a_row_with_the_page_and_the_id_changes_the_file(joined):
@@ -45,7 +47,9 @@ def test_a_row_with_the_page_and_the_id_changes_the_file(joined):
 def test_two_rows_for_one_video_combine_as_two_statements_do(joined):
     table = f"id,content_url,allowed_countries,title\n7,,US CA,Old\n,{FILE},CA FR,\n7,,,New\n"
     (only,), report = joined([video(id="7")], table)
-    assert (only.allowed_countries, only.title) == (("CA",), "New") and "join-row-unused" not in codes(report)
+    assert only.allowed_countries == ("CA",)
+    assert only.title == "New"
+    assert "join-row-unused" not in codes(report)
 
 
 def test_a_row_that_names_one_entry_gives_the_others_only_its_limits(joined):
@@ -66,7 +70,8 @@ def test_a_redirect_moves_every_video_of_its_page(joined):
 def test_a_row_may_have_the_urls_from_before_a_rewrite_or_after_it(joined, host):
     rule = "https://cdn.example.com/=https://new.example.com/"
     (only,), _ = joined([video(id="7")], f"id,content_url,duration\n7,https://{host}/v.mp4,5\n", rewrite=rule)
-    assert (only.duration, only.content_url) == (5, "https://new.example.com/v.mp4")
+    assert only.duration == 5
+    assert only.content_url == "https://new.example.com/v.mp4"
 
 
 def test_a_spreadsheet_lifts_a_limit_by_saying_so(joined):
@@ -94,7 +99,8 @@ def test_an_export_reaches_every_page_that_plays_its_video_and_moves_none(folder
     }
     join = save(folder / "v.info.json", json.dumps(export | {"webpage_url": YOUTUBE.replace("embed/", "watch?v=")}))
     output, report = convert(folder / "site", "mrss", embeds=True, base_url="https://example.com/", join=join)
-    assert (report.written, report.filtered) == (len(pages), 3 - len(pages))
+    assert report.written == len(pages)
+    assert report.filtered == 3 - len(pages)
     assert [each.page_url for each in read(output or [])[0]] == [f"https://example.com/{name}.html" for name in pages]
 
 
@@ -102,13 +108,15 @@ def test_workers_join_as_one_process_does(folder):
     videos = [video(n, id=str(n % 1500)) for n in range(1600)]
     join = save(folder / "join.csv", "id,title\n" + "".join(f"{n},New\n" for n in range(1500)))
     outputs = [convert(videos, join=join, jobs=jobs)[0] for jobs in (1, 2)]
-    assert outputs[0] == outputs[1] and titles(outputs[0]).count("New") == 1400
+    assert outputs[0] == outputs[1]
+    assert titles(outputs[0]).count("New") == 1400
 
 
 def test_rows_with_different_keys_of_one_video_both_count(joined):
     table = f"id,player_url,duration,uploader\n7,,5,\n,{PLAYER},,Ann\n"
     (only,), _ = joined([video(id="7", player_url=PLAYER)], table)
-    assert (only.duration, only.uploader) == (5, "Ann")
+    assert only.duration == 5
+    assert only.uploader == "Ann"
 
 
 def test_a_row_with_the_file_that_an_update_replaced_does_not_bring_it_back(folder):

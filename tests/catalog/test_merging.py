@@ -54,7 +54,8 @@ def test_videos_are_grouped_by_page_however_far_apart():
 )
 def test_a_repeat_shares_its_page_and_its_file_or_player(other, merged):
     _, report = convert([video(player_url=PLAYER), video(**{"player_url": PLAYER} | other)])
-    assert (report.merged, report.written) == (merged, 2 - merged)
+    assert report.merged == merged
+    assert report.written == 2 - merged
 
 
 def test_the_later_wins_and_the_earlier_fills_its_gaps():
@@ -70,7 +71,10 @@ def test_a_title_that_stands_in_does_not_replace_a_description():
 
 def test_a_later_withdrawal_removes_the_video():
     output, report = convert([video(1), video(2), video(1, status="deleted")])
-    assert titles(output) == ["Title-2"] and (report.merged, report.filtered, report.ok) == (1, 1, True)
+    assert titles(output) == ["Title-2"]
+    assert report.merged == 1
+    assert report.filtered == 1
+    assert report.ok is True
 
 
 def test_a_sitemap_is_updated_in_place(folder):
@@ -86,12 +90,14 @@ def test_a_sitemap_is_updated_in_place(folder):
         results.append((folder / "sitemap.xml").read_text())
     assert results[0] == results[1]
     assert videos_by_page(results[0]) == [(PAGE, ["Title"]), ("https://example.com/a", []), (f"{PAGE}/2", ["Second"])]
-    assert "<lastmod>2024-01-01<" in results[0] and "<video:view_count>2<" in results[0]
+    assert "<lastmod>2024-01-01<" in results[0]
+    assert "<video:view_count>2<" in results[0]
 
 
 def test_entries_for_one_page_become_one():
     output, _ = convert([page_list(PAGE).encode(), urlset(url(before="<priority>0.8</priority>")).encode()])
-    assert videos_by_page(output) == [(PAGE, ["Title"])] and "<priority>0.8<" in output
+    assert videos_by_page(output) == [(PAGE, ["Title"])]
+    assert "<priority>0.8<" in output
     assert_valid(output, "sitemap")
 
 
@@ -107,15 +113,18 @@ def test_an_output_in_the_input_folder_is_not_read_again(folder):
     save(folder / "feed.xml", feed(item()))
     for _ in range(2):
         report = vidcross.convert(folder, "sitemap.xml", rejects="rejects.csv", report="report.json")
-        assert report.read == 1 and "file-skipped" not in codes(report)
+        assert report.read == 1
+        assert "file-skipped" not in codes(report)
 
 
 def test_one_bad_input_does_not_stop_the_rest(folder):
     save(folder / "a.xml", "<rss><chan")
     save(folder / "b.xml", feed(item()))
     result = cli("convert", "a.xml", "absent.xml", "b.xml")
-    assert result.returncode == 1 and titles(result.stdout) == ["Title"]
-    assert "a.xml" in result.stderr and "absent.xml" in result.stderr
+    assert result.returncode == 1
+    assert titles(result.stdout) == ["Title"]
+    assert "a.xml" in result.stderr
+    assert "absent.xml" in result.stderr
 
 
 def test_a_folder_gets_one_output_for_each_input(folder):
@@ -133,7 +142,9 @@ def test_each_page_gets_a_file_inside_the_folder(folder, to):
     report = vidcross.write([*videos, video(page_url="https://example.com/a"), video(99, page_url=None)], "a/b/", to=to)
     files = contents(folder)
     index = json.loads(files.pop("a/b/index.json"))
-    assert (report.written, report.rejected) == (10, 1) and len(index) == len(paths)
+    assert report.written == 10
+    assert report.rejected == 1
+    assert len(index) == len(paths)
     assert sorted(files) == sorted(f"a/b/{name}" for name in index.values())
     for page, name in index.items():
         assert [each["url"] for each in nodes_of(files[f"a/b/{name}"].decode(), to)] == [page] * (

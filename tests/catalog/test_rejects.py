@@ -76,9 +76,8 @@ def test_fixed_rejects_give_the_same_result_as_an_input_and_as_a_join(folder, br
     vidcross.convert(["f.xml", "r.csv"], "input.xml", **options)
     report = vidcross.convert("f.xml", "join.xml", join="r.csv", **options)
     assert len({(folder / name).read_bytes() for name in ("s.xml", "input.xml", "join.xml")}) == 1
-    assert titles(folder / "s.xml") == ["Title 1", "Title"] and codes(report).isdisjoint(
-        {"join-row-unused", "join-unmatched"}
-    )
+    assert titles(folder / "s.xml") == ["Title 1", "Title"]
+    assert codes(report).isdisjoint({"join-row-unused", "join-unmatched"})
 
 
 def test_a_fixed_row_adds_its_video_and_replaces_no_other(folder):
@@ -111,7 +110,8 @@ def test_a_video_that_an_update_makes_unfit_goes_to_the_rejects_whole(folder, ch
 
 def test_a_file_without_rejects_can_be_fed_back(folder):
     vidcross.write([video()], "s.xml", rejects="r.csv")
-    assert vidcross.convert(["s.xml", "r.csv"], "s.xml").ok and vidcross.convert("s.xml", "t.xml", join="r.csv").ok
+    assert vidcross.convert(["s.xml", "r.csv"], "s.xml").ok
+    assert vidcross.convert("s.xml", "t.xml", join="r.csv").ok
 
 
 def test_a_source_column_of_another_file_is_the_users_own(folder):

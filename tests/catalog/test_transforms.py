@@ -18,13 +18,15 @@ from support import FILE, PAGE, THUMBNAIL, codes, convert, feed, found, item, re
 )
 def test_a_page_is_made_from_fields(template, fields, path):
     made, report = read_one([video(page_url=None, **fields)], page_url=f"https://example.com/v/{template}")
-    assert made.page_url == f"https://example.com/v/{path}" and found(report, "field-inferred", "page_url")
+    assert made.page_url == f"https://example.com/v/{path}"
+    assert found(report, "field-inferred", "page_url")
 
 
 @pytest.mark.parametrize("id", [None, ".."])
 def test_no_page_is_made_from_a_missing_value(id):
     _, report = convert([video(page_url=None, id=id)], page_url="https://example.com/v/{id}")
-    assert report.rejected == 1 and "{id}" in found(report, "value-invalid").message
+    assert report.rejected == 1
+    assert "{id}" in found(report, "value-invalid").message
 
 
 def test_a_template_and_a_default_fill_only_gaps():
@@ -46,14 +48,16 @@ def test_a_join_sets_fields_and_reports_unused_rows(tmp_path):
         (PAGE, "Title"),
     ]
     unused = {each.examples[0].line: each.detail for each in report.findings if each.code == "join-row-unused"}
-    assert unused.keys() == {7, 8} and "no video" in unused[7]
+    assert unused.keys() == {7, 8}
+    assert "no video" in unused[7]
     assert found(report, "merge-conflict", "page_url").examples[0].value == f"{PAGE}/old"
 
 
 def test_a_join_by_file_comes_before_the_rewrite(tmp_path):
     join = save(tmp_path / "pages.csv", f"content_url,page_url\n{FILE},https://cdn.example.com/page\n")
     joined, _ = read_one([video(page_url=None)], join=join, rewrite="content:https://cdn.example.com=https://b.example")
-    assert (joined.page_url, joined.content_url) == ("https://cdn.example.com/page", "https://b.example/v.mp4")
+    assert joined.page_url == "https://cdn.example.com/page"
+    assert joined.content_url == "https://b.example/v.mp4"
 
 
 def test_a_join_without_a_key_column_is_refused(tmp_path):
@@ -88,7 +92,8 @@ def test_a_rewrite_leaves_no_old_url_behind():
     parts = {"renditions": [f"{old}/2.mp4"], "captions": [f"{old}/en.vtt"], "extra_thumbnails": [f"{old}/2.jpg"]}
     output, _ = convert([video(**parts)], "mrss", rewrite={old: "https://new.example"})
     # Two files, the first also as the enclosure, two thumbnails and a caption.
-    assert old not in output and output.count("https://new.example/") == 6
+    assert old not in output
+    assert output.count("https://new.example/") == 6
 
 
 def test_rejects_are_mended_and_fed_back(tmp_path):
@@ -96,11 +101,15 @@ def test_rejects_are_mended_and_fed_back(tmp_path):
     limit = '<media:restriction relationship="deny" type="country">de</media:restriction>'
     convert(feed(item(), item(limit, title="=Lost", link="").replace("v.mp4", "2.mp4")), rejects=rejects)
     (row,) = csv.DictReader(rejects.read_text("utf-8-sig").splitlines())
-    assert "page_url" in row["reason"] and row["title"] == "'=Lost" and row["thumbnail_url"] == THUMBNAIL
+    assert "page_url" in row["reason"]
+    assert row["title"] == "'=Lost"
+    assert row["thumbnail_url"] == THUMBNAIL
     with rejects.open("w", newline="") as file:
         csv.writer(file, delimiter=";").writerows([row, (row | {"page_url": f"{PAGE}/2"}).values()])
     output, report = convert(rejects)
-    assert titles(output) == ["=Lost"] and read_one(output)[0].denied_countries == ("DE",) and report.losses == []
+    assert titles(output) == ["=Lost"]
+    assert read_one(output)[0].denied_countries == ("DE",)
+    assert report.losses == []
 
 
 def test_a_barred_video_stays_barred_when_it_is_fed_back(tmp_path):
@@ -116,7 +125,8 @@ def test_mended_rejects_are_replaced_only_after_their_videos_are_written(tmp_pat
         vidcross.convert(rejects, out, rejects=rejects, strict=True)
     assert rejects.read_text() == mended
     vidcross.convert(rejects, out, rejects=rejects)
-    assert titles(out) == ["Mended"] and b"Mended" not in rejects.read_bytes()
+    assert titles(out) == ["Mended"]
+    assert b"Mended" not in rejects.read_bytes()
 
 
 def test_a_video_whose_page_is_unreadable_is_rejected_with_that_remedy():

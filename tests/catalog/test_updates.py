@@ -22,12 +22,14 @@ def merged(*inputs, to="sitemap", **options):
 def test_a_later_input_replaces_the_video_that_it_matches(to, change):
     videos, report = merged([video(1), video(2)], [video(1, **change)], to=to)
     assert [getattr(videos[0], name) for name in change] == list(change.values())
-    assert (len(videos), report.merged) == (2, 1)
+    assert len(videos) == 2
+    assert report.merged == 1
 
 
 def test_a_replaced_file_takes_its_details_with_it():
     (new,), _ = merged([video(bitrate=500, duration=9)], [video(content_url=f"{FILE}?v=2")], to="csv")
-    assert (new.bitrate, new.duration) == (None, 9)
+    assert new.bitrate is None
+    assert new.duration == 9
 
 
 def test_an_id_follows_a_video_to_its_new_page():
@@ -52,7 +54,8 @@ def test_an_id_follows_a_video_to_its_new_page():
 def test_different_videos_are_not_merged(inputs):
     count = sum(map(len, inputs))
     videos, report = merged(*inputs)
-    assert (len(videos), report.merged) == (count, 0)
+    assert len(videos) == count
+    assert report.merged == 0
     assert convert(videos)[1].written == count
 
 
@@ -61,14 +64,17 @@ def test_a_deletion_needs_only_a_guid_and_a_link():
         f'<item><guid isPermaLink="false">1</guid><link>{PAGE}-1</link><media:status state="deleted"/></item>'
     )
     videos, report = merged(convert([video(1), video(2)])[0], deletion)
-    assert [each.title for each in videos] == ["Title-2"] and "video-incomplete" not in codes(report)
+    assert [each.title for each in videos] == ["Title-2"]
+    assert "video-incomplete" not in codes(report)
     two_on_the_page = convert([video(1), video(2, page_url=f"{PAGE}-1")])[0]
     assert len(merged(two_on_the_page, deletion)[0]) == 2
 
 
 def test_an_update_that_a_filter_drops_takes_the_earlier_video_with_it():
     videos, report = merged([video(1), video(2)], [video(1, expires="2020-01-01")], drop_expired=True)
-    assert [each.title for each in videos] == ["Title-2"] and (report.merged, report.filtered) == (1, 1)
+    assert [each.title for each in videos] == ["Title-2"]
+    assert report.merged == 1
+    assert report.filtered == 1
 
 
 @pytest.mark.parametrize("to", ["sitemap", "mrss", "jsonl"])
@@ -76,7 +82,9 @@ def test_a_default_comes_after_merging(to):
     restricted = feed(item(f"<media:rating>adult</media:rating>{DENY}"))
     defaults = {"family_friendly": "yes", "denied_countries": "KP", "view_count": 3}
     (one,), _ = merged(restricted, feed(item()), feed(item()), to=to, default=defaults)
-    assert (one.family_friendly, one.denied_countries, one.view_count) == (False, ("DE",), 3)
+    assert one.family_friendly is False
+    assert one.denied_countries == ("DE",)
+    assert one.view_count == 3
 
 
 def test_only_a_statement_lifts_a_block():
@@ -110,9 +118,12 @@ def test_a_video_waits_for_its_window(published):
     document = feed(item(f"{published}<dcterms:valid>start=2030-06-01T00:00:00Z</dcterms:valid>"))
     for to in ("sitemap", "jsonld"):
         output, report = convert(document, to, as_of="2030-05-31")
-        assert (output, report.filtered, found(report, "video-embargoed").severity) == ("", 1, "warning")
+        assert output == ""
+        assert report.filtered == 1
+        assert found(report, "video-embargoed").severity == "warning"
         output, report = convert(document, to, as_of=date(2030, 6, 1))
-        assert titles(output) == ["Title"] and "limit-dropped" not in codes(report)
+        assert titles(output) == ["Title"]
+        assert "limit-dropped" not in codes(report)
     assert "start=2030-06-01" in convert(document, "mrss", as_of="2030-05-31")[0]
 
 

@@ -41,7 +41,8 @@ def test_help_has_examples(command):
 
 def test_data_goes_to_standard_output_and_the_summary_to_standard_error():
     result = cli("convert", "-", input=feed(item()))
-    assert result.returncode == 0 and titles(result.stdout) == ["Title"]
+    assert result.returncode == 0
+    assert titles(result.stdout) == ["Title"]
     assert result.stderr.startswith("1 video read: 1 written")
     assert cli("convert", "-", "-q", input=feed(item())).stderr == ""
 
@@ -67,8 +68,10 @@ def test_a_gzip_file_that_is_cut_off_gives_only_whole_videos(folder, to):
     whole = cli("convert", "-", "--to", to, input=feed(*map(numbered_item, range(300))).encode()).stdout
     packed = gzip.compress(whole)
     result = cli("convert", save(folder / "cut.gz", packed[: len(packed) // 2]), "--to", "jsonl")
-    assert result.returncode and "gzip data is damaged or cut off" in result.stderr
-    assert "breaks off" not in result.stderr and "not valid JSON" not in result.stderr
+    assert result.returncode
+    assert "gzip data is damaged or cut off" in result.stderr
+    assert "breaks off" not in result.stderr
+    assert "not valid JSON" not in result.stderr
     for number, line in enumerate(result.stdout.splitlines()):
         assert json.loads(line)["contentUrl"] == f"https://cdn.example.com/{number}.mp4"
 
@@ -89,8 +92,11 @@ def test_an_unreadable_input_gets_one_line_and_leaves_the_output(folder, content
         save(folder / "input", content)
     old = save(folder / "out.xml", "old")
     result = cli("convert", "input", "-o", old)
-    assert result.returncode == 2 and cause in result.stderr and result.stderr.count("\n") == 1
-    assert old.read_text() == "old" and not list(folder.glob(".*"))
+    assert result.returncode == 2
+    assert cause in result.stderr
+    assert result.stderr.count("\n") == 1
+    assert old.read_text() == "old"
+    assert not list(folder.glob(".*"))
 
 
 @pytest.mark.parametrize(
@@ -116,16 +122,20 @@ def test_an_unreadable_input_gets_one_line_and_leaves_the_output(folder, content
 )
 def test_a_wrong_option_is_named(folder, wrong):
     result = cli("convert", SAMPLES / "feed.xml", wrong)
-    assert result.returncode == 2 and result.stdout == ""
-    assert wrong.partition("=")[0] in result.stderr and result.stderr.count("\n") == 1
+    assert result.returncode == 2
+    assert result.stdout == ""
+    assert wrong.partition("=")[0] in result.stderr
+    assert result.stderr.count("\n") == 1
 
 
 def test_a_rejected_video_gives_exit_1_and_says_what_to_do(folder):
     result = cli("convert", save(folder / "feed.xml", ONE_REJECTED).name)
     first, second, third, *_ = result.stderr.splitlines()
-    assert result.returncode == 1 and titles(result.stdout) == ["Title 1"]
+    assert result.returncode == 1
+    assert titles(result.stdout) == ["Title 1"]
     assert first == "2 videos read: 1 written, 1 rejected"
-    assert second.startswith("error") and "--page-url" in second
+    assert second.startswith("error")
+    assert "--page-url" in second
     assert third.split() == ["feed.xml:4", '"No', 'page"']
 
 
@@ -137,8 +147,10 @@ def test_a_lost_limit_is_shown_before_other_warnings():
 def test_strict_writes_nothing_until_each_loss_is_accepted(folder):
     arguments = ("convert", save(folder / "feed.xml", WITH_BITRATE), "-o", "out.xml", "--strict", "--report", "r.json")
     refused = cli(*arguments, "--accept", "field-dropped:channel")
-    assert refused.returncode == 1 and 'accept = ["field-dropped:bitrate", "field-dropped:channel"]' in refused.stderr
-    assert not (folder / "out.xml").exists() and (folder / "r.json").exists()
+    assert refused.returncode == 1
+    assert 'accept = ["field-dropped:bitrate", "field-dropped:channel"]' in refused.stderr
+    assert not (folder / "out.xml").exists()
+    assert (folder / "r.json").exists()
     assert cli(*arguments, "--accept", "field-dropped:channel", "--accept", "field-dropped:bitrate").returncode == 0
     assert titles(folder / "out.xml") == ["Title"]
 
@@ -150,7 +162,10 @@ def test_the_json_report_keeps_examples_and_the_others_every_finding(folder):
     summed = json.loads((folder / "report.json").read_bytes())
     assert summed["videos"] == {"read": 11, "written": 1, "merged": 0, "rejected": 10, "filtered": 0}
     worst = summed["findings"][0]
-    assert (worst["kind"], worst["severity"], worst["field"], worst["count"]) == ("rejected", "error", "page_url", 10)
+    assert worst["kind"] == "rejected"
+    assert worst["severity"] == "error"
+    assert worst["field"] == "page_url"
+    assert worst["count"] == 10
     assert [(each["input"], each["line"]) for each in worst["examples"]] == [("feed.xml", n) for n in (4, 5, 6)]
     lines = [json.loads(line) for line in (folder / "report.jsonl").read_bytes().splitlines()]
     rows = list(csv.DictReader((folder / "report.csv").read_text("utf-8-sig").splitlines()))
@@ -170,7 +185,8 @@ def test_no_file_of_a_run_overwrites_another(folder):
 
 def test_a_title_cannot_steer_the_terminal():
     result = cli("convert", "-", input=json.dumps(node(name="\x9b2J\u202eTitle")))
-    assert "Title" in result.stderr and result.stderr.replace("\n", "").isprintable()
+    assert "Title" in result.stderr
+    assert result.stderr.replace("\n", "").isprintable()
 
 
 def test_fields_says_what_a_conversion_loses():
@@ -209,7 +225,9 @@ def test_every_fault_is_listed_and_quiet_silences_both_streams(folder):
     ]
     assert result.stderr.startswith("2,000 videos read: 0 valid, 2,000 invalid\nerror   2,000x Invalid date")
     quiet = cli("validate", "s.xml", "--quiet")
-    assert (quiet.returncode, quiet.stdout, quiet.stderr) == (1, "", "")
+    assert quiet.returncode == 1
+    assert quiet.stdout == ""
+    assert quiet.stderr == ""
 
 
 def test_faults_are_listed_before_the_input_ends(folder):
@@ -224,9 +242,11 @@ def test_annotations_for_github_keep_the_inputs_text_as_text(folder):
     save(folder / "::a,b.xml", urlset(url(title=title, duration="0")))
     result = cli("validate", "::a,b.xml", "--format", "github")
     (line,) = result.stdout.splitlines()
-    assert line.startswith("::error file=%3A%3Aa%2Cb.xml,line=3,title=invalid-tag-value::") and "100%250A" in line
+    assert line.startswith("::error file=%3A%3Aa%2Cb.xml,line=3,title=invalid-tag-value::")
+    assert "100%250A" in line
     plain = cli("validate", "::a,b.xml").stdout + cli("convert", "::a,b.xml", "-o", "out.xml").stderr
-    assert "##[" not in plain and not re.search(r"(?m)^\s*::", plain)
+    assert "##[" not in plain
+    assert not re.search(r"(?m)^\s*::", plain)
     assert cli("validate", "-", "--format", "github", input=urlset()).stdout.startswith("::error title=empty-sitemap::")
     assert cli("validate", "::a,b.xml", "--format", "xml").returncode == 2
 
@@ -260,14 +280,17 @@ def test_no_name_or_value_can_steer_the_terminal(folder, command):
 def test_a_closed_or_full_stream_ends_in_no_traceback(folder, command, status):
     save(folder / "s.xml", urlset(url(publication_date="soon")))
     result = subprocess.run(f"{shlex.join(COMMAND)} {command}", shell=True, capture_output=True, text=True, timeout=60)
-    assert result.returncode == status and "Traceback" not in result.stderr and "Exception" not in result.stderr
+    assert result.returncode == status
+    assert "Traceback" not in result.stderr
+    assert "Exception" not in result.stderr
 
 
 def test_a_reader_that_stops_early_costs_neither_the_counts_nor_the_report(folder):
     command = [*COMMAND, "validate", save(folder / "s.xml", BAD_DATES), "--report", "r.json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert process.stderr.read().startswith(b"2,000 videos read") and process.wait() == 1
+        assert process.stderr.read().startswith(b"2,000 videos read")
+        assert process.wait() == 1
     assert (folder / "r.json").exists()
 
 
@@ -300,4 +323,6 @@ def test_shell_completion(words, offered):
 def test_a_job_without_a_number_among_its_options_does_not_import_pydantic(tmp_path):
     environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     result = cli("convert", SAMPLES / "feed.xml", "-o", tmp_path / "out.xml", "--quiet", env=environment)
-    assert "typer" in result.stderr and "pydantic" not in result.stderr and (tmp_path / "out.xml").is_file()
+    assert "typer" in result.stderr
+    assert "pydantic" not in result.stderr
+    assert (tmp_path / "out.xml").is_file()

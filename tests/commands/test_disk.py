@@ -50,11 +50,13 @@ def test_a_kill_at_each_step_leaves_one_set_whole(tmp_path, monkeypatch, to, num
         arguments = (step, int(signal.Signals[number]), "convert", source, "-o", out, "--to", to)
         result = python(INTERRUPTED_RUN, *arguments)
         outcomes.append(titles_on_disk(folder, to))
-        assert outcomes[-1] in (old, new) and b"Traceback" not in result.stderr
+        assert outcomes[-1] in (old, new)
+        assert b"Traceback" not in result.stderr
         assert number == "SIGKILL" or not list(folder.glob(".*.tmp"))
         if result.returncode == 0:
             break
-    assert outcomes.count(old) > 5 and outcomes.count(new) > 2
+    assert outcomes.count(old) > 5
+    assert outcomes.count(new) > 2
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -68,7 +70,8 @@ def test_stopping_a_run_with_workers_leaves_nothing_behind(folder, number):
         process.send_signal(number)
         # The workers hold the pipe too, so it ends only when they have.
         assert b"Traceback" not in process.communicate(timeout=60)[1]
-    assert process.returncode == 128 + number and contents(folder) == {"out.jsonl": b"old"}
+    assert process.returncode == 128 + number
+    assert contents(folder) == {"out.jsonl": b"old"}
 
 
 @pytest.mark.parametrize("name", ["out.xml", "out.rss", "out.csv", "out.jsonl.gz"])
@@ -77,7 +80,8 @@ def test_a_write_that_fails_leaves_the_old_output(tmp_path, name):
     source = save(tmp_path / "feed.xml", feed(*map(numbered_item, range(1000))))
     out = save(tmp_path / "out" / name, "old")
     result = cli("convert", source, "-o", out, before=fill_disk)
-    assert result.returncode == 2 and "could not be written" in result.stderr.splitlines()[-1]
+    assert result.returncode == 2
+    assert "could not be written" in result.stderr.splitlines()[-1]
     assert contents(out.parent) == {name: b"old"}
 
 
@@ -86,7 +90,9 @@ def test_an_empty_or_partial_result_replaces_an_output_only_by_force(folder, doc
     save(folder / "feed.xml", document)
     out = save(folder / "out.xml", "old")
     refused = cli("convert", "feed.xml", "-o", out)
-    assert refused.returncode == 2 and "--force" in refused.stderr and out.read_text() == "old"
+    assert refused.returncode == 2
+    assert "--force" in refused.stderr
+    assert out.read_text() == "old"
     cli("convert", "feed.xml", "-o", out, "--force")
     # A sitemap without a URL is invalid, so the empty result is no file.
     assert titles(out) == ["Title"] if "</rss>" not in document else not out.exists()
@@ -98,8 +104,10 @@ def test_in_a_folder_only_the_output_of_a_broken_input_is_held_back(folder):
     for name in ("a.xml", "b.xml"):
         save(folder / "out" / name, "old")
     report = vidcross.convert("in", "out/")
-    assert (folder / "out/a.xml").read_text() == "old" and titles(folder / "out/b.xml") == ["Title"]
-    assert found(report, "output-kept") and not report.ok
+    assert (folder / "out/a.xml").read_text() == "old"
+    assert titles(folder / "out/b.xml") == ["Title"]
+    assert found(report, "output-kept")
+    assert not report.ok
 
 
 def test_a_replaced_output_keeps_its_mode_and_its_link(folder):
@@ -107,7 +115,9 @@ def test_a_replaced_output_keeps_its_mode_and_its_link(folder):
     real.chmod(0o640)
     (folder / "link.xml").symlink_to(real)
     vidcross.write([video()], "link.xml")
-    assert (folder / "link.xml").is_symlink() and titles(real) == ["Title"] and real.stat().st_mode & 0o777 == 0o640
+    assert (folder / "link.xml").is_symlink()
+    assert titles(real) == ["Title"]
+    assert real.stat().st_mode & 0o777 == 0o640
 
 
 def test_many_outputs_keep_their_modes_and_links_and_come_after_their_parts(folder, monkeypatch):
@@ -122,7 +132,8 @@ def test_many_outputs_keep_their_modes_and_links_and_come_after_their_parts(fold
     monkeypatch.setattr(os, "replace", lambda old, new: (replace(old, new), placed.append(os.path.basename(new))))
     vidcross.convert("in", "out/")
     assert ["-" in name for name in placed] == [True] * 80 + [False] * 40
-    assert (folder / "out/7.xml").is_symlink() and titles(folder / "elsewhere.xml") == ["Title 7", "Title 8", "Title 9"]
+    assert (folder / "out/7.xml").is_symlink()
+    assert titles(folder / "elsewhere.xml") == ["Title 7", "Title 8", "Title 9"]
     assert {path.stat().st_mode & 0o777 for path in (folder / "real").iterdir()} == {0o640}
 
 
@@ -147,7 +158,9 @@ def test_a_second_run_into_a_folder_of_pages_touches_only_what_changed(folder):
     inode, text = kept.stat().st_ino, edited.read_text()
     edited.write_text("spoilt")
     vidcross.write([video(0), video(1), video(2, title="New")], "out/", to="html")
-    assert (kept.stat().st_ino, edited.read_text(), changed.exists()) == (inode, text, False)
+    assert kept.stat().st_ino == inode
+    assert edited.read_text() == text
+    assert changed.exists() is False
     assert titles_on_disk(folder / "out", "html") == ["Title-0", "Title-1", "New"]
     assert len(list((folder / "out").iterdir())) == 4
 

@@ -38,7 +38,8 @@ def test_an_export_that_failed_is_a_failed_input(folder, site, name, text, way):
     good, bad = save(folder / "in/a.xml", feed(item())), save(folder / "in" / name, text)
     source = {"folder": "in", "named": [good, bad], "fetched": [good, site.serve(f"/{name}", text)]}[way]
     titles, report = read(source)
-    assert titles == ["Title"] and name in found(report, "input-unreadable").examples[0].input
+    assert titles == ["Title"]
+    assert name in found(report, "input-unreadable").examples[0].input
     assert origins(source) == [(1, "a.xml"), (2, name)]
 
 
@@ -64,7 +65,8 @@ def test_a_page_under_a_feeds_name_is_read_on_request(folder):
 def test_a_next_page_must_be_a_feed(site, text):
     link = f'<atom:link rel="next" href="{site.serve("/2", text)}"/>'
     titles, report = read(site.serve("/1", feed(item(), channel=link), XML))
-    assert titles == ["Title"] and found(report, "input-unreadable").examples[0].input == f"{site.url}/2"
+    assert titles == ["Title"]
+    assert found(report, "input-unreadable").examples[0].input == f"{site.url}/2"
 
 
 def test_a_child_of_an_index_is_no_page(site):
@@ -99,7 +101,8 @@ def test_urls_that_differ_in_their_query_have_names_of_their_own(site):
     assert names("id=1&key=hunter2", "id=2&key=hunter2") == ["all-id-1.xml", "all-id-2.xml"]
     assert names("key=hunter2") == ["all.xml"]
     news, sport = names("c=news&key=hunter2", "c=sport&key=hunter2")
-    assert news != sport and names("c=sport&key=changed", "c=news&key=changed") == [sport, news]
+    assert news != sport
+    assert names("c=sport&key=changed", "c=news&key=changed") == [sport, news]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +113,9 @@ def test_exclude_skips_paths(folder, pattern, left):
     for title, path in zip("abc", ["in/a.rss", "in/drafts/b.xml", "in/x/drafts/c.xml"], strict=True):
         save(folder / path, feed(item(title=title)))
     titles, report = read("in", exclude=pattern)
-    assert "".join(titles) == left and report.ok and ("input-excluded" in codes(report)) == (left != "abc")
+    assert "".join(titles) == left
+    assert report.ok
+    assert ("input-excluded" in codes(report)) == (left != "abc")
 
 
 def test_a_closed_standard_input_is_an_error(monkeypatch):

@@ -113,7 +113,8 @@ def test_sorting_keeps_a_pages_videos_and_details_together():
         url(title="A", before="<lastmod>2024-01-01</lastmod>").replace("</url>", second),
         url(title="M", loc=f"{PAGE}/m"),
     )
-    assert titles(output := convert(document, sort="title:desc")[0]) == ["Z", "A", "M"] and output.count("<url>") == 2
+    assert titles(output := convert(document, sort="title:desc")[0]) == ["Z", "A", "M"]
+    assert output.count("<url>") == 2
     assert "<lastmod>2024-01-01" in convert(document, sort="title:desc", limit=1)[0]
 
 
@@ -129,13 +130,16 @@ def test_set_overrides_with_templates():
         "https://new.example.com/2026/02/b/",
         f"{PAGE}/c",
     ]
-    assert (videos[0].description, videos[0].channel.title, videos[0].channel.language) == ("a {x}", "News", "en")
+    assert videos[0].description == "a {x}"
+    assert videos[0].channel.title == "News"
+    assert videos[0].channel.language == "en"
     assert "{published}" in found(report, "template-unused").message
 
 
 def test_what_matched_nothing_is_a_warning(tmp_path):
     report = convert(VIDEOS, page_url="https://a.example/{id}", sitemap_url="https://new.example.com/s.xml")[1]
-    assert "--set" in found(report, "template-unused").message and found(report, "page-out-of-scope").count == 3
+    assert "--set" in found(report, "template-unused").message
+    assert found(report, "page-out-of-scope").count == 3
     report = convert(VIDEOS, join=save(tmp_path / "j.csv", f"page_url,duration\n{PAGE}/a,5\n"))[1]
     assert found(report, "join-unmatched").count == 2
 
@@ -144,7 +148,8 @@ def test_what_matched_nothing_is_a_warning(tmp_path):
 def test_two_videos_that_a_template_gives_one_page_are_a_warning(to):
     twins = [video(n, title="Same", page_url=None) for n in range(2)]
     report = convert(twins, to, page_url="https://example.com/{slug}/")[1]
-    assert (report.written, found(report, "page-shared").count) == (2, 1)
+    assert report.written == 2
+    assert found(report, "page-shared").count == 1
 
 
 @pytest.mark.parametrize(
@@ -168,14 +173,16 @@ def test_a_join_goes_by_the_first_key_that_both_have(tmp_path, table, is_matched
 def test_a_redirect_map_and_the_columns_of_a_join(tmp_path):
     table = save(tmp_path / "j.csv", f"old_page_url,page_url,section\n{PAGE},https://new.example.com/a,food/baking\n")
     (one,), report = read([video()], join=table, set={"gallery_url": "https://new.example.com/{section}/"})
-    assert (one.page_url, one.gallery_url) == ("https://new.example.com/a", "https://new.example.com/food/baking/")
+    assert one.page_url == "https://new.example.com/a"
+    assert one.gallery_url == "https://new.example.com/food/baking/"
     assert report.losses == []
 
 
 def test_a_join_with_another_source_lifts_no_restriction(tmp_path):
     other = save(tmp_path / "j.xml", urlset(url(duration="5", family_friendly="yes")))
     (one,), _ = read([video(family_friendly=False)], join=other)
-    assert (one.duration, one.family_friendly) == (5, False)
+    assert one.duration == 5
+    assert one.family_friendly is False
 
 
 def test_a_url_is_moved_once():
@@ -224,7 +231,9 @@ def test_a_job_file(folder, monkeypatch):
     assert cli("convert", "--config", "job/job.toml").returncode == 0
     assert titles(folder / "job/s.xml") == ["a", "B"]
     ((one,), _) = read(folder / "job/longest")
-    assert (one.title, one.uploader, one.channel.title) == ("B", "Ann", "News")
+    assert one.title == "B"
+    assert one.uploader == "Ann"
+    assert one.channel.title == "News"
     cli("convert", "--config", job, "--limit", 2, "--where", "title!=B")
     assert titles(folder / "job/longest") == ["a", "c"]
     assert vidcross.convert(dest="other.csv", config=job).outputs == ["other.csv"]
@@ -261,8 +270,13 @@ def test_a_data_frame(library):
         columns | {"description": ["Text", None], "tags": [["x", "y"], None], "published": [moment, None]}
     )
     first, second = read(vidcross.dumps(frame, "csv", strict=True))[0]
-    assert (first.id, first.tags, first.published) == ("7", ("x", "y"), moment)
-    assert (second.id, second.description, second.tags, second.published) == (None, None, (), None)
+    assert first.id == "7"
+    assert first.tags == ("x", "y")
+    assert first.published == moment
+    assert second.id is None
+    assert second.description is None
+    assert second.tags == ()
+    assert second.published is None
 
 
 def test_gaps_and_arrays_in_rows():
@@ -275,9 +289,8 @@ def test_gaps_and_arrays_in_rows():
         "published": pandas.Timestamp("2024-03-31").to_datetime64(),
     }
     (one,), report = read([row])
-    assert (
-        one == vidcross.Video(title="A", tags=("x",), duration=5, published=datetime(2024, 3, 31)) and not report.losses
-    )
+    assert one == vidcross.Video(title="A", tags=("x",), duration=5, published=datetime(2024, 3, 31))
+    assert not report.losses
 
 
 def test_options_take_zones_and_dates():
@@ -298,7 +311,8 @@ def test_an_output_whose_filter_matches_nothing_does_not_stop_the_others(ending,
     newest = {"path": f"newest.{ending}", "where": ["duration>60"], "sort": "published"}
     for duration, written in ((30, 0), (90, 1), (30, 0)):
         report = vidcross.write([video(duration=duration)], ["sitemap.xml", newest])
-        assert report.ok and report.by_output[newest["path"]]["written"] == written
+        assert report.ok
+        assert report.by_output[newest["path"]]["written"] == written
         assert ("cdn.example.com" in (folder / newest["path"]).read_text("latin-1")) == (written and ending != "xlsx")
     if ending == "rss":
         assert "<link>https://example.com/</link>" in (folder / "newest.rss").read_text()

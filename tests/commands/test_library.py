@@ -22,7 +22,8 @@ LONG_FEED = feed(*(numbered_item(n % 5000, f"<a{n % 7}/>") if n % 50 else item(l
 @pytest.mark.parametrize("yes", [1, "yes"])
 def test_any_true_value_turns_a_switch_on(yes):
     output, _ = convert([video(gallery_url=PAGE + "/all")], drop_deprecated=yes, embeds=yes)
-    assert "video:title" in output and "gallery_loc" not in output
+    assert "video:title" in output
+    assert "gallery_loc" not in output
 
 
 def test_the_examples_of_deprecated_tags_come_in_the_order_of_the_table():
@@ -86,11 +87,13 @@ def test_loss_is_warned_of_once_unless_there_is_a_report():
     lossy = [video(n, bitrate=800, width=640) for n in range(3)]
     with pytest.warns(vidcross.LossWarning) as heard:
         vidcross.dumps(lossy)
-    assert len(heard) == 1 and heard[0].filename == __file__
+    assert len(heard) == 1
+    assert heard[0].filename == __file__
     for reading in (vidcross.loads, lambda document: list(vidcross.read(document))):
         with pytest.warns(vidcross.LossWarning, match="unknown") as heard:
             reading(feed(item("<unknown>1</unknown>")).encode())
-        assert len(heard) == 1 and heard[0].filename == __file__
+        assert len(heard) == 1
+        assert heard[0].filename == __file__
     report = vidcross.Report()
     with warnings.catch_warnings(action="error"):
         vidcross.dumps(lossy, report=report)
@@ -111,7 +114,9 @@ def test_a_hook_changes_or_drops_videos():
         return None if each.title.endswith("2") else each
 
     output, report = convert(feed(*map(numbered_item, (1, 2, 3))), hook=hook)
-    assert titles(output) == ["TITLE 1", "TITLE 3"] and (report.filtered, report.ok) == (1, True)
+    assert titles(output) == ["TITLE 1", "TITLE 3"]
+    assert report.filtered == 1
+    assert report.ok is True
 
 
 def test_transforms_chain_and_leave_their_input_alone(tmp_path):
@@ -120,8 +125,11 @@ def test_transforms_chain_and_leave_their_input_alone(tmp_path):
     videos = transforms.fill_defaults(videos, {"family_friendly": True, "title": "Unused"})
     videos = transforms.fill_page_url(videos, "https://example.com/{slug}")
     (result,) = transforms.rewrite(videos, {"http://old.example/": "https://new.example/"})
-    assert (result.view_count, result.family_friendly, result.title) == (12, True, "Crème brûlée")
-    assert (result.page_url, result.content_url) == ("https://example.com/creme-brulee", "https://new.example/7.mp4")
+    assert result.view_count == 12
+    assert result.family_friendly is True
+    assert result.title == "Crème brûlée"
+    assert result.page_url == "https://example.com/creme-brulee"
+    assert result.content_url == "https://new.example/7.mp4"
     assert given.page_url is None
 
 

@@ -42,11 +42,13 @@ def published(folder):
     index = etree.parse(folder / "videos.xml")
     assert xsd("siteindex.xsd").validate(index)
     names = [loc.removeprefix(f"{SITE}/") for loc in index.xpath("//s:loc/text()", namespaces=NAMESPACES)]
-    assert len(names) == 2 and set(contents(folder)) == {"videos.xml", *names}
+    assert len(names) == 2
+    assert set(contents(folder)) == {"videos.xml", *names}
     rows = []
     for name in names:
         root = etree.parse(folder / name).getroot()
-        assert xsd_errors(root) == [] and len(root) <= URLS
+        assert xsd_errors(root) == []
+        assert len(root) <= URLS
         paths = ("s:loc", "v:video/v:content_loc", "v:video/v:thumbnail_loc")
         rows += [tuple(url.findtext(path, None, NAMESPACES) for path in paths) for url in root]
     return sorted(rows)

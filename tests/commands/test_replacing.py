@@ -71,7 +71,8 @@ def test_an_earlier_output_in_the_input_folder_is_replaced(folder, name):
     save(folder / "in/a.xml", TWO)
     for _ in range(2):
         report = vidcross.convert("in", f"in/{name}", report=["in/r.json", "in/r.html"], rejects="in/rejects.csv")
-        assert (report.read, report.ok) == (2, True)
+        assert report.read == 2
+        assert report.ok is True
 
 
 def test_neither_a_report_nor_rejects_overwrite_a_source(folder):
@@ -103,7 +104,8 @@ def test_what_an_update_in_place_rejects_outlives_the_next_run(folder):
     save(folder / "s.xml", urlset(url(), url(title="Two", thumbnail_loc=None, content_loc=f"{PAGE}.mp4")))
     for _ in range(2):
         vidcross.convert("s.xml", "s.xml", rejects="r.csv")
-        assert titles(folder / "s.xml") == ["Title"] and [row["title"] for row in rows("r.csv")] == ["Two"]
+        assert titles(folder / "s.xml") == ["Title"]
+        assert [row["title"] for row in rows("r.csv")] == ["Two"]
 
 
 def test_what_was_asked_for_may_be_removed_in_place(folder):
@@ -131,7 +133,8 @@ def test_the_output_of_an_input_that_has_no_videos_left_goes_only_by_force(folde
     save(folder / "in/b.xml", TWO)
     vidcross.convert("in", "out/")
     save(folder / "in/a.xml", feed(item('<media:status state="deleted"/>')))
-    assert "output-kept" in codes(vidcross.convert("in", "out/")) and (folder / "out/a.xml").exists()
+    assert "output-kept" in codes(vidcross.convert("in", "out/"))
+    assert (folder / "out/a.xml").exists()
     vidcross.convert("in", "out/", force=True)
     assert list(contents(folder / "out")) == ["b.xml"]
 
@@ -143,7 +146,8 @@ def test_an_editors_changes_to_rejects_are_kept(folder, cells):
     edited = (folder / "r.csv").read_bytes()
     for _ in range(2):
         report = vidcross.convert(NO_THUMBNAIL.encode(), "s.xml", rejects="r.csv")
-        assert (folder / "r.csv").read_bytes() == edited and "r.new.csv" in found(report, "rejects-kept").message
+        assert (folder / "r.csv").read_bytes() == edited
+        assert "r.new.csv" in found(report, "rejects-kept").message
         assert [row["title"] for row in rows("r.new.csv")] == ["Title 2"]
 
 
@@ -160,7 +164,8 @@ def test_rejects_of_the_first_release_are_fed_back_or_kept(folder):
     vidcross.convert(TWO.encode(), "s.xml", rejects="r.csv")
     assert (folder / "r.csv").read_bytes() == old.encode()
     vidcross.convert(["s.xml", "r.csv"], "s.xml", rejects="r.csv")
-    assert titles(folder / "s.xml") == ["Title 1", "Title 2", "Seven"] and rows("r.csv") == []
+    assert titles(folder / "s.xml") == ["Title 1", "Title 2", "Seven"]
+    assert rows("r.csv") == []
 
 
 def test_rejects_that_are_fed_back_beside_their_source_do_not_pile_up(folder):
@@ -184,9 +189,11 @@ def test_a_rejected_row_holds_the_raw_value_and_a_damaged_record_its_text(folder
     vidcross.convert(document.encode(), "s.xml", rejects="r.csv")
     for _ in range(2):
         expiring, relative, broken, denied = rows("r.csv")
-        assert (expiring["expires"], relative["thumbnail_url"]) == ("03/12/2012", "thumbs/2.jpg")
+        assert expiring["expires"] == "03/12/2012"
+        assert relative["thumbnail_url"] == "thumbs/2.jpg"
         assert broken["raw_text"].strip() == damaged.strip()
-        assert (denied["allowed_countries"], denied["denied_countries"]) == ("", "Atlantis")
+        assert denied["allowed_countries"] == ""
+        assert denied["denied_countries"] == "Atlantis"
         assert vidcross.convert(["s.xml", "r.csv"], "s.xml", rejects="r.csv").rejected == 4
 
 
@@ -206,7 +213,8 @@ def test_a_page_that_cannot_be_checked_keeps_its_entries(folder, site, name):
         serve(2, status=404)
         assert cli(*arguments).returncode == 1
         kept = titles(folder / name)
-        assert {"Video 0", "Video 1"} <= set(kept) and (mark or "Video 2" not in kept)
+        assert {"Video 0", "Video 1"} <= set(kept)
+        assert mark or "Video 2" not in kept
 
 
 def test_two_runs_on_one_output_take_turns(folder):
@@ -223,7 +231,8 @@ def test_two_runs_on_one_output_take_turns(folder):
     for thread, process in zip(threads, processes, strict=True):
         thread.join()
         assert process.wait() == 0
-    assert len(titles(folder / "s.xml")) == 7 and not list(folder.glob(".*"))
+    assert len(titles(folder / "s.xml")) == 7
+    assert not list(folder.glob(".*"))
 
 
 def test_a_run_gives_up_on_an_output_that_stays_locked(folder, monkeypatch):
@@ -247,7 +256,8 @@ def test_new_parts_get_the_owner_and_mode_of_the_old_output(folder, monkeypatch,
     (folder / "out" / main).chmod(0o640)
     vidcross.write(map(video, range(1, 4)), name, to)
     stats = [path.stat() for path in (folder / "out").iterdir()]
-    assert len(stats) > 2 and {(each.st_uid, each.st_gid, each.st_mode & 0o777) for each in stats} == {(*owner, 0o640)}
+    assert len(stats) > 2
+    assert {(each.st_uid, each.st_gid, each.st_mode & 0o777) for each in stats} == {(*owner, 0o640)}
 
 
 def test_the_callers_own_exceptions_come_through(folder):
@@ -281,10 +291,10 @@ def test_all_outputs_are_replaced_or_none(folder):
     vidcross.write(map(video, range(4)), ["s.xml", "f.rss"])
     refused(folder, "f.rss", [video(1)], ["s.xml", {"path": "f.rss", "max_shrink": 50}])
     report = vidcross.write([video(1), video(2)], ["s.xml", {"path": "f.rss", "limit": 1}], report=["r.json", "r.csv"])
-    assert (titles(folder / "s.xml"), titles(folder / "f.rss")) == (["Title-1", "Title-2"], ["Title-1"])
-    assert (
-        json.loads((folder / "r.json").read_text())["outputs"]["f.rss"]["filtered"] == 1 and (folder / "r.csv").exists()
-    )
+    assert titles(folder / "s.xml") == ["Title-1", "Title-2"]
+    assert titles(folder / "f.rss") == ["Title-1"]
+    assert json.loads((folder / "r.json").read_text())["outputs"]["f.rss"]["filtered"] == 1
+    assert (folder / "r.csv").exists()
     assert "f.rss" in report.summary()
 
 
@@ -302,4 +312,5 @@ def test_rejects_in_a_workbook(folder):
     book.save("r.xlsx")
     assert "rejects-kept" in codes(vidcross.convert(NO_THUMBNAIL.encode(), "s.xml", rejects="r.xlsx"))
     vidcross.convert(["s.xml", "r.xlsx"], "s.xml", rejects="r.xlsx")
-    assert titles(folder / "s.xml") == ["Title 1", "Title 2"] and openpyxl.load_workbook("r.xlsx").active.max_row == 1
+    assert titles(folder / "s.xml") == ["Title 1", "Title 2"]
+    assert openpyxl.load_workbook("r.xlsx").active.max_row == 1

@@ -22,7 +22,8 @@ def parts_of(index):
 
 
 def test_the_limits_are_googles():
-    assert (vidcross.limits.SITEMAP_URLS, vidcross.limits.SITEMAP_BYTES) == (URLS, BYTES)
+    assert vidcross.limits.SITEMAP_URLS == URLS
+    assert vidcross.limits.SITEMAP_BYTES == BYTES
 
 
 @pytest.mark.parametrize("urls", [500, slow(URLS)])
@@ -31,10 +32,12 @@ def test_the_limit_on_urls(tmp_path, monkeypatch, to, entry, urls):
     monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", urls)
     out = tmp_path / "out.xml"
     vidcross.write(map(video, range(urls)), out, to=to, jobs=2)
-    assert list(contents(tmp_path)) == ["out.xml"] and out.read_bytes().count(entry) == urls
+    assert list(contents(tmp_path)) == ["out.xml"]
+    assert out.read_bytes().count(entry) == urls
     report = vidcross.write(map(video, range(urls + 1)), out, to=to, jobs=2)
     assert [part.read_bytes().count(entry) for part in parts_of(out)] == [urls, 1]
-    assert found(report, "index-url-inferred") and listed(out)[0].startswith("https://example.com/out-1-")
+    assert found(report, "index-url-inferred")
+    assert listed(out)[0].startswith("https://example.com/out-1-")
 
 
 @pytest.mark.parametrize(("size", "tag_size"), [(1_100_000, 100_000), slow(BYTES, 5_000_000)])
@@ -48,10 +51,12 @@ def test_the_limit_on_bytes(tmp_path, monkeypatch, to, size, tag_size):
         return tmp_path / name
 
     room = size - write(1, "out.xml").stat().st_size
-    assert write(1 + room, "out.xml").stat().st_size == size and len(contents(tmp_path)) == 1
+    assert write(1 + room, "out.xml").stat().st_size == size
+    assert len(contents(tmp_path)) == 1
     # The limit is on the bytes before compression.
     first, second = (gzip.decompress(part.read_bytes()) for part in parts_of(write(2 + room, "out.xml.gz")))
-    assert len(first) < size and [each.title for each in read(second)[0]] == ["Title-10"]
+    assert len(first) < size
+    assert [each.title for each in read(second)[0]] == ["Title-10"]
 
 
 @pytest.fixture
@@ -63,7 +68,8 @@ def small_files(monkeypatch):
 def test_the_index_is_valid_and_leads_to_every_video(tmp_path, small_files):
     out = tmp_path / "my videos.xml"
     report = vidcross.write(map(video, range(5)), out, sitemap_url="https://example.com/maps/index.xml")
-    assert xsd("siteindex.xsd").validate(etree.parse(out)) and "index-url-inferred" not in codes(report)
+    assert xsd("siteindex.xsd").validate(etree.parse(out))
+    assert "index-url-inferred" not in codes(report)
     assert all(url.startswith("https://example.com/maps/my%20videos-") for url in listed(out))
     assert read(out)[0] == [video(n) for n in range(5)]
 
@@ -103,7 +109,8 @@ def test_a_split_set_is_updated_in_place(tmp_path, small_files):
     vidcross.write(map(video, range(4)), out)
     vidcross.convert([out, video(0, duration=5), page_list(PAGE).encode()], out)
     assert read(out)[0] == [video(0, duration=5), video(1), video(2), video(3)]
-    assert {*tmp_path.iterdir()} == {out, *parts_of(out)} and len(parts_of(out)) == 3
+    assert {*tmp_path.iterdir()} == {out, *parts_of(out)}
+    assert len(parts_of(out)) == 3
 
 
 def test_only_parts_that_the_old_index_listed_and_vidcross_named_are_removed(tmp_path, small_files):

@@ -20,9 +20,13 @@ def videos_in(source):
 @pytest.mark.parametrize("source", ["export.csv", "html", "jsonld", ["split/sitemap.xml", "rejects.csv"]], ids=str)
 def test_every_video_is_there_with_its_restrictions(source):
     first, second, third = videos_in(source)
-    assert (first.title, first.duration, first.tags) == ('=Glazing, "slowly"', 90, ("clay", "glaze"))
+    assert first.title == '=Glazing, "slowly"'
+    assert first.duration == 90
+    assert first.tags == ("clay", "glaze")
     assert first.published == datetime.fromisoformat("2024-03-31T08:00:00+02:00")
-    assert (first.allowed_countries, second.family_friendly, third.denied_countries) == (("US", "CA"), False, ("DE",))
+    assert first.allowed_countries == ("US", "CA")
+    assert second.family_friendly is False
+    assert third.denied_countries == ("DE",)
 
 
 def test_an_export_has_all_that_its_source_had():
@@ -33,7 +37,8 @@ def test_rejects_can_be_fed_back_into_a_split_sitemap(folder):
     thumbnail = {"thumbnail_url": "https://cdn.example.com/3.jpg"}
     sources = ["split/sitemap.xml", "rejects.csv"]
     report = vidcross.convert(sources, "split/sitemap.xml", rejects="rejects.csv", default=thumbnail)
-    assert report.ok and report.written == 3
+    assert report.ok
+    assert report.written == 3
     assert [path.name for path in (folder / "split").iterdir()] == ["sitemap.xml"]
     assert "Turning" not in (folder / "rejects.csv").read_text("utf-8")
 
@@ -41,7 +46,8 @@ def test_rejects_can_be_fed_back_into_a_split_sitemap(folder):
 @pytest.mark.parametrize("to", ["html", "jsonld"])
 def test_a_folder_of_pages_is_read_and_replaced(to, folder):
     report = vidcross.convert(to, "pages.csv")
-    assert len(report.inputs) == 3 and "item-without-video" not in codes(report)
+    assert len(report.inputs) == 3
+    assert "item-without-video" not in codes(report)
     vidcross.convert("source.xml", f"{to}/", to=to, limit=1)
     assert [video.id for video in videos_in(to)] == ["007"]
 

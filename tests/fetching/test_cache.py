@@ -42,7 +42,9 @@ def test_an_unchanged_page_is_not_sent_again(site, tmp_path, validator):
     url, statuses = publish(site, "/a", "one", Link="</b>; rel=canonical", X_Robots_Tag="noindex", **validator)
     for _ in range(3):
         body, response = run(url, tmp_path)
-        assert (body, response.charset, response.robots_tags) == (b"one", "gbk", ["noindex"])
+        assert body == b"one"
+        assert response.charset == "gbk"
+        assert response.robots_tags == ["noindex"]
         assert response.canonical == site.url + "/b"
     assert statuses == [200, 304, 304]
 
@@ -108,7 +110,8 @@ def test_a_damaged_entry_is_fetched_again(site, tmp_path, damage):
     run(url, tmp_path)
     (path,) = files(tmp_path)
     path.write_bytes(damage(path.read_bytes()))
-    assert [run(url, tmp_path)[0] for _ in range(2)] == [b"one", b"one"] and statuses == [200, 200, 304]
+    assert [run(url, tmp_path)[0] for _ in range(2)] == [b"one", b"one"]
+    assert statuses == [200, 200, 304]
     path.unlink()
     path.mkdir()
     assert run(url, tmp_path)[0] == b"one"

@@ -24,7 +24,9 @@ def test_robots_txt_leads_to_the_sitemaps(site, start):
     site.serve("/robots.txt", f"Sitemap: {site.url}/all.xml\nSitemap: {child}\nSitemap: /b.xml", "text/plain")
     videos, report = fetch(site.url + start, crawl=True)
     paths = [path for path, _ in site.requests]
-    assert names(videos) == ["/a", "/b"] and report.ok and len(paths) == len(set(paths))
+    assert names(videos) == ["/a", "/b"]
+    assert report.ok
+    assert len(paths) == len(set(paths))
     assert "nested-index" not in codes(vidcross.validate(site.url + start, crawl=True))
 
 
@@ -43,7 +45,8 @@ def test_a_saved_robots_txt(site, folder):
 
 
 def test_any_other_page_is_only_itself(site):
-    assert names(fetch(video_page(site, "/a/"), crawl=True)[0]) == ["/a/"] and len(site.requests) == 1
+    assert names(fetch(video_page(site, "/a/"), crawl=True)[0]) == ["/a/"]
+    assert len(site.requests) == 1
 
 
 def test_each_answer_has_its_reason_and_the_url_as_listed(site):
@@ -60,12 +63,15 @@ def test_each_answer_has_its_reason_and_the_url_as_listed(site):
     _, *failed, last = inputs.batches(site.serve("/list", page_list(*expected, moved), XML))
     inputs.close()
     assert {each.origin.url: each.problem.reason for each in failed} == expected
-    assert (last.origin.listed_as, last.origin.url) == (moved, f"{site.url}/new")
+    assert last.origin.listed_as == moved
+    assert last.origin.url == f"{site.url}/new"
 
 
 def test_a_page_that_is_gone_is_only_a_warning(site):
     videos, report = crawl(site, f"{site.url}/missing", video_page(site, "/a"))
-    assert names(videos) == ["/a"] and report.ok and found(report, "page-gone").severity == "warning"
+    assert names(videos) == ["/a"]
+    assert report.ok
+    assert found(report, "page-gone").severity == "warning"
 
 
 def test_a_redirect_to_another_site_counts_only_if_that_was_named(site, other_site):
@@ -77,7 +83,8 @@ def test_a_redirect_to_another_site_counts_only_if_that_was_named(site, other_si
 def test_an_excluded_page_is_not_asked_for(site, pattern):
     skipped = site.serve("/tag/%C3%A9?page=2", page(node()))
     videos, report = crawl(site, skipped, video_page(site, "/tagged"), exclude=[pattern])
-    assert names(videos) == ["/tagged"] and found(report, "input-excluded").count == 1
+    assert names(videos) == ["/tagged"]
+    assert found(report, "input-excluded").count == 1
     assert not site.asked("/tag/%C3%A9?page=2")
 
 
@@ -85,7 +92,9 @@ def test_an_excluded_sitemap_is_not_asked_for(site):
     child = site.serve("/posts.xml", page_list(video_page(site, "/a")), XML)
     source = site.serve("/all.xml", index(child, f"{site.url}/tags.xml"), XML)
     videos, report = fetch(source, crawl=True, exclude="tags.xml")
-    assert names(videos) == ["/a"] and report.ok and not site.asked("/tags.xml")
+    assert names(videos) == ["/a"]
+    assert report.ok
+    assert not site.asked("/tags.xml")
 
 
 def test_a_crawl_that_was_killed_resumes_from_the_cache(site, folder):
@@ -108,5 +117,6 @@ def test_a_crawl_that_was_killed_resumes_from_the_cache(site, folder):
     may_answer.set()
     for may_be_sent in ({"/last"}, set()):
         sent.clear()
-        assert cli(*command).returncode == 0 and set(sent) <= may_be_sent
+        assert cli(*command).returncode == 0
+        assert set(sent) <= may_be_sent
         assert (folder / "out.xml").read_text().count("<video:video>") == 4

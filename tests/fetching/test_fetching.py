@@ -40,20 +40,24 @@ def test_every_command_takes_a_url(site):
 def test_a_page_is_where_its_redirects_end(site):
     site.serve("/a/", page(node(contentUrl="v.mp4")))
     (video,), _ = fetch(site.serve("/old", status=301, Location="/a/"))
-    assert (video.page_url, video.content_url) == (f"{site.url}/a/", f"{site.url}/a/v.mp4")
+    assert video.page_url == f"{site.url}/a/"
+    assert video.content_url == f"{site.url}/a/v.mp4"
 
 
 def test_an_index_is_followed_once(site):
     first = site.serve("/1.xml.gz", gzip.compress(urlset(url(title="One")).encode()), "application/gzip")
     second = site.serve("/2.xml", gzip.compress(urlset(url(title="Two")).encode()), XML, Content_Encoding="gzip")
     videos, report = fetch(site.serve("/index.xml", index(first, f"{site.url}/index.xml", second, first), XML))
-    assert names(videos) == ["One", "Two"] and len(site.requests) == 3 and report.ok
+    assert names(videos) == ["One", "Two"]
+    assert len(site.requests) == 3
+    assert report.ok
 
 
 def test_a_missing_child_is_no_success(site):
     child = site.serve("/1.xml", urlset(url()), XML)
     videos, report = fetch(site.serve("/index.xml", index(f"{site.url}/gone.xml", child), XML))
-    assert len(videos) == 1 and "404" in found(report, "input-unreadable").message
+    assert len(videos) == 1
+    assert "404" in found(report, "input-unreadable").message
 
 
 def test_a_local_index_finds_its_children_beside_it_and_fetches_nothing(site, tmp_path):
@@ -61,7 +65,9 @@ def test_a_local_index_finds_its_children_beside_it_and_fetches_nothing(site, tm
     save(tmp_path / "outside.xml", urlset(url(title="Outside")))
     children = (f"{site.url}/maps/1.xml", f"{site.url}/../outside.xml", (tmp_path / "outside.xml").as_uri())
     videos, report = fetch(save(tmp_path / "maps/index.xml", index(*children)))
-    assert names(videos) == ["Beside"] and site.requests == [] and not report.ok
+    assert names(videos) == ["Beside"]
+    assert site.requests == []
+    assert not report.ok
 
 
 def test_a_paged_feed_is_followed_until_it_loops(site):
@@ -69,7 +75,8 @@ def test_a_paged_feed_is_followed_until_it_loops(site):
         link = f'<atom:link rel="next" href="?page={following}"/>'
         site.serve(f"/feed?page={number}", feed(numbered_item(number), channel=link), XML)
     videos, report = fetch(f"{site.url}/feed?page=1")
-    assert names(videos) == ["Title 1", "Title 2", "Title 3"] and "next-page-unread" not in codes(report)
+    assert names(videos) == ["Title 1", "Title 2", "Title 3"]
+    assert "next-page-unread" not in codes(report)
 
 
 def test_nothing_is_fetched_unasked(site, tmp_path):
@@ -95,14 +102,17 @@ def test_a_crawl_keeps_its_order_and_its_limit_per_host(site):
 
     paths = [f"/{number}" for number in range(40)]
     videos, _ = crawl(site, *(site.route(path, answer) for path in paths))
-    assert names(videos) == paths and 1 < most <= 8 and not site.asked("/linked")
+    assert names(videos) == paths
+    assert 1 < most <= 8
+    assert not site.asked("/linked")
 
 
 def test_a_text_file_of_urls(site, tmp_path):
     listing = save(tmp_path / "urls.txt", f"# pages\r\n{video_page(site, '/a')}\r\n\r\n{video_page(site, '/b')}\r\n")
     assert names(fetch(listing, crawl=True, allow_host=["127.0.0.1"])[0]) == ["/a", "/b"]
     videos, report = fetch(listing, crawl=True)
-    assert videos == [] and "--allow-host 127.0.0.1" in found(report, "page-unfetched").message
+    assert videos == []
+    assert "--allow-host 127.0.0.1" in found(report, "page-unfetched").message
 
 
 def stall(handler):
@@ -139,8 +149,10 @@ FAILURES = {
 def test_a_page_that_fails_is_a_finding_and_the_rest_go_on(site, case):
     answer, message, requests = FAILURES[case]
     videos, report = crawl(site, video_page(site, "/a"), site.route("/bad", answer), video_page(site, "/b"), timeout=1)
-    assert names(videos) == ["/a", "/b"] and not report.ok
-    assert message in found(report, "page-unfetched").message and len(site.asked("/bad")) == requests
+    assert names(videos) == ["/a", "/b"]
+    assert not report.ok
+    assert message in found(report, "page-unfetched").message
+    assert len(site.asked("/bad")) == requests
 
 
 def test_retry_after_is_honoured(site):
@@ -150,27 +162,33 @@ def test_retry_after_is_honoured(site):
         times.append(time.monotonic())
         handler.answer(page(node()), status=429 if len(times) == 1 else 200, Retry_After=1)
 
-    assert len(crawl(site, site.route("/a", busy_at_first))[0]) == 1 and times[1] - times[0] >= 1
+    assert len(crawl(site, site.route("/a", busy_at_first))[0]) == 1
+    assert times[1] - times[0] >= 1
 
 
 def test_robots_txt_is_obeyed_also_after_a_redirect(site):
     site.serve("/robots.txt", "User-agent: *\nDisallow: /private", "text/plain")
     moved = site.serve("/moved", status=302, Location=video_page(site, "/private/a"))
     videos, report = crawl(site, f"{site.url}/private/a", moved, video_page(site, "/open"))
-    assert names(videos) == ["/open"] and report.ok and found(report, "page-gone").count == 2
-    assert not site.asked("/private/a") and len(site.asked("/robots.txt")) == 1
+    assert names(videos) == ["/open"]
+    assert report.ok
+    assert found(report, "page-gone").count == 2
+    assert not site.asked("/private/a")
+    assert len(site.asked("/robots.txt")) == 1
 
 
 def test_headers_give_the_charset_and_noindex(site):
     body = page(node()).replace("Title", "Щи").encode("koi8-r")
     (video,), _ = crawl(site, site.serve("/a", body, "text/html; charset=KOI8-R", X_Robots_Tag="noindex"))
-    assert (video.title, video.noindex) == ("Щи", True)
+    assert video.title == "Щи"
+    assert video.noindex is True
 
 
 def test_a_host_that_was_not_named_is_not_asked_unless_public(site, other_site):
     target = video_page(other_site, "/a")
     videos, report = crawl(site, target, site.serve("/moved", status=302, Location=target))
-    assert videos == [] and found(report, "page-unfetched").count == 2
+    assert videos == []
+    assert found(report, "page-unfetched").count == 2
     assert not fetch(site.serve("/index.xml", index(target), XML))[1].ok
     assert not fetch(site.serve("/feed", feed(item(), channel=f'<atom:link rel="next" href="{target}"/>'), XML))[1].ok
     assert other_site.requests == []
@@ -212,7 +230,8 @@ def test_credentials_reach_no_report_message_or_output(site, folder, ending, sta
     source = f"{site.url}/a?token=hunter2".replace("//", "//user:hunter2@")
     result = cli("convert", source, "--header", "X-Key: hunter2", "--report", f"r.{ending}", "--rejects", "rejects.csv")
     seen = result.stdout + result.stderr + "".join(path.read_text() for path in folder.iterdir())
-    assert f"{site.server_port}/a" in result.stderr and "hunter2" not in seen
+    assert f"{site.server_port}/a" in result.stderr
+    assert "hunter2" not in seen
 
 
 def test_certificates_are_checked(tmp_path, monkeypatch):

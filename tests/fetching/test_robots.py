@@ -73,7 +73,8 @@ def test_a_refusal_has_its_own_type(site, fetcher):
 @pytest.mark.parametrize("answer", [{"status": 404}, {"status": 403}, {"status": 302, "Location": "/robots.txt"}])
 def test_no_file_allows_all(site, fetcher, answer):
     site.serve("/robots.txt", **answer)
-    assert fetcher.allows(site.url + "/a", "vidcross") and fetcher.sitemaps_of(site.url) == []
+    assert fetcher.allows(site.url + "/a", "vidcross")
+    assert fetcher.sitemaps_of(site.url) == []
 
 
 def test_an_unreadable_file_leaves_pages_unchecked(site, fetcher):

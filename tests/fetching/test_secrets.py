@@ -35,7 +35,9 @@ def everything(folder, *arguments):
 def test_a_url_that_fails(folder, site, form):
     host = site.url.removeprefix("http://")
     shown = everything(folder, form.format(host=host, secret=SECRET))
-    assert f"{host}/a" in shown and SECRET not in shown and ("page=2" in shown) == ("page=2" in form)
+    assert f"{host}/a" in shown
+    assert SECRET not in shown
+    assert ("page=2" in shown) == ("page=2" in form)
 
 
 def test_a_feed_that_repeats_the_token(folder, site):
@@ -45,7 +47,9 @@ def test_a_feed_that_repeats_the_token(folder, site):
         f"/f?x={SECRET}", feed(item(extra, link="#a"), channel=f'<atom:link rel="next" href="{following}"/>'), XML
     )
     shown = everything(folder, f"{site.url}/f?x={SECRET}")
-    assert SECRET not in shown and "watch?v=abcDEF" in shown and f"{site.url}/f" in shown
+    assert SECRET not in shown
+    assert "watch?v=abcDEF" in shown
+    assert f"{site.url}/f" in shown
 
 
 @pytest.mark.parametrize(
@@ -58,13 +62,15 @@ def test_a_feed_that_repeats_the_token(folder, site):
 )
 def test_the_address_of_a_page(site, path, head, address, warns):
     (video,), report = fetch(site.serve(path, page(node(), head=head)))
-    assert video.page_url == site.url + address and ("value-unfit" in codes(report)) == warns
+    assert video.page_url == site.url + address
+    assert ("value-unfit" in codes(report)) == warns
 
 
 def test_a_query_that_the_site_gives_is_public(site):
     listed = site.serve("/watch?v=listed", page(node()))
     videos, report = crawl(site, listed, f"{site.url}/watch?v=missing")
-    assert videos[0].page_url == listed and found(report, "page-gone").examples[0].input.endswith("v=missing")
+    assert videos[0].page_url == listed
+    assert found(report, "page-gone").examples[0].input.endswith("v=missing")
     assert fetch(site.serve("/latest", status=302, Location=listed))[0][0].page_url == listed
 
 

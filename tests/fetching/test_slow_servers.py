@@ -74,8 +74,6 @@ def test_a_refused_address(other_site, fetcher):
 def test_what_the_headers_say(site, fetcher, link, path):
     response = fetcher.get(site.serve("/a", "", 'text/html; Charset="gbk"', Link=link, X_Robots_Tag="a: none"), 100)
     response.body.close()
-    assert (response.canonical, response.robots_tags, response.charset) == (
-        path and site.url + path,
-        ["a: none"],
-        "gbk",
-    )
+    assert response.canonical == (path and site.url + path)
+    assert response.robots_tags == ["a: none"]
+    assert response.charset == "gbk"

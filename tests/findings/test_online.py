@@ -38,12 +38,14 @@ def check(site):
 
 
 def test_urls_that_answer_pass(check, site):
-    assert codes(check()) == set() and len(site.requests) == 5
+    assert codes(check()) == set()
+    assert len(site.requests) == 5
 
 
 def test_nothing_is_fetched_unasked_or_from_a_host_that_was_not_named(check, site):
     assert codes(check(online=False)) == set()
-    assert "--allow-host" in check(allow_host=[]).findings[0].message and site.requests == []
+    assert "--allow-host" in check(allow_host=[]).findings[0].message
+    assert site.requests == []
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,8 @@ def test_each_url_is_checked(check, site, path, field):
     assert found(check(), "wrong-content-type").field == field
     site.serve(path, status=404)
     report = check()
-    assert found(report, "url-unreachable").field == field and report.counts()["invalid"] == 1
+    assert found(report, "url-unreachable").field == field
+    assert report.counts()["invalid"] == 1
 
 
 def test_a_bar_on_googles_video_crawler_counts_for_the_file(check, site):
@@ -99,7 +102,8 @@ def test_noindex_on_the_page_or_the_file(check, site, path, body, headers, field
     site.serve(path, body, "video/mp4" if path == "/v.mp4" else "text/html", **headers)
     report = check()
     assert [each.field for each in report.findings if each.code == "url-noindex"] == [field] * bool(field)
-    assert report.counts()["invalid"] == bool(field) and report.ok == (not field)
+    assert report.counts()["invalid"] == bool(field)
+    assert report.ok == (not field)
 
 
 @pytest.mark.parametrize("kind", ["application/vnd.ms-asf", "video/x-ms-asf", "audio/x-pn-realaudio", "audio/mpegurl"])
@@ -117,5 +121,6 @@ def test_a_video_is_not_downloaded(check, site):
             sent.append(handler.wfile.write(bytes(65536)))
 
     site.route("/v.mp4", endless)
-    assert codes(check()) == set() and site.asked("/v.mp4")[0]["Range"] == "bytes=0-1023"
+    assert codes(check()) == set()
+    assert site.asked("/v.mp4")[0]["Range"] == "bytes=0-1023"
     assert sum(sent) < 50_000_000

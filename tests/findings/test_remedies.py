@@ -130,7 +130,8 @@ def test_an_option_that_a_finding_names(folder, code, source, options, remedy, e
     shown = [each for each in attempt(source, **options)[1].findings if each.code == code]
     (finding,) = [each for each in shown if flag_of(remedy) in each.message]
     output, report, _ = attempt(source, **options | remedy)
-    assert report.ok and expected in output
+    assert report.ok
+    assert expected in output
     assert (code, finding.field) not in {(each.code, each.field) for each in report.findings}
 
 
@@ -138,7 +139,8 @@ def test_a_feed_without_a_site_takes_the_link_that_is_set():
     source = [{"title": "Rye"}]
     assert "--set channel.link=URL" in attempt(source, to="mrss")[2]
     output, _, said = attempt(source, to="mrss", set={"channel.link": SITE})
-    assert f"<link>{SITE}</link>" in output and "channel.link=URL" not in said
+    assert f"<link>{SITE}</link>" in output
+    assert "channel.link=URL" not in said
 
 
 def test_two_videos_get_pages_of_their_own_by_their_ids():
@@ -162,7 +164,8 @@ def test_strict_passes_with_the_list_that_it_prints():
 def test_force_and_rejects_let_an_input_be_replaced(folder):
     for remedy in ({"force": True}, {"rejects": "rejects.csv"}):
         path = save(folder / "s.xml", urlset(url(), url(loc=f"{PAGE}/2", thumbnail_loc=None)))
-        assert flag_of(remedy) in attempt(path, path)[2] and path.read_text().count("<video:video>") == 2
+        assert flag_of(remedy) in attempt(path, path)[2]
+        assert path.read_text().count("<video:video>") == 2
         attempt(path, path, **remedy)
         assert path.read_text().count("<video:video>") == 1
 
@@ -170,7 +173,8 @@ def test_force_and_rejects_let_an_input_be_replaced(folder):
 def test_a_list_of_pages_is_crawled(site):
     address = site.serve("/a", page(node()))
     source = site.serve("/pages.txt", f"{address}\n", "text/plain")
-    assert "--crawl" in attempt(source)[2] and address in attempt(source, crawl=True)[0]
+    assert "--crawl" in attempt(source)[2]
+    assert address in attempt(source, crawl=True)[0]
 
 
 def test_a_host_is_allowed(site, other_site):
@@ -192,7 +196,8 @@ def test_a_slow_server_is_given_a_longer_timeout(site, has_begun):
         handler.wfile.write(body)
 
     source = site.route("/feed.xml", answer)
-    assert "--timeout" in attempt(source, timeout=0.2)[2] and PAGE in attempt(source, timeout=60)[0]
+    assert "--timeout" in attempt(source, timeout=0.2)[2]
+    assert PAGE in attempt(source, timeout=60)[0]
 
 
 def test_a_bot_check_lets_a_header_through(site):
@@ -203,7 +208,8 @@ def test_a_bot_check_lets_a_header_through(site):
     source = site.serve("/pages.xml", page_list(address), "text/xml")
     assert "--header" in attempt(source, crawl=True)[2]
     output, report, _ = attempt(source, crawl=True, header="X-Pass: open")
-    assert report.ok and address in output
+    assert report.ok
+    assert address in output
 
 
 def die_in_a_worker(video):
@@ -228,14 +234,17 @@ def test_a_profile_that_was_given_as_a_mapping_is_passed_as_one(folder):
     text = 'extends = "mrss"\nmax_bytes = 10\n'
     assert "--profile" in attempt([video()], to="mrss", mapping=text)[2]
     output, report, _ = attempt([video()], to="mrss", profile=save(folder / "own.toml", text))
-    assert PAGE in output and "profile-advice" in codes(report)
+    assert PAGE in output
+    assert "profile-advice" in codes(report)
 
 
 @pytest.mark.parametrize(("name", "options"), [("out.txt", {}), ("out.xml", {"profile": "roku"})])
 def test_a_format_that_the_name_does_not_give_is_named(folder, name, options):
     source = [video(published="2024-03-31T08:00:00Z", duration=60, tags=["clay"])]
-    assert "--to" in attempt(source, name, **options)[2] and not (folder / name).exists()
-    assert attempt(source, name, to="mrss", **options)[1].written == 1 and "<rss" in (folder / name).read_text()
+    assert "--to" in attempt(source, name, **options)[2]
+    assert not (folder / name).exists()
+    assert attempt(source, name, to="mrss", **options)[1].written == 1
+    assert "<rss" in (folder / name).read_text()
 
 
 def test_a_feed_that_is_too_large_for_its_partner_is_limited(folder):
@@ -247,9 +256,12 @@ def test_a_feed_that_is_too_large_for_its_partner_is_limited(folder):
         return output, said, vidcross.validate(output.encode(), profile=options["profile"]).findings
 
     _, said, (fault,) = sayings()
-    assert "--sort and --limit" in said and "--limit" in fault.message
+    assert "--sort and --limit" in said
+    assert "--limit" in fault.message
     output, said, faults = sayings(sort="published:desc", limit=2)
-    assert titles(output) == ["Title-29", "Title-28"] and "--limit" not in said and not faults
+    assert titles(output) == ["Title-29", "Title-28"]
+    assert "--limit" not in said
+    assert not faults
 
 
 @pytest.mark.parametrize("to", ["sitemap", "mrss"])
@@ -257,11 +269,13 @@ def test_a_file_that_is_too_large_is_split(folder, monkeypatch, to):
     document = attempt([video(n) for n in range(20)], to=to)[0]
     monkeypatch.setattr(vidcross.limits, "SITEMAP_BYTES", len(document) // 2)
     (fault,) = vidcross.validate(document.encode()).findings
-    assert fault.code == "file-too-large" and "`vidcross convert` splits it" in fault.message
+    assert fault.code == "file-too-large"
+    assert "`vidcross convert` splits it" in fault.message
     assert "name a file with -o" in attempt(document, to=to)[2]
     attempt(document, "out.xml", to=to)
     report = vidcross.validate("out.xml")
-    assert report.counts()["valid"] == 20 and not report.findings
+    assert report.counts()["valid"] == 20
+    assert not report.findings
 
 
 def test_the_next_page_is_read_from_the_feeds_url(site):
@@ -290,7 +304,8 @@ def test_a_missing_sitemap_is_put_beside_its_index(folder):
 def test_convert_removes_the_faults_that_name_it(folder, monkeypatch, code, document, options):
     monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", 500)
     (fault,) = vidcross.validate(document.encode()).findings
-    assert fault.code == code and "`vidcross convert" in fault.message
+    assert fault.code == code
+    assert "`vidcross convert" in fault.message
     said = attempt(document, "out.xml", **options)[2]
     assert codes(vidcross.validate("out.xml")) == set()
     if code == "too-many-urls":
@@ -305,7 +320,8 @@ def test_inject_marks_up_the_video_that_a_page_plays(folder):
     assert "`vidcross inject --embeds`" in fault.message
     vidcross.inject("public", "public", base_url=SITE, embeds=True)
     report = vidcross.validate("public", base_url=SITE)
-    assert report.counts()["read"] == 1 and fault.code not in codes(report)
+    assert report.counts()["read"] == 1
+    assert fault.code not in codes(report)
 
 
 def test_inject_finds_a_page_once_it_is_rewritten(folder):
@@ -330,4 +346,5 @@ def test_each_option_that_a_message_names_exists():
 
     known = {name for each in get_command(app).commands.values() for option in each.params for name in option.opts}
     named = {name for code in ALL_CODES.values() for name in re.findall(r"--[a-z-]+", code.message)}
-    assert named and named <= known
+    assert named
+    assert named <= known

@@ -85,7 +85,8 @@ def test_search_and_filters_work_by_keyboard(show, tmp_path):
     assert shown(tab) == ["text-shortened", "field-dropped"]
     for key in ("Tab", "Tab", "Tab", "d", "Tab", "Enter"):
         tab.keyboard.press(key)
-    assert shown(tab) == ["field-dropped"] and tab.get_by_text("Title-1").is_visible()
+    assert shown(tab) == ["field-dropped"]
+    assert tab.get_by_text("Title-1").is_visible()
 
 
 @pytest.mark.parametrize("title", HOSTILE)
@@ -93,8 +94,10 @@ def test_input_stays_text_and_fits_a_phone(show, title):
     videos = [video(title=title, thumbnail_url=None, duration=title)]
     for job, arguments in ((vidcross.validate, [videos]), (vidcross.diff, [videos, [video(2)]])):
         tab = show(job, *arguments, viewport={"width": 360, "height": 700})
-        assert title in tab.inner_text("main") and tab.evaluate("window.hit") is None
-        assert tab.locator("img").count() == 0 and tab.locator("script").count() == 1
+        assert title in tab.inner_text("main")
+        assert tab.evaluate("window.hit") is None
+        assert tab.locator("img").count() == 0
+        assert tab.locator("script").count() == 1
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360
 
 
@@ -142,5 +145,8 @@ def test_the_inputs_can_be_sorted_and_the_rejected_videos_say_what_they_lack(sho
     assert videos() == ["0", "3", "31", "1,201"]
     assert tab.locator("#rejected h2").inner_text() == "The first 50 rejected videos"
     first = tab.locator("#rejected tbody tr").first.inner_text()
-    assert "few 0" in first and "line 4" in first and "page_url is missing" in first
-    assert tab.evaluate("document.documentElement.scrollWidth") <= width and tab.locator("#inputs b").count() == 0
+    assert "few 0" in first
+    assert "line 4" in first
+    assert "page_url is missing" in first
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width
+    assert tab.locator("#inputs b").count() == 0

@@ -37,7 +37,8 @@ def test_the_example_comes_from_the_input_with_the_most(folder):
     lines = reports[0].summary().splitlines()
     assert lines[1].startswith("error   2,510x Skipped: page_url is missing.")
     assert lines[2].split() == ["feeds/c.xml:3", '"Title', '0"', "(2,500", "in", "this", "input)"]
-    assert reports[0].to_dict()["findings"][0]["examples"][0]["input"] == "feeds/c.xml" and reports[0] == reports[1]
+    assert reports[0].to_dict()["findings"][0]["examples"][0]["input"] == "feeds/c.xml"
+    assert reports[0] == reports[1]
 
 
 def test_lines_that_differ_only_in_a_detail_are_one_and_rank_by_videos():
@@ -45,7 +46,8 @@ def test_lines_that_differ_only_in_a_detail_are_one_and_rank_by_videos():
     noisy = node(url=PAGE, hasPart=[{"@type": "Clip", "name": "A", "startOffset": "soon"}] * 9)
     others = [node(url=f"{PAGE}/{n}", name=str(n), uploadDate=text) for n, text in enumerate(("03/12/2022", "never"))]
     lines = summary_of(json.dumps([noisy, *others]))
-    assert lines[1].startswith("warning 2x published could not be read") and lines[3].startswith("        also: ")
+    assert lines[1].startswith("warning 2x published could not be read")
+    assert lines[3].startswith("        also: ")
     assert sum("published could not be read" in line for line in lines) == 1
     assert lines[4].startswith("warning 1x chapters")
 
@@ -112,7 +114,8 @@ def test_one_title_in_one_of_several_feeds(folder):
     save(folder / "a.xml", feed(numbered_item(0)))
     save(folder / "b.xml", feed(*(numbered_item(n).replace(f"Title {n}", "Video") for n in range(1, 3000))))
     finding = found(convert(["a.xml", "b.xml"])[1], "value-suspicious", "title")
-    assert (finding.count, finding.examples[0].input) == (1, "b.xml")
+    assert finding.count == 1
+    assert finding.examples[0].input == "b.xml"
 
 
 def test_one_video_on_many_pages_may_have_one_title():
@@ -137,5 +140,6 @@ def test_a_field_that_most_videos_lose_is_counted_for_each_and_shown_for_the_fir
     items = [item(title=f"T{n}", link=f"https://example.com/{n}", content=each) for n, each in enumerate(contents)]
     _, report = convert(feed(*items))
     bitrates = found(report, "field-dropped", "bitrate")
-    assert (bitrates.count, found(report, "field-dropped", "language").count) == (count, count // 2)
+    assert bitrates.count == count
+    assert found(report, "field-dropped", "language").count == count // 2
     assert [(each.video, each.value) for each in bitrates.examples] == [("T0", "1"), ("T1", "2"), ("T2", "3")]

@@ -306,7 +306,8 @@ def test_the_limit_on_bytes():
 def test_an_index(tmp_path):
     save(tmp_path / "a.xml", GOOD)
     inner = save(tmp_path / "inner.xml", index("https://example.com/a.xml"))
-    assert codes(validate(inner)) == set() and validate(inner).read == 1
+    assert codes(validate(inner)) == set()
+    assert validate(inner).read == 1
     assert codes(validate(save(tmp_path / "outer.xml", index("https://example.com/inner.xml")))) == {"nested-index"}
     assert codes(validate(save(tmp_path / "relative.xml", index("a.xml")))) == {"incomplete-index-url"}
 
@@ -382,19 +383,24 @@ def test_no_video_is_valid_where_google_cannot_read_it(document, valid, invalid)
 )
 def test_one_mistake_gives_one_fault_that_names_it(document, words):
     (finding,) = validate(document).findings
-    assert (finding.severity, finding.count) == ("error", 1) and words in finding.message
+    assert finding.severity == "error"
+    assert finding.count == 1
+    assert words in finding.message
 
 
 def test_a_guid_is_known_again_however_far_away_and_only_in_its_own_file():
     document = with_guids(*map(str, range(2000)), "0").encode()
     repeat = found(vidcross.validate([document, with_guids("1").encode()]), "repeated-guid")
-    assert (repeat.count, repeat.examples[0].line, repeat.examples[0].value) == (1, 2003, "0")
+    assert repeat.count == 1
+    assert repeat.examples[0].line == 2003
+    assert repeat.examples[0].value == "0"
 
 
 def test_a_fault_has_its_file_line_value_and_name(folder):
     save(folder / "a.xml", urlset(url(), url("\n<video:publication_date>yesterday</video:publication_date>")))
     result = cli("validate", "a.xml")
-    assert result.returncode == 1 and result.stderr.startswith("2 videos read: 1 valid, 1 invalid")
+    assert result.returncode == 1
+    assert result.stderr.startswith("2 videos read: 1 valid, 1 invalid")
     assert re.fullmatch(r'a.xml:5: error invalid-date Invalid date: published: .*  "Title"  yesterday\n', result.stdout)
     text = json.dumps(node(duration="1:54"), indent=1)
     assert (
@@ -449,5 +455,6 @@ def test_nothing_that_the_schema_rejects_passes_in_silence(data):
 def test_a_relative_url_in_a_page_of_unknown_address_is_not_called_wrong():
     document = as_source(page(node(thumbnailUrl="cover.jpg")))
     report = vidcross.validate(document)
-    assert report.ok and "--base-url" in found(report, "not-checked").message
+    assert report.ok
+    assert "--base-url" in found(report, "not-checked").message
     assert not vidcross.validate(document, base_url=PAGE).findings

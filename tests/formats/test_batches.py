@@ -221,4 +221,5 @@ def test_references_resolve_in_a_list_that_is_too_long_to_read_whole(key):
     with mock.patch.object(limits, "RECORD_BYTES", 8000):
         split = outcome(document, 1000)
     assert split == outcome(document, WHOLE)
-    assert [video.uploader for video in split[0]] == ["Ann"] * 100 and split[0][3].denied_countries == ("DE",)
+    assert [video.uploader for video in split[0]] == ["Ann"] * 100
+    assert split[0][3].denied_countries == ("DE",)

@@ -33,11 +33,13 @@ DOUBTFUL = {
 def test_count_and_title(row):
     videos, report = read(CORPUS / row["file"])
     if "open-graph-only" in codes(report):
-        assert (row["videos"], len(videos)) == ("0", 1)
+        assert row["videos"] == "0"
+        assert len(videos) == 1
         return
     name = (CORPUS / row["file"]).stem
     assert len(videos) == (DOUBTFUL[name] if name in DOUBTFUL else int(row["videos"].rstrip("?")))
-    assert not report.rejected and not report.unfinished
+    assert not report.rejected
+    assert not report.unfinished
     if row["first_title"]:
         assert videos[0].title == html.unescape(row["first_title"])
 
@@ -57,9 +59,11 @@ LIVE_ITEMS = {"podverse-alternate-enclosure.xml": 3, "peertube-podcast-namespace
 def test_count_and_title_of_a_vendors_file(row):
     videos, report = read(CORPUS / "vendors" / row["file"])
     recorded = [video for video in videos if not video.live]
-    assert (len(recorded), recorded[0].title) == (int(row["videos"]), row["first_title"])
+    assert len(recorded) == int(row["videos"])
+    assert recorded[0].title == row["first_title"]
     assert len(videos) - len(recorded) == LIVE_ITEMS.get(row["file"], 0)
-    assert not report.rejected and not report.unfinished
+    assert not report.rejected
+    assert not report.unfinished
 
 
 FEEDS = [row["file"] for row in ROWS if row["file"].startswith(("mrss/", "sitemap/"))]

@@ -190,7 +190,8 @@ def assert_says(output, name, said):
     written, expected = (etree.fromstring(text.encode(), parser) for text in (output, document_with(name, said)))
     bare = etree.fromstring(document_with(name, "").encode(), parser)
     wanted = _facts(expected) - _facts(bare)
-    assert wanted and wanted <= _facts(written)
+    assert wanted
+    assert wanted <= _facts(written)
 
 
 def _facts(root):
@@ -230,7 +231,9 @@ def test_a_group_becomes_encodings_and_back():
     )
     output, _ = convert(feed(item(content=files)), "jsonl")
     written = json.loads(output)
-    assert (written["contentUrl"], written["contentSize"], written["bitrate"]) == (FILE, "9000 B", "800 kbps")
+    assert written["contentUrl"] == FILE
+    assert written["contentSize"] == "9000 B"
+    assert written["bitrate"] == "800 kbps"
     assert written["encoding"]["contentUrl"] == "https://cdn.example.com/low.webm"
     group = etree.fromstring(convert(output, "mrss")[0].encode()).find(".//{*}group")
     assert [(each.get("height"), each.get("isDefault")) for each in group] == [("1080", "true"), ("360", None)]
@@ -249,17 +252,20 @@ def test_the_title_stands_in_for_a_description(to):
 )
 def test_a_sitemap_rejects_what_the_others_write_as_incomplete(field, option):
     output, report = convert(video(**{field: None}))
-    assert (output, report.rejected) == ("", 1)
+    assert output == ""
+    assert report.rejected == 1
     assert option in found(report, "video-incomplete", field).message
     _, report = convert(video(**{field: None}), "mrss")
-    assert report.written == 1 and found(report, "field-missing", field).kind == "incomplete"
+    assert report.written == 1
+    assert found(report, "field-missing", field).kind == "incomplete"
 
 
 def test_a_date_gets_no_invented_time():
     day = video(published=date(2024, 3, 31))
     assert "<video:publication_date>2024-03-31<" in convert(day)[0]
     output, _ = convert(day, "mrss")
-    assert "pubDate" not in output and "start=2024-03-31;" in output
+    assert "pubDate" not in output
+    assert "start=2024-03-31;" in output
     assert "<pubDate>Sun, 31 Mar 2024 00:00:00 +0900<" in convert(day, "mrss", timezone="Asia/Tokyo")[0]
 
 
@@ -297,7 +303,8 @@ def test_a_title_is_cut_at_a_word_and_never_inside_a_character(title, expected):
 def test_tags_and_description_are_capped():
     output, report = convert(video(tags=tuple(map(str, range(33))), description="d" * 2049))
     written, _ = read_one(output)
-    assert (written.tags, len(written.description)) == (tuple(map(str, range(32))), 2048)
+    assert written.tags == tuple(map(str, range(32)))
+    assert len(written.description) == 2048
     assert {finding.kind for finding in report.losses} == {"approximated"}
 
 
@@ -317,7 +324,9 @@ def test_allow_minus_deny():
 )
 def test_a_barred_video_is_never_advertised(bar, to):
     output, report = convert(feed(item(bar)), to)
-    assert (output, report.rejected) == ("", 1) and "video-barred" in codes(report)
+    assert output == ""
+    assert report.rejected == 1
+    assert "video-barred" in codes(report)
     # A feed can say so, and still does after a trip to itself.
     assert convert(convert(feed(item(bar)), "mrss")[0], to)[1].rejected == 1
 
@@ -333,7 +342,9 @@ def test_a_barred_video_is_never_advertised(bar, to):
 )
 def test_a_video_whose_list_cannot_be_read_is_never_advertised(bar, to):
     output, report = convert(feed(item(bar)), to)
-    assert (output, report.rejected) == ("", 1) and found(report, "video-barred", "allowed_countries").count == 1
+    assert output == ""
+    assert report.rejected == 1
+    assert found(report, "video-barred", "allowed_countries").count == 1
     assert convert(convert(feed(item(bar)), "csv")[0], to)[1].rejected == 1
 
 
@@ -342,7 +353,10 @@ def test_a_video_whose_list_cannot_be_read_is_never_advertised(bar, to):
 def test_a_withdrawn_video_is_never_advertised(state, to):
     document = feed(item(f'<media:status state="{state}"/>'))
     output, report = convert(document, to)
-    assert (output, report.filtered, report.ok) == ("", 1, True) and "video-withdrawn" in codes(report)
+    assert output == ""
+    assert report.filtered == 1
+    assert report.ok is True
+    assert "video-withdrawn" in codes(report)
     # A feed can say so, and still does after a trip to itself.
     assert convert(convert(document, "mrss")[0], to)[1].filtered == 1
 
@@ -350,12 +364,14 @@ def test_a_withdrawn_video_is_never_advertised(state, to):
 @pytest.mark.parametrize("literal", ['relationship="allow">all', 'relationship="deny">none'])
 def test_everywhere_is_no_restriction(literal):
     output, report = convert(feed(item(f"<media:restriction {literal}</media:restriction>")))
-    assert report.written == 1 and "restriction" not in output
+    assert report.written == 1
+    assert "restriction" not in output
 
 
 def test_lost_limits_are_warnings_and_come_first():
     _, report = convert(video(bitrate=800, allowed_platforms=("tv",), title="t" * 101), "mrss")
-    assert (report.findings[0].field, report.findings[0].severity) == ("allowed_platforms", "warning")
+    assert report.findings[0].field == "allowed_platforms"
+    assert report.findings[0].severity == "warning"
     assert found(convert(video(bitrate=800))[1], "field-dropped", "bitrate").severity == "info"
 
 
@@ -369,12 +385,14 @@ def test_deprecated_tags_are_written_unless_dropped():
 
 def test_a_score_on_another_scale_is_rescaled():
     output, report = convert(video(rating=7, rating_min=0, rating_max=10))
-    assert "<video:rating>3.5<" in output and found(report, "value-approximated", "rating")
+    assert "<video:rating>3.5<" in output
+    assert found(report, "value-approximated", "rating")
 
 
 def test_an_uploaders_url_must_share_the_pages_domain():
     output, report = convert(video(uploader="Studio", uploader_url="https://elsewhere.example/"))
-    assert "elsewhere" not in output and lost_fields(report) == {"uploader_url"}
+    assert "elsewhere" not in output
+    assert lost_fields(report) == {"uploader_url"}
 
 
 def test_the_nearest_level_wins_and_limits_are_inherited_by_type():
@@ -390,8 +408,11 @@ def test_the_nearest_level_wins_and_limits_are_inherited_by_type():
     )
     extra = '<media:rating scheme="urn:mpaa">pg</media:rating><media:restriction relationship="deny" type="sharing"/>'
     read, _ = read_one(feed(item(extra, content=content), channel=channel))
-    assert (read.title, read.tags, read.credits) == ("Content", ("group",), (Credit("Channel", "producer"),))
-    assert (read.allowed_countries, read.allow_embed) == (("US",), False)
+    assert read.title == "Content"
+    assert read.tags == ("group",)
+    assert read.credits == (Credit("Channel", "producer"),)
+    assert read.allowed_countries == ("US",)
+    assert read.allow_embed is False
     assert read.content_ratings == (ContentRating("pg", "urn:mpaa"), ContentRating("tv-ma", "urn:v-chip"))
 
 

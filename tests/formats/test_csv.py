@@ -76,17 +76,20 @@ def test_an_unknown_column_is_reported():
 
 def test_a_row_with_too_many_cells_is_rejected_with_its_line():
     videos, report = read(f"title,page_url\nOne, two,{PAGE}\nThree,{PAGE}\n")
-    assert titles(videos) == ["Three"] and found(report, "record-unreadable").examples[0].line == 2
+    assert titles(videos) == ["Three"]
+    assert found(report, "record-unreadable").examples[0].line == 2
 
 
 def test_a_row_with_no_readable_value_is_no_video():
     videos, report = read(f"title,page_url,duration\n,,(seconds)\nTotal,{PAGE},5\n")
-    assert titles(videos) == ["Total"] and found(report, "record-unreadable").examples[0].line == 2
+    assert titles(videos) == ["Total"]
+    assert found(report, "record-unreadable").examples[0].line == 2
 
 
 def test_a_quote_that_never_closes_is_no_success_and_takes_no_row_with_it():
     videos, report = read(f'title,page_url\nOne,{PAGE}\n"Two,{PAGE}\nThree,{PAGE}\n')
-    assert titles(videos) == ["One", "Three"] and "input-unfinished" in codes(report)
+    assert titles(videos) == ["One", "Three"]
+    assert "input-unfinished" in codes(report)
 
 
 def test_no_header_can_mean_two_fields():
@@ -129,13 +132,16 @@ CUT_OFF = {
 @pytest.mark.parametrize("case", CUT_OFF)
 def test_a_file_cut_off_in_a_row_gives_its_whole_rows_and_fails(case):
     videos, report = read(CUT_OFF[case])
-    assert titles(videos) == ["0", "1"] and report.rejected == 1 and "input-unfinished" in codes(report)
+    assert titles(videos) == ["0", "1"]
+    assert report.rejected == 1
+    assert "input-unfinished" in codes(report)
 
 
 @pytest.mark.parametrize("rows", [f"{PAGE},0\n{PAGE},1", f"{row(0)}{PAGE},1\n", row(0) + row(1).rstrip()])
 def test_a_file_typed_by_hand_may_have_short_rows_and_no_last_line_break(rows):
     videos, report = read(HEADER + rows)
-    assert titles(videos) == ["0", "1"] and not report.findings
+    assert titles(videos) == ["0", "1"]
+    assert not report.findings
 
 
 @pytest.mark.parametrize("title", ['"Open', '"A" pipe', "One, two"])
@@ -171,7 +177,8 @@ def test_the_size_of_a_batch_changes_nothing(cells, size):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "BATCH_BYTES", size)
         in_batches, other = read(text)
-    assert (in_batches, other.to_dict()) == (videos, report.to_dict())
+    assert in_batches == videos
+    assert other.to_dict() == report.to_dict()
 
 
 @pytest.mark.parametrize(
@@ -193,7 +200,9 @@ def test_of_two_columns_for_a_restriction_the_stricter_counts(labels, cells, fie
 def test_a_rejected_record_stays_damaged_until_its_row_is_filled_in():
     rows = [["reason", "title", "page_url", "raw_text"], ["Why", "", "", "'=<item>\n"], ["Why", "Fixed", PAGE, "<b"]]
     damaged, fixed = records(saved(rows).decode())
-    assert damaged.item == Damaged("=<item>") and (fixed.item.title, fixed.source) == ("Fixed", {"raw_text": "<b"})
+    assert damaged.item == Damaged("=<item>")
+    assert fixed.item.title == "Fixed"
+    assert fixed.source == {"raw_text": "<b"}
     assert not fixed.notes.found
 
 

@@ -64,7 +64,8 @@ def test_a_bare_ampersand_keeps_its_meaning_and_later_ones_survive():
 
 def test_leading_whitespace_and_undeclared_prefixes():
     video, report = read_one("\n\n " + feed(item("<itunes:duration>1:00</itunes:duration><acme:x>1</acme:x>")))
-    assert video.duration == 60 and found(report, "node-unmapped").examples[0].line == 5
+    assert video.duration == 60
+    assert found(report, "node-unmapped").examples[0].line == 5
     assert sum(finding.kind == "repaired" for finding in report.findings) == 3
 
 
@@ -74,7 +75,8 @@ def test_an_item_beyond_mending_costs_no_other(damage, count):
     bad = count - 2
     videos, report = read(feed(*(numbered_item(n, damage * (n == bad)) for n in range(count))))
     assert [each.title for each in videos] == [f"Title {n}" for n in range(count) if n != bad]
-    assert (report.rejected, found(report, "record-unreadable").examples[0].line) == (1, 3 + bad)
+    assert report.rejected == 1
+    assert found(report, "record-unreadable").examples[0].line == 3 + bad
 
 
 @pytest.mark.parametrize("between", ["", "\n", "<!-- <item> -->\n\n"])
@@ -94,7 +96,8 @@ def test_a_prefix_is_reported_for_each_item_that_lacks_it():
     videos, report = read(feed(*(numbered_item(n, lacking * (n != 20)) for n in range(40))))
     assert [each.duration for each in videos] == [60] * 20 + [None] + [60] * 19
     repaired = found(report, "syntax-repaired")
-    assert (repaired.count, [each.line for each in repaired.examples]) == (39, [3, 4, 5])
+    assert repaired.count == 39
+    assert [each.line for each in repaired.examples] == [3, 4, 5]
 
 
 def test_a_prefix_that_another_item_lacks_does_not_mend_one_that_uses_it_out_of_its_scope():
@@ -114,7 +117,8 @@ def test_an_item_that_is_never_closed():
 def test_a_truncated_file_gives_its_whole_items_and_is_no_success(count, cut):
     document = feed(*map(numbered_item, range(count)))[:-cut]
     _, report = convert(document)
-    assert report.written == document.count("</item>") and not report.ok
+    assert report.written == document.count("</item>")
+    assert not report.ok
     assert "breaks off" in found(report, "input-unfinished").message
     with pytest.raises(vidcross.InputError, match="breaks off"):
         vidcross.loads(document)
@@ -123,7 +127,8 @@ def test_a_truncated_file_gives_its_whole_items_and_is_no_success(count, cut):
 def test_truncated_gzip_is_no_success():
     packed = gzip.compress(feed(*map(numbered_item, range(MANY))).encode())
     _, report = convert(packed[: len(packed) // 2])
-    assert 0 < report.written < MANY and not report.ok
+    assert 0 < report.written < MANY
+    assert not report.ok
     assert any("gzip" in finding.message for finding in report.unfinished)
 
 
@@ -137,7 +142,8 @@ def test_truncated_json_is_no_success(to):
 def test_bytes_that_contradict_the_declaration():
     document = feed(item(), item(title="Café")).encode("cp1252")
     videos, report = read(document)
-    assert [each.title for each in videos] == ["Title"] and not report.ok
+    assert [each.title for each in videos] == ["Title"]
+    assert not report.ok
     assert re.search(r"line 4 .*--encoding", found(report, "input-unfinished").message)
     assert read(document, encoding="windows-1252")[0][1].title == "Café"
 
@@ -352,13 +358,15 @@ def test_a_damaged_item_is_rejected_whole_and_alone(damage, bad, tmp_path):
     parts[bad] = damage(parts[bad])
     videos, report = read(feed(*parts))
     expected = [(f"Title {number}", None) for number in range(4) if number != bad]
-    assert ([(each.title, each.denied_countries) for each in videos], report.rejected) == (expected, 1)
+    assert [(each.title, each.denied_countries) for each in videos] == expected
+    assert report.rejected == 1
     assert parts[bad].strip() in raw_texts(feed(*parts), tmp_path)
 
 
 def test_items_that_lost_both_tags_between_them_are_not_one_video():
     videos, report = read(feed(items(0, 2).replace("</item>\n<item>", ""), numbered_item(2)))
-    assert ([each.title for each in videos], report.rejected) == (["Title 2"], 1)
+    assert [each.title for each in videos] == ["Title 2"]
+    assert report.rejected == 1
 
 
 @pytest.mark.parametrize(
@@ -382,7 +390,8 @@ def test_items_that_are_commented_out_stay_out():
 
 def test_a_document_of_another_kind_is_not_passed_over():
     videos, report = read(feed(item()) + urlset(url()))
-    assert len(videos) == 1 and "<urlset>" in found(report, "input-unfinished").message
+    assert len(videos) == 1
+    assert "<urlset>" in found(report, "input-unfinished").message
 
 
 def numbered_node(number, **more):
@@ -407,7 +416,8 @@ def test_a_broken_node_costs_no_other(damage, around, count, tmp_path):
     document = around.format(",\n".join(nodes))
     videos, report = read(document)
     assert [each.title for each in videos] == [f"Title {number}" for number in range(count) if number != count - 2]
-    assert (report.rejected, found(report, "record-unreadable").examples[0].line) == (1, count - 1)
+    assert report.rejected == 1
+    assert found(report, "record-unreadable").examples[0].line == count - 1
     assert count == MANY or nodes[-2] in raw_texts(document, tmp_path)
 
 
@@ -415,7 +425,8 @@ def test_the_clips_of_a_broken_node_are_not_counted_as_records():
     clips = [{"@type": "Clip", "name": name, "url": PAGE, "startOffset": 1} for name in "ab"]
     broken = json.dumps({"url": PAGE} | node(hasPart=clips)).replace("Text", 'a "b" c')
     videos, report = read(f"[{broken}, {numbered_node(1)}]")
-    assert (len(videos), report.rejected) == (1, 1)
+    assert len(videos) == 1
+    assert report.rejected == 1
 
 
 def test_nodes_that_lost_both_braces_between_them_are_parted():
@@ -425,7 +436,8 @@ def test_nodes_that_lost_both_braces_between_them_are_parted():
 
 def test_an_unclosed_comment_hides_no_video():
     videos, report = read(f"[{numbered_node(0)}, /* old\n{numbered_node(1)}, /* new */ {numbered_node(2)}]")
-    assert len(videos) == 3 and not report.ok
+    assert len(videos) == 3
+    assert not report.ok
 
 
 def test_entities_in_place_of_quotes_leave_a_url_alone():
@@ -446,5 +458,6 @@ def test_a_stray_end_tag_does_not_part_an_item_from_its_restriction(before, betw
     rest = f'</item>{between}<guid>7</guid><media:restriction type="country" relationship="deny">de</media:restriction>'
     items = [*map(numbered_item, range(before)), item(rest, title="Parted"), numbered_item(9000)]
     output, report = convert(feed(*items))
-    assert (report.written, report.rejected) == (before + 1, 1)
+    assert report.written == before + 1
+    assert report.rejected == 1
     assert "Parted" not in output

@@ -42,7 +42,9 @@ def test_a_label_means_what_it_means_to_a_browser(label, data, text, way):
     }.get(way, '<meta charset="koi8-r">')
     charset = {"header": label, "option": "utf-8"}.get(way)
     result, stream = read(start.encode() + data, label if way == "option" else None, charset)
-    assert (result, stream.is_assumed, stream.error) == (start + text, False, None)
+    assert result == start + text
+    assert stream.is_assumed is False
+    assert stream.error is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be"])
@@ -60,7 +62,8 @@ def test_characters_that_lie_across_two_reads(encoding, text):
 def test_undeclared_text_that_is_not_utf8_is_windows_1252(rows):
     data = "„Spaß“ « café\xa0»\n".encode("cp1252") + ROW * rows + b"Caf\xe9"
     text, stream = read(data)
-    assert text == data.decode("cp1252") and stream.is_assumed
+    assert text == data.decode("cp1252")
+    assert stream.is_assumed
 
 
 @pytest.mark.parametrize("rows", PADDINGS)
@@ -71,8 +74,10 @@ def test_utf8_with_a_stray_byte_is_refused_wherever_it_lies(rows, is_first):
     text, stream = read(before + b"\xe9B\n" + (ROW * rows + good if is_first else b""))
     # Far from any UTF-8, the stray byte passes for Windows-1252, and it is the UTF-8 that does not fit.
     lines = (1, rows + 2) if is_first else (rows + 2,)
-    assert "Ã" not in text and isinstance(stream.error, EncodingError)
-    assert any(f"line {line} " in str(stream.error) for line in lines) and "--encoding" in str(stream.error)
+    assert "Ã" not in text
+    assert isinstance(stream.error, EncodingError)
+    assert any(f"line {line} " in str(stream.error) for line in lines)
+    assert "--encoding" in str(stream.error)
 
 
 @pytest.mark.parametrize("rows", PADDINGS)
@@ -80,7 +85,8 @@ def test_utf8_with_a_stray_byte_is_refused_wherever_it_lies(rows, is_first):
 def test_utf8_under_a_legacy_declaration_is_read_as_utf8(rows, label):
     document = f'<?xml version="1.0" encoding="{label}"?>{ROW.decode() * rows}Café’s'
     text, stream = read(document.encode())
-    assert (text, stream.encoding) == (document, label.lower())
+    assert text == document
+    assert stream.encoding == label.lower()
 
 
 @pytest.mark.parametrize(
@@ -107,7 +113,8 @@ def test_what_cannot_be_read_rightly_is_refused(data):
 @pytest.mark.parametrize("charset", ["x-user-defined", "iso-2022-kr", "klingon", "hex", "utf-16", "a\0b", "undefined"])
 def test_an_odd_charset_does_not_harm_ascii(charset):
     text, stream = read(b"<rss>a</rss>", charset=charset)
-    assert (text, stream.error) == ("<rss>a</rss>", None)
+    assert text == "<rss>a</rss>"
+    assert stream.error is None
 
 
 def test_markup_in_a_cell_or_a_description_declares_nothing():
@@ -117,22 +124,26 @@ def test_markup_in_a_cell_or_a_description_declares_nothing():
 
 def test_bad_bytes_are_marked_but_only_in_a_page():
     text, stream = read(b'<!doctype html><meta charset="utf-8">a\xe2\x80...b')
-    assert text.endswith(f"a{UNREADABLE}...b") and not stream.error
+    assert text.endswith(f"a{UNREADABLE}...b")
+    assert not stream.error
     assert isinstance(read(b"<rss>a\xe2\x80...b")[1].error, EncodingError)
 
 
 def test_damage_below_is_not_blamed_on_the_encoding():
     text, stream = read(gzip.compress("日本語".encode() * 50_000)[:-30])
-    assert text.startswith("日本語") and isinstance(stream.error, CompressionError)
+    assert text.startswith("日本語")
+    assert isinstance(stream.error, CompressionError)
 
 
 def test_a_text_file_is_not_decoded_again():
     document = '<?xml version="1.0" encoding="koi8-r"?>é'
     assert open_stream(io.StringIO("\ufeff" + document), "gbk", is_callers=True).read(99) == document.encode()
     stream = open_stream(io.StringIO("a\n\udce9"), None, is_callers=True)
-    assert stream.read(99) == b"a\n" and "line 2" in str(stream.error)
+    assert stream.read(99) == b"a\n"
+    assert "line 2" in str(stream.error)
 
 
 def test_a_label_that_browsers_lack_is_pythons():
-    assert read(b"\x82", "cp437")[0] == "é" and read(b"\x80", "latin_1")[0] == "€"
+    assert read(b"\x82", "cp437")[0] == "é"
+    assert read(b"\x80", "latin_1")[0] == "€"
     assert encoding_named("rot13") is encoding_named("klingon") is None

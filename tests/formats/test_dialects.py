@@ -30,7 +30,10 @@ def test_an_alternate_enclosure_gives_its_first_source_on_the_web():
         '</podcast:alternateEnclosure><podcast:alternateEnclosure type="video/mp4" rel="trailer" height="1080">'
         '<podcast:source uri="https://cdn.example.com/trailer.mp4"/></podcast:alternateEnclosure>'
     )
-    assert (video.content_url, video.bitrate, video.height, video.renditions) == (FILE, 1500, 720, ())
+    assert video.content_url == FILE
+    assert video.bitrate == 1500
+    assert video.height == 720
+    assert video.renditions == ()
 
 
 def test_transcripts_are_captions_and_persons_are_credits():
@@ -47,13 +50,17 @@ def test_theplatform_keeps_the_file_in_a_release():
         f'<media:content type="video/mp4"><plfile:release><plrelease:url>{FILE}</plrelease:url></plfile:release>'
         f"</media:content><plmedia:defaultThumbnailUrl>{THUMBNAIL}</plmedia:defaultThumbnailUrl>"
     )
-    assert (video.content_url, video.thumbnail_url) == (FILE, THUMBNAIL)
+    assert video.content_url == FILE
+    assert video.thumbnail_url == THUMBNAIL
 
 
 def test_feedburners_original_replaces_its_redirect_only():
     original = f"<fb:origEnclosureLink>{FILE}</fb:origEnclosureLink>"
     video = one(f'<media:content url="{REDIRECT}" duration="5"/><enclosure url="{REDIRECT}" length="9"/>{original}')
-    assert (video.content_url, video.duration, video.file_size, video.renditions) == (FILE, 5, 9, ())
+    assert video.content_url == FILE
+    assert video.duration == 5
+    assert video.file_size == 9
+    assert video.renditions == ()
     original = "<fb:origEnclosureLink>https://example.com/original.mp3</fb:origEnclosureLink>"
     assert one(f'<media:content url="{FILE}"/>{AUDIO}{original}').content_url == FILE
 
@@ -91,13 +98,17 @@ def test_atom_content_may_be_the_file_and_the_feed_names_the_author():
         f'<link type="application/xhtml+xml" href="{PAGE}"/><content type="video/mp4" src="{FILE}"/>',
         "<author><name>Ann</name></author>",
     )
-    assert (video.page_url, video.content_url, video.mime_type, video.uploader) == (PAGE, FILE, "video/mp4", "Ann")
+    assert video.page_url == PAGE
+    assert video.content_url == FILE
+    assert video.mime_type == "video/mp4"
+    assert video.uploader == "Ann"
 
 
 def test_a_self_link_is_the_page_only_if_nothing_else_is():
     file = f'<link rel="enclosure" href="{FILE}"/>'
     video, report = entry(f'<link rel="self" href="{PAGE}"/>{file}')
-    assert video.page_url == PAGE and found(report, "field-inferred", "page_url")
+    assert video.page_url == PAGE
+    assert found(report, "field-inferred", "page_url")
     assert entry(f'<link rel="self" href="{PAGE}/self"/><link href="{PAGE}"/>{file}')[0].page_url == PAGE
     assert entry(f'<link rel="self" type="application/atom+xml" href="{PAGE}"/>{file}')[0].page_url is None
 

@@ -92,7 +92,8 @@ def test_googles_other_sitemaps(name, to):
 @pytest.mark.parametrize("to", FORMATS)
 def test_googles_price(to):
     (price,) = through("sitemap/google-all-tags.xml", to)[0].prices
-    assert (price.amount, price.currency) == (Decimal("1.99"), "EUR")
+    assert price.amount == Decimal("1.99")
+    assert price.currency == "EUR"
 
 
 @pytest.mark.parametrize("to", ["jsonld", "html"])
@@ -133,7 +134,8 @@ def test_platform_feeds(name, to):
 def test_feedparser_reads_the_same_values(name):
     entries = feedparser.parse(convert(CORPUS / name, "mrss")[0].encode()).entries
     for video, entry in zip(read(CORPUS / name)[0], entries, strict=True):
-        assert (entry.get("link"), entry.media_thumbnail[0]["url"]) == (video.page_url, video.thumbnail_url)
+        assert entry.get("link") == video.page_url
+        assert entry.media_thumbnail[0]["url"] == video.thumbnail_url
         assert entry.title.replace("&amp;", "&") == video.title
         assert entry.media_content[0].get("url") == video.content_url
         assert float(entry.media_content[0].get("duration", 0)) == (video.duration or 0)
@@ -144,7 +146,10 @@ def test_feedparser_reads_the_same_values(name):
 def test_values_that_other_readers_assert():
     vimeo, _ = read(CORPUS / "mrss/vimeo-pvz-lithuanian.xml")
     last = vimeo[-1]
-    assert (last.title, last.page_url, last.thumbnail_height) == ("Ignitis_wind", "https://vimeo.com/768251452", 540)
+    assert last.title == "Ignitis_wind"
+    assert last.page_url == "https://vimeo.com/768251452"
+    assert last.thumbnail_height == 540
     first = read(CORPUS / "mrss/youtube-atom-google.xml")[0][0]
-    assert (first.title, first.page_url) == ("The Google app: Questions", "http://www.youtube.com/watch?v=5shykyfmb28")
+    assert first.title == "The Google app: Questions"
+    assert first.page_url == "http://www.youtube.com/watch?v=5shykyfmb28"
     assert first.player_url == "https://www.youtube.com/embed/5shykyfmb28"

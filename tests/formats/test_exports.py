@@ -182,7 +182,9 @@ def test_playlists_may_nest():
 )
 def test_a_video_that_is_not_public_is_never_written(given):
     output, report = convert(given, "csv")
-    assert not output and report.filtered == 1 and codes(report) == {"video-private"}
+    assert not output
+    assert report.filtered == 1
+    assert codes(report) == {"video-private"}
 
 
 def test_an_export_that_does_not_say_what_is_public_gets_a_warning():
@@ -222,7 +224,8 @@ def test_no_secret_reaches_an_output_or_a_report(kind, report, tmp_path):
     ):
         files = {"rejects": tmp_path / "rejects.csv", "report": tmp_path / report}
         result = vidcross.convert(text.encode(), tmp_path / "out.csv", base_url=PAGE, force=True, **files)
-        assert result.written + result.merged >= 2 and result.rejected
+        assert result.written + result.merged >= 2
+        assert result.rejected
         assert not [path.name for path in tmp_path.iterdir() if b"SECRET" in path.read_bytes()]
 
 
@@ -236,9 +239,12 @@ def test_a_file_that_expires_gives_way_to_a_player_and_is_a_warning_without_one(
     signed = f"{FILE}?expire=1700000000"
     for given in (ytdlp(url=signed), brightcove(sources=[{"src": FILE}])):
         only, report = read_one(given)
-        assert (only.content_url, only.renditions) == (None, ()) and "url-expires" not in codes(report)
+        assert only.content_url is None
+        assert only.renditions == ()
+        assert "url-expires" not in codes(report)
     only, report = read_one(ytdlp(url=signed, webpage_url=PAGE))
-    assert only.content_url == signed and found(report, "url-expires", "content_url")
+    assert only.content_url == signed
+    assert found(report, "url-expires", "content_url")
 
 
 @pytest.mark.parametrize("size", [200, 1 << 20])
@@ -264,7 +270,8 @@ def test_an_unread_next_page_is_one_warning(kind, more, last, size, monkeypatch)
 )
 def test_a_saved_error_reply_is_a_failed_input(reply):
     _, report = read([json.dumps(each).encode() for each in (vimeo(), reply)])
-    assert report.read == 1 and found(report, "input-unfinished")
+    assert report.read == 1
+    assert found(report, "input-unfinished")
 
 
 def test_the_next_page_of_a_url_is_read(site):
@@ -272,7 +279,8 @@ def test_the_next_page_of_a_url_is_read(site):
     first = {"data": [vimeo(name="A")], "paging": {"next": "/videos?page=2"}}
     report = vidcross.Report()
     videos = list(vidcross.read(site.serve("/videos", json.dumps(first), "application/json"), report=report))
-    assert titles(videos) == ["A", "B"] and "next-page-unread" not in codes(report)
+    assert titles(videos) == ["A", "B"]
+    assert "next-page-unread" not in codes(report)
 
 
 def test_nan_is_no_value():
@@ -326,7 +334,8 @@ def test_a_table_that_extends_another_keeps_its_checks(tmp_path):
     rows = 'extends = "brightcove"\nvideo = [{ path = "state", field = "tags" }, { path = "a/b", field = "title" }]'
     text = lines(brightcove(a={"b": "Mine"}), brightcove(state="INACTIVE"))
     only, _ = read_one(text, mapping=mapping(tmp_path, rows))
-    assert (only.title, only.tags) == ("Mine", ("ACTIVE",))
+    assert only.title == "Mine"
+    assert only.tags == ("ACTIVE",)
 
 
 @pytest.mark.parametrize(
@@ -365,13 +374,16 @@ def test_an_export_completes_an_embed_and_holds_back_a_private_one():
     embeds = [vidcross.Video(page_url=f"{PAGE}/{n}", player_url=player) for n, player in enumerate(players)]
     output, _ = convert(embeds, "jsonl", join=EXPORTS / "youtube.json")
     node = json.loads(output)
-    assert (node["name"], node["duration"], node["embedUrl"]) == ("Rye bread", "PT4M5S", players[0])
+    assert node["name"] == "Rye bread"
+    assert node["duration"] == "PT4M5S"
+    assert node["embedUrl"] == players[0]
 
 
 @needs_shared
 def test_real_exports_are_read_whole():
     for path in (CORPUS / "exports").glob("*.json"):
         videos, report = read(path)
-        assert videos and not codes(report) & {"value-invalid", "record-unreadable", "item-without-video"}
+        assert videos
+        assert not codes(report) & {"value-invalid", "record-unreadable", "item-without-video"}
         assert all(each.id and each.title and each.published and each.thumbnail_url for each in videos)
         assert all(each.player_url or each.content_url for each in videos)

@@ -24,7 +24,8 @@ def guids(source):
 def test_a_derived_guid_depends_on_neither_neighbours_nor_texts_nor_the_cdn():
     first, second = video(1, page_url=PAGE), video(2, page_url=PAGE)
     both = guids([first, second])
-    assert len(set(both.values())) == 2 and guids([second, first]) == both
+    assert len(set(both.values())) == 2
+    assert guids([second, first]) == both
     moved = video(2, page_url=PAGE, description="New", content_url="https://new.example/v-2.mp4?token=9")
     assert guids([moved]) == {"Title-2": both["Title-2"]}
     assert found(written([first])[1], "field-inferred", "id").kind == "inferred"
@@ -47,7 +48,8 @@ def test_no_guid_is_written_twice(monkeypatch, batch_bytes):
 
 def test_a_repeated_item_is_written_once():
     channel, report = written(feed(*[item("<guid>1</guid>")] * 2))
-    assert (len(channel.findall("item")), report.merged) == (1, 1)
+    assert len(channel.findall("item")) == 1
+    assert report.merged == 1
 
 
 @pytest.mark.parametrize(
@@ -69,11 +71,14 @@ def test_the_self_link_is_the_sitemap_url_or_else_the_sources():
 
 def test_a_channel_is_named_after_the_pages_site_and_never_after_a_cdn():
     channel, _ = written([video(1, page_url=None), video(2)])
-    assert (channel.findtext("title"), channel.findtext("link")) == ("example.com", "https://example.com/")
+    assert channel.findtext("title") == "example.com"
+    assert channel.findtext("link") == "https://example.com/"
     channel, _ = written([video(page_url=None)])
-    assert (channel.findtext("title"), channel.findtext("link")) == ("Videos", "https://cdn.example.com/")
+    assert channel.findtext("title") == "Videos"
+    assert channel.findtext("link") == "https://cdn.example.com/"
     channel, _ = written([video(channel=Channel(title="News"))])
-    assert (channel.findtext("title"), channel.findtext("link")) == ("News", "https://example.com/")
+    assert channel.findtext("title") == "News"
+    assert channel.findtext("link") == "https://example.com/"
 
 
 @pytest.mark.parametrize(
@@ -89,7 +94,8 @@ def test_a_credit_names_a_scheme_that_has_its_role(role, scheme):
     credits = (Credit("Ann", role),)
     channel, _ = written([video(credits=credits)])
     credit = channel.find(f"item/{{{MRSS}}}credit")
-    assert (credit.get("role"), credit.get("scheme")) == (role, scheme)
+    assert credit.get("role") == role
+    assert credit.get("scheme") == scheme
     assert read(etree.tostring(channel.getparent()))[0][0].credits == credits
 
 
@@ -109,7 +115,8 @@ def test_a_long_title_and_description_survive_any_number_of_passes():
 
 def test_a_date_without_a_time_is_a_warning_that_names_the_option():
     channel, report = written([video(published="2024-03-31")])
-    assert channel.find("item/pubDate") is None and "--timezone" in found(report, "pubdate-omitted").message
+    assert channel.find("item/pubDate") is None
+    assert "--timezone" in found(report, "pubdate-omitted").message
     channel, report = written([video(published="2024-03-31")], timezone="UTC")
     assert channel.findtext("item/pubDate") == "Sun, 31 Mar 2024 00:00:00 +0000"
     assert "pubdate-omitted" not in codes(report)
@@ -137,7 +144,8 @@ def foreign(parent):
 def test_elements_of_other_namespaces_stay_as_they_were_and_are_no_loss():
     before = etree.fromstring(PODCAST.encode()).find("channel")
     after, report = written(PODCAST)
-    assert foreign(after) == foreign(before) and foreign(after.find("item")) == foreign(before.find("item"))
+    assert foreign(after) == foreign(before)
+    assert foreign(after.find("item")) == foreign(before.find("item"))
     assert after.xpath("*[local-name()='link']/@rel") == ["hub"]
     assert [each.detail for each in report.findings if each.code == "node-unmapped"] == ["atom:link"]
     assert after.getparent().nsmap["itunes"] == ITUNES
@@ -155,7 +163,8 @@ def test_other_formats_report_them_by_name(to):
     report = convert(PODCAST, to)[1]
     unmapped = {each.detail: each.count for each in report.findings if each.code == "node-unmapped"}
     assert unmapped.items() >= {"x:ad": 1, "x:plan": 1, "itunes:episode": 1}.items()
-    assert "itunes:duration" not in unmapped and "extensions" not in {each.field for each in report.findings}
+    assert "itunes:duration" not in unmapped
+    assert "extensions" not in {each.field for each in report.findings}
 
 
 def test_a_prefix_with_two_meanings_keeps_both():
@@ -207,7 +216,8 @@ def test_a_kept_tag_never_undoes_a_restriction_or_a_new_file():
     assert len(foreign(written([only])[0].find("item"))) == 2
     only.family_friendly, only.content_url = False, "https://new.example/v.mp4"
     channel, report = written([only])
-    assert foreign(channel.find("item")) == [] and found(report, "field-dropped", "extensions")
+    assert foreign(channel.find("item")) == []
+    assert found(report, "field-dropped", "extensions")
 
 
 def test_a_shows_tags_do_not_pass_to_the_videos_of_another_source():
@@ -215,7 +225,8 @@ def test_a_shows_tags_do_not_pass_to_the_videos_of_another_source():
     videos = read(feed(item(), channel=show, xmlns=XMLNS))[0] + [video(2)]
     output, report = convert(videos, "mrss")
     assert [(each.uploader, each.family_friendly) for each in read(output)[0]] == [("Ann", True), (None, None)]
-    assert "x:plan" in output and found(report, "field-dropped", "channel.extensions")
+    assert "x:plan" in output
+    assert found(report, "field-dropped", "channel.extensions")
 
 
 def test_a_block_reaches_apple_even_by_way_of_csv():
@@ -230,7 +241,8 @@ def test_a_vendors_id_is_not_lost_while_its_tag_stays():
 
 def test_rewrite_reaches_their_urls():
     output, _ = convert(PODCAST, "mrss", rewrite=["https://cdn.example.com/=https://new.example/"])
-    assert "cdn.example.com" not in output and "https://new.example/art.jpg" in output
+    assert "cdn.example.com" not in output
+    assert "https://new.example/art.jpg" in output
     assert etree.fromstring(output.encode()).findtext(".//{urn:x}notes") == (
         '<a href="https://new.example/n?a=1&amp;b=2">notes</a>'
     )

@@ -58,7 +58,8 @@ def test_leave_to_embed_is_no_restriction():
 )
 def test_a_block_bars_its_directory_and_nothing_lifts_it(channel, extra, allowed, denied):
     video, _ = read_one(podcast(extra, channel))
-    assert (video.allowed_distributors, video.denied_distributors) == (allowed, denied)
+    assert video.allowed_distributors == allowed
+    assert video.denied_distributors == denied
 
 
 def test_a_block_is_a_warning_for_a_sitemap_and_stays_in_a_feed():
@@ -96,7 +97,8 @@ def test_an_unreadable_restriction_rejects_the_video_even_after_csv(place, marku
     for document in (source, table):
         for to in ("sitemap", "mrss", "jsonl"):
             report = convert(document, to)[1]
-            assert (report.written, found(report, "video-barred").field) == (0, field)
+            assert report.written == 0
+            assert found(report, "video-barred").field == field
 
 
 @pytest.mark.parametrize(("relationship", "text"), [("maybe", "none"), ("allow", "partners"), ("", "")])
@@ -107,7 +109,9 @@ def test_unreadable_sharing_forbids_embedding(relationship, text):
 
 def test_unprefixed_tags_are_the_feeds_own_where_it_uses_the_prefix():
     video, report = read_one(feed(item("<rating>3</rating><text>More</text><restriction>none</restriction>")))
-    assert (video.content_ratings, video.transcript, video.allowed_countries) == ((), (), None)
+    assert video.content_ratings == ()
+    assert video.transcript == ()
+    assert video.allowed_countries is None
     assert [each.detail for each in report.findings if each.code == "node-unmapped"] == [
         "rating",
         "restriction",
@@ -118,7 +122,8 @@ def test_unprefixed_tags_are_the_feeds_own_where_it_uses_the_prefix():
 def test_a_restriction_that_only_lost_its_prefix_still_holds():
     markup = '<restriction relationship="deny" type="country">de</restriction><rating>adult</rating>'
     video, _ = read_one(feed(item(markup)))
-    assert (video.denied_countries, video.family_friendly) == (("DE",), False)
+    assert video.denied_countries == ("DE",)
+    assert video.family_friendly is False
 
 
 @pytest.mark.parametrize(

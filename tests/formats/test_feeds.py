@@ -155,7 +155,8 @@ def test_the_main_file(worse, better):
 )
 def test_a_player_given_as_the_file(given, player):
     video, report = read_one(feed(item(content=given)))
-    assert (video.content_url, video.player_url) == (None, player)
+    assert video.content_url is None
+    assert video.player_url == player
     assert found(report, "location-corrected").kind == "inferred"
 
 
@@ -167,13 +168,15 @@ def test_the_embed_beats_a_player_that_is_the_page():
 
 def test_a_link_that_is_the_file_is_no_page():
     video, _ = read_one(feed(item(link=FILE)))
-    assert (video.page_url, video.content_url) == (None, FILE)
+    assert video.page_url is None
+    assert video.content_url == FILE
 
 
 @pytest.mark.parametrize("name", ["rtmp://cdn.example.com/a", "a.torrent"])
 def test_a_stream_or_torrent_is_no_content_loc(name):
     output, report = convert(feed(item(content=content(name, medium="video"))))
-    assert output == "" and found(report, "video-incomplete", "content_url")
+    assert output == ""
+    assert found(report, "video-incomplete", "content_url")
 
 
 def test_an_unread_next_page_is_a_warning():

@@ -51,8 +51,11 @@ def respelled(value, name, wrap):
 )
 def test_every_spelling_gives_the_same_video(context, name, wrap):
     video, report = read_one(respelled(RICH, name, wrap) | ({"@context": context} if context else {}))
-    assert video == read_one(RICH)[0] and not codes(report)
-    assert (video.allowed_countries, video.view_count, video.tags) == (("US", "CA"), 5, ("tea", "pots"))
+    assert video == read_one(RICH)[0]
+    assert not codes(report)
+    assert video.allowed_countries == ("US", "CA")
+    assert video.view_count == 5
+    assert video.tags == ("tea", "pots")
 
 
 def test_terms_of_its_own_aliases_maps_and_nests():
@@ -60,13 +63,15 @@ def test_terms_of_its_own_aliases_maps_and_nests():
     context["label"] = {"@id": "name", "@container": "@language"}
     given = {"@context": context, "kind": "Film", "label": {"en": "Tea"}, "more": {"until": "2099-01-02"}}
     video, _ = read_one(json.dumps(given | {"contentUrl": FILE, "about": "VideoObject"}))
-    assert (video.title, video.expires) == ("Tea", date(2099, 1, 2))
+    assert video.title == "Tea"
+    assert video.expires == date(2099, 1, 2)
 
 
 def test_a_term_of_another_vocabulary_is_not_schema_orgs():
     context = ["https://schema.org", {"description": "https://terms.example/summary"}]
     video, report = read_one(node(**{"@context": context}))
-    assert video.description is None and found(report, "node-unmapped")
+    assert video.description is None
+    assert found(report, "node-unmapped")
 
 
 def test_a_base_reaches_only_the_nodes_under_it():
@@ -93,7 +98,8 @@ def test_references_cannot_multiply_a_document_without_limit():
     shared = {"@id": "#us", "name": "Tea TV"} | {f"k{number}": "1" for number in range(2000)}
     document = json.dumps([shared, *(node(name=str(number), author={"@id": "#us"}) for number in range(1000))])
     videos, report = read(document)
-    assert len(videos) < 1000 and found(report, "input-unfinished")
+    assert len(videos) < 1000
+    assert found(report, "input-unfinished")
 
 
 def clips(*spans, **properties):
@@ -106,20 +112,20 @@ def clips(*spans, **properties):
 
 def test_a_clip_without_an_end_runs_until_the_next_one():
     ends, report = clips((60, None), (0, None), (20, 25), duration="PT2M")
-    assert ends == [120, 20, 25] and found(report, "field-inferred", "chapters").count == 2
+    assert ends == [120, 20, 25]
+    assert found(report, "field-inferred", "chapters").count == 2
 
 
 @pytest.mark.parametrize("duration", [None, "PT40S"])
 def test_the_last_clip_gets_no_end_that_is_not_known(duration):
     ends, report = clips((0, None), (60, None), duration=duration)
-    assert ends == [60, None] and found(report, "field-incomplete", "chapters")
+    assert ends == [60, None]
+    assert found(report, "field-incomplete", "chapters")
 
 
 def test_properties_that_fill_gaps():
     video, _ = read_one(node(description=None, abstract="Short", videoId="7", paid="True", fileFormat="video/webm"))
-    assert (video.description, video.id, video.requires_subscription, video.mime_type) == (
-        "Short",
-        "7",
-        True,
-        "video/webm",
-    )
+    assert video.description == "Short"
+    assert video.id == "7"
+    assert video.requires_subscription is True
+    assert video.mime_type == "video/webm"

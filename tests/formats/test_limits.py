@@ -55,7 +55,9 @@ PAST_A_LIMIT = {
 def test_a_refusal_names_its_limit(case, tmp_path):
     make, limit = PAST_A_LIMIT[case]
     result = cli("convert", save(tmp_path / "input", make()), "--jobs", 1, before=CAPS)
-    assert result.returncode == 2 and limit in result.stderr and result.stdout == ""
+    assert result.returncode == 2
+    assert limit in result.stderr
+    assert result.stdout == ""
 
 
 AWKWARD = {
@@ -81,7 +83,8 @@ AWKWARD = {
 @pytest.mark.parametrize("case", cases(AWKWARD))
 def test_awkward_input_below_the_limits_is_converted(case, tmp_path):
     result = cli("convert", save(tmp_path / "input", AWKWARD[case]()), "--to", "mrss", before=CAPS)
-    assert result.returncode in (0, 1) and "<item>" in result.stdout
+    assert result.returncode in (0, 1)
+    assert "<item>" in result.stdout
 
 
 def test_internal_entities_are_text():
@@ -92,7 +95,8 @@ def test_no_external_entity_is_loaded(tmp_path, site):
     secret = save(tmp_path / "private.txt", "private words")
     for place in (secret.as_uri(), site.serve("/entity", "private words")):
         output, report = convert(with_entities(f'<!ENTITY a SYSTEM "{place}">', "&a;"), "csv")
-        assert output == "" and "external entity" in report.findings[0].message
+        assert output == ""
+        assert "external entity" in report.findings[0].message
     assert site.requests == []
 
 

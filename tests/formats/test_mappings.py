@@ -15,7 +15,9 @@ def test_the_sample_mapping():
     document = feed(item('<x:views>1,204</x:views><x:access tier="members"/>'), xmlns=XMLNS)
     assert "node-unmapped" in codes(read_one(document)[1])
     video, report = read_one(document, mapping=SAMPLES / "acme.toml")
-    assert (video.view_count, video.requires_subscription) == (1204, True) and not report.losses
+    assert video.view_count == 1204
+    assert video.requires_subscription is True
+    assert not report.losses
 
 
 def test_a_users_row_wins(tmp_path):
@@ -41,7 +43,8 @@ def test_a_feed_with_no_media_rss_at_all(tmp_path):
     rows = 'item = [{ field = "content_url", path = "url" }, { field = "thumbnail_url", path = "image" }]'
     document = feed("<item><url>https://a.example/v.mp4</url><image>https://a.example/t.jpg</image></item>")
     video, _ = read_one(document, mapping=save(tmp_path / "my.toml", rows))
-    assert (video.content_url, video.thumbnail_url) == ("https://a.example/v.mp4", "https://a.example/t.jpg")
+    assert video.content_url == "https://a.example/v.mp4"
+    assert video.thumbnail_url == "https://a.example/t.jpg"
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,8 @@ def tags(name, *texts, attributes=""):
 )
 def test_of_two_statements_the_stricter_counts(order, tag, texts, field, strictest):
     video, report = read_one(urlset(url(tags(tag, *texts[::order]))))
-    assert getattr(video, field) == strictest and field in {finding.field for finding in report.losses}
+    assert getattr(video, field) == strictest
+    assert field in {finding.field for finding in report.losses}
 
 
 def test_two_deny_lists_add_up():
@@ -34,18 +35,22 @@ def test_two_deny_lists_add_up():
 
 def test_a_second_allow_list_opens_no_further_place():
     video, report = read_one(urlset(url(tags("restriction", "US", "CA", attributes=' relationship="allow"'))))
-    assert video.allowed_countries == ("US",) and found(report, "limit-shadowed").examples[0].value == "CA"
+    assert video.allowed_countries == ("US",)
+    assert found(report, "limit-shadowed").examples[0].value == "CA"
 
 
 def test_a_limit_in_either_copy_of_a_pages_markup_counts():
     video, _ = read_one(page(node(isFamilyFriendly=True), node(isFamilyFriendly=False, regionsAllowed="US")))
-    assert (video.family_friendly, video.allowed_countries) == (False, ("US",))
+    assert video.family_friendly is False
+    assert video.allowed_countries == ("US",)
 
 
 def test_a_file_with_a_limit_of_its_own_is_not_offered_under_the_main_files():
     files = f'<media:content url="{FILE}" isDefault="true"/><media:content url="{FILE}?hd">{ONLY_US}</media:content>'
     video, report = read_one(feed(item(content=f"<media:group>{files}</media:group>")))
-    assert (video.content_url, video.renditions) == (FILE, ()) and found(report, "media-unused", "renditions")
+    assert video.content_url == FILE
+    assert video.renditions == ()
+    assert found(report, "media-unused", "renditions")
 
 
 def test_a_channels_limit_after_its_items_applies_to_them():
@@ -68,7 +73,8 @@ def test_each_channel_limits_only_its_own_items():
 @pytest.mark.parametrize("place", [{"@type": "GeoShape", "box": "1 2 3 4"}, "Atlantis"])
 def test_a_denied_place_that_is_no_country_keeps_the_video_out_of_a_sitemap(place):
     output, report = convert(node(url="https://example.com/watch", ineligibleRegion=place))
-    assert not output and found(report, "video-barred")
+    assert not output
+    assert found(report, "video-barred")
 
 
 @pytest.mark.parametrize("no", ["schema:False", {"@id": "https://schema.org/False"}, {"@value": False}])
@@ -98,7 +104,9 @@ def test_a_named_subscription_is_a_required_one():
 def test_a_spelling_of_no_expiry_is_no_restriction(text):
     for document in (urlset(url(tags("expiration_date", text))), node(url=PAGE, expires=text)):
         output, report = convert(document)
-        assert report.written == 1 and "expiration_date" not in output and not report.losses
+        assert report.written == 1
+        assert "expiration_date" not in output
+        assert not report.losses
 
 
 @pytest.mark.parametrize("key", ["isFamilyFriendly", "requiresSubscription", "regionsAllowed", "ineligibleRegion"])
@@ -136,15 +144,20 @@ def test_other_words_in_place_of_a_date_reject_the_video(document):
 )
 def test_a_year_or_a_month_gives_the_narrowest_window(text, first, last):
     video, report = read_one(window(f"end={text}"))
-    assert video.expires == first and found(report, "value-approximated", "expires")
+    assert video.expires == first
+    assert found(report, "value-approximated", "expires")
     for document in (window(f"start={text}"), node(uploadDate=None, datePublished=text)):
         video, report = read_one(document)
-        assert (video.available_from, video.published) == (last, None) and found(report, "value-approximated")
+        assert video.available_from == last
+        assert video.published is None
+        assert found(report, "value-approximated")
 
 
 def test_a_past_year_of_publication_is_no_window_and_no_date():
     video, _ = read_one(node(uploadDate=None, datePublished="2015"))
-    assert (video.available_from, video.published, video.unreadable) == (None, None, ())
+    assert video.available_from is None
+    assert video.published is None
+    assert video.unreadable == ()
 
 
 US = {"@type": "Country", "name": "United States"}
@@ -165,7 +178,8 @@ def test_a_part_of_a_country_allows_nothing_and_denies_the_whole(place):
     assert read_one(node(regionsAllowed=place))[0].allowed_countries == ()
     assert read_one(node(regionsAllowed=[place, "FR"]))[0].allowed_countries == ("FR",)
     video, report = read_one(node(ineligibleRegion=[place, "FR"]))
-    assert (video.allowed_countries, set(video.denied_countries)) == (None, {"US", "FR"})
+    assert video.allowed_countries is None
+    assert set(video.denied_countries) == {"US", "FR"}
     assert found(report, "value-approximated", "denied_countries")
 
 
@@ -205,7 +219,8 @@ def test_a_whole_country_as_a_node(place):
 
 def test_a_part_of_a_country_in_a_sitemap():
     video, _ = read_one(urlset(url(tags("restriction", "FR US-UT", attributes=' relationship="deny"'))))
-    assert (video.allowed_countries, video.denied_countries) == (None, ("FR", "US"))
+    assert video.allowed_countries is None
+    assert video.denied_countries == ("FR", "US")
 
 
 def test_past_the_limit_of_deny_lists_the_video_is_allowed_nowhere():

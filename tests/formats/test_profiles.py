@@ -29,7 +29,8 @@ def flagged(report, severity):
 @pytest.mark.parametrize("profile", ["roku", "MSN"])
 def test_a_suited_video_passes_and_its_feed_validates(profile):
     output, report = convert([video(**SUITED)], "mrss", profile=profile, as_of=NOW)
-    assert report.written == 1 and not flagged(report, "warning")
+    assert report.written == 1
+    assert not flagged(report, "warning")
     assert vidcross.validate(output.encode(), profile=profile, as_of=NOW).findings == []
 
 
@@ -38,7 +39,8 @@ def test_roku_has_its_tags_in_the_item_an_iso_date_and_a_short_description():
     item, report = converted("roku", description="word " * 60, captions=captions, renditions=(Rendition(HLS),))
     assert item.findtext("pubDate") == "2024-03-31T08:00:00+00:00"
     assert item.find(f"{{{MRSS}}}thumbnail").get("url") == THUMBNAIL
-    assert [len(each) for each in item.iter(f"{{{MRSS}}}content")] == [0] and item.find(f"{{{MRSS}}}group") is None
+    assert [len(each) for each in item.iter(f"{{{MRSS}}}content")] == [0]
+    assert item.find(f"{{{MRSS}}}group") is None
     assert [len(each.text) for each in item.iter("{*}description")] == [199, 199]
     assert [each.get("lang") for each in item.iter("{*}subTitle")] == ["en"]
     assert found(report, "field-dropped", "renditions")
@@ -65,13 +67,16 @@ def test_roku_has_its_tags_in_the_item_an_iso_date_and_a_short_description():
 )
 def test_a_confirmed_rule_leaves_the_video_out(profile, fields, field):
     item, report = converted(profile, **fields)
-    assert item is None and flagged(report, "error") == ({field} if field else {"thumbnail_width", "thumbnail_url"})
+    assert item is None
+    assert flagged(report, "error") == ({field} if field else {"thumbnail_width", "thumbnail_url"})
 
 
 @pytest.mark.parametrize(("profile", "status"), [("roku", "deleted"), ("msn", "blocked")])
 def test_a_withdrawn_video_is_filtered_where_the_partner_cannot_be_told(profile, status):
     item, report = converted(profile, status=status)
-    assert (item, report.filtered, report.ok) == (None, 1, True)
+    assert item is None
+    assert report.filtered == 1
+    assert report.ok is True
 
 
 @pytest.mark.parametrize(
@@ -88,7 +93,8 @@ def test_a_withdrawn_video_is_filtered_where_the_partner_cannot_be_told(profile,
 )
 def test_an_unconfirmed_rule_is_a_warning(fields, field):
     item, report = converted("msn", **fields)
-    assert item is not None and found(report, "profile-advice").field == field
+    assert item is not None
+    assert found(report, "profile-advice").field == field
 
 
 @pytest.mark.parametrize("profile", ["roku", "msn"])
@@ -118,14 +124,16 @@ def test_validate_holds_a_feed_to_the_profile():
     output = convert([video(**SUITED | {"duration": 5, "title": "Short"})], "mrss")[0].encode()
     assert vidcross.validate(output).ok
     report = vidcross.validate(output, profile="msn", as_of=NOW)
-    assert (flagged(report, "error"), flagged(report, "warning")) == ({"duration"}, {"title"})
+    assert flagged(report, "error") == {"duration"}
+    assert flagged(report, "warning") == {"title"}
 
 
 def test_validate_says_when_no_input_is_held_to_the_profile(folder):
     sitemap = save(folder / "sitemap.xml", convert([video(**SUITED)])[0])
     feed = save(folder / "feed.xml", convert([video(**SUITED)], "mrss", profile="roku", as_of=NOW)[0])
     result = cli("validate", "sitemap.xml", "--profile", "roku")
-    assert result.returncode == 0 and "sitemap.xml:1: warning not-checked" in result.stdout
+    assert result.returncode == 0
+    assert "sitemap.xml:1: warning not-checked" in result.stdout
     assert "the profile roku is for mrss" in result.stdout
     assert not vidcross.validate(sitemap, profile="roku", strict=True).ok
     assert vidcross.validate([sitemap, feed], profile="roku", as_of=NOW).findings == []

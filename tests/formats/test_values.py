@@ -40,7 +40,8 @@ def test_durations(text, seconds):
 )
 def test_unreadable_durations(text, cause):
     video, report = read_one(node(duration=text))
-    assert video.duration is None and cause in found(report, "value-invalid", "duration").message
+    assert video.duration is None
+    assert cause in found(report, "value-invalid", "duration").message
 
 
 @pytest.mark.parametrize(
@@ -96,24 +97,28 @@ def test_dates(text, iso):
 )
 def test_no_part_of_a_date_is_made_up(text):
     value, report = from_sitemap("published", "publication_date", text)
-    assert value is None and found(report, "value-invalid", "published")
+    assert value is None
+    assert found(report, "value-invalid", "published")
 
 
 def test_a_spreadsheets_day_number_is_named_as_such():
     value, report = from_sitemap("published", "publication_date", "45951")
-    assert value is None and "Format the column as dates" in found(report, "value-invalid").message
+    assert value is None
+    assert "Format the column as dates" in found(report, "value-invalid").message
 
 
 def test_an_ambiguous_date_names_the_option():
     value, report = from_sitemap("published", "publication_date", "03/12/2022")
-    assert value is None and "--date-order" in found(report, "value-invalid").message
+    assert value is None
+    assert "--date-order" in found(report, "value-invalid").message
     assert from_sitemap("published", "publication_date", "03/12/2022", date_order="dmy")[0] == date(2022, 12, 3)
     assert from_sitemap("published", "publication_date", "03/12/2022", date_order="mdy")[0] == date(2022, 3, 12)
 
 
 def test_an_ambiguous_zone_is_not_guessed():
     value, report = from_sitemap("published", "publication_date", "3 Jun 2008 11:05 IST")
-    assert value == datetime(2008, 6, 3, 11, 5) and found(report, "value-approximated")
+    assert value == datetime(2008, 6, 3, 11, 5)
+    assert found(report, "value-approximated")
 
 
 @pytest.mark.parametrize(
@@ -122,7 +127,8 @@ def test_an_ambiguous_zone_is_not_guessed():
 )
 def test_amounts(text, amount):
     video, _ = read_one(urlset(url(f'<video:price currency="eur">{text}</video:price>')))
-    assert (str(video.prices[0].amount), video.prices[0].currency) == (amount, "EUR")
+    assert str(video.prices[0].amount) == amount
+    assert video.prices[0].currency == "EUR"
 
 
 @pytest.mark.parametrize(
@@ -181,11 +187,13 @@ def test_every_iso_name_of_a_country(name):
     ],
 )
 def test_everyday_names_of_countries(name, code):
-    assert allowed(name) == (code,) and allowed(f"FR, {name}, DE") == ("FR", code, "DE")
+    assert allowed(name) == (code,)
+    assert allowed(f"FR, {name}, DE") == ("FR", code, "DE")
 
 
 def test_an_unknown_country_never_widens_a_list():
-    assert allowed("US Narnia") == ("US",) and allowed("Republic of China") == ()
+    assert allowed("US Narnia") == ("US",)
+    assert allowed("Republic of China") == ()
     assert allowed("in the US") == ("US",)
 
 
@@ -239,7 +247,8 @@ def test_urls(text, expected):
 
 def test_a_relative_url_without_a_base_names_the_option():
     video, report = read_one(feed(item()).replace(FILE, "v.mp4").replace("<item>", "<item><media:player url='/p'/>"))
-    assert video.content_url is None and "--base-url" in found(report, "value-invalid").message
+    assert video.content_url is None
+    assert "--base-url" in found(report, "value-invalid").message
 
 
 @pytest.mark.parametrize(
@@ -254,18 +263,22 @@ def test_a_relative_url_without_a_base_names_the_option():
 )
 def test_every_change_to_a_url_is_a_finding(text):
     video, report = read_one(node(encoding={"contentUrl": text}))
-    assert video.renditions[0].content_url != text and found(report, "value-respelled")
+    assert video.renditions[0].content_url != text
+    assert found(report, "value-respelled")
 
 
 def test_valid_but_unusual_values_give_no_finding():
     video, report = read_one(node(duration="P0Y0M0DT0H3M5S", url="https://example.com:443/watch"))
-    assert (video.duration, video.page_url) == (185, "https://example.com:443/watch") and not codes(report)
+    assert video.duration == 185
+    assert video.page_url == "https://example.com:443/watch"
+    assert not codes(report)
     assert not codes(read_one(urlset(url('<video:restriction relationship="allow">US  CA</video:restriction>')))[1])
 
 
 def test_a_wrong_weekday_is_named_and_the_date_counts():
     video, report = read_one(feed(item("<pubDate>Mon, 31 Mar 2024 08:00:00 GMT</pubDate>")))
-    assert video.published.day == 31 and "which is Sun" in found(report, "value-respelled").message
+    assert video.published.day == 31
+    assert "which is Sun" in found(report, "value-respelled").message
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,8 @@ def failure(data):
 )
 def test_a_cell_keeps_its_value(field, cell, expected):
     only, report = read_one(workbook(["title", field], ["A", cell]))
-    assert getattr(only, field) == expected and not report.findings
+    assert getattr(only, field) == expected
+    assert not report.findings
 
 
 def test_a_long_id_keeps_its_digits_or_is_refused():
@@ -76,7 +77,9 @@ def test_a_table_may_begin_anywhere_and_lines_are_its_row_numbers():
     book.active.append([None, None, "A", "Watch", "soon"])
     book.active["D6"].hyperlink = PAGE
     only, report = read_one(saved(book))
-    assert (only.title, only.page_url) == ("A", PAGE) and found(report, "value-invalid").examples[0].line == 6
+    assert only.title == "A"
+    assert only.page_url == PAGE
+    assert found(report, "value-invalid").examples[0].line == 6
 
 
 def test_a_merged_cell_restricts_each_of_its_rows():
@@ -87,7 +90,8 @@ def test_a_merged_cell_restricts_each_of_its_rows():
 
 def test_an_error_is_no_title_and_lifts_no_restriction():
     only, _ = read_one(workbook(["id", "title", "denied_countries", "expires"], ["1", "#N/A", "#REF!", "#N/A"]))
-    assert (only.title, only.allowed_countries) == (None, ())
+    assert only.title is None
+    assert only.allowed_countries == ()
     assert [each.name for each in only.unreadable] == ["denied_countries", "expires"]
 
 
@@ -110,7 +114,8 @@ def test_each_sheet_is_read_or_reported():
     book.copy_worksheet(book["More"]).sheet_state = "hidden"
     videos, report = read(saved(book))
     skipped = [each.examples[0].value for each in report.findings if each.code == "sheet-skipped"]
-    assert titles(videos) == ["A", "B"] and sorted(skipped) == ["More Copy", "Notes"]
+    assert titles(videos) == ["A", "B"]
+    assert sorted(skipped) == ["More Copy", "Notes"]
 
 
 def test_what_is_no_usable_workbook_is_refused_with_its_cause():
@@ -195,5 +200,6 @@ def test_a_workbook_is_read_in_a_folder_and_as_a_join(tmp_path):
     with zipfile.ZipFile(tmp_path / "letter.docx", "w") as other:
         other.writestr("word/document.xml", "<a/>")
     videos, report = read(tmp_path)
-    assert titles(videos) == ["Joined"] and codes(report) == {"file-skipped"}
+    assert titles(videos) == ["Joined"]
+    assert codes(report) == {"file-skipped"}
     assert read_one([video()], join=tmp_path / "a.xlsx")[0].title == "Joined"

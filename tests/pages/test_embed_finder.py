@@ -58,7 +58,10 @@ def players(html, platforms=PLATFORMS):
 )
 def test_each_form_is_one_player(html):
     (player,) = players(html)
-    assert (player.url, player.key, player.is_file, player.is_content) == (EMBED, f"youtube:{ID}", False, True)
+    assert player.url == EMBED
+    assert player.key == f"youtube:{ID}"
+    assert player.is_file is False
+    assert player.is_content is True
 
 
 @pytest.mark.parametrize(
@@ -157,8 +160,12 @@ def test_a_video_element_with_all_it_says():
         '<source data-src="a.mp4"><track src="en.vtt" srclang="en"><track kind="chapters" src="c.vtt"></video>'
         "<figcaption>The <b>first</b>\n coat</figcaption></figure>"
     )
-    assert (player.url, player.is_file, player.mime_type) == (f"{BASE}a.webm", True, "video/webm")
-    assert (player.title, player.caption, player.poster_url) == ("Glazing", "The first coat", f"{BASE}p.jpg")
+    assert player.url == f"{BASE}a.webm"
+    assert player.is_file is True
+    assert player.mime_type == "video/webm"
+    assert player.title == "Glazing"
+    assert player.caption == "The first coat"
+    assert player.poster_url == f"{BASE}p.jpg"
     assert player.more_sources == (Source(f"{BASE}a.mp4"),)
     assert player.tracks == (Track(f"{BASE}en.vtt", "subtitles", "en"),)
 
@@ -182,7 +189,8 @@ def test_a_users_element():
         "elements": [{"select": "kiln-player", "url": "https://tv.example/e/{clip}"}],
     }
     (player,) = players('<kiln-player clip="7">', Platforms([{"platforms": {"kiln": entry}}]))
-    assert (player.url, player.key) == ("https://tv.example/e/7", "kiln:7")
+    assert player.url == "https://tv.example/e/7"
+    assert player.key == "kiln:7"
 
 
 def test_what_the_page_says_of_itself():
@@ -197,8 +205,12 @@ def test_what_the_page_says_of_itself():
 def test_a_template_is_the_same_video_in_the_same_spot_on_many_pages():
     one, two, own = (players(f'<div class="{name}">{FRAME}</div>')[0].signature for name in ("box-1", "box-2", "film"))
     assert one == two != own
-    assert is_template(2, 2) and is_template(8, 20) and is_template(300, 50_000)
-    assert not (is_template(1, 1) or is_template(2, 5) or is_template(3, 1000))
+    assert is_template(2, 2)
+    assert is_template(8, 20)
+    assert is_template(300, 50_000)
+    assert not (is_template(1, 1))
+    assert not (is_template(2, 5))
+    assert not (is_template(3, 1000))
 
 
 def test_deep_and_wide_pages():

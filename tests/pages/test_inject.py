@@ -71,8 +71,10 @@ def test_every_other_byte_stays(public, encoding, line_end):
     inject(on("a/", title=title))
     after = path.read_bytes().decode(encoding)
     (block,) = re.finditer(BLOCK, after)
-    assert block.start() == len(head) and set(re.findall(r"\r\n?|\n", block[0])) == {line_end}
-    assert json.loads(block[1])["name"] == title and path.stat().st_mode & 0o777 == 0o640
+    assert block.start() == len(head)
+    assert set(re.findall(r"\r\n?|\n", block[0])) == {line_end}
+    assert json.loads(block[1])["name"] == title
+    assert path.stat().st_mode & 0o777 == 0o640
     assert inject(on("a/", title=title)).outputs == []
     inject(on("b/"))
     assert path.read_bytes() == before
@@ -86,7 +88,8 @@ def test_a_later_run_updates_and_removes_only_its_own_blocks(public):
     # As a minifier leaves it.
     path.write_text(path.read_text().replace("data-vidcross", 'data-vidcross=""'))
     inject(on("a/", 2, title="Corrected"))
-    assert titles_in(path) == ["Corrected"] and "Title-1" not in path.read_text()
+    assert titles_in(path) == ["Corrected"]
+    assert "Title-1" not in path.read_text()
     inject([on("a/", 2, status="deleted")])
     assert path.read_text() == own
 
@@ -95,7 +98,9 @@ def test_a_page_that_marks_the_video_up_is_left_alone(public):
     save(public / "a/index.html", page(node(name="Their title", uploadDate="2024-03-31T00:00:00Z")))
     before = contents(public)
     report = inject(on("a/"))
-    assert contents(public) == before and report.ok and report.counts()["unchanged"] == 1
+    assert contents(public) == before
+    assert report.ok
+    assert report.counts()["unchanged"] == 1
     assert found(report, "markup-differs").examples[0].value == "Their title → Title"
 
 
@@ -128,13 +133,15 @@ def test_microdata_counts_as_markup(public):
 )
 def test_a_url_means_the_file_that_a_server_would_send(public, url, name):
     path = save(public / name, PLAIN)
-    assert inject(on(url), base_url=f"{BASE}blog").ok and titles_in(path) == ["Title"]
+    assert inject(on(url), base_url=f"{BASE}blog").ok
+    assert titles_in(path) == ["Title"]
 
 
 def test_two_urls_of_one_file_give_one_block(public):
     (public / "latest").symlink_to("a")
     report = inject([on("a"), on("a/index.html"), on("latest/"), on("a/", 2)])
-    assert titles_in(public / "a/index.html") == ["Title", "Title-2"] and report.merged == 2
+    assert titles_in(public / "a/index.html") == ["Title", "Title-2"]
+    assert report.merged == 2
 
 
 def test_no_url_leads_outside_the_folder(folder, public):
@@ -147,7 +154,9 @@ def test_no_url_leads_outside_the_folder(folder, public):
     videos.append(on("", page_url="https://example.org/a/"))
     before = contents(folder)
     report = inject(videos)
-    assert contents(folder) == before and report.rejected == len(videos) and "page-not-found" in codes(report)
+    assert contents(folder) == before
+    assert report.rejected == len(videos)
+    assert "page-not-found" in codes(report)
 
 
 def test_a_failed_input_removes_no_block(folder, public):
@@ -164,13 +173,15 @@ def test_a_failed_input_removes_no_block(folder, public):
 def test_a_run_that_finds_no_page_removes_no_block(public, source):
     inject(on("a/"))
     before = contents(public)
-    assert not inject(source).ok and contents(public) == before
+    assert not inject(source).ok
+    assert contents(public) == before
 
 
 def test_an_excluded_page_keeps_its_blocks(public):
     inject([on("a/"), on("b/")])
     report = inject([on("a/", title="New"), on("b/", title="New")], exclude="/b")
-    assert report.filtered == 1 and titles_in(public / "b/index.html") == ["Title"]
+    assert report.filtered == 1
+    assert titles_in(public / "b/index.html") == ["Title"]
 
 
 def test_strict_writes_nothing_if_a_video_has_no_page(public):
@@ -185,7 +196,8 @@ def test_the_site_as_its_own_source(public):
     save(public / "b/index.html", page(node()))
     options = {"embeds": True, "set": {"title": "{title}!"}}
     assert inject("public", **options).outputs == [os.path.join("public", "a", "index.html")]
-    assert titles_in(path) == ["Rye!"] and inject("public", **options).outputs == []
+    assert titles_in(path) == ["Rye!"]
+    assert inject("public", **options).outputs == []
     path.write_text(path.read_text().replace(body, ""))
     inject("public", **options)
     assert titles_in(path) == []
@@ -196,8 +208,10 @@ def test_workers_and_several_commits_give_the_same_pages(public, monkeypatch):
     for number in range(200):
         save(public / f"{number}.html", PLAIN + "x" * 10_000)
     videos = [on(str(number), number) for number in range(200)]
-    assert len(inject(videos, jobs=2).outputs) == 200 and inject(videos, check=True).ok
-    assert titles_in(public / "199.html") == ["Title-199"] and len(contents(public)) == 202
+    assert len(inject(videos, jobs=2).outputs) == 200
+    assert inject(videos, check=True).ok
+    assert titles_in(public / "199.html") == ["Title-199"]
+    assert len(contents(public)) == 202
 
 
 def test_check_on_the_command_line(folder, public):
@@ -214,7 +228,9 @@ def test_check_on_the_command_line(folder, public):
     ]
     before = contents(public)
     result = cli(*command, "--check", "--report", "report.html")
-    assert result.returncode == 1 and "a/index.html" in result.stderr and contents(public) == before
+    assert result.returncode == 1
+    assert "a/index.html" in result.stderr
+    assert contents(public) == before
     assert cli(*command).returncode == cli(*command, "--check").returncode == 0
     assert cli(*command, "--report", "public/b/index.html").returncode == cli(*command[:4]).returncode == 2
     assert (public / "b/index.html").read_text() == PLAIN
@@ -225,4 +241,5 @@ def test_a_page_that_is_too_large_is_reported_and_left(public, monkeypatch):
     large = save(public / "a/index.html", PLAIN + " " * limits.MIB).read_bytes()
     report = inject([on("a/", 1), on("b/", 2)])
     assert "larger than the limit of 1 MiB" in found(report, "page-not-found").message
-    assert (public / "a/index.html").read_bytes() == large and len(titles_in(public / "b/index.html")) == 1
+    assert (public / "a/index.html").read_bytes() == large
+    assert len(titles_in(public / "b/index.html")) == 1

@@ -30,7 +30,8 @@ def located(**properties):
 )
 def test_a_platforms_page_gives_its_player_and_is_never_the_file(key, given, player):
     urls, report = located(**{key: given}, encodingFormat="video/mp4")
-    assert urls == (None, player) and found(report, "location-corrected")
+    assert urls == (None, player)
+    assert found(report, "location-corrected")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,8 @@ def test_a_platforms_page_gives_its_player_and_is_never_the_file(key, given, pla
 )
 def test_a_platforms_url_without_a_video_is_refused(given):
     urls, report = located(embedUrl=given)
-    assert urls == (None, None) and found(report, "value-invalid", "player_url")
+    assert urls == (None, None)
+    assert found(report, "value-invalid", "player_url")
 
 
 @pytest.mark.parametrize(
@@ -63,7 +65,9 @@ def test_a_platforms_url_without_a_video_is_refused(given):
 )
 def test_a_player_that_may_play_something_is_kept_with_a_warning(given):
     video, report = read_one(node(contentUrl=None, thumbnailUrl=None, embedUrl=given))
-    assert (video.player_url, video.thumbnail_url) == (given, None) and found(report, "value-suspicious", "player_url")
+    assert video.player_url == given
+    assert video.thumbnail_url is None
+    assert found(report, "value-suspicious", "player_url")
 
 
 @pytest.mark.parametrize("file", [FILE, f"{FILE}?token=1", "https://player.vimeo.com/external/81.hd?s=1"])
@@ -85,8 +89,10 @@ def test_a_permalink_beside_a_player_is_no_file():
 @pytest.mark.parametrize("home", ["https://example.com", "https://example.com/", "https://example.com/#image"])
 def test_a_home_page_is_neither_file_nor_thumbnail(home):
     video, report = read_one(node(contentUrl=home, thumbnailUrl=home))
-    assert (video.content_url, video.thumbnail_url) == (None, None)
-    assert found(report, "value-invalid", "content_url") and found(report, "value-invalid", "thumbnail_url")
+    assert video.content_url is None
+    assert video.thumbnail_url is None
+    assert found(report, "value-invalid", "content_url")
+    assert found(report, "value-invalid", "thumbnail_url")
 
 
 @pytest.mark.parametrize(
@@ -101,7 +107,8 @@ def test_a_home_page_is_neither_file_nor_thumbnail(home):
 )
 def test_a_link_that_ends_like_a_file_is_a_page_only_if_the_file_is_elsewhere(link, is_page):
     video, _ = read_one(urlset(url(loc=link)))
-    assert (video.page_url, video.content_url) == (link if is_page else None, FILE)
+    assert video.page_url == (link if is_page else None)
+    assert video.content_url == FILE
 
 
 @pytest.mark.parametrize(
@@ -115,7 +122,8 @@ def test_a_joined_page_frees_a_player_that_was_the_link(tmp_path, content, tag):
     document = feed(item("<guid>7</guid>", link=PLAYER, content=content))
     assert not convert(document)[0]
     output, _ = convert(document, join=save(tmp_path / "pages.csv", f"id,page_url\n7,{PAGE}\n"))
-    assert f"<loc>{PAGE}</loc>" in output and f"<video:{tag}>{PLAYER}<" in output
+    assert f"<loc>{PAGE}</loc>" in output
+    assert f"<video:{tag}>{PLAYER}<" in output
 
 
 def with_links(*links):
@@ -125,14 +133,17 @@ def with_links(*links):
 def test_pages_that_differ_only_by_anchor_are_one_url_and_a_feed_keeps_its_anchors():
     document = with_links(f"{PAGE}#a", f"{PAGE}/other", f"{PAGE}#b")
     output, report = convert(document)
-    assert output.count("<url>") == 2 and output.count(f"<loc>{PAGE}</loc>") == 1 and report.written == 3
+    assert output.count("<url>") == 2
+    assert output.count(f"<loc>{PAGE}</loc>") == 1
+    assert report.written == 3
     assert found(report, "value-normalized", "page_url").count == 2
     assert f"<link>{PAGE}#a</link>" in convert(document, "mrss")[0]
 
 
 def test_routes_are_pages_of_their_own():
     output, report = convert(with_links(f"{PAGE}#!/a", f"{PAGE}#/b"))
-    assert output.count("<url>") == 2 and found(report, "value-suspicious", "page_url").count == 2
+    assert output.count("<url>") == 2
+    assert found(report, "value-suspicious", "page_url").count == 2
 
 
 POOR = [
@@ -150,7 +161,8 @@ def test_a_poor_thumbnail_is_used_only_if_there_is_no_other(poor):
     assert read_one(node(thumbnailUrl=poor))[0].thumbnail_url == poor_url
     assert read_one(node(thumbnailUrl=poor, embedUrl=EMBED))[0].thumbnail_url == OWN_PICTURE
     video, _ = read_one(node(thumbnailUrl=[poor, THUMBNAIL, f"{THUMBNAIL}?2"], embedUrl=EMBED))
-    assert (video.thumbnail_url, video.thumbnail_width) == (THUMBNAIL, None)
+    assert video.thumbnail_url == THUMBNAIL
+    assert video.thumbnail_width is None
     assert [each.thumbnail_url for each in video.extra_thumbnails] == [poor_url, f"{THUMBNAIL}?2"]
 
 
@@ -158,9 +170,11 @@ def test_a_poor_thumbnail_is_used_only_if_there_is_no_other(poor):
 def test_a_real_picture_is_not_taken_for_a_poor_one(name):
     first = f"https://cdn.example.com/{name}"
     video, report = read_one(node(thumbnailUrl=[first, THUMBNAIL]))
-    assert video.thumbnail_url == first and not codes(report)
+    assert video.thumbnail_url == first
+    assert not codes(report)
 
 
 def test_the_thumbnail_of_a_platform_fills_a_gap_before_a_default_does():
     video, report = read_one(node(thumbnailUrl=None, embedUrl=EMBED), default={"thumbnail_url": THUMBNAIL})
-    assert video.thumbnail_url == OWN_PICTURE and found(report, "field-inferred", "thumbnail_url")
+    assert video.thumbnail_url == OWN_PICTURE
+    assert found(report, "field-inferred", "thumbnail_url")

@@ -72,7 +72,9 @@ NO_MISTAKES = [
 def test_a_mistake_is_written_with_one_warning(field, value):
     _, report = convert([video(**{field: value})], "jsonl")
     finding = found(report, "value-suspicious", field)
-    assert (report.written, finding.count, finding.severity) == (1, 1, "warning")
+    assert report.written == 1
+    assert finding.count == 1
+    assert finding.severity == "warning"
 
 
 @pytest.mark.parametrize(("field", "value"), NO_MISTAKES)
@@ -110,7 +112,8 @@ def test_the_quick_test_passes_only_videos_that_the_long_way_leaves_alone(field)
             sort_locations(checked, notes, page_is_final=True)
             choose_thumbnail(checked, notes, may_infer=True)
             report_mistakes(checked, notes)
-            assert (checked, notes.found) == (usual, [])
+            assert checked == usual
+            assert notes.found == []
             passed += 1
     assert passed > 10
 

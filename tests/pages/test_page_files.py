@@ -31,7 +31,9 @@ def public(folder):
 def converted(source, **options):
     """The titles and the report, which are the same with workers as without."""
     (alone, first), (shared, second) = (convert(source, "jsonl", base_url=SITE, jobs=n, **options) for n in (1, 2))
-    assert (shared, second.counts(), second.summary()) == (alone, first.counts(), first.summary())
+    assert shared == alone
+    assert second.counts() == first.counts()
+    assert second.summary() == first.summary()
     return [video.title for video in read(shared, from_format="jsonl")[0]] if shared else [], second
 
 
@@ -47,7 +49,8 @@ def test_a_worker_says_that_an_encoding_was_assumed(public):
     text = clip_page("Cafe").replace('<meta charset="utf-8">', "").replace('"Cafe"', '"Café"')
     save(public / "z.html", text.encode("cp1252"))
     titles, report = converted(public)
-    assert titles[-1] == "Café" and found(report, "encoding-assumed").examples[0].input.endswith("z.html")
+    assert titles[-1] == "Café"
+    assert found(report, "encoding-assumed").examples[0].input.endswith("z.html")
 
 
 def test_a_worker_takes_the_encoding_that_is_named(public):
@@ -98,4 +101,5 @@ def test_a_page_is_not_replaced_by_its_own_conversion(public):
 
 def test_validate_checks_every_page(public):
     alone, shared = (vidcross.validate(public, base_url=SITE, jobs=jobs) for jobs in (1, 2))
-    assert shared.read == PAGES and shared.summary() == alone.summary()
+    assert shared.read == PAGES
+    assert shared.summary() == alone.summary()

@@ -111,7 +111,8 @@ def test_a_restriction_that_only_the_list_states_reaches_the_video(tmp_path):
     filed(tmp_path / "site", {"all": page(item_list(clip("x", url="/x/", regionsAllowed="US"))), "x": page(clip("x"))})
     vidcross.convert(tmp_path / "site", tmp_path / "out.xml", base_url=SITE)
     (video,), _ = read(tmp_path / "out.xml")
-    assert (video.page_url, video.allowed_countries) == (f"{SITE}/x/", ("US",))
+    assert video.page_url == f"{SITE}/x/"
+    assert video.allowed_countries == ("US",)
 
 
 def test_a_player_of_the_template_is_no_video_and_leaves_the_heading_to_the_pages_own(tmp_path):
@@ -119,7 +120,8 @@ def test_a_player_of_the_template_is_no_video_and_leaves_the_heading_to_the_page
     pages["own"] = page(body=f'<h1>Own</h1><video controls src="/own.mp4"></video>{TRAILER}')
     pages["trailer"] = page(body=f"<h1>Trailer</h1>{TRAILER.replace('box', 'film')}")
     videos, report = filed(tmp_path, pages, embeds=True)
-    assert videos == [("Own", "/own/"), ("Trailer", "/trailer/")] and "media-unused" in codes(report)
+    assert videos == [("Own", "/own/"), ("Trailer", "/trailer/")]
+    assert "media-unused" in codes(report)
     assert found(filed(tmp_path, {})[1], "player-unmarked").count == 2
 
 

@@ -41,7 +41,8 @@ def faults(document):
 def test_an_unmarked_player_is_counted_and_taken_only_on_request():
     document = on_page(body=f"<h1>Pots</h1>{frame(title='Glazing')}")
     videos, report = read(document)
-    assert not videos and "--embeds" in found(report, "player-unmarked").message
+    assert not videos
+    assert "--embeds" in found(report, "player-unmarked").message
     video, report = read_one(document, embeds=True)
     assert video == vidcross.Video(page_url=PAGE, title="Glazing", player_url=EMBED, thumbnail_url=STILL)
     assert codes(report) == {"embed-found", "field-inferred"}
@@ -73,7 +74,9 @@ def test_the_title_of_an_unmarked_video(body, expected):
 )
 def test_the_thumbnail_of_an_unmarked_video(body, image, expected):
     video, _ = read_one(on_page(head=metas(("og:image", image)), body=body), embeds=True)
-    assert (video.thumbnail_url, video.published, video.duration) == (expected, None, None)
+    assert video.thumbnail_url == expected
+    assert video.published is None
+    assert video.duration is None
 
 
 @pytest.mark.parametrize(
@@ -160,7 +163,8 @@ def test_a_stub_with_only_a_date_is_no_video():
 )
 def test_two_forms_of_one_file(one, other, count):
     videos, _ = read(on_page(*(node(contentUrl=f"https://cdn.example.com/{name}") for name in (one, other))))
-    assert len(videos) == count and videos[0].content_url.endswith((".m3u8", ".mp4"))
+    assert len(videos) == count
+    assert videos[0].content_url.endswith((".m3u8", ".mp4"))
 
 
 @pytest.mark.parametrize(
@@ -191,8 +195,10 @@ def test_the_parts_of_og_video_belong_to_the_one_before_them():
         ("og:image", IMAGE),
     )
     video, _ = read_one(on_page(head=f"<title>Pots</title>{head}"))
-    assert (video.content_url, video.player_url) == ("https://example.com/media/1", PLAYER)
-    assert (video.title, video.thumbnail_url) == ("Pots", THUMBNAIL)
+    assert video.content_url == "https://example.com/media/1"
+    assert video.player_url == PLAYER
+    assert video.title == "Pots"
+    assert video.thumbnail_url == THUMBNAIL
 
 
 def test_audio_in_og_video_is_no_video():
@@ -229,7 +235,9 @@ def test_the_page_and_the_markup_both_restrict():
         ("og:restrictions:country:allowed", "CA"), ("rating", "adult"), ("robots", "unavailable_after:2031-01-01")
     )
     video, _ = read_one(on_page(markup, head=head))
-    assert (video.allowed_countries, video.family_friendly, video.expires) == (("CA",), False, date(2031, 1, 1))
+    assert video.allowed_countries == ("CA",)
+    assert video.family_friendly is False
+    assert video.expires == date(2031, 1, 1)
 
 
 @pytest.mark.parametrize(
@@ -246,12 +254,14 @@ def test_the_page_and_the_markup_both_restrict():
 )
 def test_robots_headers(header, noindex, expires):
     (video,) = [record.item for record in records_of(on_page(node()), robots=header) if record.item]
-    assert (video.noindex, video.expires) == (noindex, expires)
+    assert video.noindex == noindex
+    assert video.expires == expires
 
 
 def test_an_end_date_that_cannot_be_read_rejects_the_video():
     report = convert(on_page(node(), head=metas(("robots", "unavailable_after: after the show"))))[1]
-    assert (report.written, report.rejected) == (0, 1)
+    assert report.written == 0
+    assert report.rejected == 1
 
 
 def test_a_damaged_script_is_kept_whole_and_nothing_stands_in_for_a_restricted_one():
@@ -274,7 +284,8 @@ def test_a_damaged_script_is_kept_whole_and_nothing_stands_in_for_a_restricted_o
 )
 def test_bytes_that_do_not_fit_reject_only_a_video_that_holds_them(document, written):
     output, report = convert(document.encode().replace(b"~", b"\xe9"), embeds=True)
-    assert (report.written, report.rejected) == (written, 1 - written)
+    assert report.written == written
+    assert report.rejected == 1 - written
     assert "\ufdd0" not in output + "".join(str(each.examples[0].value) for each in report.findings)
     if not written:
         finding = found(report, "record-unreadable")
@@ -291,8 +302,11 @@ def test_microdata_as_google_reads_it():
         f'<template><p {SCOPE}><b itemprop="name">{{x}}</template>'
     )
     video, _ = read_one(on_page(body=body))
-    assert (video.title, video.description, video.uploader) == ("Pots", "One\nTwo", "Ann")
-    assert (video.duration, video.published) == (90, date(2024, 3, 31))
+    assert video.title == "Pots"
+    assert video.description == "One\nTwo"
+    assert video.uploader == "Ann"
+    assert video.duration == 90
+    assert video.published == date(2024, 3, 31)
 
 
 @pytest.mark.parametrize("more", ["", '<i about="#other" property="name">Other</i>'], ids=["Lite", "full"])
@@ -321,4 +335,5 @@ def test_rdfa_gives_the_same_by_either_reader(more):
 )
 def test_markup_without_end_costs_no_other(body):
     videos, report = read(on_page(node(), body=body))
-    assert [each.title for each in videos] == ["Title"] and report.rejected == 1
+    assert [each.title for each in videos] == ["Title"]
+    assert report.rejected == 1

@@ -36,7 +36,9 @@ CANONICAL = f'<link rel="canonical" href="{PAGE}">'
 )
 def test_a_video_is_found_wherever_it_is(document, wrap):
     video, _ = read_one(wrap(document))
-    assert (video.title, video.content_url, video.thumbnail_url) == ("Title", FILE, THUMBNAIL)
+    assert video.title == "Title"
+    assert video.content_url == FILE
+    assert video.thumbnail_url == THUMBNAIL
 
 
 def test_references_across_scripts_and_in_cycles():
@@ -68,7 +70,10 @@ RDFA = (
 @pytest.mark.parametrize("scripts", [(), (node(),)], ids=["alone", "beside JSON-LD"])
 def test_markup_in_attributes(markup, scripts):
     video, _ = read_one(page(*scripts, body=markup))
-    assert (video.title, video.content_url, video.thumbnail_url, video.duration) == ("Title", FILE, THUMBNAIL, 120)
+    assert video.title == "Title"
+    assert video.content_url == FILE
+    assert video.thumbnail_url == THUMBNAIL
+    assert video.duration == 120
 
 
 def test_rdfa_that_is_spread_over_the_page():
@@ -80,14 +85,17 @@ def test_rdfa_that_is_spread_over_the_page():
         '<p resource="#ann" typeof="s:Person"><b property="s:name">Ann</b></p></main>'
     )
     video, _ = read_one(page(body=body), base_url=PAGE)
-    assert (video.title, video.description, video.uploader) == ("Title", "Said elsewhere", "Ann")
+    assert video.title == "Title"
+    assert video.description == "Said elsewhere"
+    assert video.uploader == "Ann"
 
 
 def test_what_is_no_video():
     state = f"<script>window.state = {TEXT}</script><!-- {TEXT} -->"
     stub = '<div itemscope itemtype="https://schema.org/VideoObject"><meta itemprop="name" content=""></div>'
     videos, report = read(page(SCHEMA | {"@type": "VideoObject", "name": ""}, body=state + stub))
-    assert videos == [] and "rendered HTML" in found(report, "page-without-video").message
+    assert videos == []
+    assert "rendered HTML" in found(report, "page-without-video").message
 
 
 @pytest.mark.parametrize(
@@ -105,12 +113,14 @@ def test_what_is_no_video():
 )
 def test_scripts_are_mended(script):
     video, report = read_one(page(script))
-    assert video.content_url == FILE and found(report, "syntax-repaired").kind == "repaired"
+    assert video.content_url == FILE
+    assert found(report, "syntax-repaired").kind == "repaired"
 
 
 def test_a_broken_script_costs_no_other():
     videos, report = read(page('{"@type": "Article", "name": "a "quote" here"}', TEXT[:-30], node(name="Whole")))
-    assert [each.title for each in videos] == ["Whole"] and report.rejected == 1
+    assert [each.title for each in videos] == ["Whole"]
+    assert report.rejected == 1
     assert [found(report, code).examples[0].line for code in ("script-unreadable", "record-unreadable")] == [3, 4]
 
 
@@ -149,14 +159,16 @@ def test_relative_urls_resolve_as_in_a_browser():
     video, _ = read_one(
         page(node(contentUrl="v.mp4", thumbnailUrl="//img.example/t.jpg"), head=CANONICAL + '<base href="/m/">')
     )
-    assert (video.content_url, video.thumbnail_url) == ("https://example.com/m/v.mp4", "https://img.example/t.jpg")
+    assert video.content_url == "https://example.com/m/v.mp4"
+    assert video.thumbnail_url == "https://img.example/t.jpg"
 
 
 @pytest.mark.parametrize(("rules", "written"), [("NOINDEX, follow", 0), ("none", 0), ("max-image-preview:none", 1)])
 def test_noindex(rules, written):
     document = page(node(), head=f'{CANONICAL}<meta name="robots" content="{rules}">')
     _, report = convert(document)
-    assert report.written == written and ("page-noindex" in codes(report)) == (not written)
+    assert report.written == written
+    assert ("page-noindex" in codes(report)) == (not written)
     assert convert(document, "jsonl")[1].written == 1
 
 
@@ -165,7 +177,8 @@ OPEN_GRAPH = f'<meta property="og:title" content="Shared"><meta property="og:ima
 
 def test_open_graph_fills_gaps_only_for_a_single_video():
     video, report = read_one(page(node(thumbnailUrl=None), head=OPEN_GRAPH))
-    assert (video.title, video.thumbnail_url) == ("Title", THUMBNAIL)
+    assert video.title == "Title"
+    assert video.thumbnail_url == THUMBNAIL
     assert found(report, "field-inferred", "thumbnail_url")
     two = page(node(thumbnailUrl=None), node(name="Two", thumbnailUrl=None, contentUrl=FILE + "?2"), head=OPEN_GRAPH)
     assert [each.thumbnail_url for each in read(two)[0]] == [None, None]
@@ -173,7 +186,9 @@ def test_open_graph_fills_gaps_only_for_a_single_video():
 
 def test_a_page_with_only_open_graph():
     video, report = read_one(page(head=f'{OPEN_GRAPH}<meta property="og:video" content="{PLAYER}">'))
-    assert (video.title, video.player_url) == ("Shared", PLAYER) and "open-graph-only" in codes(report)
+    assert video.title == "Shared"
+    assert video.player_url == PLAYER
+    assert "open-graph-only" in codes(report)
 
 
 @pytest.mark.parametrize("script", [True, False], ids=["JSON-LD", "microdata"])
@@ -192,17 +207,21 @@ def test_a_graph_is_read_whole_whatever_its_strings_hold(count, indent):
 
 def test_a_damaged_line_costs_no_other():
     videos, report = read(f"{TEXT}\n{TEXT[:50]}\n\n{TEXT}\n", from_format="jsonl")
-    assert (len(videos), report.rejected, found(report, "record-unreadable").examples[0].line) == (2, 1, 2)
+    assert len(videos) == 2
+    assert report.rejected == 1
+    assert found(report, "record-unreadable").examples[0].line == 2
 
 
 def test_json_that_was_pasted_from_a_web_page():
     video, report = read_one('{\n\u00a0\u00a0"@type":\u00a0"VideoObject",\u200b "name": "Five\u00a0km"}')
-    assert video.title == "Five\u00a0km" and "no-break" in found(report, "syntax-repaired").message
+    assert video.title == "Five\u00a0km"
+    assert "no-break" in found(report, "syntax-repaired").message
 
 
 def test_the_letter_case_of_a_type_makes_no_difference():
     video, _ = read_one(node(hasPart={"@type": "clip", "name": "Start", "startOffset": 5}))
-    assert (video.chapters[0].title, video.chapters[0].start) == ("Start", 5)
+    assert video.chapters[0].title == "Start"
+    assert video.chapters[0].start == 5
 
 
 @pytest.mark.parametrize("name", ["og:video", "OG:Video", "og&#x3A;video"])
@@ -223,12 +242,15 @@ def test_microdata_that_refers_to_properties_elsewhere_on_the_page():
     scope = '<div itemscope itemtype="https://schema.org/VideoObject" itemref="t">{}</div>'
     body = '<h1 id="t" itemprop="name">Far away</h1>' + scope.format(f'<meta itemprop="contentUrl" content="{FILE}">')
     video, _ = read_one(page(body=body))
-    assert (video.title, video.content_url) == ("Far away", FILE)
+    assert video.title == "Far away"
+    assert video.content_url == FILE
 
 
 def test_an_encoding_that_is_the_main_file_says_more_about_it():
     video, _ = read_one(node(encoding={"@type": "MediaObject", "contentUrl": FILE, "width": 640}))
-    assert (video.content_url, video.width, video.renditions) == (FILE, 640, ())
+    assert video.content_url == FILE
+    assert video.width == 640
+    assert video.renditions == ()
 
 
 def test_a_page_with_no_address_asks_for_the_base_url():

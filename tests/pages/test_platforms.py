@@ -49,7 +49,8 @@ TABLE = ROOT / "mappings/platforms/platforms.toml"
 )
 def test_the_player_that_follows(url, player):
     match = identify(url)
-    assert match.kind in (Kind.PAGE, Kind.FLASH, Kind.SCRIPT) and match.player_url == player
+    assert match.kind in (Kind.PAGE, Kind.FLASH, Kind.SCRIPT)
+    assert match.player_url == player
 
 
 @pytest.mark.parametrize(
@@ -93,8 +94,10 @@ def test_the_player_that_follows(url, player):
 )
 def test_a_player_stays_as_given_and_shares_its_key(other, player):
     match = identify(player)
-    assert (match.kind, match.player_url) == (Kind.PLAYER, player)
-    assert match.key and match.key == identify(other).key
+    assert match.kind == Kind.PLAYER
+    assert match.player_url == player
+    assert match.key
+    assert match.key == identify(other).key
 
 
 def test_page_and_thumbnail_follow_from_the_id():

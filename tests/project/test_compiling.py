@@ -63,5 +63,7 @@ if is_compiled(MODULES[0]):
         run = partial(subprocess.run, command, capture_output=True, text=True, check=True)
         compiled = run().stdout.splitlines()
         source = run(env=os.environ | {"PYTHONPATH": str(tmp_path)}).stdout.splitlines()
-        assert (compiled[0], source[0]) == ("compiled", "source") and len(source) > 100
+        assert compiled[0] == "compiled"
+        assert source[0] == "source"
+        assert len(source) > 100
         assert compiled[1:] == source[1:]

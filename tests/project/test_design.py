@@ -100,7 +100,8 @@ def test_a_partners_variant_is_one_file(tmp_path):
     (written,) = etree.fromstring(output.encode()).iter("item")
     assert written.findtext("pubDate") == "2024-03-31T08:00:00+00:00"
     assert written.find("{https://acme.example/ns}stats").get("plays") == "7"
-    assert report.rejected == 1 and found(report, "video-incomplete").field == "published"
+    assert report.rejected == 1
+    assert found(report, "video-incomplete").field == "published"
     assert codes(vidcross.validate(output.encode(), profile=profile)) == set()
     assert "invalid-date" in codes(vidcross.validate(output.encode()))
     ordinary = convert([videos[0], video(3, published="2024-03-31T08:00:00Z")], "mrss")[0].replace("guid", "gone")

@@ -15,4 +15,5 @@ def test_the_api_reference_leaves_out_what_is_internal():
     page = api_page()
     assert "`worst_inputs()`" in page
     for name in INTERNAL:
-        assert attrgetter(name)(vidcross) and f"`{name.partition('.')[2]}()`" not in page
+        assert attrgetter(name)(vidcross)
+        assert f"`{name.partition('.')[2]}()`" not in page

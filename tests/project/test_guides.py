@@ -45,7 +45,8 @@ def test_commands_print_what_is_shown(page, clone):
             f"{command} 2>&1", shell=True, cwd=place, env=environment, stdout=subprocess.PIPE, text=True, timeout=60
         )
         pattern = ".*".join(map(re.escape, shown.replace("...\n", "...").split("...")))
-        assert result.returncode < 2 and re.fullmatch(pattern, result.stdout, re.DOTALL), (command, result.stdout)
+        assert result.returncode < 2, (command, result.stdout)
+        assert re.fullmatch(pattern, result.stdout, re.DOTALL), (command, result.stdout)
 
 
 @pages_with("python")
@@ -57,7 +58,9 @@ def test_python_examples_run(page, clone):
         vidcross.convert("samples/migration/feeds", "alone.xml", join="samples/migration/pages.csv")
         assert (clone / "dask-sitemap.xml").read_bytes() == (clone / "alone.xml").read_bytes()
         (row,) = vidcross.read("video-sitemap.xml")
-        assert (row.page_url, row.title, row.duration) == ("https://www.example.com/v/7", "Rye bread", 240)
+        assert row.page_url == "https://www.example.com/v/7"
+        assert row.title == "Rye bread"
+        assert row.duration == 240
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
