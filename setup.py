@@ -9,23 +9,11 @@ from pathlib import Path
 from sysconfig import get_config_var
 from tempfile import TemporaryDirectory
 
-from setuptools import Distribution, setup
+from setuptools import Distribution, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
-# docs/architecture.md says what these must do without.
-COMPILED = """
-    catalog/catalog catalog/clusters catalog/identity catalog/judge catalog/keys catalog/merge catalog/review
-    catalog/settle catalog/statements catalog/store codecs/choices codecs/codec codecs/dates codecs/text codecs/urls
-    commands/cataloging commands/convert/render commands/diff/view engine/reading engine/stages
-    findings/notes findings/recurring findings/tally formats/mrss/assemble formats/mrss/extensions
-    formats/mrss/grouping formats/mrss/guids formats/mrss/hooks formats/mrss/labels formats/mrss/reader
-    formats/mrss/writer formats/schemaorg/graph formats/schemaorg/hooks formats/schemaorg/walk
-    formats/schemaorg/writer formats/sitemap/hooks formats/sitemap/reader formats/sitemap/writer
-    formats/spreadsheet/cells formats/spreadsheet/writer formats/writer formats/xml/names formats/xml/restriction
-    formats/xml/syntax formats/xml/walk model/restrictions model/shape normalize/clean normalize/file_types
-    normalize/locations normalize/mistakes normalize/platforms normalize/thumbnails normalize/url_kinds
-    normalize/video tables/draft tables/emit tables/thumbnails tables/tree
-""".split()
+# A module with a comment that begins so is compiled.
+MARK = "\n# Compiled with mypyc"
 # "no" skips the compiler, and "yes" makes its failure that of the installation.
 WANTED = os.environ.get("VIDCROSS_COMPILE", "auto")
 
@@ -45,7 +33,8 @@ class CompileWithMypyc(build_ext):
         with TemporaryDirectory() as folder:
             shutil.copytree(built / "vidcross", Path(folder, "vidcross"))
             options = ["--ignore-missing-imports", "--follow-imports=silent"]
-            paths = [f"vidcross/{name}.py" for name in COMPILED]
+            sources = sorted(built.glob("vidcross/**/*.py"))
+            paths = [path.relative_to(built) for path in sources if MARK in path.read_text(encoding="utf-8")]
             # Higher levels take longer to build, and made no difference that could be measured.
             environment = {"MYPYC_OPT_LEVEL": "1", "MYPYC_DEBUG_LEVEL": "0", **os.environ}
             command = [sys.executable, "-m", "mypyc", *options, *paths]
@@ -62,4 +51,8 @@ class MayBeCompiled(Distribution):
         return True
 
 
-setup(distclass=MayBeCompiled, cmdclass={"build_ext": CompileWithMypyc})
+setup(
+    packages=["vidcross", "vidcross.mappings", *(f"vidcross.{name}" for name in find_packages("converter"))],
+    distclass=MayBeCompiled,
+    cmdclass={"build_ext": CompileWithMypyc},
+)

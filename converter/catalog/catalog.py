@@ -1,5 +1,7 @@
 """The catalog: a row for each statement of a run. Its counts and each output's entries are queries."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial

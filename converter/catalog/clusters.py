@@ -3,6 +3,8 @@
 Two statements that a rule of identity.py could unite are always in one cluster. Most statements are in none.
 """
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import pickle
 from array import array
 from collections import defaultdict

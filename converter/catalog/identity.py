@@ -3,6 +3,8 @@
 Merging, joins, `diff` and `inject` all decide by `identify`. docs/merging.md states its rules for users.
 """
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from itertools import chain

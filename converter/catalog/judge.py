@@ -1,5 +1,7 @@
 """Decides what becomes of an entry in one output."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from mypy_extensions import mypyc_attr
 
 from ..codecs.dates import is_ahead

@@ -1,5 +1,7 @@
 """Takes from a video the keys that tell it from others. identity.py decides by these alone."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Callable
 
 from ..codecs.urls import without_anchor

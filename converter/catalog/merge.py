@@ -1,5 +1,7 @@
 """Merges what several statements say of one entry, and carries limits to the other entries of its video."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, timedelta
 from itertools import groupby

@@ -1,5 +1,7 @@
 """Shows a video to each output of the run, and keeps what they say of it until the catalog is merged."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Hashable
 from typing import Final, Protocol
 

@@ -1,5 +1,7 @@
 """Merges the statements of each entry in the catalog, and has the outputs judge the merged entry anew."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Iterable
 from contextlib import closing
 from datetime import date, datetime

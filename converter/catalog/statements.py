@@ -1,5 +1,7 @@
 """Turns the records of a batch into rows of the catalog. Workers do this."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Callable
 from typing import Final
 

@@ -4,6 +4,8 @@ A batch has several columns, and each can be read without the others. A column i
 ends, and then the rows as one MessagePack list. A row that changes is written at the end of the file.
 """
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from array import array
 from bisect import bisect
 from collections.abc import Iterator, Sequence

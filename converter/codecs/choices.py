@@ -1,5 +1,7 @@
 """Values from a closed list, and yes or no."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Mapping
 
 from ..findings.codes import Code

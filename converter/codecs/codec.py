@@ -1,5 +1,7 @@
 """What a codec is: how one kind of value is read from text and written back."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar

@@ -1,5 +1,7 @@
 """Dates in each format's standard spelling. A date keeps its precision and its offset, or the lack of one."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from typing import Final

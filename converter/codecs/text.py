@@ -1,5 +1,7 @@
 """Text: plain, with markup to remove, cut to a limit, or as a list."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 
 from ..findings.codes import Code

@@ -1,5 +1,7 @@
 """URLs: made absolute, and encoded exactly once."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit

@@ -1,5 +1,7 @@
 """Reads a source into a catalog, for `convert`, `diff` and `inject` alike."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain

@@ -1,5 +1,7 @@
 """The first stage: from a batch to its records."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice

@@ -1,5 +1,7 @@
 """Takes a batch through reading, completing, normalizing and the transforms. Each stage is a loop over records."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 

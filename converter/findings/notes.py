@@ -1,5 +1,7 @@
 """The findings of one record."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Iterator
 from typing import Final, Protocol
 

@@ -1,5 +1,7 @@
 """Lets the findings that video after video has be counted, without building each of them."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from mypy_extensions import mypyc_attr
 
 from .counts import EXAMPLES_KEPT, Key

@@ -1,5 +1,7 @@
 """Adds the notes of records to a report."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Callable, Iterable
 from sys import maxsize
 from typing import Final

@@ -1,5 +1,7 @@
 """What every writer does: `check` says why a video cannot be written, `fit` adapts it, and `render` spells it."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from operator import attrgetter
 
 from msgspec.structs import replace

@@ -1,5 +1,7 @@
 """The fields that hold a video back."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from .video import Video
 
 # A loss here lets a video be shown where, when or to whom it should not be.

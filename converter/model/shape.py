@@ -1,5 +1,7 @@
 """The shape of a video: the names of its stated fields. Work that depends only on that is done once for each."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from typing import Final
 
 from msgspec.structs import astuple

@@ -3,6 +3,8 @@
 It may fail a good video, which then takes the long way. tests/test_mistakes.py checks that it passes no bad one.
 """
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from functools import lru_cache
 from typing import Final

@@ -1,5 +1,7 @@
 """What a URL's ending and a media type say about a file."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 # The file types that Google Search lists as supported.
 GOOGLE_ENDINGS = frozenset(
     "3gp 3g2 asf avi divx m2v m3u m3u8 m4v mkv mov mp4 mpeg mpg ogv qvt ram rm vob webm wmv xap".split()

@@ -1,5 +1,7 @@
 """Puts each URL of a video where it belongs: page, file or player, whatever the format called it."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from typing import NamedTuple
 
 from msgspec.structs import asdict

@@ -1,5 +1,7 @@
 """Warns of values that are valid, but that nobody means to publish. It changes none of them."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from collections.abc import Iterator
 from datetime import date

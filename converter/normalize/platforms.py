@@ -1,5 +1,7 @@
 """Tells what a URL is on a video platform, and which other URLs follow from it."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache

@@ -1,5 +1,7 @@
 """Chooses the thumbnail: the first that Google would take, and a poor one only if there is no other."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 
 from ..codecs.urls import extension_of, is_home_page, same_place

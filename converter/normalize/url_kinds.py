@@ -1,5 +1,7 @@
 """Tells whether a URL is a media file or something that a browser shows, and which of several files is best."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 
 from ..codecs.urls import WEB_SCHEMES, extension_of, same_place

@@ -1,5 +1,7 @@
 """Makes a freshly read video consistent, whichever format it came from."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from datetime import date
 
 from ..codecs.dates import is_ahead

@@ -1,5 +1,7 @@
 """A video while it is being read: what its source has said so far."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from datetime import date
 from typing import TYPE_CHECKING, Final, TypeVar, cast
 

@@ -1,5 +1,7 @@
 """Turns rows into functions that write a record, and that report what they cannot write."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache

@@ -1,5 +1,7 @@
 """Places the thumbnails that a reader has gathered."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from operator import attrgetter
 
 from ..findings.codes import Code

@@ -1,5 +1,7 @@
 """Rows as a tree of the format's nodes, which parsers look names up in and emitters walk."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar

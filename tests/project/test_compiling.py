@@ -12,12 +12,11 @@ from importlib.machinery import EXTENSION_SUFFIXES
 import pytest
 from support import ROOT, SAMPLES, SHARED
 
-(_LISTED,) = (
-    statement.value.func.value.value
-    for statement in ast.parse((ROOT / "setup.py").read_text()).body
-    if isinstance(statement, ast.Assign) and statement.targets[0].id == "COMPILED"
-)
-MODULES = _LISTED.split()
+MODULES = [
+    path.relative_to(ROOT / "converter").with_suffix("").as_posix()
+    for path in sorted(ROOT.glob("converter/**/*.py"))
+    if "\n# Compiled with mypyc" in path.read_text()
+]
 IS_WANTED = os.environ.get("VIDCROSS_COMPILE") == "yes"
 
 

@@ -2,7 +2,6 @@
 
 import inspect
 import io
-import tomllib
 from typing import get_args, get_type_hints
 
 import pytest
@@ -117,9 +116,3 @@ def test_every_public_name_has_a_docstring():
         for key, each in members_of(kind).items()
     }
     assert [name for name, thing in things.items() if not thing.__doc__] == []
-
-
-def test_the_wheel_has_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = {".".join(path.parent.relative_to(ROOT).parts[1:]) for path in (ROOT / "converter").rglob("__init__.py")}
-    assert {name.partition(".")[2] for name in listed} == folders | {"mappings"}

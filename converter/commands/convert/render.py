@@ -1,5 +1,7 @@
 """Turns videos into the entries of one output."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from mypy_extensions import mypyc_attr
 
 from ...catalog.judge import Judge

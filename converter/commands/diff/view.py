@@ -1,5 +1,7 @@
 """The first part of `diff` that workers do: each video as the other side should have it, with a fingerprint."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from hashlib import blake2b
 

@@ -1,5 +1,7 @@
 """Builds one video from what its content, group, item and channel each say. The nearest level wins."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from functools import partial
 from typing import cast
 

@@ -1,5 +1,7 @@
 """Keeps the elements of other namespaces that a channel or an item has, and moves the URLs in them."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from collections.abc import Callable
 from copy import copy

@@ -1,5 +1,7 @@
 """Decides how many videos an item holds, and which of its files belong to which."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.notes import Notes

@@ -1,5 +1,7 @@
 """Guids that stay the same from run to run, and that no two items of a feed share."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from collections.abc import Callable
 from hashlib import blake2b

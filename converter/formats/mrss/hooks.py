@@ -1,5 +1,7 @@
 """The functions that mappings/mrss.toml names."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from datetime import datetime
 

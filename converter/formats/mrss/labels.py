@@ -1,5 +1,7 @@
 """Tells the label of one file, such as "1280x720 - English", from the title of a video."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from functools import lru_cache
 

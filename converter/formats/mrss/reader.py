@@ -1,5 +1,7 @@
 """Reads a feed: its channel once a document, then each item."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple, cast

@@ -1,5 +1,7 @@
 """Writes RSS 2.0 with Media RSS, in the form that Google documents."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from copy import copy
 from typing import TYPE_CHECKING
 

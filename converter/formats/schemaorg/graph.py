@@ -1,5 +1,7 @@
 """Finds the VideoObjects in decoded JSON-LD, wherever they are, and resolves @id references."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,5 +1,7 @@
 """The functions that mappings/schemaorg.toml names."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from typing import NamedTuple
 
 from ...codecs import CODECS

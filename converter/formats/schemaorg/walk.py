@@ -1,5 +1,7 @@
 """Reads a JSON-LD node by its table: every key is looked up, and whatever the table lacks is reported."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from ...codecs.urls import without_anchor
 from ...findings.codes import Code
 from ...findings.notes import Notes

@@ -1,5 +1,7 @@
 """Writes VideoObjects: as one @graph, as JSON Lines, or as script blocks."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import json
 import re
 from collections.abc import Callable, Iterator

@@ -1,5 +1,7 @@
 """The functions that mappings/sitemap.toml names."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from ...findings.notes import Notes
 from ...model.video import Video
 from ...tables.draft import Draft

@@ -1,5 +1,7 @@
 """Reads a sitemap's pages and videos, or the entries of an index."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple

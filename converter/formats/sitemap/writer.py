@@ -1,5 +1,7 @@
 """Writes a video as a sitemap holds it. sink.py groups the pieces by page."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Collection
 
 from ...codecs.urls import same_site, without_anchor

@@ -1,5 +1,7 @@
 """Keeps a cell text, so that no spreadsheet runs it as a formula."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import csv
 import re
 

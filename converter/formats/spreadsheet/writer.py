@@ -1,5 +1,7 @@
 """Writes a row for each video."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from msgspec.structs import replace
 
 from ...findings.note import Note

@@ -1,5 +1,7 @@
 """XML names: from a table's prefixes to what lxml reports, and back from the spellings met in the wild."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache

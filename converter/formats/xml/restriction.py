@@ -1,5 +1,7 @@
 """Reads a restriction element, which sitemaps and feeds spell alike."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from ...codecs.codec import FieldRef
 from ...codecs.regions import LIST_READERS
 from ...findings.codes import Code

@@ -1,5 +1,7 @@
 """Spells XML. Values have been through their codecs, so escaping is all that they still need."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Callable, Mapping
 
 from ...tables.tree import Node

@@ -1,5 +1,7 @@
 """Reads an element by its table: every node is looked up, and whatever the table lacks is reported."""
 
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
 from collections.abc import Iterable, Mapping
 
 from lxml import etree
