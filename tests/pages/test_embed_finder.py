@@ -13,7 +13,8 @@ from vidcross.formats.pages.embed_hints import player_selector
 from vidcross.formats.pages.embed_roles import Role
 from vidcross.formats.pages.page import WebPage
 from vidcross.formats.pages.seen import is_template
-from vidcross.formats.pages.summary import Summary, looks_like_logo
+from vidcross.formats.pages.summary import looks_like_logo
+from vidcross.formats.pending import PageSummary
 from vidcross.normalize.platforms import Platforms
 
 PLATFORMS = Platforms()
@@ -198,7 +199,7 @@ def test_what_the_page_says_of_itself():
         '<title>Pots | Kiln</title><meta name="description" content="On pots"><meta property="og:image" '
         'content="/img/logo-2.png"><h1><a href="/">Kiln</a></h1><h1>Pots</h1>'
     )
-    assert page.summary == Summary("Pots", "On pots", None)
+    assert page.summary == PageSummary("Pots", "On pots", None)
     assert not looks_like_logo("https://logo.example/sites/default/files/silicon.jpg")
 
 

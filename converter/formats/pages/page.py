@@ -11,6 +11,7 @@ from ...findings.note import Context
 from ...model.video import Video
 from ...normalize.platforms import platforms_of
 from ..base import Origin, Record
+from ..pending import PageSummary
 from .address import locate
 from .elements import Metas
 from .embed_forms import Player
@@ -19,7 +20,7 @@ from .embed_roles import Role
 from .embeds import find_players
 from .opengraph import SharedVideo, shared_video
 from .restrictions import PageRestrictions
-from .summary import Summary, main_heading, summary_of
+from .summary import main_heading, summary_of
 from .undecodable import lines_with_marks, reject_if_undecodable
 
 
@@ -101,5 +102,5 @@ class WebPage:
         return found
 
     @cached_property
-    def summary(self) -> Summary:
+    def summary(self) -> PageSummary:
         return summary_of(self.document, self.metas, main_heading(self.document, self.metas))

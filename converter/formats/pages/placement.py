@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from msgspec import Struct
-
 from ...codecs.urls import same_site
 from ...findings.codes import Code
 from ...findings.note import Note
@@ -13,30 +11,14 @@ from ...model.fields import stated
 from ...model.restrictions import is_restriction
 from ...model.video import Video
 from ..base import Origin, Record
+from ..pending import Pending
 from .address import ELSEWHERE, NOT_CANONICAL, place_of
 from .seen import Holding, SeenPages
-from .summary import Summary
 from .undecodable import reject_if_undecodable
 from .unmarked import take_summary
 
 _TEMPLATE = "its player is part of the site's template"
 _WHY_NOT = {Holding.GONE: "is gone", Holding.LACKS: "does not hold the video"}
-
-
-class Claim(Struct):
-    """What a record that is held back is waiting to know."""
-
-    # Any of them shows that another page holds the same video.
-    signs: list[str] = []
-    page_url: str | None = None
-    listed_page: str | None = None
-    # Of the players that it stands for.
-    signatures: list[str] = []
-    # For a video without markup: what its page says, and whether the page has no marked-up video either.
-    summary: Summary | None = None
-    lacks_markup: bool = False
-    # Where the page has bytes that could not be decoded.
-    undecodable_line: int | None = None
 
 
 def names_other_page(page_url: str | None, origin: Origin) -> bool:
@@ -48,7 +30,7 @@ def place_all(
 ) -> Iterator[tuple[Origin, Record]]:
     with SeenPages(evidence) as seen:
         for origin, pairs in groupby(held, key=itemgetter(0)):
-            claims = [(record, record.awaits) for _, record in pairs if isinstance(record.awaits, Claim)]
+            claims = [(record, record.awaits) for _, record in pairs if isinstance(record.awaits, Pending)]
             for record, claim in claims:
                 if claim.signatures and all(seen.is_template(each, claim.page_url) for each in claim.signatures):
                     _drop_template(record, claim)
@@ -63,7 +45,7 @@ def place_all(
                 yield origin, record
 
 
-def _drop_template(record: Record, claim: Claim) -> None:
+def _drop_template(record: Record, claim: Pending) -> None:
     video = record.item
     if isinstance(video, Video):
         note = Note(Code.MEDIA_UNUSED, None, _TEMPLATE, video.player_url or video.content_url)
@@ -72,10 +54,10 @@ def _drop_template(record: Record, claim: Claim) -> None:
     record.item, record.notes.found, claim.summary = None, [note], None
 
 
-def _place(record: Record, video: Video, claim: Claim, origin: Origin, seen: SeenPages) -> None:
+def _place(record: Record, video: Video, claim: Pending, origin: Origin, seen: SeenPages) -> None:
     notes = record.notes
     if claim.listed_page:
-        holding = seen.holding(claim.listed_page, claim.signs, by_canonical=True)
+        holding = seen.holding(claim.listed_page, claim.keys, by_canonical=True)
         if holding not in _WHY_NOT:
             video.page_url = claim.listed_page
             notes.add(Code.FIELD_INFERRED, "page_url", "taken from the list that the video is in", video.page_url)
@@ -84,7 +66,7 @@ def _place(record: Record, video: Video, claim: Claim, origin: Origin, seen: See
         why = f"taken from the list's page, as the page that the list names {_WHY_NOT[holding]}"
         notes.add(Code.FIELD_INFERRED, "page_url", why, claim.listed_page)
     if claim.page_url and origin.url and names_other_page(claim.page_url, origin):
-        holding = seen.holding(claim.page_url, claim.signs, by_canonical=False)
+        holding = seen.holding(claim.page_url, claim.keys, by_canonical=False)
         is_elsewhere = not same_site(claim.page_url, origin.url) and seen.is_one_site()
         if why_not := ELSEWHERE if is_elsewhere else _WHY_NOT.get(holding):
             notes.add(Code.FIELD_INFERRED, "page_url", NOT_CANONICAL.format(why_not), claim.page_url)

@@ -16,6 +16,7 @@ from ...model.video import Video
 from ...normalize.platforms import platforms_of
 from ...tables.rows import Table
 from ..base import Batch, Damaged, Origin, Record
+from ..pending import Pending, SeenPage
 from ..schemaorg.lines import positions
 from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery
 from .address import glimpse_canonical, place_of
@@ -23,10 +24,9 @@ from .completion import media_field_of
 from .embed_hints import player_selector
 from .markup import Markup
 from .page import Marked, WebPage
-from .placement import Claim, place_all
+from .placement import place_all
 from .repeats import Distinct, absorb
 from .sameness import urls_of
-from .seen import Seen
 from .videos import PageVideos
 from .words import Words
 
@@ -68,7 +68,7 @@ class PageReader(NodeReader):
         selector = None if _MARKUP.find(data) else player_selector(data, platforms_of(context))
         if selector == "":
             note = Note(Code.PAGE_WITHOUT_VIDEO, None, _why_no_markup(data), origin.url)
-            yield Record(None, Notes(context, [note]), source=Seen(glimpse_canonical(data, origin)))
+            yield Record(None, Notes(context, [note]), source=SeenPage(glimpse_canonical(data, origin)))
             return
         page = WebPage(data, origin, context, selector)
         for record in self._records(page):
@@ -125,7 +125,7 @@ class PageReader(NodeReader):
         completed = []
         for record in records:
             source, made = record.source, [record]
-            if isinstance(source, Seen):
+            if isinstance(source, SeenPage):
                 made.append(Record(None, Notes(), awaits=source))
             elif isinstance(source, MarkupSource | PageEnd):
                 if isinstance(source, PageEnd):
@@ -134,7 +134,7 @@ class PageReader(NodeReader):
                     source.videos.complete(record, source.marked)
                 for each in made:
                     line = source.videos.page.reject_if_undecodable(each)
-                    if isinstance(each.awaits, Claim):
+                    if isinstance(each.awaits, Pending):
                         each.awaits.undecodable_line = line
             completed += made
         return completed

@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import Self
 
-from msgspec import Struct
-
 from ...codecs.urls import host_of, same_site
 from ...findings.reasons import Reason
 from ...model.video import Video
 from ...normalize.platforms import Platforms
 from ..base import Origin
+from ..pending import SeenPage
 from .address import place_of
 from .sameness import key_of, keys_of
 
@@ -27,17 +26,6 @@ _COUNTS = """
 CREATE TABLE counts AS SELECT host, signature, count(*) AS pages FROM players GROUP BY host, signature;
 CREATE INDEX by_signature ON counts (host, signature);
 """
-
-
-class Seen(Struct):
-    """One page that was read."""
-
-    # The URL that it gives itself, if it gives one.
-    url: str | None = None
-    # The signs of the videos that it gives whole, and of those that it only names or plays.
-    given: list[str] = []
-    named: list[str] = []
-    signatures: list[str] = []
 
 
 class Holding(Enum):
@@ -86,7 +74,7 @@ class SeenPages:
         for origin, fact in evidence:
             if fact is Reason.GONE and origin.url:
                 self._insert("pages", [(place_of(origin.url), False, True)])
-            elif isinstance(fact, Seen):
+            elif isinstance(fact, SeenPage):
                 self._add(origin, fact)
         self._database.executescript(_COUNTS)
 
@@ -101,7 +89,7 @@ class SeenPages:
             marks = ", ".join("?" * len(rows[0]))
             self._database.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", rows)
 
-    def _add(self, origin: Origin, seen: Seen) -> None:
+    def _add(self, origin: Origin, seen: SeenPage) -> None:
         self._pages += 1
         if seen.url and origin.url:
             is_home = same_site(seen.url, origin.url)
@@ -113,7 +101,7 @@ class SeenPages:
         for place in found_at | {own}:
             by_canonical = place not in found_at
             self._insert("pages", [(place, by_canonical, False)])
-            rows = [(sign, place == own) for sign in seen.given] + [(sign, False) for sign in seen.named]
+            rows = [(sign, place == own) for sign in seen.described] + [(sign, False) for sign in seen.named]
             self._insert("signs", [(place, sign, by_canonical, gives) for sign, gives in rows])
         self._insert("players", [(_site_of(url), signature, own) for signature in ("", *seen.signatures)])
 

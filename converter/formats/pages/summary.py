@@ -1,11 +1,11 @@
 """What a page says about itself, for a video that says too little."""
 
 import re
-from typing import NamedTuple
 
 from turbohtml import Document, Element
 
 from ...normalize.thumbnails import thumbnail_rank
+from ..pending import PageSummary
 from .elements import Metas, text_of
 
 _MOST_HEADINGS = 20
@@ -16,16 +16,8 @@ _LOGO = rf"(?i)^(?!.*/vi/).*(?:(?<![a-z])(?:{_LOGO_WORDS})(?![a-z])|logo\.|\.svg
 _SMALLEST_PICTURE = 200
 
 
-class Summary(NamedTuple):
-    # The main heading, else the Open Graph title, else <title>.
-    title: str | None
-    description: str | None
-    # None if it is a logo.
-    image_url: str | None
-
-
-def summary_of(document: Document, metas: Metas, heading: Element | None) -> Summary:
-    return Summary(
+def summary_of(document: Document, metas: Metas, heading: Element | None) -> PageSummary:
+    return PageSummary(
         text_of(heading) or metas.get("og:title") or text_of(_title_element(document)) or None,
         metas.get("og:description") or metas.get("description") or metas.get("twitter:description"),
         page_image(metas),

@@ -7,11 +7,11 @@ from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.video import Video
 from ..base import Record
+from ..pending import PageSummary
 from .embed_forms import Player
 from .gaps import Gaps
 from .page import WebPage
 from .sameness import kind_of, name_of, titles_agree, urls_of
-from .summary import Summary
 
 # Past this many pairs of videos and players, titles are not compared.
 _MOST_PAIRS = 400
@@ -72,7 +72,7 @@ def line_of(player: Player) -> int | None:
     return None if player.element is None else player.element.source_line
 
 
-def take_summary(video: Video, notes: Notes, summary: Summary, is_alone: bool) -> None:
+def take_summary(video: Video, notes: Notes, summary: PageSummary, is_alone: bool) -> None:
     """The last resort, once it is known how many of the page's players are its own."""
     gaps = Gaps(video, notes)
     if is_alone and (not video.title or titles_agree(video.title, summary.title)):

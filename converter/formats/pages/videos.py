@@ -9,12 +9,13 @@ from ...findings.notes import Notes
 from ...model.video import Video
 from ...normalize.thumbnails import platform_thumbnail
 from ..base import Record
+from ..pending import Pending, SeenPage
 from .completion import Completion
 from .embed_forms import Player
 from .page import Marked, WebPage
-from .placement import Claim, names_other_page
+from .placement import names_other_page
 from .sameness import key_of, urls_of
-from .seen import Seen, all_signs_of, signs_of
+from .seen import all_signs_of, signs_of
 from .unmarked import line_of, record_of, unmatched
 
 
@@ -24,13 +25,13 @@ class PageVideos:
         self.has_lost_markup = has_lost_markup
         self._has_lost_restriction = has_lost_restriction
         self._completion = Completion(page)
-        self._seen = Seen(page.url if page.states_url else None)
+        self._seen = SeenPage(page.url if page.states_url else None)
         # Copies, as a page's first records may have been through the transforms before its last is read.
         self._videos: list[Video] = []
 
     def complete(self, record: Record, marked: Marked) -> None:
         self._completion.complete(marked, record.notes)
-        self._add(record, marked.video, Claim(listed_page=marked.listed_page))
+        self._add(record, marked.video, Pending(listed_page=marked.listed_page))
 
     def finish(self, last: Record) -> Iterator[Record]:
         """What comes after the marked-up videos. `last` has the findings of a page without any."""
@@ -42,7 +43,7 @@ class PageVideos:
             video = self._completion.open_graph_video(page.shared_video, notes)
             page.restrictions.apply(video, notes)
             last.notes.found = []
-            yield self._add(Record(video, notes), video, Claim())
+            yield self._add(Record(video, notes), video, Pending())
         lacks_markup = not self._videos
         if takes_more and (page.context.embeds or (lacks_markup and not self.has_lost_markup)):
             players = unmatched(page, self._videos).players
@@ -50,7 +51,7 @@ class PageVideos:
             seen.named += [key_of(url, page.platforms) for player in page.own_players for url in player.urls]
             if players and not page.context.embeds:
                 last.notes.found = [unmarked_note(players[0])]
-                last.awaits = Claim(page_url=page.url, signatures=seen.signatures)
+                last.awaits = Pending(page_url=page.url, signatures=seen.signatures)
             elif players:
                 last.notes.found = []
                 yield from (self._embedded(player, lacks_markup) for player in players)
@@ -61,18 +62,18 @@ class PageVideos:
     def _embedded(self, player: Player, lacks_markup: bool) -> Record:
         record = record_of(player, self.page)
         assert isinstance(record.item, Video)
-        claim = Claim(signatures=[player.signature], summary=self.page.summary, lacks_markup=lacks_markup)
+        claim = Pending(signatures=[player.signature], summary=self.page.summary, lacks_markup=lacks_markup)
         return self._add(record, record.item, claim)
 
-    def _add(self, record: Record, video: Video, claim: Claim) -> Record:
+    def _add(self, record: Record, video: Video, claim: Pending) -> Record:
         page = self.page
         self._videos.append(copy(video))
         if video.thumbnail_url and video.thumbnail_url == platform_thumbnail(video, record.notes):
             record.defaults += ("thumbnail_url",)
         is_whole = urls_of(video) and not claim.listed_page and (claim.summary or (video.title and video.thumbnail_url))
-        (self._seen.given if is_whole else self._seen.named).extend(all_signs_of(video, page.platforms))
+        (self._seen.described if is_whole else self._seen.named).extend(all_signs_of(video, page.platforms))
         if claim.listed_page or claim.signatures or names_other_page(page.url, page.origin):
-            claim.page_url, claim.signs = page.url, signs_of(video, page.platforms)
+            claim.page_url, claim.keys = page.url, signs_of(video, page.platforms)
             record.awaits = claim
         return record
 
