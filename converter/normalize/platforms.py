@@ -130,7 +130,9 @@ class Platforms:
 
 def platforms_of(context: Context) -> Platforms:
     """The run's own table, or else the built-in one, which is loaded once."""
-    return context.platforms or _built_in()
+    if isinstance(context.platforms, Platforms):
+        return context.platforms
+    return _built_in()
 
 
 @cache
