@@ -177,7 +177,7 @@ def _read_value(binding: Binding, raw: str, notes: Notes, read: Read[object]) ->
     try:
         value = read(raw, ref, notes)
     except Unreadable as error:
-        for field in (ref.field, *binding.row.doubts):
+        for field in binding.invalid_fields:
             notes.add(Code.VALUE_INVALID, field, str(error), raw, ref.path, error.reason)
         return None
     if value is None:

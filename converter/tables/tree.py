@@ -56,6 +56,8 @@ class Binding:
         self.rank, self.many = row.rank, field.many
         self.codec = row.codec or field.codec
         self.ref = FieldRef(public_name(row.field), row.path)
+        # The fields that are reported as invalid if the text cannot be read.
+        self.invalid_fields = [self.ref.field, *row.doubts]
         if row.values:
             codec = choice({spelling: typed(field, value) for spelling, value in row.values.items()})
         else:

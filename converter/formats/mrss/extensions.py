@@ -8,6 +8,7 @@ from copy import copy
 from functools import lru_cache
 
 from lxml import etree
+from msgspec.structs import replace
 
 from ...findings.codes import Code
 from ...findings.notes import Notes
@@ -64,11 +65,11 @@ class Keeper:
         # A copy declares only the namespaces that it uses.
         xml = etree.tostring(copy(element), encoding="unicode", with_tail=False)
         draft.list_of(self.key).append(Extension(xml, reported=True))
-        if len(notes.found) > before:
-            has_tail = bool(element.tail and not element.tail.isspace())
-            for note in notes.found[before : len(notes.found) - has_tail]:
-                if note.code is Code.NODE_UNMAPPED:
-                    note.reason = Reason.IN_EXTENSION
+        # The last note may be about the text after the element, which is not kept.
+        end = len(notes.found) - 1 if element.tail and not element.tail.isspace() else len(notes.found)
+        for index in range(before, end):
+            if notes.found[index].code is Code.NODE_UNMAPPED:
+                notes.found[index] = replace(notes.found[index], reason=Reason.IN_EXTENSION)
 
     def _tell_kept(self, tag: str) -> bool:
         """What overrides a field on reading is not, as it would undo a later change to that field."""

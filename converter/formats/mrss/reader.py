@@ -117,12 +117,13 @@ class FeedReader(Reader):
     def complete(self, records: list[Record]) -> list[Record]:
         """A media:title or media:description that is only the item's own, cut to Google's limit, gives way to it."""
         for record in records:
-            for note in record.notes.found:
+            for index, note in enumerate(record.notes.found):
                 if note.code is Code.VALUE_SHADOWED and note.field in self._longest and isinstance(record.item, Video):
                     whole, limit = str(note.value), self._longest[note.field]
                     if 0 < limit < len(whole) and shorten(whole, limit) == getattr(record.item, note.field):
                         setattr(record.item, note.field, whole)
-                        note.code, note.detail = Code.VALUE_NORMALIZED, "the item's whole text was taken"
+                        why = "the item's whole text was taken"
+                        record.notes.found[index] = replace(note, code=Code.VALUE_NORMALIZED, detail=why)
         return records
 
     def next_page(self, batch: Batch) -> str | None:

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...codecs.codec import FieldRef, read_or_note
+from ...codecs import CODECS
+from ...codecs.codec import FieldRef, Unreadable, read_or_note
 from ...codecs.dates import is_ahead
 from ...codecs.urls import read_url, same_place
 from ...errors import ParseError
 from ...findings.codes import Code
-from ...findings.note import Context, Note
+from ...findings.note import Context
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.video import Credit, Video
@@ -42,6 +43,11 @@ class NodeReader(Reader):
         self.tree = build_tree(table.rows["video"], HOOKS)
         self.types = table.types
         add_aliases(self.tree)
+        # A datePublished that cannot be read is a faulty date of publication, and does not hold the video back.
+        binding = self.tree.children["datePublished"].binding
+        if binding and binding.key == "available_from":
+            binding.read = _read_date_published
+            binding.invalid_fields = ["published"]
 
     def video_of(self, found: Found, graph: Graph, notes: Notes) -> Video:
         draft = Draft()
@@ -67,9 +73,6 @@ class NodeReader(Reader):
 
 def _interpret(video: Video, notes: Notes) -> None:
     """What one property implies of another."""
-    for note in notes.found:
-        if note.path == "datePublished":
-            _interpret_date_published(video, note, notes.context)
     if video.uploader is None:
         for part in filter(None, (video.uploader_kind, video.uploader_url)):
             notes.add(Code.NODE_UNMAPPED, None, "An author without a name", part)
@@ -87,17 +90,18 @@ def _interpret(video: Video, notes: Notes) -> None:
         video.rating_min = 1
 
 
-def _interpret_date_published(video: Video, note: Note, context: Context) -> None:
-    """It is the start of a window only if it can be read. A year or a month is one only until it has begun."""
-    if note.reason is Reason.PARTIAL_DATE:
-        from ...codecs.month_names import period_of
+def _read_date_published(raw: str, ref: FieldRef, notes: Notes) -> object:
+    """Read the start of a window. A year or a month counts as one only until it has begun."""
+    own = Notes(notes.context)
+    start = CODECS["date"].read(raw, ref, own)
+    for note in own.found:
+        if note.reason is Reason.PARTIAL_DATE:
+            from ...codecs.month_names import period_of
 
-        if (period := period_of(str(note.value))) and not is_ahead(period[0], context):
-            video.available_from = None
-            note.code, note.detail = Code.VALUE_INVALID, "it does not name a day. Give the full date"
-            note.field, note.reason = "published", None
-    elif note.code is Code.VALUE_INVALID:
-        note.field = "published"
+            if (period := period_of(str(note.value))) and not is_ahead(period[0], notes.context):
+                raise Unreadable("it does not name a day. Give the full date")
+    notes.found += own.found
+    return start
 
 
 def drop_own_page_as_gallery(video: Video, notes: Notes) -> None:

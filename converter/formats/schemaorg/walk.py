@@ -128,7 +128,7 @@ class Walker:
         path = binding.ref.path or ""
         if chosen is None or str(entry[chosen]).startswith(("#", "_:")):
             if entry and binding.ref.field in RESTRICTIONS and binding.field.codec in ("boolean", "date"):
-                notes.add(Code.VALUE_INVALID, binding.ref.field, "expected a value, not an object", entry, path)
+                notes.add(Code.VALUE_INVALID, binding.invalid_fields[0], "expected a value, not an object", entry, path)
             else:
                 notes.unmapped(path, entry)
             return
