@@ -6,6 +6,7 @@ Python 3.11 also if one dies while a large task is being sent (CPython issue 947
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import traceback
@@ -88,6 +89,11 @@ def _serve(pipe: Connection, inherited: tuple[Callable[..., Any], Callable[[], N
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # To its parent a worker stays a daemon, which is ended at exit. In its own view it is none, so that a hook may
+    # start a process. That process must not hold the pipe open, or it would hide the worker's death.
+    multiprocessing.current_process().daemon = False
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=pipe.close)
     # The pipe breaks if the parent is killed.
     with suppress(EOFError, ConnectionError):
         work, prepare = inherited or pipe.recv()
@@ -96,8 +102,17 @@ def _serve(pipe: Connection, inherited: tuple[Callable[..., Any], Callable[[], N
             try:
                 pipe.send((work(*arguments), None))
             except BaseException as error:
-                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-                pipe.send((None, error))
+                pipe.send((None, _for_parent(error)))
+
+
+def _for_parent(error: BaseException) -> BaseException:
+    """Return a copy of the error with its traceback as a note, or a stand-in if it does not survive pickling."""
+    try:
+        copy: BaseException = pickle.loads(pickle.dumps(error))
+    except Exception:
+        copy = RuntimeError(f"{type(error).__name__}: {error}")
+    copy.add_note("In a worker process:\n" + "".join(traceback.format_exception(error)))
+    return copy
 
 
 def _exit_with_parent() -> None:
