@@ -267,6 +267,30 @@ class TestCrawl:
         assert not self.crawl(0, 1, "account", **options).ok
         assert titles(folder / "s.xml") == ["Video 1!"]
 
+    def name_other_urls_as_canonical(self):
+        for number in range(3):
+            markup = node(name=f"Video {number}", contentUrl=f"{FILE}?{number}", regionsAllowed="US")
+            self.site.serve(f"/{number}", page(markup, head=f'<link rel="canonical" href="{self.site.url}/c{number}">'))
+
+    def test_a_run_stops_if_an_entry_may_be_unlisted_or_of_an_unchecked_page(self, folder):
+        self.name_other_urls_as_canonical()
+        self.crawl(0, 1, 2)
+        before = contents(folder)
+        self.site.serve("/1", status=403)
+        with pytest.raises(vidcross.OutputError, match=r"canonical.*/c1.*--force"):
+            self.crawl(0, 1)
+        assert contents(folder) == before
+        self.crawl(0, 1, force=True)
+        assert titles(folder / "s.xml") == ["Video 0"]
+
+    def test_an_unchecked_page_stops_no_run_whose_old_entries_all_have_their_page(self, folder):
+        self.name_other_urls_as_canonical()
+        cms = [video(1, page_url=f"{self.site.url}/c1", content_url=f"{FILE}?1")]
+        self.crawl(0, 1, before=cms)
+        self.site.serve("/1", status=403)
+        self.crawl(0, 1, 2, before=cms)
+        assert [each.allowed_countries for each in read(folder / "s.xml")[0]] == [("US",)] * 3
+
     def test_the_entries_of_an_unchecked_page_are_an_earlier_input_for_every_output(self, folder):
         self.crawl(0, 1, 2)
         for path in (1, 2):

@@ -199,22 +199,21 @@ def test_a_rejected_row_holds_the_raw_value_and_a_damaged_record_its_text(folder
 
 @pytest.mark.parametrize("name", ["s.xml", "s.rss", "pages/"])
 def test_a_page_that_cannot_be_checked_keeps_its_entries(folder, site, name):
-    def serve(number, **more):
+    def serve(number, mark, **more):
         markup = node(name=f"Video {number}", contentUrl=f"https://cdn.example.com/{number}.mp4")
         return site.serve(
             f"/{number}", page(markup, head=f'<link rel="canonical" href="{site.url}/{number}{mark}">'), **more
         )
 
-    for mark in ("", "/canonical"):
-        listing = site.serve("/map.xml", page_list(*map(serve, range(3))), "text/xml")
+    # Under other URLs, the entry of the page that is gone cannot be told from that of the unchecked one.
+    for mark, status, left in (("", 1, 2), ("/canonical", 2, 3)):
+        listing = site.serve("/map.xml", page_list(*(serve(number, mark) for number in range(3))), "text/xml")
         arguments = ("convert", listing, "--crawl", "-o", name, *(["--to", "jsonld"] if name.endswith("/") else []))
         assert cli(*arguments).returncode == 0
-        serve(1, status=503, Retry_After=0)
-        serve(2, status=404)
-        assert cli(*arguments).returncode == 1
-        kept = titles(folder / name)
-        assert {"Video 0", "Video 1"} <= set(kept)
-        assert mark or "Video 2" not in kept
+        serve(1, mark, status=503, Retry_After=0)
+        serve(2, mark, status=404)
+        assert cli(*arguments).returncode == status
+        assert sorted(titles(folder / name)) == [f"Video {number}" for number in range(left)]
 
 
 def test_two_runs_on_one_output_take_turns(folder):
