@@ -17,6 +17,7 @@ from ..engine.stages import Stages, page_left_out
 from ..engine.survey import surveyed
 from ..engine.titles import Titles
 from ..findings.codes import UNFINISHED, Code
+from ..findings.reasons import Reason
 from ..findings.tally import Tally
 from ..formats.base import Batch, Damaged, Filtered, Origin, Record
 from ..model.video import Page, Video
@@ -72,6 +73,7 @@ class CatalogTask(BatchTask[BatchOutcome]):
             outcome.damaged += 1
         codes = {note.code for note in record.notes}
         outcome.failed |= not codes.isdisjoint(UNFINISHED)
+        outcome.is_broken |= any(note.reason in (Reason.BAD_SYNTAX, Reason.BAD_COMPRESSION) for note in record.notes)
         if not (isinstance(item, Damaged) or codes.isdisjoint(_SKIPPED)):
             outcome.skipped += 1
 
