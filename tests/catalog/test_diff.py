@@ -25,6 +25,7 @@ from support import (
     urlset,
     video,
 )
+from vidcross import limits
 
 
 def diff(old, new, **options):
@@ -119,8 +120,8 @@ def test_a_sitemap_against_the_pages_of_its_site(folder):
 
 
 def test_a_side_that_breaks_off_is_never_the_same():
-    whole = feed(item()).encode()
-    counts, report = diff(whole, whole.removesuffix(b"</channel></rss>\n"))
+    whole = urlset(url()).encode()
+    counts, report = diff(whole, whole.removesuffix(b"</urlset>\n"))
     assert counts == {"same": 1}
     assert not report.ok
     with pytest.raises(vidcross.InputError, match="breaks off"):
@@ -152,13 +153,35 @@ def test_videos_without_any_url_are_paired_by_title():
 SITE = "https://example.com/"
 
 
-def test_a_site_is_its_pages_and_not_the_copies_in_its_folder(folder):
+def test_a_site_as_a_result_is_its_pages_and_not_the_copies_in_its_folder(folder):
     save(folder / "public/watch/index.html", page())
     for name in ("sitemap.xml", "public/sitemap.xml", "public/feed.rss"):
         vidcross.write([video(page_url=f"{SITE}watch/")], name)
     for old in ("sitemap.xml", "public/sitemap.xml", "public/feed.rss"):
         assert diff(old, "public", base_url=SITE)[0] == {"removed": 1}
-    assert diff("public", "sitemap.xml", base_url=SITE)[0] == {"added": 1}
+
+
+@pytest.mark.parametrize(
+    ("output", "to"), [("s.xml", "sitemap"), ("public/s.xml", "sitemap"), ("public/blocks/", "html")]
+)
+def test_a_site_as_a_source_is_all_that_convert_reads_of_it(folder, monkeypatch, output, to):
+    monkeypatch.setattr(limits, "SITEMAP_URLS", 2)
+    markup = save(folder / "public/watch/index.html", page(node()))
+    vidcross.write([video(1), video(2)], "public/feed.rss")
+    assert vidcross.convert("public", output, to, base_url=SITE).written == 3
+    assert diff("public", output, base_url=SITE)[0] == {"same": 3}
+    save(markup, page())
+    assert diff("public", output, base_url=SITE)[0] == {"same": 2, "added": 1}
+
+
+def test_no_output_of_a_job_is_part_of_its_source(folder):
+    markup = save(folder / "public/watch/index.html", page(node()))
+    outputs = '[[output]]\npath = "public/s.xml"\n[[output]]\npath = "public/f.rss"\n'
+    save(folder / "job.toml", f'source = ["public"]\nbase_url = "{SITE}"\n{outputs}')
+    assert cli("convert", "--config", "job.toml").returncode == 0
+    save(markup, page())
+    assert diff("public", "public/s.xml", config="job.toml")[0] == {"added": 1}
+    assert diff("public/s.xml", "public", config="job.toml")[0] == {"removed": 1}
 
 
 def test_a_file_is_not_compared_with_itself_through_its_folder(folder):

@@ -24,7 +24,7 @@ from ..unchecked import Crawl
 from .compare import CompareTask
 from .known import Known
 from .pairs import NEW, OLD, Pairs
-from .sides import Side, named_in, open_side, options_of_sides
+from .sides import Side, named_in, open_side, plan_sides
 from .view import SideView
 
 _PAIRS_A_BATCH = 250
@@ -41,10 +41,10 @@ class _Loaded(NamedTuple):
 
 
 def run_diff(old: Source, new: Source, given: Mapping[str, object]) -> Report:
-    of_old, of_new = options_of_sides(old, new, given)
+    of_old, of_new = plan_sides(old, new, given)
     named = cast(Source, named_in(old) + named_in(new))
-    with Run("diff", of_new if of_new["join"] else of_old, named) as run, closing(Pairs()) as pairs:
-        opened = open_side(run, old, of_old, new), open_side(run, new, of_new, old)
+    with Run("diff", (of_new if of_new.is_source else of_old).options, named) as run, closing(Pairs()) as pairs:
+        opened = open_side(run, old, of_old), open_side(run, new, of_new)
         sides = [side for side, _ in opened]
         with ExitStack() as stack:
             loaded = [_load(run, stack, sides[side], sides[1 - side], opened[side][1]) for side in (OLD, NEW)]
@@ -91,10 +91,12 @@ def _add_entries(report: Report, pairs: Pairs, side: int, catalog: Catalog, othe
     listing, crawl = catalog.listing(0), other.crawl
     report.videos["filtered"] += catalog.counts(0)["filtered"]
     if crawl:
-        crawl.look_among((entry.page for entry in listing), other.is_cut_short)
+        crawl.unchecked |= crawl.doubtful_among(entry.page for entry in listing)
     for entries in listing.batches():
         if crawl:
-            checked = [entry for entry in entries if not (entry.body and crawl.covers(entry.page or None))]
+            checked = [
+                entry for entry in entries if not (entry.body and crawl.covers(entry.page or None, other.is_cut_short))
+            ]
             report.videos["unchecked"] += len(entries) - len(checked)
             entries = checked
         pairs.add(side, entries)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from itertools import chain
+from pathlib import Path
 from typing import cast
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ from ...formats.base import Batch, Origin
 from ...formats.format import Format
 from ...formats.writer import Writer
 from ...options import Changing, DiffOptions, Filtering, Options, Ordering, Output, flags_of
+from ...output.parts import is_part_of
 from ...sources.inputs import Source, each_source
 from ..job import read_job
 from ..run import Run, real_paths
@@ -27,40 +29,59 @@ _OF_SOURCE = ("from_format", "encoding", "date_order", "crawl", "exclude", "embe
 _OF_OUTPUT = ("profile", "drop_deprecated")
 
 
-def options_of_sides(old: Source, new: Source, given: Mapping[str, object]) -> tuple[Options, Options]:
-    """OLD is the source of the planned changes, unless it is an output of the job and NEW is not."""
+class Plan(Struct):
+    """How one side is read."""
+
+    options: Options
+    # Whether it is read as `convert` reads its source. The other side is taken as a result.
+    is_source: bool
+    # The paths whose files are no part of it, though they may lie in its folder.
+    foreign: list[object]
+
+
+def plan_sides(old: Source, new: Source, given: Mapping[str, object]) -> tuple[Plan, Plan]:
+    """Return the plans of OLD and NEW. OLD is the source, unless it is an output of the job and NEW is not."""
     options_from(given, DiffOptions)
     given = {name: value for name, value in given.items() if value is not None}
     job: dict[str, object] = {}
+    job_files: list[object] = []
     is_reversed = False
     if config := given.get("config"):
         _, outputs, settings = read_job(cast(str, config), {})
-        of_old, of_new = (next((each for each in outputs if _is_at(side, each)), None) for side in (old, new))
+        job_files = [settings.get("rejects"), *(output["path"] for output in outputs)]
+        of_old, of_new = _output_at(old, outputs), _output_at(new, outputs)
         is_reversed = bool(of_old and (not of_new or given.get("crawl")))
-        own = cast("dict[str, object]", (of_old if is_reversed else of_new) or {})
+        own = of_old if is_reversed else of_new
         # The job's report is that of its conversion.
         keys = {*flags_of(DiffOptions), *_OF_OUTPUT} - {"report"}
         job = {name: value for name, value in (settings | own).items() if name in keys}
         # An output's filters add to those of the run.
         shared = options_from({"where": given.pop("where", settings.get("where"))}, Options)["where"]
         job["where"] = [*shared, *cast("list[str]", own.get("where", []))]
-    source = {name: value for name, value in job.items() if name not in _OF_OUTPUT} | given
-    result = {name: value for name, value in job.items() if name not in _OF_SOURCE} | given
-    result = {name: value for name, value in result.items() if name not in _PLANNED}
-    if given.get("crawl") and not is_reversed:
-        source["crawl"] = job.get("crawl")
-    elif is_reversed:
+    source = _without(job, _OF_OUTPUT) | given
+    result = _without(_without(job, _OF_SOURCE) | given, _PLANNED)
+    if is_reversed:
         result["crawl"] = False
+    elif given.get("crawl"):
+        source["crawl"] = job.get("crawl")
     planned = options_from(source, Options)
     actual = options_from(result | {"as_of": planned["as_of"]}, Options)
-    return (actual, planned) if is_reversed else (planned, actual)
+    if is_reversed:
+        return Plan(actual, False, named_in(new)), Plan(planned, True, named_in(old) + job_files)
+    return Plan(planned, True, named_in(new) + job_files), Plan(actual, False, named_in(old))
 
 
-def _is_at(side: Source, output: Output) -> bool:
-    """Whether a side names an output, by its path or by where it is published."""
-    if not isinstance(side, str | os.PathLike):
-        return False
-    return side == output.get("sitemap_url") or real_paths([side]) == real_paths([output["path"]])
+def _without(options: dict[str, object], names: tuple[str, ...]) -> dict[str, object]:
+    return {name: value for name, value in options.items() if name not in names}
+
+
+def _output_at(side: Source, outputs: list[Output]) -> dict[str, object]:
+    """Return the settings of the output that a side names, by its path or by where it is published."""
+    if isinstance(side, str | os.PathLike):
+        for output in outputs:
+            if side == output.get("sitemap_url") or real_paths([side]) == real_paths([output["path"]]):
+                return dict(output)
+    return {}
 
 
 class Side(Struct):
@@ -105,12 +126,18 @@ def named_in(source: Source) -> list[object]:
     return list(sources) if isinstance(sources, list | tuple) else []
 
 
-def open_side(run: Run, source: Source, options: Options, other: Source) -> tuple[Side, Iterator[Batch]]:
-    formats, others = formats_for(options, options["profile"]), real_paths(named_in(other))
-    # A file is never compared with itself by way of the folder that it is in.
-    inputs = run.open_inputs(formats, options, lambda real: real in others or run.is_own_file(real))
+def open_side(run: Run, source: Source, plan: Plan) -> tuple[Side, Iterator[Batch]]:
+    """Return the side, as far as its first batch of videos shows it, and all its batches."""
+    options = plan.options
+    formats = formats_for(options, options["profile"])
+    own = [Path(path) for path in real_paths(named_in(source))]
+    # A folder that this side lies in is not foreign to it.
+    foreign = [
+        path for path in map(Path, real_paths(plan.foreign)) if not any(each.is_relative_to(path) for each in own)
+    ]
+    inputs = run.open_inputs(formats, options, lambda real: _is_among(Path(real), foreign) or run.is_own_file(real))
     batches = inputs.batches(source)
-    if not options["from_format"]:
+    if not (plan.is_source or options["from_format"]):
         batches = _pages_of_sites(batches, formats)
     seen = []
     for batch in batches:
@@ -122,8 +149,15 @@ def open_side(run: Run, source: Source, options: Options, other: Source) -> tupl
     return Side(options, formats, format, bool(seen and seen[-1].origin.first_page_file)), chain(seen, batches)
 
 
+def _is_among(file: Path, paths: list[Path]) -> bool:
+    """True if the file is one of the paths, lies in one, or is a part of one that was split."""
+    return any(
+        file.is_relative_to(path) or (file.parent == path.parent and is_part_of(path, file.name)) for path in paths
+    )
+
+
 def _pages_of_sites(batches: Iterator[Batch], formats: Formats) -> Iterator[Batch]:
-    """A site's folder holds copies of its sitemap and its feed, which would stand in for markup that is missing."""
+    """Leave out the other files of a site. As a result it is its pages, and a copy of its sitemap would hide a gap."""
     for batch in batches:
         origin = batch.origin
         is_in_site = not origin.keeps_pages
