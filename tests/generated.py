@@ -12,7 +12,6 @@ from typing import get_args, get_type_hints
 
 import vidcross
 from vidcross.findings.codes import LOSS_KINDS, Code
-from vidcross.findings.faults import Fault
 from vidcross.options import flags_of
 from vidcross.reporting.crosswalk import crosswalk
 
@@ -64,13 +63,13 @@ def findings_page():
     )
 
     def codes(of_convert):
-        rows = [(code.value, code) for code in Code if (code.kind in KINDS) == of_convert]
+        rows = [(code.value, code) for code in Code if not code.is_fault and (code.kind in KINDS) == of_convert]
         header = ("Code", "Kind", "Severity", "Message")
         return table(header, ((f"`{name}`", code.kind, code.severity, message(code)) for name, code in rows))
 
     faults = table(
         ("Code", "Severity", "In Search Console", "Message"),
-        ((f"`{code}`", code.severity, code.console, message(code)) for code in Fault),
+        ((f"`{code}`", code.severity, code.in_validate.console, message(code)) for code in Code if code.is_fault),
     )
     return f"""{NOTICE}
 # Findings

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from .codes import Code
-from .faults import Fault
 from .reasons import Reason
 
 if TYPE_CHECKING:
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 class Note(Struct, gc=False):
     """One finding about one record."""
 
-    code: Code | Fault
+    code: Code
     field: str | None = None
     # For display only. Decisions go by the code and the reason.
     detail: str | None = None

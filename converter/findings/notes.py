@@ -7,7 +7,6 @@ from typing import Final, Protocol
 
 from ..model.restrictions import is_restriction
 from .codes import Code
-from .faults import Fault
 from .note import Context, Note
 from .reasons import Reason
 from .recurring import Recurring
@@ -39,7 +38,7 @@ class Notes:
 
     def add(
         self,
-        code: Code | Fault,
+        code: Code,
         field: str | None = None,
         detail: str | None = None,
         value: object = None,

@@ -8,18 +8,16 @@ import msgspec
 from msgspec import Struct
 
 from ..model.restrictions import RESTRICTIONS
-from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code
+from .codes import ALL_CODES as ALL_CODES
+from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code, Fault
 from .counts import EXAMPLES_KEPT, Impact, InputCounts, Key, RejectedVideo
 from .counts import Example as Example
-from .faults import Fault
 from .redact import show
 
 REJECTED_KEPT = 50
 # Details name source nodes and parser errors, of which an input can have any number.
 DETAILED_FINDINGS = 500
 OTHER_DETAIL = "(various)"
-
-ALL_CODES: dict[str, Code | Fault] = {code: code for code in (*Code, *Fault)}
 
 
 class Finding(Struct):
@@ -53,7 +51,9 @@ class Finding(Struct):
         # A detail may quote the input.
         detail = show(self.detail, 1000) or ""
         text = code.message.format(field=self.field or "A value", detail=detail).strip()
-        return f"{code.console}: {text}" if code.console else text
+        if isinstance(code.in_validate, Fault) and code.in_validate.console:
+            return f"{code.in_validate.console}: {text}"
+        return text
 
     @property
     def narrowest_name(self) -> str:

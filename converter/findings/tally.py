@@ -10,14 +10,14 @@ from .codes import REJECTIONS, Code
 from .counts import EXAMPLES_KEPT, Example, Impact, InputCounts, Key, RejectedVideo, Share
 from .note import Note
 from .redact import SHOWN_CHARACTERS, show
-from .report import ALL_CODES, REJECTED_KEPT, Report
+from .report import REJECTED_KEPT, Report
 
 Event = tuple[Key, Example]
 
 # A change holds two values, which `diff` has cut to this already.
 CHANGE_CHARACTERS = 1000
 _MOST_EVENTS = 1000
-SERIOUS: Final = frozenset(code for code in ALL_CODES.values() if code.severity != "info")
+SERIOUS: Final = frozenset(code for code in Code if code.severity != "info")
 
 
 class Tally:

@@ -1,13 +1,10 @@
-"""What `validate` makes of a record: the faults that its findings stand for when the file must stay as it is."""
-
-from typing import assert_never
+"""The rules of `validate` that all formats share, and the way from a note to the fault that it stands for."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import limits
-from ..findings.codes import Code
-from ..findings.faults import Fault
+from ..findings.codes import ALL_CODES, IGNORED, Becomes, Code, InValidate, Missing, WrongValue
 from ..findings.note import Note
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
@@ -16,33 +13,45 @@ from ..tables.check import field_chain, leaf_of
 from .base import Origin, Record
 from .writer import Writer
 
+# The fields of Google's key moments and of its LIVE badge.
 FEATURES = ("chapters", "broadcasts", "seek_template")
-_BY_REASON = {
-    Reason.EMPTY_INPUT: Fault.EMPTY_SITEMAP,
-    Reason.UNKNOWN_FORMAT: Fault.UNSUPPORTED_FORMAT,
-    Reason.BAD_COMPRESSION: Fault.COMPRESSION_ERROR,
-    Reason.BAD_SYNTAX: Fault.PARSING_ERROR,
-    Reason.LEADING_SPACE: Fault.LEADING_WHITESPACE,
-    Reason.CHILD_MISSING: Fault.NOT_CHECKED,
-    Reason.LISTS_ITSELF: Fault.NESTED_INDEX,
-    Reason.URL_LENGTH: Fault.INVALID_URL,
-    Reason.NO_ZONE: Fault.DATE_WITHOUT_ZONE,
+
+_GIVE_FILE_OR_EMBED = "Give the media file, or an embed URL as the player"
+# A note's row says what `validate` makes of it, unless its reason or its field is listed here.
+_BY_REASON: dict[Reason | None, InValidate] = {
+    Reason.EMPTY_INPUT: Becomes("empty-sitemap"),
+    Reason.UNKNOWN_FORMAT: Becomes("unsupported-format"),
+    Reason.BAD_COMPRESSION: Becomes("compression-error"),
+    Reason.BAD_SYNTAX: Becomes("parsing-error"),
+    Reason.LEADING_SPACE: Becomes("leading-whitespace"),
+    Reason.CHILD_MISSING: Becomes("not-checked"),
+    Reason.LISTS_ITSELF: Becomes("nested-index"),
+    Reason.URL_LENGTH: Becomes("invalid-url"),
+    Reason.RELATIVE_URL: WrongValue("expected an absolute URL"),
+    Reason.SPACE_IN_URL: WrongValue("the URL has a space. Write %20 in its place"),
+    Reason.NO_ZONE: Becomes("date-without-zone"),
+    Reason.TWO_DIGIT_YEAR: Becomes("doubtful-value", "the year has two digits, and RSS prefers four. Write all four"),
+    Reason.FROM_PLATFORM: Missing(),
+    Reason.CLIP_END: Becomes("missing-recommended", "A Clip's endOffset"),
+    Reason.IS_FILE: Becomes(
+        "location-is-page", "is the media file, not a web page. Give the page that plays the video"
+    ),
+    Reason.IS_PAGE: Becomes("location-is-page", "is a web page. Give the video's own file or player"),
+    Reason.IS_WATCH_URL: Becomes("location-looks-like-page", f"is a platform's page or script. {_GIVE_FILE_OR_EMBED}"),
+    Reason.IS_PLAYER: Becomes("location-looks-like-page", f"is a web page or a Flash player. {_GIVE_FILE_OR_EMBED}"),
+    Reason.PLAYER_IS_FILE: Becomes("doubtful-value", "it is a media file, not a player. Give it as the file"),
 }
-_PLAYER_AS_WELL = "Give the media file, or an embed URL as the player"
-# Where the reader's own words do not say what to do.
-_WITH_ADVICE = {
-    Reason.IS_FILE: (Fault.LOCATION_IS_PAGE, "is the media file, not a web page. Give the page that plays the video"),
-    Reason.IS_PAGE: (Fault.LOCATION_IS_PAGE, "is a web page. Give the video's own file or player"),
-    Reason.IS_WATCH_URL: (Fault.LOCATION_LOOKS_LIKE_PAGE, f"is a platform's page or script. {_PLAYER_AS_WELL}"),
-    Reason.IS_PLAYER: (Fault.LOCATION_LOOKS_LIKE_PAGE, f"is a web page or a Flash player. {_PLAYER_AS_WELL}"),
-    Reason.PLAYER_IS_FILE: (Fault.DOUBTFUL_VALUE, "it is a media file, not a player. Give it as the file"),
-    Reason.TWO_DIGIT_YEAR: (Fault.DOUBTFUL_VALUE, "the year has two digits, and RSS prefers four. Write all four"),
+_BY_FIELD: dict[tuple[Code, str | None], InValidate] = {
+    (Code.FIELD_INFERRED, "player_url"): Missing("content_url"),
+    (Code.VALUE_NORMALIZED, "denied_countries"): Becomes(
+        "doubtful-value", "give the allowed countries or the denied, not both"
+    ),
+    **{(Code.FIELD_INCOMPLETE, field): Becomes("invalid-feature") for field in FEATURES},
 }
-_URL_REASONS = (Reason.URL, Reason.SPACE_IN_URL)
 
 
 class Totals(Struct):
-    """What the rules about a whole file need to know of it."""
+    """What the rules about a whole file need to know of one batch, or of all its batches."""
 
     size: int = 0
     entries: int = 0
@@ -53,208 +62,98 @@ class Totals(Struct):
     unread: int = 0
     # Whether Google can read none of the file's videos.
     is_unreadable: bool = False
-    # Of a batch: each guid with its line. Of a file: the hashes of those seen.
+    # Each guid of a batch, with its line.
     guids: list[tuple[str, int]] = []
+    # The hashes of a file's guids.
     seen_guids: set[int] = set()
 
-    def add(self, other: "Totals") -> list[Note]:
-        """Returns the faults that only the two together show."""
-        self.size += other.size
-        self.entries += other.entries
-        self.news += other.news
-        self.hosts |= other.hosts if len(self.hosts) < 2 else set()
-        self.has_errors |= other.has_errors
-        self.is_unreadable |= other.is_unreadable
+    def add(self, batch: "Totals") -> list[Note]:
+        """Add a batch to the totals of its file, and return a fault for each guid that it repeats."""
+        self.size += batch.size
+        self.entries += batch.entries
+        self.news += batch.news
+        if len(self.hosts) < 2:
+            self.hosts |= batch.hosts
+        self.has_errors |= batch.has_errors
+        self.is_unreadable |= batch.is_unreadable
         repeats = []
-        for guid, line in other.guids:
+        for guid, line in batch.guids:
             if hash(guid) in self.seen_guids:
-                repeats.append(Note(Fault.REPEATED_GUID, "id", None, guid, line=line))
+                repeats.append(Note(Code.REPEATED_GUID, "id", None, guid, line=line))
             # A longer feed has its error already, and memory stays flat.
             elif len(self.seen_guids) < limits.SITEMAP_URLS:
                 self.seen_guids.add(hash(guid))
         return repeats
 
 
-def as_fault(note: Note, fault: Fault, detail: str | None = None) -> Note:
+def as_fault(note: Note, fault: Code, detail: str | None = None) -> Note:
+    """Return a new note about the same value, with the code of a fault."""
     return replace(note, code=fault, detail=detail or note.detail)
 
 
 class Rules:
-    """Those of any format. A subclass adds what only its format's source can show."""
+    """The rules of any format. A subclass adds what only its format's source can show."""
 
     # Whether a file is submitted to Google, so that its size and the place of its URLs are limited.
     is_submitted = False
+    too_many_entries = Code.TOO_MANY_URLS
 
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
         self._paths: dict[str, list[str]] = {}
 
     def inspect(self, record: Record, origin: Origin, totals: Totals) -> None:
-        """Add the faults of the record's source."""
+        """Add to the record's notes the faults that only its source shows."""
 
-    def check_video(self, video: Video, notes: Notes) -> None:
-        """Add what writing the video would find."""
+    def check_video(self, video: Video, read: Notes, notes: Notes) -> None:
+        """Add to `notes` what writing the video finds. `read` has the notes of reading it."""
         # A value that is there but wrong has its fault already.
-        unread = {note.field for note in notes if note.code in (Code.VALUE_INVALID, Code.LOCATION_CORRECTED)}
-        if "player_url" in unread:
-            unread.add("content_url")
+        wrong = {note.field for note in read if note.code in (Code.VALUE_INVALID, Code.LOCATION_CORRECTED)}
+        if "player_url" in wrong:
+            wrong.add("content_url")
         written = Notes(notes.context)
         self.writer.render(self.writer.fit(video, written), written)
-        notes.found += [note for note in written if note.code is not Code.FIELD_MISSING or note.field not in unread]
+        notes.found += [note for note in written if note.code is not Code.FIELD_MISSING or note.field not in wrong]
         reasons = self.writer.check(video) + self.writer.check_dates(video, notes.context)
-        notes.found += [note for note in reasons if note.field not in unread]
-
-    def spoils_file(self, note: Note, fault: Note, record: Record, origin: Origin) -> bool:
-        """Whether the fault that a note stands for keeps Google from all of the file's videos."""
-        if fault.code is Fault.INCORRECT_NAMESPACE:
-            return self.is_submitted and record.item is None and note.code is Code.NAMESPACE_RESPELLED
-        return fault.code is Fault.COMPRESSION_ERROR or (self.is_submitted and fault.code is Fault.PARSING_ERROR)
+        notes.found += [note for note in reasons if note.field not in wrong]
 
     def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
+        """Add the faults of a whole file."""
         if not self.is_submitted:
             return
         if totals.size > limits.SITEMAP_BYTES:
-            notes.add(Fault.FILE_TOO_LARGE, value=f"{totals.size} bytes")
+            notes.add(Code.FILE_TOO_LARGE, value=f"{totals.size} bytes")
         if totals.entries > limits.SITEMAP_URLS:
-            notes.add(self.too_many, None, f"{limits.SITEMAP_URLS:,} URLs", totals.entries)
+            notes.add(self.too_many_entries, None, f"{limits.SITEMAP_URLS:,} URLs", totals.entries)
         if not totals.entries and not totals.has_errors:
-            notes.add(Fault.EMPTY_SITEMAP)
+            notes.add(Code.EMPTY_SITEMAP)
 
-    too_many = Fault.TOO_MANY_URLS
+    def spoils_file(self, note: Note, fault: Note, record: Record, origin: Origin) -> bool:
+        """Return whether the fault that a note stands for keeps Google from all of the file's videos."""
+        if note.code is Code.NAMESPACE_RESPELLED:
+            return self.is_submitted and record.item is None
+        return fault.code is Code.COMPRESSION_ERROR or (self.is_submitted and fault.code is Code.PARSING_ERROR)
+
+    def fault_in_source(self, note: Note, record: Record) -> Note | None:
+        """Return the fault for a note of reading. A subclass can look at the record's source for it."""
+        return self.fault_for(note)
 
     def fault_for(self, note: Note) -> Note | None:
-        code = note.code
-        if isinstance(code, Fault):
-            return note
-        if note.reason in _BY_REASON:
-            return as_fault(note, _BY_REASON[note.reason])
-        if note.reason in _WITH_ADVICE:
-            return as_fault(note, *_WITH_ADVICE[note.reason])
-        match code:
-            # Cases are tried in turn, and most notes are these.
-            case Code.NODE_UNMAPPED | Code.FIELD_DROPPED | Code.TEXT_SHORTENED | Code.MARKUP_REMOVED:
-                return self.own_fault(note)
-            case (
-                Code.INPUT_UNREADABLE
-                | Code.PAGE_UNFETCHED
-                | Code.FILE_SKIPPED
-                | Code.SHEET_SKIPPED
-                | Code.PAGE_WITHOUT_VIDEO
-                | Code.INPUT_REPEATED
-                | Code.NEXT_PAGE_UNREAD
-                | Code.ENCODING_ASSUMED
-                | Code.ITEM_WITHOUT_VIDEO
-                | Code.PAGE_GONE
-                | Code.INPUT_EXCLUDED
-                | Code.VIDEO_PRIVATE
-            ):
-                return note
-            case Code.SYNTAX_REPAIRED | Code.RECORD_UNREADABLE | Code.SCRIPT_UNREADABLE | Code.INPUT_UNFINISHED:
-                return as_fault(note, Fault.PARSING_ERROR)
-            case Code.VALUE_INVALID if note.reason is Reason.RELATIVE_URL:
-                return self.value_fault(note, "expected an absolute URL")
-            case Code.VALUE_INVALID | Code.VALUE_UNFIT:
-                return self.value_fault(note, note.detail)
-            case Code.VALUE_RESPELLED if note.reason is Reason.SPACE_IN_URL:
-                return self.value_fault(note, "the URL has a space. Write %20 in its place")
-            case Code.VALUE_RESPELLED:
-                return self.value_fault(note, f"expected {note.detail}")
-            case Code.URL_RESOLVED:
-                return self.value_fault(note, "expected an absolute URL")
-            case Code.TIME_WITHOUT_ZONE:
-                return self.value_fault(note, "the time has no zone. Add one, such as +01:00 or Z")
-            case Code.VIDEO_INCOMPLETE | Code.FIELD_MISSING:
-                return self.missing(note.field or "")
-            case Code.FIELD_INFERRED if note.field == "player_url":
-                return self.missing("content_url")
-            case Code.FIELD_INFERRED if note.reason is Reason.FROM_PLATFORM:
-                return self.missing("thumbnail_url")
-            case Code.FIELD_INFERRED | Code.FIELD_INCOMPLETE if note.reason is Reason.CLIP_END:
-                return as_fault(note, Fault.MISSING_RECOMMENDED, "A Clip's endOffset")
-            case Code.NAMESPACE_RESPELLED:
-                why = f"The namespace must be exactly {note.detail}"
-                return self.own_fault(note) or as_fault(note, Fault.INCORRECT_NAMESPACE, why)
-            case Code.NAME_RESPELLED:
-                return as_fault(note, Fault.MISSPELLED_NAME)
-            case Code.LOCATION_CORRECTED:
-                return as_fault(
-                    note, Fault.INVALID_URL, "it is a stream, a torrent or a sample. Give the whole video's file"
-                )
-            case Code.VALUE_SUSPICIOUS | Code.PROFILE_ADVICE:
-                return as_fault(note, Fault.DOUBTFUL_VALUE)
-            case Code.PROFILE_BROKEN:
-                return as_fault(note, self.invalid_value(note))
-            case Code.URL_EXPIRES:
-                return as_fault(note, Fault.SIGNED_URL)
-            case Code.PLAYER_UNMARKED:
-                return as_fault(note, Fault.VIDEO_WITHOUT_MARKUP)
-            case Code.VIDEO_BARRED:
-                return as_fault(note, Fault.VIDEO_UNAVAILABLE)
-            case Code.LIST_SHORTENED:
-                return as_fault(note, Fault.REPEATED_TAG, f"{note.path} may occur only {note.detail} times")
-            case Code.FIELD_INCOMPLETE:
-                return as_fault(note, Fault.INVALID_FEATURE if note.field in FEATURES else Fault.DOUBTFUL_VALUE)
-            case Code.VALUE_REPAIRED:
-                return as_fault(
-                    note, Fault.DOUBTFUL_VALUE, "it has control characters, or is escaped twice. Fix the text"
-                )
-            case Code.VALUE_NORMALIZED if note.field == "denied_countries":
-                return as_fault(note, Fault.DOUBTFUL_VALUE, "give the allowed countries or the denied, not both")
-            case Code.LIMIT_SHADOWED:
-                return as_fault(note, Fault.DOUBTFUL_VALUE, "it is given with different values. Keep one")
-            case Code.FIELD_INFERRED | Code.VALUE_EMPTY | Code.VALUE_APPROXIMATED | Code.LIMIT_DROPPED:
-                return self.own_fault(note)
-            case (
-                # No fault of the file's.
-                Code.VALUE_NORMALIZED
-                | Code.MARKUP_REPEATED
-                | Code.VALUE_SHADOWED
-                | Code.MEDIA_UNUSED
-                | Code.ENTRY_RECRAWLED
-                | Code.OPEN_GRAPH_ONLY
-                # The rules look for these themselves.
-                | Code.DESCRIPTION_INFERRED
-                | Code.PAGE_NOINDEX
-                | Code.PAGE_UNUSABLE
-                # Only `convert` and `diff` find these.
-                | Code.PUBDATE_OMITTED
-                | Code.VIDEO_MERGED
-                | Code.MERGE_CONFLICT
-                | Code.INDEX_URL_INFERRED
-                | Code.JOIN_ROW_UNUSED
-                | Code.REWRITE_UNUSED
-                | Code.DEPRECATED_DROPPED
-                | Code.OUTPUT_KEPT
-                | Code.VIDEO_ADDED
-                | Code.VIDEO_REMOVED
-                | Code.VIDEO_UNSUPPORTED
-                | Code.PAGE_OUTDATED
-                | Code.VIDEO_EMBARGOED
-                | Code.VIDEO_WITHDRAWN
-                | Code.NOTICE_UNMATCHED
-                | Code.NOTICE_OF_OTHER_CHANNEL
-                | Code.VIDEO_BESIDE_EARLIER
-                | Code.ENTRY_KEPT
-                | Code.REJECTS_KEPT
-                | Code.EXPIRY_PASSED
-                | Code.TEMPLATE_UNUSED
-                | Code.JOIN_UNMATCHED
-                | Code.PAGE_SHARED
-                | Code.PAGE_OUT_OF_SCOPE
-                | Code.PAGE_NOT_FOUND
-                | Code.MARKUP_DIFFERS
-                | Code.EMBED_FOUND
-                | Code.FIELD_CHANGED
-            ):
-                return None
-            case _:
-                assert_never(code)
-
-    def own_fault(self, note: Note) -> Note | None:
-        """For the findings that are a fault in some formats only."""
-        return None
+        """Return what `validate` reports for a note, if anything. A subclass adds the cases of its format."""
+        row = _BY_REASON.get(note.reason) or _BY_FIELD.get((note.code, note.field)) or note.code.in_validate
+        if row is IGNORED:
+            return None
+        match row:
+            case Becomes(code, detail):
+                return as_fault(note, ALL_CODES[code], _filled(detail, note))
+            case WrongValue(detail):
+                return self.wrong_value(note, _filled(detail, note))
+            case Missing(field):
+                return self.missing(field or note.field or "")
+        return note
 
     def required_paths(self, field: str) -> list[str]:
+        """Return the places in the format of a required field, and of those that can stand in for it."""
         if field not in self._paths:
             table = self.writer.table
             names = next((group for group in table.required if field in group), [field])
@@ -262,27 +161,36 @@ class Rules:
         return self._paths[field]
 
     def missing(self, field: str) -> Note | None:
-        fault = {"thumbnail_url": Fault.MISSING_THUMBNAIL, "title": Fault.MISSING_TITLE}.get(field, Fault.MISSING_TAG)
+        """Return the fault for a required field that a video lacks."""
+        fault = {"thumbnail_url": Code.MISSING_THUMBNAIL, "title": Code.MISSING_TITLE}.get(field, Code.MISSING_TAG)
         return Note(fault, field, " or ".join(self.required_paths(field)))
 
-    def value_fault(self, note: Note, advice: str | None) -> Note | None:
+    def wrong_value(self, note: Note, detail: str | None = None) -> Note | None:
+        """Return the fault for a value that is wrong, which depends on its type and its place."""
         is_attribute = "@" in (note.path or "")
         if note.reason is Reason.PART_MISSING or (is_attribute and not note.value and note.code is Code.VALUE_INVALID):
-            return as_fault(note, Fault.MISSING_ATTRIBUTE if is_attribute else Fault.MISSING_TAG, note.path)
+            return as_fault(note, Code.MISSING_ATTRIBUTE if is_attribute else Code.MISSING_TAG, note.path)
         if self.is_optional(note):
-            return as_fault(note, Fault.DOUBTFUL_VALUE, advice)
-        if is_about_url(note):
-            return as_fault(note, Fault.INVALID_URL, advice)
-        if _codec_of(note) == "date" or note.reason in (Reason.DATE, Reason.AMBIGUOUS_DATE):
-            return as_fault(note, Fault.INVALID_DATE, advice)
-        return as_fault(note, self.invalid_value(note), advice)
+            fault = Code.DOUBTFUL_VALUE
+        elif is_about_url(note):
+            fault = Code.INVALID_URL
+        elif _codec_of(note) == "date" or note.reason in (Reason.DATE, Reason.AMBIGUOUS_DATE):
+            fault = Code.INVALID_DATE
+        else:
+            fault = self.invalid_value(note)
+        return as_fault(note, fault, detail)
 
     def is_optional(self, note: Note) -> bool:
-        """Whether Google does not read the value, so that a flaw in it does not cost the video its place."""
+        """Return whether Google does not read the value, so that a flaw in it is only a warning."""
         return False
 
-    def invalid_value(self, note: Note) -> Fault:
-        return Fault.INVALID_ATTRIBUTE_VALUE if "@" in (note.path or "") else Fault.INVALID_TAG_VALUE
+    def invalid_value(self, note: Note) -> Code:
+        """Return the fault for a wrong value that is neither a URL nor a date."""
+        return Code.INVALID_ATTRIBUTE_VALUE if "@" in (note.path or "") else Code.INVALID_TAG_VALUE
+
+
+def _filled(detail: str | None, note: Note) -> str | None:
+    return detail and detail.format(detail=note.detail, path=note.path)
 
 
 def _codec_of(note: Note) -> str:
@@ -290,4 +198,7 @@ def _codec_of(note: Note) -> str:
 
 
 def is_about_url(note: Note) -> bool:
-    return _codec_of(note) in ("url", "uri") and (note.code is not Code.VALUE_RESPELLED or note.reason in _URL_REASONS)
+    """Return whether the note is about a URL itself, and not about the way that its element is written."""
+    if note.code is Code.VALUE_RESPELLED and note.reason not in (Reason.URL, Reason.SPACE_IN_URL):
+        return False
+    return _codec_of(note) in ("url", "uri")

@@ -32,7 +32,7 @@ from support import (
     urlset,
 )
 from validity import xsd_errors
-from vidcross.findings.faults import Fault
+from vidcross.findings.codes import Becomes, Code
 
 GOOD = urlset(url())
 WATCH = "https://www.youtube.com/watch?v=abcdefghijk"
@@ -276,7 +276,14 @@ def validate(document, **options):
 
 
 def test_every_rule_is_tested():
-    assert {code for code, _, _ in RULES} | {*OTHERS.split(), *ONLINE.split(), *PAGES.split()} == set(Fault)
+    tested = {code for code, _, _ in RULES} | {*OTHERS.split(), *ONLINE.split(), *PAGES.split()}
+    assert tested == {code for code in Code if code.is_fault}
+
+
+def test_each_fault_that_a_row_names_exists():
+    named = {code.in_validate.code for code in Code if isinstance(code.in_validate, Becomes)}
+    assert named
+    assert named <= {code for code in Code if code.is_fault}
 
 
 @pytest.mark.parametrize(("code", "failing", "passing"), RULES, ids=[rule[0] for rule in RULES])

@@ -8,7 +8,7 @@ import imagesize  # type: ignore[import-untyped]
 import turbohtml
 
 from ...errors import InputError
-from ...findings.faults import Fault
+from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
 from ...formats.pages.elements import Metas
@@ -21,7 +21,7 @@ from ...sources.streams import unpacked
 from ..run import Run
 from .run import URL_FIELDS, CheckedFile, Links
 
-Answer = tuple[Fault, str | None]
+Answer = tuple[Code, str | None]
 
 # Enough for a page's head, and for the size of a JPEG that begins with a colour profile and a preview.
 _BYTES = {"page_url": 512 * 1024, "thumbnail_url": 512 * 1024, "content_url": 1024, "player_url": 1024}
@@ -61,31 +61,31 @@ def check_online(videos: Iterator[tuple[CheckedFile, Links]], fetcher: Fetcher, 
 
 def _check(field: str, url: str, fetcher: Fetcher, context: Context) -> Answer | None:
     if not url.startswith("http"):
-        return Fault.NOT_CHECKED, "only http and https URLs are fetched"
+        return Code.NOT_CHECKED, "only http and https URLs are fetched"
     try:
         response = fetcher.get(url, _BYTES[field], partial=True)
         with response.body:
             for names in _CRAWLERS.get(field, [_GOOGLEBOT]):
                 if not all(fetcher.allows(each, *names) for each in {url, response.url}):
-                    return Fault.URL_BLOCKED, names[0]
+                    return Code.URL_BLOCKED, names[0]
             if not any(kind in response.mime_type for kind in _FITTING[field]):
-                return Fault.WRONG_CONTENT_TYPE, response.mime_type[:60] or "no type at all"
+                return Code.WRONG_CONTENT_TYPE, response.mime_type[:60] or "no type at all"
             start = unpacked(response.body).read(_BYTES[field])
             if field == "thumbnail_url":
                 return None if "svg" in response.mime_type else _check_size(start)
             return None if field == "player_url" else _check_noindex(response, start * (field == "page_url"), context)
     except InputError as error:
-        return Fault.URL_UNREACHABLE, str(error)
+        return Code.URL_UNREACHABLE, str(error)
 
 
 def _check_noindex(response: Response, page: bytes, context: Context) -> Answer | None:
     video, metas = Video(), Metas(turbohtml.parse(page))
     PageRestrictions(metas, "\n".join(response.robots_tags), context).apply(video, Notes())
-    return (Fault.URL_NOINDEX, None) if video.noindex else None
+    return (Code.URL_NOINDEX, None) if video.noindex else None
 
 
 def _check_size(data: bytes) -> Answer | None:
     width, height = imagesize.get(BytesIO(data), exif_rotation=False)
     if min(width, height) < 0:
-        return Fault.NOT_CHECKED, "the thumbnail's size could not be read from its first bytes"
-    return (Fault.THUMBNAIL_TOO_SMALL, None) if is_too_small(width, height) else None
+        return Code.NOT_CHECKED, "the thumbnail's size could not be read from its first bytes"
+    return (Code.THUMBNAIL_TOO_SMALL, None) if is_too_small(width, height) else None

@@ -12,7 +12,6 @@ from ...engine.reading import read_batch
 from ...engine.stages import as_listing, normalize_all
 from ...engine.titles import TitleCheck, Titles
 from ...findings.codes import Code
-from ...findings.faults import Fault
 from ...findings.note import Note
 from ...findings.notes import Notes
 from ...findings.report import Report
@@ -89,14 +88,14 @@ def run_validate(source: Source, options: Options) -> Report:
         if options["profile"] and firsts and not any(format.variant for format in firsts):
             suited = next(name for name, format in formats.by_name.items() if format.variant)
             why = f"the profile {options['profile']} is for {suited}, and no input is in that format"
-            run.tally.add([Note(Fault.NOT_CHECKED, None, why)], next(iter(firsts.values())))
+            run.tally.add([Note(Code.NOT_CHECKED, None, why)], next(iter(firsts.values())))
     return report
 
 
 def _check_files(
     run: Run, formats: Formats, outcomes: Iterator[tuple[Origin, Checked]], firsts: dict[Format, str | None]
 ) -> Iterator[tuple[CheckedFile, Links]]:
-    titles = TitleCheck(run.tally, Fault.DOUBTFUL_VALUE)
+    titles = TitleCheck(run.tally, Code.DOUBTFUL_VALUE)
     for origin, batches in groupby(outcomes, key=itemgetter(0)):
         file, totals, notes = CheckedFile(origin.name, run.tally), Totals(), Notes()
         for _, checked in batches:
@@ -141,7 +140,7 @@ class CheckTask(BatchTask[Checked]):
             titles.add_records(records)
             for record in records:
                 item, faults = record.item, self._faults_of(record, origin, format.rules, scope, totals)
-                is_valid = not any(isinstance(each.code, Fault) and each.code.severity == "error" for each in faults)
+                is_valid = not any(each.code.is_fault and each.code.severity == "error" for each in faults)
                 totals.has_errors |= not is_valid
                 tally.add(faults, origin.name, record.line, record.label)
                 if isinstance(item, Video | Damaged):
@@ -158,43 +157,46 @@ class CheckTask(BatchTask[Checked]):
         return Checked(totals, links, titles, valid)
 
     def _faults_of(self, record: Record, origin: Origin, rules: Rules, scope: str | None, totals: Totals) -> list[Note]:
-        item, notes = record.item, record.notes
         rules.inspect(record, origin, totals)
+        faults = []
+        for note in record.notes:
+            if fault := rules.fault_in_source(note, record):
+                faults.append(fault)
+                totals.is_unreadable |= rules.spoils_file(note, fault, record, origin)
+        item = record.item
+        notes = Notes(record.notes.context)
         if isinstance(item, Video | Page) and item.page_url:
             totals.hosts.add(host_of(item.page_url))
             if scope and not is_in_scope(item.page_url, scope):
                 why = f"The URL is not under {scope}, the folder of its sitemap"
-                notes.add(Fault.URL_NOT_ALLOWED, "page_url", why, item.page_url)
+                notes.add(Code.URL_NOT_ALLOWED, "page_url", why, item.page_url)
         if isinstance(item, Video):
-            rules.check_video(item, notes)
+            rules.check_video(item, record.notes, notes)
             self._check_video(item, notes)
-        faults = []
-        for note in notes.found:
-            if fault := rules.fault_for(note):
-                faults.append(fault)
-                totals.is_unreadable |= rules.spoils_file(note, fault, record, origin)
-        return faults
+            # A reader may have noted a signed URL too.
+            signed = {note.field for note in notes if note.code is Code.SIGNED_URL}
+            faults = [fault for fault in faults if not (fault.code is Code.SIGNED_URL and fault.field in signed)]
+        return faults + [fault for note in notes if (fault := rules.fault_for(note))]
 
     def _check_video(self, video: Video, notes: Notes) -> None:
-        """The rules that are the same in every format."""
+        """Check the rules that are the same in every format."""
         if video.noindex:
-            notes.add(Fault.VIDEO_UNAVAILABLE, "noindex", "its page is marked noindex")
+            notes.add(Code.VIDEO_UNAVAILABLE, "noindex", "its page is marked noindex")
         if video.expires and has_passed(video.expires, notes.context):
-            notes.add(Fault.VIDEO_EXPIRED, "expires", None, video.expires)
+            notes.add(Code.VIDEO_EXPIRED, "expires", None, video.expires)
         for name in URL_FIELDS[1:]:
             if (url := getattr(video, name)) and expires(url):
-                notes.found = [note for note in notes if not (note.code is Code.URL_EXPIRES and note.field == name)]
-                notes.add(Fault.SIGNED_URL, name, None, url)
+                notes.add(Code.SIGNED_URL, name, None, url)
         if url := video.content_url:
             ending = extension_of(url)
             if ending in _UNLISTED_ENDINGS or (ending not in GOOGLE_ENDINGS and video.mime_type in _UNLISTED_TYPES):
                 why = "Google does not list this file type as supported. Give one that it does, such as MP4 or M3U8"
-                notes.add(Fault.DOUBTFUL_VALUE, "content_url", why, url)
+                notes.add(Code.DOUBTFUL_VALUE, "content_url", why, url)
         if (ending := extension_of(video.thumbnail_url or "")) in IMAGE_ENDINGS and ending not in THUMBNAIL_ENDINGS:
             why = f"Google does not take this image type. Use one of {', '.join(THUMBNAIL_ENDINGS)}"
-            notes.add(Fault.DOUBTFUL_VALUE, "thumbnail_url", why, video.thumbnail_url)
+            notes.add(Code.DOUBTFUL_VALUE, "thumbnail_url", why, video.thumbnail_url)
         if is_too_small(video.thumbnail_width, video.thumbnail_height):
-            notes.add(Fault.THUMBNAIL_TOO_SMALL, "thumbnail_url", None, video.thumbnail_url)
+            notes.add(Code.THUMBNAIL_TOO_SMALL, "thumbnail_url", None, video.thumbnail_url)
 
 
 def _scope_of(origin: Origin, options: Options) -> str | None:

@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from ...findings.codes import Code
-from ...findings.faults import Fault
 from ...findings.note import Note
 from ...findings.notes import Notes
+from ...model.restrictions import is_withdrawn
 from ...model.video import Video
 from ...tables.draft import Draft
 from ..base import Origin, Record
@@ -19,7 +19,6 @@ _OWN_TEXTS = ("title", "description")
 _RSS_NAMESAKES = ("title", "description", "category", "comments", "copyright")
 # Many feeds add these to an item, and Google does not read them.
 _LOOSE_TAGS = ("duration", "image", "author", "media:duration")
-_WITHDRAWN = ("blocked", "deleted")
 
 
 class FeedRules(Rules):
@@ -28,9 +27,8 @@ class FeedRules(Rules):
     def inspect(self, record: Record, origin: Origin, totals: Totals) -> None:
         source, notes = record.source, record.notes
         if isinstance(source, ChannelSource):
-            for name in ("title", "link", "description") if local_name(source.root) == "rss" else ():
-                if getattr(source.channel, name, None) is None:
-                    notes.add(Fault.MISSING_TAG, None, f"The channel's {name}", line=notes.line_of(source.root))
+            if local_name(source.root) == "rss":
+                _check_channel(source, notes)
         elif isinstance(source, ItemSource):
             if source.unreported is not None:
                 notes.found[:0] = source.unreported.found
@@ -41,21 +39,23 @@ class FeedRules(Rules):
                 if (guid := _child(source.element, "guid")) is not None and (text := (guid.text or "").strip()):
                     totals.guids.append((text, notes.line_of(guid)))
             # A notice that a video is withdrawn needs no more than its id.
-            if isinstance(record.item, Video) and record.item.status not in _WITHDRAWN and self._is_for_google:
+            if isinstance(record.item, Video) and not is_withdrawn(record.item) and self._is_for_google:
                 self._check_own_texts(source, notes)
 
     def _check_names(self, source: ItemSource, totals: Totals, notes: Notes) -> None:
-        """A typo in Media RSS's namespace hides its elements from the reader, and so from every other rule."""
-        namespace, is_hidden = self._namespaces["media"], False
+        """Find a typo in Media RSS's namespace, which hides its elements from the reader and from the other rules."""
+        namespace = self._namespaces["media"]
+        is_hidden = False
         for child in source.element:
             if child.tag in self._right_tags or not child.prefix:
                 continue
             if f"media:{split_tag(child.tag)[1]}" in self._media_tags:
                 is_hidden |= is_mistyped(child, "media", namespace) and note_namespace(child, namespace, notes)
             elif child.tag == f"{{{namespace}}}duration":
-                notes.add(Fault.UNKNOWN_TAG, None, "media:duration", child.text, line=notes.line_of(child))
+                notes.add(Code.UNKNOWN_TAG, None, "media:duration", child.text, line=notes.line_of(child))
         if is_hidden:
-            totals.unread += not source.item.videos
+            if not source.item.videos:
+                totals.unread += 1
             notes.found = [note for note in notes if note.code not in (Code.ITEM_WITHOUT_VIDEO, Code.NODE_UNMAPPED)]
 
     def _check_own_texts(self, source: ItemSource, notes: Notes) -> None:
@@ -64,38 +64,42 @@ class FeedRules(Rules):
         levels = [*group.files, group.shared or Draft(), *item.outer, item.draft, source.channel]
         for name in _OWN_TEXTS:
             if [name] in self.writer.table.required and not any(name in level.values for level in levels):
-                notes.add(Fault.MISSING_TAG, name, self.required_paths(name)[0])
+                notes.add(Code.MISSING_TAG, name, self.required_paths(name)[0])
 
-    def check_video(self, video: Video, notes: Notes) -> None:
-        super().check_video(video, notes)
-        if video.allowed_countries == () or video.status in _WITHDRAWN:
-            notes.add(Fault.VIDEO_UNAVAILABLE, None, "it is withdrawn, or is allowed in no country")
+    def check_video(self, video: Video, read: Notes, notes: Notes) -> None:
+        super().check_video(video, read, notes)
+        if video.allowed_countries == () or is_withdrawn(video):
+            notes.add(Code.VIDEO_UNAVAILABLE, None, "it is withdrawn, or is allowed in no country")
 
     def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
         super().check_file(origin, totals, notes)
         if (most := self.writer.table.max_bytes) and totals.size > most:
             why = f"the feed is larger than the profile's {most:,} bytes. List fewer videos, as with --limit"
-            notes.add(Fault.DOUBTFUL_VALUE, "channel", why, f"{totals.size} bytes")
+            notes.add(Code.DOUBTFUL_VALUE, "channel", why, f"{totals.size} bytes")
 
     def missing(self, field: str) -> Note | None:
-        return None if field in _OWN_TEXTS and self._is_for_google else super().missing(field)
+        if field in _OWN_TEXTS and self._is_for_google:
+            # `_check_own_texts` reports these.
+            return None
+        return super().missing(field)
 
-    def own_fault(self, note: Note) -> Note | None:
+    def fault_for(self, note: Note) -> Note | None:
         path = note.path or ""
-        if note.code is Code.NAMESPACE_RESPELLED:
-            return namespace_fault(note, self._namespaces)
-        if note.code is Code.NODE_UNMAPPED and f"media:{path}" in self._media_tags and path not in _RSS_NAMESAKES:
-            return prefix_fault(note, f"media:{path}")
-        # An attribute in a vendor's namespace is legal.
-        if note.code is Code.NODE_UNMAPPED and path.startswith("media:") and ":" not in path.partition("@")[2]:
-            return as_fault(note, Fault.UNKNOWN_TAG)
-        if note.code is Code.FIELD_INFERRED and note.field == "id" and ["id"] in self.writer.table.required:
-            return self.missing("id")
-        if note.code is Code.FIELD_INFERRED and note.field == "prices":
-            return as_fault(note, Fault.DOUBTFUL_VALUE, "Google requires a type for each price. Add one")
-        if note.code is Code.TEXT_SHORTENED:
-            return as_fault(note, Fault.INVALID_TAG_VALUE, f"it is longer than {note.detail} characters. Shorten it")
-        return None
+        match note.code:
+            case Code.NODE_UNMAPPED if f"media:{path}" in self._media_tags and path not in _RSS_NAMESAKES:
+                return prefix_fault(note, f"media:{path}")
+            # An attribute in a vendor's namespace is legal.
+            case Code.NODE_UNMAPPED if path.startswith("media:") and ":" not in path.partition("@")[2]:
+                return as_fault(note, Code.UNKNOWN_TAG)
+            case Code.NAMESPACE_RESPELLED if fault := namespace_fault(note, self._namespaces):
+                return fault
+            case Code.FIELD_INFERRED if note.field == "id" and ["id"] in self.writer.table.required:
+                return self.missing("id")
+            case Code.FIELD_INFERRED if note.field == "prices":
+                return as_fault(note, Code.DOUBTFUL_VALUE, "Google requires a type for each price. Add one")
+            case Code.TEXT_SHORTENED:
+                return as_fault(note, Code.INVALID_TAG_VALUE, f"it is longer than {note.detail} characters. Shorten it")
+        return super().fault_for(note)
 
     def is_optional(self, note: Note) -> bool:
         step = (note.path or "").partition("/")[0]
@@ -104,7 +108,7 @@ class FeedRules(Rules):
 
     @property
     def _is_for_google(self) -> bool:
-        """A partner's profile has rules of its own."""
+        """True unless the feed is checked against a partner's profile, which has rules of its own."""
         return not self.writer.table.rules
 
     @cached_property
@@ -122,21 +126,27 @@ class FeedRules(Rules):
 
 
 def _child(element: Element, *tags: str) -> Element | None:
-    """Several times as fast as `find`, which takes its argument for a path."""
+    """Return the first child with one of the tags. This is several times as fast as `find`."""
     return next(element.iterchildren(*tags), None)
+
+
+def _check_channel(source: ChannelSource, notes: Notes) -> None:
+    for name in ("title", "link", "description"):
+        if getattr(source.channel, name, None) is None:
+            notes.add(Code.MISSING_TAG, None, f"The channel's {name}", line=notes.line_of(source.root))
 
 
 def _check_item(element: Element, item: Draft, is_for_google: bool, notes: Notes) -> None:
     if element.tag == "item" and _child(element, "title", "description") is None:
-        notes.add(Fault.DOUBTFUL_VALUE, "title", "RSS 2.0 requires an item to have a title or a description. Add one")
+        notes.add(Code.DOUBTFUL_VALUE, "title", "RSS 2.0 requires an item to have a title or a description. Add one")
     enclosures = list(element.iterchildren("enclosure")) if item.enclosures else ()
     if len(enclosures) > 1:
-        notes.add(Fault.DOUBTFUL_VALUE, "content_url", "RSS 2.0 allows one enclosure in an item. Remove the others")
+        notes.add(Code.DOUBTFUL_VALUE, "content_url", "RSS 2.0 allows one enclosure in an item. Remove the others")
     for enclosure in enclosures:
         for name in sorted({"url", "type", "length"}.difference(enclosure.attrib)):
-            notes.add(Fault.MISSING_ATTRIBUTE, None, f"enclosure/@{name}")
+            notes.add(Code.MISSING_ATTRIBUTE, None, f"enclosure/@{name}")
     for group in (item, *item.groups):
         if group is not item and sum(bool(file.is_default) for file in group.files) > 1:
-            notes.add(Fault.INVALID_ATTRIBUTE_VALUE, "renditions", "only one file of a group can be the default")
+            notes.add(Code.INVALID_ATTRIBUTE_VALUE, "renditions", "only one file of a group can be the default")
         if is_for_google and group.files and not any(file.medium for file in group.files):
-            notes.add(Fault.DOUBTFUL_VALUE, "content_url", 'Google asks for medium="video" on media:content. Add it')
+            notes.add(Code.DOUBTFUL_VALUE, "content_url", 'Google asks for medium="video" on media:content. Add it')

@@ -1,7 +1,6 @@
 """What `validate` finds by comparing a page's markup with its players."""
 
 from ...findings.codes import Code
-from ...findings.faults import Fault
 from ..base import Origin, Record
 from ..rules import Totals
 from ..schemaorg.rules import MarkupRules
@@ -21,7 +20,7 @@ class PageRules(MarkupRules):
         listed = {id(marked.video) for marked in page.marked if marked.listed_page}
         stale = [video for video in contradicted if id(video) not in listed]
         for video in stale:
-            notes.add(Fault.MARKUP_MISMATCH, value=urls_of(video)[0])
+            notes.add(Code.MARKUP_MISMATCH, value=urls_of(video)[0])
         # The player that stands in a stale video's place has its warning already.
         if unmarked := players[len(stale) :]:
             notes.found = [note for note in notes if note.code is not Code.PAGE_WITHOUT_VIDEO]

@@ -15,6 +15,7 @@ _LANGUAGES = frozenset(
 
 @lru_cache(maxsize=1024)
 def hreflang_fault(value: str) -> str | None:
+    """Return what is wrong with an hreflang value, if anything is."""
     from iso3166 import countries_by_alpha2
 
     if (value := value.lower()) == "x-default":

@@ -6,7 +6,6 @@ from typing import NamedTuple, cast
 
 from ... import limits
 from ...findings.codes import Code
-from ...findings.faults import Fault
 from ...findings.note import Note
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
@@ -25,6 +24,8 @@ _ANY_ORDER = ("xhtml:link", "image:image", "news:news", "video:video")
 
 
 class _Expected(NamedTuple):
+    """What the schema says of one child of an element."""
+
     position: int
     node: Node
     once: bool
@@ -35,18 +36,20 @@ class SitemapRules(Rules):
     is_submitted = True
 
     def inspect(self, record: Record, origin: Origin, totals: Totals) -> None:
-        source, item, notes = record.source, record.item, record.notes
-        if isinstance(source, DocumentSource):
-            totals.entries += len(source.records)
-            _check_document(source, origin.encoding, notes)
+        item, notes = record.item, record.notes
+        if isinstance(record.source, DocumentSource):
+            totals.entries += len(record.source.records)
+            _check_document(record.source, origin.encoding, notes)
         elif isinstance(item, Video | Page):
-            elements = cast(ElementSource, source)
+            elements = cast(ElementSource, record.source)
             for element, node in elements:
-                totals.unread += check_element(element, node, notes)
-            page = item if isinstance(item, Page) else item.page if len(elements) > 1 else None
-            if page:
+                totals.unread += _check_element(element, node, notes)
+            page = item if isinstance(item, Page) else item.page
+            # Of a page's videos, only the first comes with the <url> element.
+            if page and (page is item or len(elements) > 1):
                 cast(SitemapWriter, self.writer).render_page("", page, notes)
-                totals.news += bool(page.news)
+                if page.news:
+                    totals.news += 1
             if isinstance(item, Page):
                 self._check_page(item, notes)
             elif item.description is None:
@@ -61,69 +64,70 @@ class SitemapRules(Rules):
     def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
         super().check_file(origin, totals, notes)
         if totals.news > limits.SITEMAP_NEWS:
-            notes.add(Fault.TOO_MANY_URLS, None, f"{limits.SITEMAP_NEWS:,} news entries", totals.news)
+            notes.add(Code.TOO_MANY_URLS, None, f"{limits.SITEMAP_NEWS:,} news entries", totals.news)
         if len(totals.hosts) > 1:
             why = "the file lists several hosts. Verify each in Search Console, or give each its own sitemap"
-            notes.add(Fault.DOUBTFUL_VALUE, "page_url", why, sorted(totals.hosts))
+            notes.add(Code.DOUBTFUL_VALUE, "page_url", why, sorted(totals.hosts))
 
-    def own_fault(self, note: Note) -> Note | None:
+    def fault_for(self, note: Note) -> Note | None:
         match note.code:
-            case Code.NAMESPACE_RESPELLED:
-                return namespace_fault(note, self.writer.table.written_namespaces())
+            case Code.NAMESPACE_RESPELLED if fault := namespace_fault(note, self.writer.table.written_namespaces()):
+                return fault
             case Code.NODE_UNMAPPED if note.reason is not Reason.STYLESHEET:
-                return as_fault(note, Fault.UNKNOWN_TAG)
+                return as_fault(note, Code.UNKNOWN_TAG)
             case Code.MARKUP_REMOVED:
                 return as_fault(
-                    note, Fault.DOUBTFUL_VALUE, "it holds HTML, which Google shows as text or ignores. Remove the tags"
+                    note, Code.DOUBTFUL_VALUE, "it holds HTML, which Google shows as text or ignores. Remove the tags"
                 )
             case Code.VALUE_EMPTY:
-                return as_fault(note, Fault.DOUBTFUL_VALUE, "it is empty. Fill it, or leave it out")
+                return as_fault(note, Code.DOUBTFUL_VALUE, "it is empty. Fill it, or leave it out")
             # A year in place of a date has its error already.
             case Code.VALUE_APPROXIMATED if note.reason is not Reason.PARTIAL_DATE:
-                return as_fault(note, Fault.DOUBTFUL_VALUE)
+                return as_fault(note, Code.DOUBTFUL_VALUE)
             case Code.FIELD_DROPPED | Code.LIMIT_DROPPED if note.field not in ("id", "categories", "renditions"):
-                return self.value_fault(note, note.detail)
-        return None
+                return self.wrong_value(note)
+        return super().fault_for(note)
 
 
 class IndexRules(SitemapRules):
-    too_many = Fault.TOO_MANY_SITEMAPS
+    too_many_entries = Code.TOO_MANY_SITEMAPS
 
     def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
         super().check_file(origin, totals, notes)
         if origin.depth:
-            notes.add(Fault.NESTED_INDEX)
+            notes.add(Code.NESTED_INDEX)
 
-    def value_fault(self, note: Note, advice: str | None) -> Note | None:
+    def wrong_value(self, note: Note, detail: str | None = None) -> Note | None:
         if note.field == "page_url":
-            return as_fault(note, Fault.INCOMPLETE_INDEX_URL, advice)
-        return super().value_fault(note, advice)
+            return as_fault(note, Code.INCOMPLETE_INDEX_URL, detail)
+        return super().wrong_value(note, detail)
 
 
 def _check_document(source: DocumentSource, encoding: str, notes: Notes) -> None:
-    document, records, names = source
+    document, elements, names = source
     root = document.root
     namespace = split_tag(root.tag)[0]
     if document.opens_input:
         notes.element = root
         if encoding != "utf-8":
-            notes.add(Fault.NOT_UTF_8, None, None, encoding)
+            notes.add(Code.NOT_UTF_8, None, None, encoding)
         for name in root.attrib:
             if not name.endswith("}schemaLocation"):
-                notes.add(Fault.UNKNOWN_TAG, None, as_written(root, name), root.get(name))
-    verdicts: dict[object, tuple[str, str]] = {}
-    for element in (root, *records) if document.opens_input else records:
-        notes.element, tag = element, element.tag
-        written, local = verdicts.get(tag) or verdicts.setdefault(tag, split_tag(tag))
+                notes.add(Code.UNKNOWN_TAG, None, as_written(root, name), root.get(name))
+        elements = [root, *elements]
+    for element in elements:
+        notes.element = element
+        written, local = split_tag(element.tag)
         if not local.islower():
-            notes.add(Fault.MISSPELLED_NAME, None, local.lower(), local)
+            notes.add(Code.MISSPELLED_NAME, None, local.lower(), local)
         if written != namespace:
-            notes.add(Fault.INCORRECT_NAMESPACE, None, f"The namespace must be exactly {names.standard['']}", tag)
+            why = f"The namespace must be exactly {names.standard['']}"
+            notes.add(Code.INCORRECT_NAMESPACE, None, why, element.tag)
     notes.element = None
 
 
-def check_element(element: Element, node: Node, notes: Notes) -> int:
-    """Returns the number of videos in it that a wrong namespace hides."""
+def _check_element(element: Element, node: Node, notes: Notes) -> int:
+    """Check the children of an element, and return the number of videos that a wrong namespace hides."""
     expected = _expected_in(node)
     seen = set()
     reached = hidden = 0
@@ -134,12 +138,12 @@ def check_element(element: Element, node: Node, notes: Notes) -> int:
         position, child_node, once, has_more_rules = known
         notes.element = child
         if position < reached:
-            notes.add(Fault.TAG_ORDER, None, child_node.name)
+            notes.add(Code.TAG_ORDER, None, child_node.name)
         else:
             reached = position
         if once:
             if child_node in seen:
-                notes.add(Fault.REPEATED_TAG, None, f"{child_node.name} may occur only once")
+                notes.add(Code.REPEATED_TAG, None, f"{child_node.name} may occur only once")
             seen.add(child_node)
         if has_more_rules:
             _check_child(child, child_node, notes)
@@ -148,7 +152,7 @@ def check_element(element: Element, node: Node, notes: Notes) -> int:
 
 
 def _check_foreign(child: Element, parent: Node, notes: Notes) -> bool:
-    """A child that is not in the table as it is written. Returns whether it is a video that was not read."""
+    """Check a child that is not in the table as it is written. Return whether it is a video that was not read."""
     written, local = split_tag(child.tag)
     is_explained = is_video = False
     for tag, node in parent.children.items():
@@ -184,49 +188,54 @@ def _expected_in(parent: Node) -> dict[object, _Expected]:
 def _check_child(child: Element, node: Node, notes: Notes) -> None:
     text = child.text or ""
     if node.row.deprecated:
-        notes.add(Fault.DEPRECATED_TAG, None, node.name)
+        notes.add(Code.DEPRECATED_TAG, None, node.name)
     for name, binding in node.attributes.items():
         if (raw := child.get(name)) is not None:
             if binding.row.deprecated and not node.row.deprecated:
-                notes.add(Fault.DEPRECATED_TAG, None, binding.ref.path)
+                notes.add(Code.DEPRECATED_TAG, None, binding.ref.path)
             _check_spelling(raw, binding, notes)
     if node.name == "xhtml:link" and (language := child.get("hreflang")) and (why := hreflang_fault(language)):
         field = "page.alternates.language"
         notes.found = [note for note in notes if not (note.field == field and note.value == language)]
-        notes.add(Fault.INVALID_ATTRIBUTE_VALUE, field, why, language)
+        notes.add(Code.INVALID_ATTRIBUTE_VALUE, field, why, language)
     if node.binding:
         if child.get("type") is not None and "type" not in node.attributes:
-            notes.add(Fault.UNKNOWN_TAG, None, f"{node.name}/@type")
+            notes.add(Code.UNKNOWN_TAG, None, f"{node.name}/@type")
         if len(child):
-            notes.add(
-                Fault.INVALID_TAG_VALUE,
-                node.binding.ref.field,
-                "it holds tags. Escape them, or put the text in CDATA",
-                text,
-            )
+            why = "it holds tags. Escape them, or put the text in CDATA"
+            notes.add(Code.INVALID_TAG_VALUE, node.binding.ref.field, why, text)
         _check_spelling(text, node.binding, notes)
     elif node.children:
-        check_element(child, node, notes)
+        _check_element(child, node, notes)
     elif node.hook:
-        # The XSD lets several spaces stand between two countries, and one between two platforms.
-        codes = " ".join(text.split())
-        text = re.sub(r"(?<=\S) +(?=\S)", " ", text) if node.name == "video:restriction" else text
-        if text != (codes.lower() if node.name == "video:platform" else codes.upper()) or codes.lower() in (
-            "all",
-            "none",
-        ):
-            case = "lower" if node.name == "video:platform" else "upper"
-            advice = f"expected codes in {case} case, with spaces only between them"
-            notes.add(Fault.INVALID_TAG_VALUE, node.row.field, advice, text)
+        _check_codes(text, node, notes)
+
+
+def _check_codes(text: str, node: Node, notes: Notes) -> None:
+    """Check the spelling of a list of countries or of platforms."""
+    codes = " ".join(text.split())
+    if node.name == "video:platform":
+        case, expected = "lower", codes.lower()
+    else:
+        case, expected = "upper", codes.upper()
+    if node.name == "video:restriction":
+        # The XSD lets several spaces stand between two countries, but only one between two platforms.
+        text = re.sub(r"(?<=\S) +(?=\S)", " ", text)
+    if text != expected or codes.lower() in ("all", "none"):
+        why = f"expected codes in {case} case, with spaces only between them"
+        notes.add(Code.INVALID_TAG_VALUE, node.row.field, why, text)
 
 
 def _check_spelling(raw: str, binding: Binding, notes: Notes) -> None:
-    """The XSD counts padding towards a length or a pattern, and knows no `own`."""
+    """Check a value as the XSD does, which counts padding towards a length or a pattern, and knows no `own`."""
     row = binding.row
-    code = Fault.INVALID_ATTRIBUTE_VALUE if "@" in row.path else Fault.INVALID_TAG_VALUE
     if row.max_length and not row.min_length and len(raw) > row.max_length:
-        notes.add(code, binding.ref.field, f"it is longer than {row.max_length} characters. Shorten it", raw, row.path)
+        why = f"it is longer than {row.max_length} characters. Shorten it"
     elif row.pattern and raw != (raw.strip().lower() if binding.codec == "word" else raw.strip()):
-        notes.add(code, binding.ref.field, f"it must match {row.pattern}", raw, row.path)
+        why = f"it must match {row.pattern}"
     elif raw == "own" and row.values:
-        notes.add(code, binding.ref.field, "expected purchase or rent", raw, row.path)
+        why = "expected purchase or rent"
+    else:
+        return
+    code = Code.INVALID_ATTRIBUTE_VALUE if "@" in row.path else Code.INVALID_TAG_VALUE
+    notes.add(code, binding.ref.field, why, raw, row.path)
