@@ -4,7 +4,7 @@ import pickle
 import weakref
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import IO, TYPE_CHECKING, Generic, TypeVar
 
 from . import limits
 
@@ -14,27 +14,38 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def scratch_database(page_size: int = 32768) -> "sqlite3.Connection":
-    """Open a database that is in memory while it is small, and then in a temporary file."""
+def scratch_file() -> IO[bytes]:
+    """Open a file that is in memory while it is small, and then on disk."""
+    return SpooledTemporaryFile(limits.BACKLOG_BYTES)
+
+
+def scratch_database(tables: str = "", page_size: int = 32768) -> "sqlite3.Connection":
+    """Open a database that is in memory while it is small, and then on disk. `tables` is the SQL that sets it up."""
+    # Most small runs need no database, and start sooner without it.
     import sqlite3
 
-    database = sqlite3.connect("", isolation_level=None)
-    database.executescript(f"PRAGMA page_size={page_size}; PRAGMA journal_mode=OFF; PRAGMA cache_size=-12000; BEGIN")
+    # The generator that owns it may be resumed by another thread.
+    database = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    settings = f"PRAGMA page_size={page_size}; PRAGMA journal_mode=OFF; PRAGMA cache_size=-12000"
+    database.executescript(f"{settings}; {tables}; BEGIN")
     return database
 
 
 class Pile(Generic[T]):
-    """Pickled lists, one after another. They are read when all have been added."""
+    """A list on disk. It is read when all has been added."""
 
     def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(limits.BACKLOG_BYTES)  # noqa: SIM115
-        # A run that fails, or a reader that is dropped half way, never comes to read it.
+        self._file = scratch_file()
+        # A run that fails, or a reader that is dropped half way, never comes to close it.
         weakref.finalize(self, self._file.close)
         self.size = 0
 
+    def append(self, item: T) -> None:
+        self.add(pickle.dumps([item], pickle.HIGHEST_PROTOCOL))
+
     def add(self, pickled: bytes) -> None:
-        if pickled:
-            self.size += self._file.write(pickled)
+        """Add the items of a list that a worker has pickled already."""
+        self.size += self._file.write(pickled)
 
     def __iter__(self) -> Iterator[T]:
         self._file.seek(0)

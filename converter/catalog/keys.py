@@ -4,7 +4,6 @@
 
 from collections.abc import Callable
 
-from ..codecs.urls import without_anchor
 from ..formats.base import Origin, Record
 from ..formats.format import Format
 from ..formats.mrss.guids import own_id
@@ -17,12 +16,6 @@ from .rows import Keys
 UNNAMED_INPUT = "(videos)"
 # An id that is a URI is the same in every feed.
 _URI_SCHEMES = ("http://", "https://", "tag:", "urn:")
-
-
-def page_key(url: str) -> str:
-    """Return what the spellings of a page's URL share: all but its scheme, anchor, index file and last slash."""
-    path, mark, query = without_anchor(url).partition("//")[2].partition("?")
-    return path.removesuffix("/index.html").removesuffix("/index.htm").removesuffix("/") + mark + query
 
 
 def keys_of(

@@ -8,7 +8,6 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 
-from ..codecs.urls import without_anchor
 from ..findings.codes import Code
 from ..findings.note import Note
 from ..findings.notes import Notes
@@ -18,6 +17,7 @@ from ..formats.format import Format
 from ..model.video import Channel, Page, Video
 from ..normalize.platforms import platforms_of
 from ..output.listing import Entry, Fate, prefixes_in
+from ..urls import without_anchor
 from .clusters import outline_of
 from .keys import keys_of
 from .review import Reviewer, add_new_notes, content_key

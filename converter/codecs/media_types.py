@@ -4,8 +4,8 @@ import re
 
 from ..findings.codes import Code
 from ..findings.notes import Notes
+from ..urls import extension_of
 from .codec import Codec, FieldRef, Unreadable
-from .urls import extension_of
 
 # The mimetypes module is no use here: its answers depend on the machine, and .ts may be a translation file.
 _ENDINGS_BY_TYPE = {

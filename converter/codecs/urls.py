@@ -1,15 +1,15 @@
-"""URLs: made absolute, and encoded exactly once."""
+"""Reads a URL: makes it absolute, and encodes it exactly once."""
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 import re
-from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
 from ..errors import UsageError
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
+from ..urls import WEB_SCHEMES
 from .codec import Codec, FieldRef, Unreadable
 
 # Letters and digits are spelled out, which is faster than \w.
@@ -20,7 +20,6 @@ _ENCODED = rf"{_CHARACTERS}(?>(?:%[0-9A-Fa-f]{{2}}|&(?!{_ESCAPED_AMPERSAND})){_C
 _HOST_NAME = r"\w[-0-9A-Za-z_]*+(?>\.\w[-0-9A-Za-z_]*+)*+(?<![-\d])(?<!http)(?<!https)"
 _is_clean = re.compile(rf"https?://{_HOST_NAME}(?::\d{{1,4}})?(?:[/?]{_ENCODED})?(?:#{_ENCODED})?", re.ASCII).fullmatch
 
-WEB_SCHEMES = ("http://", "https://", "ftp://")
 # Not for Google, but a feed may list them, and they survive a trip to a feed.
 _STREAM_SCHEMES = r"(?i)(?:rtmp[a-z]*|rtsps?|mms[a-z]?|srt|udp|rtp)://|magnet:"
 SEEK_PLACEHOLDER = "{seek_to_second_number}"
@@ -132,55 +131,6 @@ def absolute_url(option: str, url: str | None) -> str | None:
     except Unreadable:
         pass
     raise UsageError(f"{option} must be a URL that begins with http:// or https://")
-
-
-def origin_of(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/"
-
-
-def host_of(url: str) -> str:
-    """Of a URL that a codec has read, and several times as fast as urlsplit."""
-    authority = url.split("/", 3)[2].partition("?")[0].partition("#")[0].rpartition("@")[2].lower()
-    return authority.rpartition("]")[0][1:] or authority.partition(":")[0]
-
-
-def same_site(one: str, other: str) -> bool:
-    """Whether the host of one URL is that of the other, or lies under it."""
-    first, second = (f".{host_of(url).removeprefix('www.')}" for url in (one, other))
-    return first.endswith(second) or second.endswith(first)
-
-
-def same_place(one: str, other: str) -> bool:
-    """Whether two URLs differ at most in their scheme, their anchor or a last slash."""
-    if "#" in one or "#" in other:
-        one, other = without_anchor(one), without_anchor(other)
-    return one.partition(":")[2].rstrip("/") == other.partition(":")[2].rstrip("/")
-
-
-def has_route(url: str) -> bool:
-    """Whether its fragment names a page of a single-page site, as #!/clips/1 and #/clips/1 do."""
-    return url.partition("#")[2].startswith(("!", "/"))
-
-
-def without_anchor(url: str) -> str:
-    """The page itself, without a fragment that names a place within it."""
-    return url if "#" not in url or has_route(url) else url.partition("#")[0]
-
-
-def is_home_page(url: str) -> bool:
-    return bool(re.fullmatch(r"https?://[^/?#]+/*(?:index\.(?:html?|php))?\??(?:#.*)?", url))
-
-
-# Each file of a video is asked about several times.
-@lru_cache(maxsize=32)
-def extension_of(url: str) -> str:
-    """The file ending of the URL's path, in lower case, or ""."""
-    if "?" in url or "#" in url:
-        url = url.partition("?")[0].partition("#")[0]
-    start, dot, ending = url.rpartition(".")
-    # The dot may be a folder's or the host's.
-    return "" if not dot or "/" in ending or (start.count("/") == 2 and "://" in start) else ending.lower()
 
 
 URL_READERS = {"url": read_url, "uri": read_uri, "template": read_template}

@@ -9,7 +9,6 @@ from itertools import chain
 from mypy_extensions import mypyc_attr
 
 from ..catalog.catalog import Catalog
-from ..catalog.keys import page_key
 from ..catalog.review import Reviewer
 from ..catalog.statements import StatementRows
 from ..engine.held import Gathered
@@ -21,6 +20,7 @@ from ..findings.reasons import Reason
 from ..findings.tally import Tally
 from ..formats.base import Batch, Damaged, Filtered, Origin, Record
 from ..model.video import Page, Video
+from ..urls import page_key
 from .outcome import BatchOutcome, InputOutcome
 from .run import BatchTask, Run
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ..catalog.keys import page_key
 from ..engine.stages import Stages
 from ..errors import OutputError
 from ..findings.redact import show
 from ..formats.base import Origin
+from ..urls import page_key
 from .outcome import BatchOutcome
 
 

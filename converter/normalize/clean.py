@@ -9,8 +9,8 @@ import re
 from functools import lru_cache
 from typing import Final
 
-from ..codecs.urls import same_place
 from ..model.video import Video
+from ..urls import same_page
 from .file_types import is_too_small
 from .mistakes import NO_TEXT, text_mistake
 from .platform import Kind
@@ -59,7 +59,7 @@ def is_clean(video: Video, platforms: Platforms) -> bool:
     if ("N" in urls and ("NaN" in urls or "None" in urls)) or ("%" in urls and _has_bracket(urls)):
         return False
     if player:
-        if platforms.kind_of(player) not in (None, Kind.PLAYER) or (page and same_place(player, page)):
+        if platforms.kind_of(player) not in (None, Kind.PLAYER) or (page and same_page(player, page)):
             return False
     elif not content:
         return False

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from ..codecs.urls import extension_of, is_home_page, same_place, same_site
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.fields import fields_of, stated
 from ..model.video import Rendition, Video
+from ..urls import extension_of, is_home_page, same_page, same_site
 from .file_types import VIDEO_ENDINGS
 from .platform import Kind
 from .platforms import platforms_of
@@ -64,7 +64,7 @@ class _Sorter:
             self._derive_player(video.page_url)
 
     def _is_page(self, url: str) -> bool:
-        return bool(self.video.page_url and same_place(url, self.video.page_url))
+        return bool(self.video.page_url and same_page(url, self.video.page_url))
 
     def _is_link_to_file(self, page: str) -> bool:
         video = self.video
@@ -79,7 +79,7 @@ class _Sorter:
         video, url = self.video, getattr(self.video, field)
         note_correction(field, reason, url, self.notes)
         setattr(video, field, None)
-        if not any(same_place(url, file) for file in _file_urls(video)):
+        if not any(same_page(url, file) for file in _file_urls(video)):
             if video.content_url or video.renditions:
                 video.renditions += (Rendition(url),)
             else:
@@ -159,7 +159,7 @@ class _Sorter:
         for each in players:
             if each.source is not own and each.url == each.source.content_url:
                 note_correction("content_url", Reason.IS_PLAYER, each.url, notes)
-            if not same_place(each.url, best.url):
+            if not same_page(each.url, best.url):
                 notes.shadowed("player_url", each.url)
         video.player_url = best.url or None
         video.player_width, video.player_height = best.source.width, best.source.height
@@ -179,7 +179,7 @@ class _Sorter:
 
     def _derive_player(self, page: str) -> None:
         match = self.platforms.identify(page)
-        if match and match.player_url and not same_place(match.player_url, page):
+        if match and match.player_url and not same_page(match.player_url, page):
             self.notes.add(Code.FIELD_INFERRED, "player_url", "made from the page's URL on its platform", page)
             self.video.player_url = match.player_url
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 
-from ..codecs.urls import extension_of, has_route, host_of
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.video import Video
+from ..urls import extension_of, host_of, parse_url
 from .file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 from .platform import Kind
 from .platforms import Platforms, platforms_of
@@ -87,7 +87,7 @@ def _url_mistake(field: str, url: str) -> str | None:
         return "it holds what a program prints for a missing value. Give the real URL"
     if field == "content_url" and extension_of(url) in IMAGE_ENDINGS:
         return "it is an image, not a video file. Give the video's URL"
-    if field == "page_url" and has_route(url):
+    if field == "page_url" and parse_url(url).has_route:
         return "Google ignores the part after #, so it will not find this page. Give each video a URL without #"
     return None
 

@@ -4,11 +4,11 @@
 
 import re
 
-from ..codecs.urls import extension_of, is_home_page, same_place
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.video import Thumbnail, Video
+from ..urls import extension_of, is_home_page, same_page
 from .file_types import IMAGE_ENDINGS, PLAYER_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_ENDINGS, is_too_small
 from .platform import Kind
 from .platforms import platforms_of
@@ -104,5 +104,5 @@ def _why_no_image(url: str, video: Video, notes: Notes) -> str | None:
     if is_home_page(url):
         return "it is a site's home page, not an image"
     match = platforms_of(notes.context).identify(url)
-    is_own_page = video.page_url and same_place(url, video.page_url)
+    is_own_page = video.page_url and same_page(url, video.page_url)
     return "it is a web page, not an image" if is_own_page or (match and match.kind is Kind.PAGE) else None

@@ -4,8 +4,8 @@
 
 import re
 
-from ..codecs.urls import WEB_SCHEMES, extension_of, same_place
 from ..model.video import Rendition
+from ..urls import WEB_SCHEMES, extension_of, same_page
 from .file_types import GOOGLE_ENDINGS, PLAYER_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS
 from .platform import Kind
 from .platforms import Platforms
@@ -61,7 +61,7 @@ def is_copy_of(url: str, file: str) -> bool:
     """Whether a URL that ends like a file is that file, a redirect to it, or another file in its folder."""
     one, other = (each.partition("?")[0].partition("#")[0].partition("://")[2] for each in (url, file))
     return (
-        same_place(url, file)
+        same_page(url, file)
         or one.rpartition("/")[0] == other.rpartition("/")[0]
         or one.endswith(f"/{other}")
         or other.endswith(f"/{one}")

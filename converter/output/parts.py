@@ -6,12 +6,12 @@ from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes, urljoin
 
 from .. import limits
-from ..codecs.urls import origin_of
 from ..errors import OutputError
 from ..findings.codes import Code
 from ..findings.note import Note
 from ..findings.tally import Tally
 from ..tables.load import own_table
+from ..urls import origin_of
 from .staging import Destination, Staged, Staging, beside, is_renamable, start_of
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'

@@ -4,7 +4,6 @@ import re
 from typing import TYPE_CHECKING
 
 from .. import limits
-from ..codecs.urls import host_of, same_site
 from ..errors import EmptyInputError, InputError
 from ..findings.codes import Code
 from ..findings.note import Note
@@ -12,6 +11,7 @@ from ..findings.reasons import Reason
 from ..formats.base import Batch, Origin
 from ..formats.format import Format
 from ..options import Options
+from ..urls import host_of, same_site
 from .exclude import Exclusions
 from .failures import GoneError, RobotsRefusedError
 from .names import name_of

@@ -16,14 +16,6 @@ _USUAL_PATHS = ("/sitemap.xml", "/sitemap_index.xml", "/wp-sitemap.xml")
 _ENOUGH_TO_TELL = 8192
 
 
-def is_home_page(url: str) -> bool:
-    return bool(re.fullmatch(r"\w+://[^/?#]*(?:/(?:index\.\w+)?)?(?:[?#].*)?", url))
-
-
-def is_robots_file(url: str) -> bool:
-    return bool(re.fullmatch(r"\w+://[^/?#]*/robots\.txt(?:[?#].*)?", url))
-
-
 def sitemaps_in(robots_file: IO[bytes]) -> list[str]:
     from .robots import Robots
 

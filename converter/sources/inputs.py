@@ -24,8 +24,9 @@ from ..formats.schemaorg.sink import is_own_index, is_own_page_file
 from ..formats.xml.pieces import XmlBatch
 from ..model.video import Video
 from ..options import FilePath, Options
+from ..urls import is_home_page, parse_url
 from .crawl import fetch_page
-from .discovery import is_home_page, is_robots_file, sitemaps_in, sitemaps_of_site
+from .discovery import sitemaps_in, sitemaps_of_site
 from .exclude import Exclusions
 from .files import File, child_beside, file_at, files_of, is_named_as_data
 from .frames import Frame, rows_of
@@ -173,13 +174,13 @@ class Inputs:
         self.fetcher.name(url)
         remember(url)
         origin = self._origin(name_of(masked(url)), self._names.relative_path(url))
-        if self.options["crawl"] and is_robots_file(url):
+        if self.options["crawl"] and parse_url(url).path == "/robots.txt":
             yield from self._site(lambda: sitemaps_of_site(public_url(url), self.fetcher), origin)
             return
         home = None
         for batch in self._remote(url, origin):
             is_page = self.formats.of(batch.origin).is_page and not batch.origin.listed_as
-            if is_page and self.options["crawl"] and is_home_page(url):
+            if is_page and self.options["crawl"] and is_home_page(url.partition("?")[0]):
                 home = batch.origin.url
                 batch.origin = replace(batch.origin, listed_as=public_url(url))
             yield batch

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ...catalog.catalog import Catalog
-from ...catalog.keys import page_key
 from ...catalog.review import Reviewer
 from ...engine.stages import Stages
 from ...engine.titles import TitleCheck
@@ -21,6 +20,7 @@ from ...formats.mrss.guids import own_id
 from ...model.video import Video
 from ...output.staging import writing_to_disk
 from ...sources.inputs import RECORDS_A_BATCH, Source
+from ...urls import page_key
 from ..cataloging import CatalogTask, read_into
 from ..outcome import InputOutcome
 from ..run import Run

@@ -7,7 +7,6 @@ from mypy_extensions import mypyc_attr
 from ...catalog.judge import Judge
 from ...catalog.rows import Keys, Statement
 from ...codecs.dates import has_passed
-from ...codecs.urls import without_anchor
 from ...findings.codes import Code
 from ...findings.note import Context
 from ...findings.notes import Notes
@@ -15,7 +14,7 @@ from ...formats.format import Format
 from ...model.video import Video
 from ...options import Options
 from ...output.listing import Entry
-from ...output.scope import is_in_scope, scope_of
+from ...urls import folder_of, is_in_folder, without_anchor
 
 
 @mypyc_attr(serializable=True)
@@ -27,7 +26,7 @@ class Renderer:
         self.is_per_input = in_folder and not sink.fills_folder
         self.lists_pages = format.lists_pages
         url = options["sitemap_url"]
-        self.scope = scope_of(url) if url and format.rules.is_submitted else None
+        self.scope = folder_of(url) if url and format.rules.is_submitted else None
 
     def entry(self, video: Video, statement: Statement, keys: Keys, notes: Notes) -> Entry:
         writer, judge, page_url = self.writer, self.judge, video.page_url or ""
@@ -40,7 +39,7 @@ class Renderer:
             entry.head = writer.page_head(video.page_url, None, notes)
             if video.expires and has_passed(video.expires, self.context):
                 notes.add(Code.EXPIRY_PASSED, "expires", None, video.expires)
-            if self.scope and page_url and not is_in_scope(page_url, self.scope):
+            if self.scope and page_url and not is_in_folder(page_url, self.scope):
                 notes.add(Code.PAGE_OUT_OF_SCOPE, "page_url", self.scope, page_url)
             if judge.order.chain:
                 entry.order = judge.order.key(video)

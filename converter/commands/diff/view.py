@@ -11,7 +11,6 @@ from mypy_extensions import mypyc_attr
 
 from ...catalog.judge import Judge
 from ...catalog.rows import Keys, Statement
-from ...codecs.urls import without_anchor
 from ...findings.note import Context
 from ...findings.notes import Notes
 from ...formats.base import label_of
@@ -19,6 +18,7 @@ from ...formats.mrss.guids import own_id
 from ...model.fields import fields_of
 from ...model.video import Video
 from ...output.listing import Entry
+from ...urls import without_anchor
 from .known import Known
 from .sides import Side
 

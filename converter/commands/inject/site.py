@@ -3,11 +3,11 @@
 import os
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from ...catalog.keys import page_key
 from ...errors import UsageError
 from ...options import FilePath
 from ...sources.exclude import Exclusions
 from ...sources.files import File, files_of, is_named_as_page, url_under
+from ...urls import page_key
 
 
 def key_of_file(file: File) -> str:

@@ -6,7 +6,6 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ...codecs.dates import has_passed
-from ...codecs.urls import extension_of, host_of
 from ...engine.held import Gathered
 from ...engine.reading import read_batch
 from ...engine.stages import as_listing, normalize_all
@@ -26,8 +25,8 @@ from ...model.shape import shape_of
 from ...model.video import Page, Video
 from ...normalize.file_types import GOOGLE_ENDINGS, IMAGE_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_ENDINGS, is_too_small
 from ...options import Options
-from ...output.scope import is_in_scope, scope_of
 from ...sources.inputs import Source, is_url
+from ...urls import extension_of, folder_of, host_of, is_in_folder
 from ..run import BatchTask, Run, first_failure
 
 URL_FIELDS = ("page_url", "content_url", "player_url", "thumbnail_url")
@@ -167,7 +166,7 @@ class CheckTask(BatchTask[Checked]):
         notes = Notes(record.notes.context)
         if isinstance(item, Video | Page) and item.page_url:
             totals.hosts.add(host_of(item.page_url))
-            if scope and not is_in_scope(item.page_url, scope):
+            if scope and not is_in_folder(item.page_url, scope):
                 why = f"The URL is not under {scope}, the folder of its sitemap"
                 notes.add(Code.URL_NOT_ALLOWED, "page_url", why, item.page_url)
         if isinstance(item, Video):
@@ -205,7 +204,7 @@ def _scope_of(origin: Origin, options: Options) -> str | None:
         return None
     if origin.listed_as and not origin.fetched and is_url(origin.listed_as):
         url = origin.listed_as
-    return scope_of(url)
+    return folder_of(url)
 
 
 def _count_fields(video: Video, faults: list[Note], report: Report) -> None:

@@ -12,7 +12,7 @@ from typing import cast
 from msgspec.structs import astuple, replace
 
 from ...catalog.identity import agree, identify, statements_of
-from ...catalog.keys import has_media, is_bare, keys_of, page_key
+from ...catalog.keys import has_media, is_bare, keys_of
 from ...catalog.merge import Claim, Values, limits_for, merge
 from ...catalog.rows import Keys
 from ...errors import UsageError
@@ -31,6 +31,7 @@ from ...normalize.platforms import platforms_of
 from ...normalize.restrictions import mark_unreadable, unreadable_in
 from ...options import FilePath, Options
 from ...tables.draft import Draft
+from ...urls import page_key
 from .base import Transform, assign, read_value
 from .join_rows import JoinRow, join_rows
 from .rewrite import Rewrite

@@ -6,7 +6,7 @@ from functools import partial
 from typing import cast
 
 from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import read_url, same_place
+from ...codecs.urls import read_url
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
@@ -18,6 +18,7 @@ from ...normalize.platforms import platforms_of
 from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, R, build
 from ...tables.thumbnails import place_thumbnails
+from ...urls import same_page
 from .credits import as_stated
 from .grouping import Group, Item, without_repeats
 from .images import use_channel_thumbnails, use_images
@@ -158,7 +159,7 @@ def _place_player(players: list[Draft], video: Draft, notes: Notes) -> None:
         video.values.update(players[0].values)
         return
     page = video.text("page_url")
-    players = sorted(players, key=lambda each: (not (url := each.text("player_url")), same_place(url, page), each.rank))
+    players = sorted(players, key=lambda each: (not (url := each.text("player_url")), same_page(url, page), each.rank))
     chosen = players[0]
     for player in players:
         url = player.text("player_url")
@@ -168,7 +169,7 @@ def _place_player(players: list[Draft], video: Draft, notes: Notes) -> None:
             video.values.update(player.values)
         elif url == chosen.text("player_url"):
             _inherit(video, player.values, frozenset(), notes)
-        elif same_place(url, page):
+        elif same_page(url, page):
             note_correction("player_url", Reason.IS_PAGE, url, notes)
         else:
             notes.shadowed("player_url", url)

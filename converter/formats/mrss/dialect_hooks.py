@@ -5,13 +5,14 @@ from typing import cast
 
 from ...codecs import CODECS
 from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import WEB_SCHEMES, host_of, read_url
+from ...codecs.urls import read_url
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.video import Broadcast
 from ...normalize.url_kinds import is_fetchable
 from ...tables.draft import Draft
 from ...tables.tree import Hook, Node
+from ...urls import WEB_SCHEMES, host_of
 from ..xml.names import Element
 from ..xml.walk import text_and_attributes
 

@@ -2,13 +2,13 @@
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
-from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...normalize.file_types import IMAGE_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS
 from ...normalize.platform import Kind
 from ...normalize.platforms import platforms_of
 from ...tables.draft import Draft
+from ...urls import extension_of
 from .dialect_hooks import use_original_file
 from .labels import remove_labels
 

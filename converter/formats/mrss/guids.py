@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable
 from hashlib import blake2b
 
-from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.note import Note
 from ...model.video import Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...scratch import scratch_database
+from ...urls import extension_of
 from .hooks import ITEM_DEPTH
 
 _START = f"\n{'  ' * ITEM_DEPTH}<guid ".encode()

@@ -10,7 +10,6 @@ from ...codecs.choices import choice
 from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.dates import write_w3c
 from ...codecs.numbers import write_number
-from ...codecs.urls import WEB_SCHEMES
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.fields import fields_of
@@ -18,6 +17,7 @@ from ...model.video import Channel, ContentRating, Location, Video
 from ...tables.draft import Draft
 from ...tables.rows import Row
 from ...tables.tree import Binding, Hook, Node
+from ...urls import WEB_SCHEMES
 from ..xml.names import Element
 from ..xml.restriction import read_restriction
 from ..xml.syntax import element

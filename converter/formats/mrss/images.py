@@ -2,7 +2,6 @@
 
 from typing import cast
 
-from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.fields import stated
@@ -11,6 +10,7 @@ from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.thumbnails import thumbnail_rank
 from ...tables.draft import Draft
 from ...tables.thumbnails import place_thumbnails
+from ...urls import extension_of
 
 # Poorer than any thumbnail.
 _NO_IMAGE = 99

@@ -9,7 +9,6 @@ from msgspec.structs import asdict, astuple, replace
 
 from ...codecs.dates import instant_of
 from ...codecs.media_types import media_type_of
-from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...model.restrictions import RESTRICTIONS, is_restriction
@@ -18,6 +17,7 @@ from ...normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 from ...normalize.locations import FILE_FIELDS
 from ...normalize.url_kinds import is_fetchable
 from ...tables.rows import Rule
+from ...urls import extension_of
 
 _CODES = {"error": Code.PROFILE_BROKEN, "warning": Code.PROFILE_ADVICE}
 _EMPTY_BARS = ("allowed_countries", "allowed_platforms", "allowed_distributors")

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from ...codecs.dates import has_zone
 from ...codecs.media_types import media_type_of
-from ...codecs.urls import host_of, origin_of
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
@@ -19,6 +18,7 @@ from ...model.video import Channel, Price, Rendition, Video
 from ...output.parts import DECLARATION
 from ...tables.emit import Emitter
 from ...tables.rows import Row, Table
+from ...urls import host_of, origin_of
 from ..writer import Writer, platform_bars
 from ..xml.syntax import XmlSyntax, declarations
 from .credits import with_scheme

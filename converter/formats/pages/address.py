@@ -1,6 +1,5 @@
 """A page's own URL, and the base of the relative URLs in it."""
 
-from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -9,10 +8,11 @@ from msgspec.structs import replace
 from turbohtml import Document, Element
 
 from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import read_url, same_site
+from ...codecs.urls import read_url
 from ...findings.codes import Code
 from ...findings.note import Context
 from ...findings.notes import Notes
+from ...urls import page_key, same_site
 from ..base import Origin
 from .elements import Metas
 
@@ -22,15 +22,6 @@ _CANONICAL = "[rel~=canonical i][href]:not([hreflang], [lang], [media], [type])"
 _HEAD_BYTES = 65_536
 NOT_CANONICAL = "taken from where the page is, as its canonical link names a page that {}"
 ELSEWHERE = "is on another site"
-
-
-@lru_cache(maxsize=64)
-def place_of(url: str) -> str:
-    """Equal for the spellings of one page's URL that servers treat alike."""
-    host, _, rest = url.partition("#")[0].partition("//")[2].partition("/")
-    path, mark, query = f"/{rest}".partition("?")
-    path = path.removesuffix("/index.html").removesuffix("/index.htm").rstrip("/")
-    return host.lower().removeprefix("www.") + path + mark + query
 
 
 class Address(NamedTuple):
@@ -58,7 +49,7 @@ def locate(document: Document, data: bytes, metas: Metas, origin: Origin, contex
         return read_or_note(read_url, url, FieldRef("page_url", path), notes) if url else None
 
     named = list(filter(None, [*(read(link, "link rel=canonical") for link in links), read(origin.canonical, "Link")]))
-    if len(set(map(place_of, named))) > 1:
+    if len(set(map(page_key, named))) > 1:
         notes.add(Code.VALUE_INVALID, "page_url", "the canonical links differ, so none counts", named, "link")
     elif named and origin.fetched and origin.url and not same_site(named[0], origin.url):
         notes.add(Code.FIELD_INFERRED, "page_url", NOT_CANONICAL.format(ELSEWHERE), named[0])

@@ -7,13 +7,13 @@ from turbohtml import Element
 
 from ...codecs import CODECS
 from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.video import Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.url_kinds import is_player
 from ...normalize.video import normalize
+from ...urls import extension_of
 from .embed_forms import Player
 from .gaps import Gaps
 from .opengraph import SharedVideo

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ...codecs.urls import extension_of
 from ...normalize.file_types import VIDEO_ENDINGS
+from ...urls import extension_of
 from .elements import Metas, resolved
 from .embed_forms import Source, is_audio
 

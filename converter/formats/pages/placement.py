@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from ...codecs.urls import same_site
 from ...findings.codes import Code
 from ...findings.note import Note
 from ...model.fields import stated
 from ...model.restrictions import is_restriction
 from ...model.video import Video
+from ...urls import page_key, same_site
 from ..base import Origin, Record
 from ..pending import Pending
-from .address import ELSEWHERE, NOT_CANONICAL, place_of
+from .address import ELSEWHERE, NOT_CANONICAL
 from .seen import Holding, SeenPages
 from .undecodable import reject_if_undecodable
 from .unmarked import take_summary
@@ -22,7 +22,7 @@ _WHY_NOT = {Holding.GONE: "is gone", Holding.LACKS: "does not hold the video"}
 
 
 def names_other_page(page_url: str | None, origin: Origin) -> bool:
-    return bool(page_url and origin.url and place_of(page_url) != place_of(origin.url))
+    return bool(page_url and origin.url and page_key(page_url) != page_key(origin.url))
 
 
 def place_all(

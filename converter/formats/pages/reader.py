@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import read_url, same_site
+from ...codecs.urls import read_url
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
@@ -15,11 +15,12 @@ from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import Video
 from ...normalize.platforms import platforms_of
 from ...tables.rows import Table
+from ...urls import page_key, same_site
 from ..base import Batch, Damaged, Origin, Record
 from ..pending import Pending, SeenPage
 from ..schemaorg.lines import positions
 from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery
-from .address import glimpse_canonical, place_of
+from .address import glimpse_canonical
 from .completion import media_field_of
 from .embed_hints import player_selector
 from .markup import Markup
@@ -156,14 +157,14 @@ def _put_on_page(marked: Marked, around: str | None, page: WebPage, notes: Notes
     if not page.url:
         return
     own, video.page_url = video.page_url, page.url
-    here = {place_of(url) for url in (page.url, page.origin.url) if url}
+    here = {page_key(url) for url in (page.url, page.origin.url) if url}
     around = around and read_or_note(read_url, around, FieldRef("page_url"), Notes(notes.context))
-    marked.is_in_article = bool(around and place_of(around) in here)
-    marked.names_this_page = bool(own and place_of(own) in here)
+    marked.is_in_article = bool(around and page_key(around) in here)
+    marked.names_this_page = bool(own and page_key(own) in here)
     marked.own_url = None if marked.names_this_page else own
     named = own if own and not media_field_of(own, page) else around
     # Templates give the home page as the `url` of anything.
-    if named and place_of(named) not in here and same_site(named, page.url) and "/" in place_of(named):
+    if named and page_key(named) not in here and same_site(named, page.url) and "/" in page_key(named):
         marked.listed_page = named.partition("#")[0]
 
 

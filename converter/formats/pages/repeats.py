@@ -1,6 +1,5 @@
 """Recognises one video that a page marks up twice, as two plug-ins or two syntaxes will."""
 
-from ...codecs.urls import extension_of
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.fields import gap_fillers, stated
@@ -8,7 +7,7 @@ from ...model.video import Rendition, Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.platforms import Platforms
 from ...tables.draft import Draft
-from .address import place_of
+from ...urls import extension_of, page_key
 from .sameness import are_forms_of_one_file, key_of, keys_of, urls_of
 
 _WITNESSES = ("title", "thumbnail_url", "description", "duration", "published")
@@ -38,7 +37,7 @@ class Distinct:
 
     def _is_same(self, one: Video, keys: set[str], other: Video, other_keys: set[str]) -> bool:
         """A shared URL or a shared title alone proves nothing. It takes a second fact."""
-        pages = {place_of(video.page_url) for video in (one, other) if video.page_url and urls_of(video)}
+        pages = {page_key(video.page_url) for video in (one, other) if video.page_url and urls_of(video)}
         if len(pages) > 1:
             return False  # A file of script blocks, which has no address of its own, may hold those of many pages.
         agreeing = [name for name in _WITNESSES if getattr(one, name) == getattr(other, name) is not None]

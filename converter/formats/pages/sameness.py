@@ -2,11 +2,10 @@
 
 import re
 
-from ...codecs.urls import extension_of
 from ...model.video import Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.platforms import Platforms
-from .address import place_of
+from ...urls import extension_of, page_key
 
 _QUALITY = r"(?i)[-_.@](?:\d{3,4}[pk]?|\d+x\d+|hd|sd|hq|lq|high|low|mobile)$"
 # They say which rendition a file is, and its folder says which video.
@@ -17,7 +16,7 @@ def key_of(url: str, platforms: Platforms) -> str:
     """Equal for the URLs of one video that differ only in how they play it."""
     if (match := platforms.identify(url)) and match.key:
         return match.key
-    return place_of(url)
+    return page_key(url)
 
 
 def urls_of(video: Video) -> list[str]:

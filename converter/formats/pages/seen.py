@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import Self
 
-from ...codecs.urls import host_of, same_site
 from ...findings.reasons import Reason
 from ...model.video import Video
 from ...normalize.platforms import Platforms
+from ...scratch import scratch_database
+from ...urls import page_key, same_site, site_of
 from ..base import Origin
 from ..pending import SeenPage
-from .address import place_of
 from .sameness import key_of, keys_of
 
 # The sign of a video of which nothing is known but its page.
@@ -65,15 +65,11 @@ def is_template(pages_with_player: int, pages_of_site: int) -> bool:
 
 class SeenPages:
     def __init__(self, evidence: Iterable[tuple[Origin, object]]) -> None:
-        import sqlite3
-
-        # With no name, SQLite keeps a small database in memory and a large one in a file that it removes.
-        self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.executescript(_TABLES)
+        self._database = scratch_database(_TABLES, page_size=4096)
         self._pages = self._at_home = self._away = 0
         for origin, fact in evidence:
             if fact is Reason.GONE and origin.url:
-                self._insert("pages", [(place_of(origin.url), False, True)])
+                self._insert("pages", [(page_key(origin.url), False, True)])
             elif isinstance(fact, SeenPage):
                 self._add(origin, fact)
         self._database.executescript(_COUNTS)
@@ -96,18 +92,18 @@ class SeenPages:
             self._at_home, self._away = self._at_home + is_home, self._away + (not is_home)
         if not (url := seen.url or origin.url):
             return
-        own = place_of(url)
-        found_at = {place_of(each) for each in (origin.url, origin.listed_as) if each}
+        own = page_key(url)
+        found_at = {page_key(each) for each in (origin.url, origin.listed_as) if each}
         for place in found_at | {own}:
             by_canonical = place not in found_at
             self._insert("pages", [(place, by_canonical, False)])
             rows = [(sign, place == own) for sign in seen.described] + [(sign, False) for sign in seen.named]
             self._insert("signs", [(place, sign, by_canonical, gives) for sign, gives in rows])
-        self._insert("players", [(_site_of(url), signature, own) for signature in ("", *seen.signatures)])
+        self._insert("players", [(site_of(url), signature, own) for signature in ("", *seen.signatures)])
 
     def holding(self, url: str, signs: list[str], by_canonical: bool) -> Holding:
         """`by_canonical` also counts the pages that are elsewhere and name this URL as their own."""
-        known = (place_of(url), by_canonical)
+        known = (page_key(url), by_canonical)
         query = "SELECT max(is_gone) FROM pages WHERE place = ? AND by_canonical <= ?"
         (is_gone,) = self._database.execute(query, known).fetchone()
         if is_gone is None or is_gone:
@@ -119,14 +115,10 @@ class SeenPages:
     def is_template(self, signature: str, page_url: str | None) -> bool:
         if not page_url:
             return False
-        query, site = "SELECT pages FROM counts WHERE host = ? AND signature = ?", _site_of(page_url)
+        query, site = "SELECT pages FROM counts WHERE host = ? AND signature = ?", site_of(page_url)
         with_player, pages = (self._database.execute(query, (site, each)).fetchone() for each in (signature, ""))
         return bool(with_player) and is_template(with_player[0], pages[0])
 
     def is_one_site(self) -> bool:
         """Whether the files are the site at --base-url, and not pages saved from elsewhere or built for elsewhere."""
         return self._at_home >= self._away or self._pages >= 5 * self._away
-
-
-def _site_of(url: str) -> str:
-    return host_of(url).removeprefix("www.")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ...codecs import CODECS
 from ...codecs.codec import FieldRef, Unreadable, read_or_note
 from ...codecs.dates import is_ahead
-from ...codecs.urls import read_url, same_place
+from ...codecs.urls import read_url
 from ...errors import ParseError
 from ...findings.codes import Code
 from ...findings.note import Context
@@ -20,6 +20,7 @@ from ...tables.draft import Draft, build
 from ...tables.rows import Table
 from ...tables.thumbnails import place_thumbnails
 from ...tables.tree import build_tree
+from ...urls import same_page
 from ..base import Batch, Damaged, Reader, Record
 from ..json.decode import Object, Undecodable, decode
 from ..json.split import text_of
@@ -106,7 +107,7 @@ def _read_date_published(raw: str, ref: FieldRef, notes: Notes) -> object:
 
 def drop_own_page_as_gallery(video: Video, notes: Notes) -> None:
     """SEO plug-ins say that a video is part of its own page, which makes that no gallery."""
-    if video.gallery_url and same_place(video.gallery_url, video.page_url or ""):
+    if video.gallery_url and same_page(video.gallery_url, video.page_url or ""):
         notes.add(Code.VALUE_NORMALIZED, "gallery_url", "it is the video's own page", video.gallery_url)
         if video.gallery_title:
             notes.unmapped("isPartOf/name", video.gallery_title)

@@ -2,12 +2,12 @@
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
-from ...codecs.urls import without_anchor
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.restrictions import RESTRICTIONS
 from ...tables.draft import Draft
 from ...tables.tree import Alias, Binding, Node
+from ...urls import without_anchor
 from ..json.decode import Json, Object
 from .compact import BASE
 from .graph import Graph, has_type, id_of, term, types_of

@@ -4,7 +4,6 @@
 
 from collections.abc import Collection
 
-from ...codecs.urls import same_site, without_anchor
 from ...findings.codes import Code
 from ...findings.note import Note
 from ...findings.notes import Notes
@@ -14,6 +13,7 @@ from ...model.video import Category, Named, Page, Price, Video
 from ...output.parts import DECLARATION
 from ...tables.emit import Emitter
 from ...tables.rows import Table
+from ...urls import same_site, without_anchor
 from ..writer import Writer
 from ..xml.syntax import XmlSyntax, declarations, escape
 from .hooks import HOOKS, VIDEO_DEPTH, is_own_id

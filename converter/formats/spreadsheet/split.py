@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ...codecs.urls import WEB_SCHEMES, extension_of
 from ...errors import InputError, ParseError
 from ...model.restrictions import RESTRICTIONS
 from ...normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
+from ...urls import WEB_SCHEMES, extension_of
 from ..base import Batch, Origin, Stream
 from .cells import allow_long_cells
 from .header import NO_HEADER, SEPARATORS, TITLE_ROWS, Header, find_header

@@ -14,10 +14,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from ... import limits
 from ...codecs.numbers import write_number
-from ...codecs.urls import WEB_SCHEMES
 from ...errors import ForeignFormatError, InputError
 from ...findings.codes import Code
 from ...findings.note import Note
+from ...urls import WEB_SCHEMES
 from ..base import Batch, Origin, Stream
 from .header import NO_HEADER, TITLE_ROWS, Header, choose_header, header_of
 from .rows import Heading, Row, batches_of, rows_in

@@ -1,0 +1,132 @@
+"""Takes URLs apart, and says when two of them mean the same site or page."""
+
+# Compiled with mypyc, within the limits that docs/architecture.md lists.
+
+import re
+from functools import lru_cache
+from posixpath import normpath
+from typing import Final
+from urllib.parse import urljoin
+
+WEB_SCHEMES: Final = ("http://", "https://", "ftp://")
+_DEFAULT_PORTS: Final = {"http": "80", "https": "443"}
+# After appendix B of RFC 3986. It matches any text, and passes over a login.
+_PARTS: Final = re.compile(
+    r"(?s)(?:([^:/?#]+):)?(?://(?:[^/?#@]*@)*(\[[^/?#\]]*\]|[^/?#:]*):?([^/?#]*))?([^?#]*)\??([^#]*)#?(.*)"
+)
+
+
+class Url:
+    """The parts of a URL, without the marks between them. One that it lacks is ""."""
+
+    def __init__(self, text: str) -> None:
+        found = _PARTS.match(text)
+        assert found
+        scheme, host, port, path, query, fragment = found.groups("")
+        self.scheme: str = scheme.lower()
+        # An IPv6 address keeps its brackets.
+        self.host: str = host.lower()
+        self.port: str = port
+        self.path: str = path
+        self.query: str = query
+        self.fragment: str = fragment
+        self.file_name = self.path.rpartition("/")[2]
+
+    @property
+    def authority(self) -> str:
+        """The host, and the port unless it is the scheme's default."""
+        if self.port in ("", _DEFAULT_PORTS.get(self.scheme)):
+            return self.host
+        return f"{self.host}:{self.port}"
+
+    @property
+    def has_route(self) -> bool:
+        """True if the fragment names a page of a single-page site, as #!/clips/1 and #/clips/1 do."""
+        return self.fragment.startswith(("!", "/"))
+
+
+# Each URL of a video is asked about several times.
+@lru_cache(maxsize=64)
+def parse_url(url: str) -> Url:
+    return Url(url)
+
+
+def joined(base: str, reference: str) -> str | None:
+    """Return the reference as an absolute URL, or None if either is malformed."""
+    try:
+        return urljoin(base, reference)
+    except ValueError:
+        return None
+
+
+def origin_of(url: str) -> str:
+    parts = parse_url(url)
+    return f"{parts.scheme}://{parts.authority}/"
+
+
+def host_of(url: str) -> str:
+    return parse_url(url).host.strip("[]")
+
+
+def site_of(url: str) -> str:
+    return host_of(url).removeprefix("www.")
+
+
+def extension_of(url: str) -> str:
+    """Return the file ending of the URL's path in lower case, or ""."""
+    _, dot, ending = parse_url(url).file_name.rpartition(".")
+    return ending.lower() if dot else ""
+
+
+def without_anchor(url: str) -> str:
+    """Return the page itself, without a fragment that names a place within it."""
+    if "#" not in url or parse_url(url).has_route:
+        return url
+    return url.partition("#")[0]
+
+
+def page_key(url: str) -> str:
+    """Return what all spellings of a page's URL share: not its scheme, "www.", index file, last slash or anchor."""
+    parts = parse_url(url)
+    path = parts.path.removesuffix("/index.html").removesuffix("/index.htm").rstrip("/")
+    key = parts.authority.removeprefix("www.") + path
+    if parts.query:
+        key += f"?{parts.query}"
+    if parts.has_route:
+        key += f"#{parts.fragment}"
+    return key
+
+
+def same_page(one: str, other: str) -> bool:
+    return page_key(one) == page_key(other)
+
+
+def same_site(one: str, other: str) -> bool:
+    """True if the host of one URL is that of the other, or lies under it."""
+    first = f".{site_of(one)}"
+    second = f".{site_of(other)}"
+    return first.endswith(second) or second.endswith(first)
+
+
+def is_home_page(url: str) -> bool:
+    parts = parse_url(url)
+    return not parts.query and bool(re.fullmatch(r"/*(?:index\.(?:s?html?|php|aspx?|jsp|cfm))?", parts.path))
+
+
+def folder_of(url: str) -> str:
+    """Return the URL of the folder that holds a file."""
+    return _resolved(url).rpartition("/")[0] + "/"
+
+
+def is_in_folder(url: str, folder: str) -> bool:
+    """True if the URL lies in a folder that `folder_of` gave, or below it."""
+    return (_resolved(url) + "/").startswith(folder)
+
+
+def _resolved(url: str) -> str:
+    """Return the URL without its query and dot segments."""
+    path = parse_url(url).path.replace("%2e", ".").replace("%2E", ".")
+    resolved = normpath("/" + path.lstrip("/")).rstrip("/")
+    if not path or path.endswith(("/", "/.", "/..")):
+        resolved += "/"
+    return origin_of(url).removesuffix("/") + resolved
