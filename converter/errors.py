@@ -28,6 +28,10 @@ class ForeignFormatError(FormatError):
     """An input is recognisably something else, as opposed to a damaged file."""
 
 
+class ErrorPageError(FormatError):
+    """What should be a feed or an export is a web page, as a server sends when something has gone wrong."""
+
+
 class EmptyInputError(FormatError):
     """An input has nothing in it."""
 

@@ -45,7 +45,8 @@ class Pile(Generic[T]):
 
     def add(self, pickled: bytes) -> None:
         """Add the items of a list that a worker has pickled already."""
-        self.size += self._file.write(pickled)
+        if pickled:
+            self.size += self._file.write(pickled)
 
     def __iter__(self) -> Iterator[T]:
         self._file.seek(0)

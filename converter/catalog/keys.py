@@ -5,7 +5,6 @@
 from collections.abc import Callable
 
 from ..formats.base import Origin, Record
-from ..formats.format import Format
 from ..formats.mrss.guids import own_id
 from ..model.restrictions import is_withdrawn
 from ..model.video import Video
@@ -22,14 +21,13 @@ def keys_of(
     video: Video,
     record: Record,
     origin: Origin,
-    format: Format,
     scope: str | None,
     platforms: Platforms,
     page_key: Callable[[str], str],
 ) -> Keys:
     match = platforms.identify(video.player_url) if video.player_url else None
     platform_key = match.key if match else None
-    is_from_page = origin.stands_for_pages or (format.is_page and not origin.first_page_file)
+    is_from_page = origin.kind == "page" and not origin.first_page_file
     page = page_key(video.page_url) if video.page_url else None
     if page is None and is_from_page:
         # A page whose address is not known is still a page of its own.

@@ -36,7 +36,7 @@ class StatementRows:
         self._reviewer, self._origin, self._format = reviewer, origin, format
         self._page_key, self._is_output = page_key, is_output
         self._platforms = platforms_of(reviewer.context)
-        self._keeps_pages = origin.keeps_pages and format.lists_pages
+        self._keeps_pages = origin.keeps_pages and origin.kind == "sitemap"
         self._rows_hold_pages = any(view.judge.writer.holds_raw_text for view in reviewer.views)
         self.keys: list[Keys] = []
         self._statements: list[Statement] = []
@@ -54,7 +54,7 @@ class StatementRows:
     def add_video(self, video: Video, record: Record) -> None:
         if video.channel is not self._last_channel:
             self._take_channel(video.channel)
-        keys = keys_of(video, record, self._origin, self._format, self._scope, self._platforms, self._page_key)
+        keys = keys_of(video, record, self._origin, self._scope, self._platforms, self._page_key)
         self._has_videos_without_id |= keys.id is None
         # The videos of one <url> share its details, which only the first need carry.
         page = None if video.page is self._last_page else video.page

@@ -3,9 +3,7 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -39,7 +37,7 @@ def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
     elif not batch.origin.format:
         for given in batch.videos:
             notes = Notes(context)
-            yield Record(video_from(given, notes, partial(_field_named, formats)), notes)
+            yield Record(video_from(given, notes, formats.field_named), notes)
     else:
         begun = not batch.first
         try:
@@ -48,11 +46,3 @@ def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
                 yield record
         except InputError as error:
             yield remark(failure(error, begun))
-
-
-def _field_named(formats: Formats, label: str) -> str | None:
-    """A row may call a field whatever a spreadsheet may."""
-    from ..formats.spreadsheet import Csv
-    from ..formats.spreadsheet.header import key_of
-
-    return cast(Csv, formats.by_name[Csv.name]).columns.get(key_of(label))

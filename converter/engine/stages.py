@@ -118,7 +118,7 @@ class Stages:
             gathered.held.append((origin, Record(None, Notes(), awaits=Reason.GONE)))
         for records in read_batch(batch, self.formats, self.options, self.keeps_extensions):
             if origin.is_listing:
-                records = [as_listing(record, not format.lists_inputs) for record in records]
+                records = [as_listing(record, origin.kind != "index") for record in records]
             elif batch.data:
                 records = format.reader.complete(records)
             for record in records:
@@ -128,7 +128,7 @@ class Stages:
                     # The source's own word lifts an earlier input's privacy, and no option's does.
                     if video.status == "active" and record.is_private is None:
                         record.is_private = False
-            if format.is_page:
+            if origin.kind == "page":
                 gathered.held += [(origin, replace(each, source=None)) for each in records if each.awaits is not None]
                 records = [record for record in records if record.awaits is None]
             yield records

@@ -4,42 +4,57 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
-from ..errors import EmptyInputError, ForeignFormatError, FormatError, UsageError
+from msgspec.structs import replace
+
+from ..errors import EmptyInputError, ErrorPageError, ForeignFormatError, FormatError, UsageError
 from ..findings.note import Context
 from ..options import FilePath, Options, paths_of
 from ..tables.load import profile_path, read_toml, user_table, variant_table
 from .base import Origin
 from .detect import Head
-from .exports import JSON, export_formats
+from .exports import export_formats
+from .exports.table import JSON
 from .format import Format
-from .mrss import Feed
-from .pages import Html
-from .schemaorg import JsonLd, JsonLines
-from .sitemap import Sitemap, SitemapIndex, UrlList
-from .spreadsheet import Csv, Xlsx
+from .mrss import FEED
+from .pages import HTML
+from .schemaorg import JSON_LD, JSON_LINES
+from .sitemap import INDEX, SITEMAP, URL_LIST
+from .spreadsheet import CSV, CSV_ENDINGS, WORKBOOK, columns_in
 
 # In the order in which they are tried on an input, after the JSON exports.
-_BUILT_IN = (Xlsx, SitemapIndex, Sitemap, Feed, JsonLines, JsonLd, Html, UrlList, Csv)
+_BUILT_IN = (WORKBOOK, INDEX, SITEMAP, FEED, JSON_LINES, JSON_LD, HTML, URL_LIST, CSV)
 _KNOWN = "a video sitemap, Media RSS, JSON-LD, HTML, CSV, a workbook or a JSON export"
+# An input was named by the user, or found in a folder, or in a folder that holds web pages.
+InputPlace = Literal["named", "folder", "site"]
 
 
 class Formats:
     def __init__(self, mappings: Sequence[FilePath] = (), profile: Path | None = None) -> None:
-        documents = {str(path): read_toml(Path(path)) for path in mappings}
+        hosts, exports, user_tables = [], [], []
+        for path in dict.fromkeys(map(str, mappings)):
+            document = read_toml(Path(path))
+            if document.get("format") == "platforms":
+                hosts.append(document)
+            elif document.get("format") == JSON:
+                exports.append((path, document))
+            else:
+                user_tables.append(user_table(document, path))
         self.platforms = None
-        if hosts := [documents.pop(path) for path in list(documents) if documents[path].get("format") == "platforms"]:
+        if hosts:
             from ..normalize.platforms import Platforms
 
             self.platforms = Platforms(hosts)
-        exports = [(path, documents.pop(path)) for path in list(documents) if documents[path].get("format") == JSON]
-        user_tables = [user_table(document, path) for path, document in documents.items()]
         varied = variant_table(profile).format if profile else None
-        formats = (kind(user_tables, profile if kind.table_name == varied else None) for kind in _BUILT_IN)
-        self.by_name: dict[str, Format] = {format.name: format for format in (*export_formats(exports), *formats)}
-        self.page = self.by_name[Html.name]
-        self.writable = {name: format for name, format in self.by_name.items() if format.endings}
+        self.by_name = {format.name: format for format in export_formats(exports)}
+        for format in _BUILT_IN:
+            variant = profile if format.table_name == varied else None
+            self.by_name[format.name] = replace(format, user_tables=user_tables, variant=variant)
+        self.page = self.by_name[HTML.name]
+        # It holds every field, as videos from a library call may.
+        self.rows = self.by_name[CSV.name]
+        self.writable = {name: format for name, format in self.by_name.items() if format.output}
 
     def context(self, options: Options, base_url: str | None = None) -> Context:
         zone, now = cast("tzinfo | None", options["timezone"]), cast(datetime, options["as_of"])
@@ -47,31 +62,70 @@ class Formats:
         return Context(base_url, zone, options["date_order"], now, options["embeds"], platforms=self.platforms)
 
     def of(self, origin: Origin) -> Format:
-        """Videos from a library call can hold as much as a CSV file."""
-        return self.by_name[origin.format or Csv.name]
+        return self.by_name[origin.format] if origin.format else self.rows
+
+    def field_named(self, label: str) -> str | None:
+        """Return the field that a column of this label holds."""
+        from .spreadsheet.header import key_of
+
+        return columns_in(self.rows).get(key_of(label))
 
     def named(self, name: str, option: str) -> Format:
-        names = [*self.writable, JSON] if option == "--from" else list(self.writable)
+        names = list(self.writable)
+        if option == "--from":
+            names = [*(each for each in names if self.by_name[each].input), JSON]
         if (key := name.lower().replace("-", "")) not in names:
             raise UsageError(f"{option} must be one of {', '.join(names)}, not {name!r}")
         return self.by_name[key]
 
-    def for_ending(self, name: str) -> Format:
-        name = name.lower().removesuffix(".gz")
-        return next(
-            (each for each in self.writable.values() if name.endswith(each.endings)), self.by_name[Sitemap.name]
-        )
+    def for_output(self, path: str) -> Format:
+        """Return the format that the ending of a path implies. Without an ending it is a sitemap."""
+        ending = Path(path.lower().removesuffix(".gz")).suffix
+        by_ending = {each: format for format in self.writable.values() for each in format.endings}
+        if ending and ending not in by_ending:
+            known = ", ".join(by_ending)
+            raise UsageError(f"{path}: vidcross cannot write {ending}; end the name in {known}, or pass --to")
+        return by_ending.get(ending, self.by_name[SITEMAP.name])
 
-    def detect(self, head: Head) -> Format:
+    def for_input(self, head: Head, forced_name: str | None, place: InputPlace, is_data: bool) -> Format:
+        """Return the format to read an input in. `forced_name` is --from, and `is_data` says that no page is expected.
+
+        Raises ForeignFormatError for a file of a folder that is no input.
+        """
+        forced = self.named(forced_name, "--from") if forced_name else None
+        in_folder = place != "named"
+        # Object stores answer with <Error>.
+        if is_data and head.root_name == b"error":
+            raise ErrorPageError("it is a server's error message")
+        try:
+            found = self._detect(head)
+        except FormatError as error:
+            if not forced or isinstance(error, EmptyInputError) or in_folder:
+                raise
+            return forced
+        if found is self.page and found is not forced and (is_data or (forced and not in_folder)):
+            raise ErrorPageError(
+                "it is an HTML page, perhaps a server's error page. If a page is meant, pass --from html"
+            )
+        # A site's own data files are no exports.
+        if place == "site" and found.kind_of == JSON and not forced:
+            raise ForeignFormatError
+        is_wanted = not forced or found.is_a(forced.name)
+        # Neither a list of URLs nor JSON of no known kind is a file of videos.
+        if in_folder and (not is_wanted or found.name in (URL_LIST.name, JSON)):
+            raise ForeignFormatError
+        return forced if forced and not is_wanted and found.output else found
+
+    def _detect(self, head: Head) -> Format:
         if not head.text:
             raise EmptyInputError("it is empty")
         for format in self.by_name.values():
-            if format.detect(head):
+            if format.input and format.input.detect(format, head):
                 return format
         if head.root:
             name = head.root.name[:40].decode(errors="replace")
             raise ForeignFormatError(f"its root element is <{name}>, so it is not {_KNOWN}")
-        if not head.is_markup and head.name.endswith(Csv.input_endings):
+        if not head.is_markup and head.name.endswith(CSV_ENDINGS):
             raise ForeignFormatError("it has no header row that names fields such as page_url and title")
         raise FormatError(f"its format is unknown: it is not {_KNOWN}. If it is one of them, name it with --from")
 

@@ -1,7 +1,7 @@
 """What passes between sources, formats and the engine."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
@@ -11,6 +11,10 @@ from ..findings.note import Context, Note
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.video import Page, Video
+
+# A "page" is a web page, with an address of its own. An "index" lists other inputs, and "urls" are pages for --crawl to
+# fetch. A "sitemap" has both videos and such pages.
+InputKind = Literal["videos", "page", "sitemap", "index", "urls"]
 
 
 class Origin(Struct, frozen=True):
@@ -36,11 +40,10 @@ class Origin(Struct, frozen=True):
     keeps_pages: bool = True
     # If vidcross wrote it for one page, the number of the first such file of its folder. They merge as one input.
     first_page_file: int | None = None
-    # Whether it holds the old entries of the pages that a crawl could not check.
-    stands_for_pages: bool = False
     # The X-Robots-Tag lines and the canonical URL that came in its headers.
     robots: str = ""
     canonical: str | None = None
+    kind: InputKind = "videos"
 
 
 class Batch(Struct):
@@ -97,6 +100,10 @@ class Record(Struct, gc=False):
     is_page_from_template: bool = False
     # For a row of a rejects file, the input that it was rejected from, or "" if it does not say.
     rejected_from: str | None = None
+    # The fields that a typed row of the --join file has set. They count over what any input says.
+    typed_fields: tuple[str, ...] = ()
+    # If that row is from a rejects file: the limits that the video had before, as JSON.
+    limits_before_join: bytes = b""
     # The keys that a join matches it by.
     keys: object = None
     # The columns of its row in the --join file, by label.

@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeGuard, cast
 from msgspec.structs import replace
 
 from .. import limits
-from ..errors import EmptyInputError, ForeignFormatError, FormatError, InputError, UsageError
+from ..errors import EmptyInputError, ErrorPageError, ForeignFormatError, FormatError, InputError, UsageError
 from ..findings.codes import Code
 from ..findings.note import Note
 from ..findings.reasons import Reason
@@ -32,7 +32,7 @@ from .files import File, child_beside, file_at, files_of, is_named_as_data
 from .frames import Frame, rows_of
 from .listings import listed_urls, next_page_of
 from .names import UrlNames, name_of, name_of_path
-from .opening import ErrorPageError, described, format_of, query_withheld, stream_of
+from .opening import described, format_of, query_withheld, stream_of
 from .page_files import PageFile, size_if_page
 
 if TYPE_CHECKING:
@@ -70,7 +70,9 @@ class Inputs:
         self.options = options
         self.formats = formats
         self.is_output = is_output
-        self._takes_pages = not options["from_format"] or formats.named(options["from_format"], "--from").is_page
+        self._takes_pages = (
+            not options["from_format"] or formats.named(options["from_format"], "--from") is formats.page
+        )
         # The real path of each file that was read -> its format
         self.files: dict[str, Format] = {}
         # Bytes of files and pages of a crawl, for the progress bar.
@@ -179,7 +181,7 @@ class Inputs:
             return
         home = None
         for batch in self._remote(url, origin):
-            is_page = self.formats.of(batch.origin).is_page and not batch.origin.listed_as
+            is_page = batch.origin.kind == "page" and not batch.origin.listed_as
             if is_page and self.options["crawl"] and is_home_page(url.partition("?")[0]):
                 home = batch.origin.url
                 batch.origin = replace(batch.origin, listed_as=public_url(url))
@@ -244,7 +246,7 @@ class Inputs:
                     if is_own and (batch.first or batch.last) and not following:
                         format = self.formats.of(batch.origin)
                         following = next_page_of(batch, format, response.url)
-                        if format.is_page and (note := query_withheld(batch, response.url)):
+                        if batch.origin.kind == "page" and (note := query_withheld(batch, response.url)):
                             yield Batch(batch.origin, problem=note)
                     yield batch
             if not (following and format):
@@ -270,7 +272,7 @@ class Inputs:
             if file:
                 self.files[file.real_path] = format
             origin = described(origin, format, stream, file, response, self.options)
-            if format.lists_inputs and origin.depth > _INDEX_DEPTH:
+            if origin.kind == "index" and origin.depth > _INDEX_DEPTH:
                 raise InputError(f"indexes are nested deeper than the limit of {_INDEX_DEPTH}")
             urls: list[str] = []
             for batch in format.split(stream, origin):
@@ -280,12 +282,12 @@ class Inputs:
                 yield batch
             if not begun and not stream.error:
                 # Even an input with nothing in it has its file under `-o DIR/`.
-                yield Batch(replace(origin, format=""))
+                yield Batch(replace(origin, format="", kind="videos"))
             if stream.is_assumed:
                 why = "The file is not UTF-8 and names no encoding, so it was read as windows-1252"
                 yield Batch(origin, problem=Note(Code.ENCODING_ASSUMED, None, why))
             if urls:
-                yield from self._children(urls, origin, file) if format.lists_inputs else self._crawl(urls, origin)
+                yield from self._children(urls, origin, file) if origin.kind == "index" else self._crawl(urls, origin)
             if stream.error:
                 raise stream.error
         except InputError as error:

@@ -16,7 +16,7 @@ _BESIDE = "http://file-beside-index.invalid"
 
 def listed_urls(batch: Batch, formats: Formats, options: Options) -> list[str]:
     format = formats.of(batch.origin)
-    is_local_index = format.lists_inputs and not options["crawl"] and not options["base_url"]
+    is_local_index = batch.origin.kind == "index" and not options["crawl"] and not options["base_url"]
     context = formats.context(options, batch.origin.url or (_BESIDE if is_local_index else None))
     urls = []
     with suppress(InputError):

@@ -10,7 +10,7 @@ from validity import assert_valid
 from vidcross import limits
 from vidcross.findings.note import Context
 from vidcross.formats.base import Damaged, Origin
-from vidcross.formats.spreadsheet import Csv
+from vidcross.formats.spreadsheet import CSV
 from vidcross.formats.spreadsheet.header import columns_of, find_header
 from vidcross.sources.bytestream import ByteStream
 from vidcross.tables.load import own_table
@@ -110,8 +110,8 @@ def row(number, title=None, description="Text"):
 
 
 def records(text):
-    batches = Csv().split(ByteStream(io.BytesIO(text.encode()).read), Origin(None))
-    return [record for batch in batches for record in Csv().reader.read(batch, Context()) if record.item]
+    batches = CSV.split(ByteStream(io.BytesIO(text.encode()).read), Origin(None))
+    return [record for batch in batches for record in CSV.reader.read(batch, Context()) if record.item]
 
 
 def outline(text):

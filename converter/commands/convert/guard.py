@@ -66,7 +66,7 @@ class Guard:
             return None
         if not outcome or real not in self.run.named_paths:
             return "it is a source that was found in an input folder or an index"
-        if read and format.name not in (read.name, read.kind_of):
+        if read and not read.is_a(format.name):
             return "it is an input in another format"
         if count := outcome.damaged + outcome.skipped:
             return f"it is the only copy of damaged or skipped records ({count:,}). Fix them, or write to another file"

@@ -8,7 +8,6 @@ from typing import IO, Any
 
 from ...errors import UsageError
 from ...formats import Formats
-from ...formats.format import Format
 from ...options import FilePath
 from ...output.parts import is_part_of
 from ...output.staging import Destination, is_renamable
@@ -42,15 +41,10 @@ class Location:
             else None
         )
         self.real = Path(os.path.realpath(self.path)) if self.path else None
-        self.format = formats.named(to, "--to") if to else self._format_by_ending(formats)
-
-    def _format_by_ending(self, formats: Formats) -> Format:
-        name = self.path.name.lower().removesuffix(".gz") if self.path and not self.is_folder else ""
-        format = formats.for_ending(name)
-        if (ending := Path(name).suffix) and ending not in format.endings:
-            known = ", ".join(ending for each in formats.writable.values() for ending in each.endings)
-            raise UsageError(f"{self.name}: vidcross cannot write {ending}; end the name in {known}, or pass --to")
-        return format
+        if to:
+            self.format = formats.named(to, "--to")
+        else:
+            self.format = formats.for_output(self.name if self.path and not self.is_folder else "")
 
     def holds(self, path: Path, input_folders: set[Path]) -> bool:
         """Whether a real path is that of the output, or of one of its files."""

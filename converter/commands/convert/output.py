@@ -72,7 +72,7 @@ class OutputWriter:
                 self._write(catalog.listing(view, origin.number), path, path, origin, written)
             return
         # A sitemap cannot be empty.
-        can_be_empty = not (self.location.format.lists_pages or self.sink.fills_folder)
+        can_be_empty = not self.sink.by_page
         is_all_filtered = not (self.videos["written"] or self.videos["rejected"])
         self.is_empty_on_purpose = can_be_empty and run_has_videos and is_all_filtered
         self._write(catalog.listing(view), self.location.destination, self.main_path, None, self.videos["written"])

@@ -103,7 +103,7 @@ class Reading:
         for number, output in enumerate(old, 1):
             kept = (self._kept(video, output) for video in output.old_videos() if crawl.covers(_page_of(video)))
             while videos := list(islice(kept, RECORDS_A_BATCH)):
-                yield Batch(Origin(None, number=-number, stands_for_pages=True), videos=videos)
+                yield Batch(Origin(None, number=-number, kind="page"), videos=videos)
 
     def _kept(self, video: Video, output: OutputWriter) -> Video:
         note = Note(Code.ENTRY_KEPT, value=video.page_url)

@@ -10,7 +10,6 @@ from ...findings.notes import Notes
 from ...findings.report import Finding
 from ...formats import built_in_formats
 from ...formats.base import Record
-from ...formats.spreadsheet import Csv
 from ...formats.spreadsheet.header import RAW_TEXT
 from ...formats.spreadsheet.writer import CsvWriter
 from ...model.restrictions import LISTS
@@ -22,7 +21,7 @@ _OF_ANY_VIDEO = ("page_url", "title", "thumbnail_url", "content_url", "player_ur
 
 
 def csv_writer() -> CsvWriter:
-    writer = built_in_formats().by_name[Csv.name].writer()
+    writer = built_in_formats().rows.writer()
     assert isinstance(writer, CsvWriter)
     return writer
 

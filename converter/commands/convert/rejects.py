@@ -22,7 +22,7 @@ from ...errors import InputError, UsageError
 from ...findings.codes import Code
 from ...findings.note import Note
 from ...findings.tally import Tally
-from ...formats.spreadsheet import Csv
+from ...formats.spreadsheet import CSV, columns_in
 from ...formats.spreadsheet.cells import BOM, allow_long_cells, safe_cell, unmarked
 from ...formats.spreadsheet.header import RAW_TEXT, REASON, SOURCE
 from ...options import FilePath
@@ -54,7 +54,7 @@ def _rows_in(path: Path) -> Iterator[list[str]]:
     if _is_workbook(path):
         from ...formats.spreadsheet.xlsx_split import workbook_rows
 
-        yield from workbook_rows(path, Csv().columns)
+        yield from workbook_rows(path, columns_in(CSV))
         return
     with _open_text(path) as file:
         yield from csv.reader(file)

@@ -24,9 +24,10 @@ class Renderer:
         self.writer, self.context = format.writer(options["drop_deprecated"]), context
         self.judge = Judge(self.writer, sink.by_page, options, context)
         self.is_per_input = in_folder and not sink.fills_folder
-        self.lists_pages = format.lists_pages
+        # Whether it has entries for pages without videos, as a sitemap has.
+        self.lists_pages = sink.by_page and not sink.fills_folder
         url = options["sitemap_url"]
-        self.scope = folder_of(url) if url and format.rules.is_submitted else None
+        self.scope = folder_of(url) if url and format.input and format.rules.is_submitted else None
 
     def entry(self, video: Video, statement: Statement, keys: Keys, notes: Notes) -> Entry:
         writer, judge, page_url = self.writer, self.judge, video.page_url or ""

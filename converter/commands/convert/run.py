@@ -137,9 +137,7 @@ def _place(
 def _refuse_empty(output: OutputWriter, is_forced: bool, is_one_of_several: bool) -> None:
     videos = output.videos
     # A sitemap of pages alone is copied as such.
-    has_pages = (
-        not videos["read"] and output.location.format.lists_pages and any(each.files for each in output.replacements)
-    )
+    has_pages = not videos["read"] and output.renderer.lists_pages and any(each.files for each in output.replacements)
     exists = any(each.path and each.path.is_file() for each in output.replacements)
     if not (videos["written"] or has_pages or output.is_empty_on_purpose or (exists and is_forced)):
         why = "no video could be written" if videos["read"] else "the input holds no video"

@@ -98,7 +98,7 @@ class Side(Struct):
 
     def holder_of(self, format: Format) -> Format:
         """The format that says what an input can hold. One that is never written is taken to hold everything."""
-        return format if format.endings else self.formats.of(Origin(None))
+        return format if format.output else self.formats.rows
 
     def writer_of(self, format: Format) -> Writer:
         return self.holder_of(format).writer(self.options["drop_deprecated"])
@@ -161,7 +161,7 @@ def _pages_of_sites(batches: Iterator[Batch], formats: Formats) -> Iterator[Batc
     for batch in batches:
         origin = batch.origin
         is_in_site = not origin.keeps_pages
-        if not is_in_site or not origin.format or origin.is_listing or formats.of(origin).is_page:
+        if not is_in_site or not origin.format or origin.is_listing or origin.kind == "page":
             yield batch
         elif batch.first and not batch.problem:
             why = "of a site's folder only the pages are compared. Pass --from to compare its other files"

@@ -128,8 +128,8 @@ class CheckTask(BatchTask[Checked]):
                 # The entries of an index are checked as pages.
                 records = [
                     each
-                    if format.lists_inputs and isinstance(each.item, Page)
-                    else as_listing(each, not format.lists_inputs)
+                    if origin.kind == "index" and isinstance(each.item, Page)
+                    else as_listing(each, origin.kind != "index")
                     for each in records
                 ]
             for record in records:

@@ -97,7 +97,7 @@ class Join(Transform):
             video = self._rewrite.with_keys_moved(video)
         format = self._formats.of(origin)
         scope = format.scope_of_ids(video.channel)
-        return keys_of(video, record, origin, format, scope, platforms_of(self._context), page_key)
+        return keys_of(video, record, origin, scope, platforms_of(self._context), page_key)
 
     def _groups_sharing(self, keys: Keys) -> list[int]:
         found: set[int] = set()

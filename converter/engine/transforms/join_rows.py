@@ -17,7 +17,6 @@ from ...findings.redact import show
 from ...findings.tally import Tally
 from ...formats import Formats
 from ...formats.base import Origin, Record
-from ...formats.spreadsheet import Csv
 from ...formats.spreadsheet.header import OLD_PAGE
 from ...model.fields import COMPANIONS, fields_of, stated
 from ...model.video import Video
@@ -62,7 +61,7 @@ def join_rows(
                         raise UsageError(f"--join {show(os.fspath(path), 1000)}: {where}{fault.detail}")
                     notes = Notes(record.notes.context)
                     if isinstance(video := record.item, Video):
-                        is_typed = format.table_name == Csv.table_name
+                        is_typed = format.is_a(formats.rows.name)
                         yield _row_of(video, record, batch.origin, is_typed, templates, notes), video, record
                     else:
                         notes.found = [note for note in record.notes if note.code.severity != "info"]

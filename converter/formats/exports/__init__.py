@@ -1,96 +1,58 @@
 """JSON that a platform's API or a tool exports. Each kind is one table, and is only read."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+
+from msgspec import Struct
 
 from ...model.video import Channel
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
-from ..format import Format
-from ..sitemap import Sitemap
-
-if TYPE_CHECKING:
-    from ..rules import Rules
-    from .table import ExportTable
-
-JSON = "json"
-PLAIN = "objects"
-# Those of an API's reply when a request fails.
-ERROR_KEYS = frozenset({"error", "errors", "error_code"})
-# The files of mappings/exports.
-BUILT_IN = ("yt-dlp", "youtube", "jwplayer", "brightcove", "vimeo", PLAIN)
+from ..format import Format, Input
+from .table import BUILT_IN, ERROR_KEYS, JSON, PLAIN, ExportTable, built_in_table, likeliest_built_in, user_table
 
 
-class Export(Format):
-    table_name = JSON
-    kind_of: ClassVar[str | None] = JSON
+class _Export(Struct, frozen=True):
+    """Reads by a user's table, or by the built-in table of a name."""
 
-    def __init__(self, name: str, given: "ExportTable | None" = None) -> None:
-        """`name` is that of a built-in table, unless a table is given."""
-        super().__init__()
-        self.name, self.given = name, given
+    source: ExportTable | str
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.name, self.given)
+    @property
+    def table(self) -> ExportTable:
+        return built_in_table(self.source) if isinstance(self.source, str) else self.source
 
-    @cached_property
-    def export(self) -> "ExportTable":
-        from .table import built_in_table
-
-        return self.given or built_in_table(self.name)
-
-    def detect(self, head: Head) -> bool:
-        if not (keys := head.json_keys) or not self.export.is_told_by(keys):
+    def has_signs(self, format: Format, head: Head) -> bool:
+        if not (head.json_keys and self.table.is_told_by(head.json_keys)):
             return False
-        from .table import likeliest_built_in
+        return not isinstance(self.source, str) or likeliest_built_in(head.json_keys) == self.source
 
-        return bool(self.given) or likeliest_built_in(keys) == self.name
+    def has_any_key(self, format: Format, head: Head) -> bool:
+        keys = {"id", "title", "page_url"} if isinstance(self.source, str) else self.source.first_steps
+        return not head.json_keys.isdisjoint(keys | ERROR_KEYS)
 
-    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
+    def split(self, format: Format, stream: Stream, origin: Origin) -> Iterator[Batch]:
         from .split import split
 
-        return split(stream, origin, self.export)
+        return split(stream, origin, self.table)
 
-    @cached_property
-    def reader(self) -> Reader:
+    def reader(self, format: Format) -> Reader:
         from .reader import ExportReader
 
-        return ExportReader(self.export)
+        return ExportReader(self.table)
 
-    def scope_of_ids(self, channel: Channel | None) -> str | None:
-        return None if self.export.own_names else self.name
-
-    @cached_property
-    def rules(self) -> "Rules":
-        """Its videos are judged by what a sitemap needs."""
-        from ..rules import Rules
-
-        return Rules(Sitemap().writer())
-
-
-class AnyJson(Export):
-    """JSON that bears no table's signs. It is read if the user names it, and passed over in a folder."""
-
-    kind_of = None
-
-    @cached_property
-    def export(self) -> "ExportTable":
-        from .table import built_in_table
-
-        return self.given or built_in_table(PLAIN)
-
-    def detect(self, head: Head) -> bool:
-        signs = self.given.first_steps if self.given else {"id", "title", "page_url"}
-        return not head.json_keys.isdisjoint(signs | ERROR_KEYS)
+    def scope_of_ids(self, format: Format, channel: Channel | None) -> str | None:
+        return None if self.table.own_names else format.name
 
 
 def export_formats(documents: Sequence[tuple[str, dict[str, object]]]) -> list[Format]:
-    """`documents` are the user's files, with their paths. Their tables are tried first."""
-    tables = []
-    if documents:
-        from .table import user_table
-
-        tables = [user_table(document, path) for path, document in documents]
-    own = [Export(f"{JSON} {number}", table) for number, table in enumerate(tables, 1)]
-    return [*own, *map(Export, BUILT_IN), AnyJson(JSON, next((each for each in tables if not each.detect), None))]
+    """Return the formats in the order in which they are tried. `documents` are the user's files, with their paths."""
+    tables = [user_table(document, path) for path, document in documents]
+    exports = {f"{JSON} {number}": _Export(table) for number, table in enumerate(tables, 1)}
+    exports |= {name: _Export(name) for name in BUILT_IN}
+    formats = []
+    for name, export in exports.items():
+        input = Input(export.has_signs, export.split, export.reader, scope_of_ids=export.scope_of_ids)
+        formats.append(Format(name, JSON, input=input, kind_of=JSON))
+    # JSON that has no table's signs is read if the user names it, and passed over in a folder.
+    export = _Export(next((table for table in tables if not table.detect), PLAIN))
+    input = Input(export.has_any_key, export.split, export.reader, scope_of_ids=export.scope_of_ids)
+    return [*formats, Format(JSON, JSON, input=input)]

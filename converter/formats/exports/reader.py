@@ -15,12 +15,11 @@ from ...tables.plain import put
 from ..base import Batch, Damaged, Reader, Record
 from ..json.decode import Json, Object, Undecodable
 from ..json.split import text_of
-from . import ERROR_KEYS
 from .hooks import HOOKS, PREPARERS
 from .media import place_media, use_platform
 from .secrets import hide_values
 from .split import LINES, Document, make_safe, value_of
-from .table import ExportTable
+from .table import ERROR_KEYS, ExportTable
 from .walk import Walker, lookup, spell
 
 # The values that a finding may quote. Any other could be a password.

@@ -14,8 +14,13 @@ from ...model.video import Video
 from ...tables.check import check_row, field_chain, leaf_of
 from ...tables.load import directory, read_toml
 from ...tables.rows import Row
-from . import BUILT_IN
 
+JSON = "json"
+PLAIN = "objects"
+# The files of mappings/exports.
+BUILT_IN = ("yt-dlp", "youtube", "jwplayer", "brightcove", "vimeo", PLAIN)
+# The keys of an API's reply when a request fails.
+ERROR_KEYS = frozenset({"error", "errors", "error_code"})
 _GATHERS = ["files", "thumbnails"]
 _ROW_KEYS = "path field codec values when rank implies gather largest scale unit public private required note".split()
 

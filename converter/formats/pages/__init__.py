@@ -2,48 +2,36 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
+from ..format import Format, Input, Output
 from ..json.split import split_page
-from ..schemaorg import SchemaOrg
-from ..writer import Writer
-
-if TYPE_CHECKING:
-    from ..rules import Rules
 
 _TAGS = rb"(?i)<(?:!doctype html|html|head|body|meta|div|script|span|p|h[1-6]|a|article|section|video)[\s>]"
 
 
-class Html(SchemaOrg):
-    name = "html"
-    endings = (".html", ".htm")
-    is_page = True
+def _is_page(format: Format, head: Head) -> bool:
+    root = head.root
+    if root and root.local_name != b"html" and (head.text.startswith(b"<?xml") or root.local_name == b"svg"):
+        return False
+    return head.name.endswith(format.endings) or (head.is_markup and bool(re.search(_TAGS, head.text)))
 
-    def detect(self, head: Head) -> bool:
-        root = head.root
-        if root and root.local_name != b"html" and (head.text.startswith(b"<?xml") or root.local_name == b"svg"):
-            return False
-        return head.name.endswith(self.endings) or (head.is_markup and bool(re.search(_TAGS, head.text)))
 
-    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
-        return split_page(stream, origin)
+def _split(format: Format, stream: Stream, origin: Origin) -> Iterator[Batch]:
+    return split_page(stream, origin)
 
-    @cached_property
-    def reader(self) -> Reader:
-        from .reader import PageReader
 
-        return PageReader(self.reading_table)
+def _reader(format: Format) -> Reader:
+    from .reader import PageReader
 
-    @cached_property
-    def rules(self) -> "Rules":
-        from .checks import PageRules
+    return PageReader(format.reading_table)
 
-        return PageRules(self.writer())
 
-    def writer_class(self) -> type[Writer]:
-        from ..schemaorg.writer import ScriptWriter
-
-        return ScriptWriter
+HTML = Format(
+    name="html",
+    table_name="schemaorg",
+    endings=(".html", ".htm"),
+    input=Input(_is_page, _split, _reader, "pages.checks:PageRules", kind="page"),
+    output=Output("schemaorg.writer:ScriptWriter", folder_sink="schemaorg.sink:PageFilesSink"),
+)

@@ -1,78 +1,53 @@
 """schema.org VideoObject as JSON-LD: one document, or one node a line."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
-from ..format import Format
+from ..format import Format, Input, Output
 from ..json.split import split_document, split_lines
-from ..sinks import FileSink, Sink
-from ..writer import Writer
-
-if TYPE_CHECKING:
-    from ..rules import Rules
 
 
-class SchemaOrg(Format):
-    table_name = "schemaorg"
-
-    @cached_property
-    def rules(self) -> "Rules":
-        from .rules import MarkupRules
-
-        return MarkupRules(self.writer())
-
-    def sink(self, in_folder: bool) -> type[Sink]:
-        from .sink import PageFilesSink
-
-        return PageFilesSink if in_folder else FileSink
+def _is_document(format: Format, head: Head) -> bool:
+    return head.is_json
 
 
-class JsonLd(SchemaOrg):
-    name = "jsonld"
-    endings = (".jsonld", ".json")
-
-    def detect(self, head: Head) -> bool:
-        return head.is_json
-
-    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
-        return split_document(stream, origin)
-
-    @cached_property
-    def reader(self) -> Reader:
-        from .reader import DocumentReader
-
-        return DocumentReader(self.reading_table)
-
-    def writer_class(self) -> type[Writer]:
-        from .writer import GraphWriter
-
-        return GraphWriter
+def _is_lines(format: Format, head: Head) -> bool:
+    return head.is_json_lines
 
 
-class JsonLines(SchemaOrg):
-    name = "jsonl"
-    kind_of = JsonLd.name
-    endings = (".jsonl", ".ndjson")
+def _split_document(format: Format, stream: Stream, origin: Origin) -> Iterator[Batch]:
+    return split_document(stream, origin)
 
-    def detect(self, head: Head) -> bool:
-        return head.is_json_lines
 
-    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
-        return split_lines(stream, origin)
+def _split_lines(format: Format, stream: Stream, origin: Origin) -> Iterator[Batch]:
+    return split_lines(stream, origin)
 
-    @cached_property
-    def reader(self) -> Reader:
-        from .reader import LinesReader
 
-        return LinesReader(self.reading_table)
+def _document_reader(format: Format) -> Reader:
+    from .reader import DocumentReader
 
-    def writer_class(self) -> type[Writer]:
-        from .writer import LinesWriter
+    return DocumentReader(format.reading_table)
 
-        return LinesWriter
 
-    def sink(self, in_folder: bool) -> type[Sink]:
-        return FileSink
+def _lines_reader(format: Format) -> Reader:
+    from .reader import LinesReader
+
+    return LinesReader(format.reading_table)
+
+
+JSON_LD = Format(
+    name="jsonld",
+    table_name="schemaorg",
+    endings=(".jsonld", ".json"),
+    input=Input(_is_document, _split_document, _document_reader, "schemaorg.rules:MarkupRules"),
+    output=Output("schemaorg.writer:GraphWriter", folder_sink="schemaorg.sink:PageFilesSink"),
+)
+JSON_LINES = Format(
+    name="jsonl",
+    table_name="schemaorg",
+    endings=(".jsonl", ".ndjson"),
+    input=Input(_is_lines, _split_lines, _lines_reader, "schemaorg.rules:MarkupRules"),
+    output=Output("schemaorg.writer:LinesWriter"),
+    kind_of="jsonld",
+)

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
 
 from ...errors import FormatError
 from ...findings.note import Context
@@ -11,90 +9,44 @@ from ...findings.notes import Notes
 from ...model.video import Page
 from ..base import Batch, Origin, Reader, Record, Stream
 from ..detect import Head
-from ..format import Format
+from ..format import Format, Input, Output
 from ..json.split import split_lines
-from ..sinks import Sink
-from ..writer import Writer
 from ..xml.split import split
-
-if TYPE_CHECKING:
-    from ..rules import Rules
 
 # The root element -> its records
 _RECORDS = {b"urlset": b"url", b"sitemapindex": b"sitemap"}
 
 
-class Sitemap(Format):
-    name = table_name = "sitemap"
-    endings: ClassVar[tuple[str, ...]] = (".xml",)
-    lists_pages = True
-
-    def detect(self, head: Head) -> bool:
-        return head.root_name == b"urlset"
-
-    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
-        return split(stream, origin, _RECORDS)
-
-    @cached_property
-    def reader(self) -> Reader:
-        from .reader import SitemapReader
-
-        return SitemapReader(self.reading_table, _RECORDS)
-
-    @cached_property
-    def rules(self) -> "Rules":
-        from .rules import SitemapRules
-
-        return SitemapRules(self.writer())
-
-    def writer_class(self) -> type[Writer]:
-        from .writer import SitemapWriter
-
-        return SitemapWriter
-
-    def sink(self, in_folder: bool) -> type[Sink]:
-        from .sink import SitemapSink
-
-        return SitemapSink
+def _is_sitemap(format: Format, head: Head) -> bool:
+    return head.root_name == b"urlset"
 
 
-class SitemapIndex(Sitemap):
-    name = "index"
-    kind_of = Sitemap.name
-    endings = ()
-    lists_inputs = True
-
-    def detect(self, head: Head) -> bool:
-        return head.root_name == b"sitemapindex"
-
-    @cached_property
-    def rules(self) -> "Rules":
-        from .rules import IndexRules
-
-        return IndexRules(self.writer())
+def _is_index(format: Format, head: Head) -> bool:
+    return head.root_name == b"sitemapindex"
 
 
-class UrlList(Sitemap):
-    name = "urls"
-    endings = ()
+def _is_url_list(format: Format, head: Head) -> bool:
+    return bool(re.match(rb"(?:#[^\n]*\n\s*)*https?://\S+[ \t\r]*(?:\n|\Z)", head.text))
 
-    def detect(self, head: Head) -> bool:
-        return bool(re.match(rb"(?:#[^\n]*\n\s*)*https?://\S+[ \t\r]*(?:\n|\Z)", head.text))
 
-    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
-        if not origin.is_listing:
-            raise FormatError("it is a list of URLs; pass --crawl to fetch them")
-        return split_lines(stream, origin)
+def _split(format: Format, stream: Stream, origin: Origin) -> Iterator[Batch]:
+    return split(stream, origin, _RECORDS)
 
-    @cached_property
-    def reader(self) -> Reader:
-        return _UrlReader()
 
-    @cached_property
-    def rules(self) -> "Rules":
-        from ..rules import Rules
+def _split_urls(format: Format, stream: Stream, origin: Origin) -> Iterator[Batch]:
+    if not origin.is_listing:
+        raise FormatError("it is a list of URLs; pass --crawl to fetch them")
+    return split_lines(stream, origin)
 
-        return Rules(self.writer())
+
+def _reader(format: Format) -> Reader:
+    from .reader import SitemapReader
+
+    return SitemapReader(format.reading_table, _RECORDS)
+
+
+def _url_reader(format: Format) -> Reader:
+    return _UrlReader()
 
 
 class _UrlReader(Reader):
@@ -102,3 +54,19 @@ class _UrlReader(Reader):
         for line, text in enumerate(batch.data.decode().splitlines(), batch.line):
             if (url := text.strip()) and not url.startswith("#"):
                 yield Record(Page(url), Notes(context), line)
+
+
+SITEMAP = Format(
+    name="sitemap",
+    table_name="sitemap",
+    endings=(".xml",),
+    input=Input(_is_sitemap, _split, _reader, "sitemap.rules:SitemapRules", kind="sitemap"),
+    output=Output("sitemap.writer:SitemapWriter", "sitemap.sink:SitemapSink"),
+)
+INDEX = Format(
+    name="index",
+    table_name="sitemap",
+    input=Input(_is_index, _split, _reader, "sitemap.rules:IndexRules", kind="index"),
+    kind_of="sitemap",
+)
+URL_LIST = Format(name="urls", table_name="sitemap", input=Input(_is_url_list, _split_urls, _url_reader, kind="urls"))

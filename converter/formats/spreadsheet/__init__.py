@@ -1,91 +1,67 @@
 """CSV and Excel workbooks: a row for each video and a column for each field."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from functools import lru_cache
 
 from ..base import Batch, Origin, Reader, Stream
 from ..detect import Head
-from ..format import Format
-from ..sinks import Sink
-from ..sitemap import Sitemap
-from ..writer import Writer
+from ..format import Format, Input, Output
 
-if TYPE_CHECKING:
-    from ..rules import Rules
+CSV_ENDINGS = (".csv", ".tsv")
 
 
-class Csv(Format):
-    name = table_name = "csv"
-    endings: ClassVar[tuple[str, ...]] = (".csv",)
-    input_endings = (".csv", ".tsv")
+@lru_cache(maxsize=8)
+def columns_in(format: Format) -> dict[str, str]:
+    """Return the field for each label that a column may have."""
+    from .header import columns_of
 
-    @cached_property
-    def columns(self) -> dict[str, str]:
-        from .header import columns_of
-
-        return columns_of(self.reading_table)
-
-    def detect(self, head: Head) -> bool:
-        from .header import find_header
-
-        if head.is_markup:
-            return False
-        header = find_header([line.decode(errors="ignore") for line in head.text.splitlines(True)], self.columns)
-        return header is not None and (header.known > 1 or head.name.endswith(self.input_endings))
-
-    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
-        from .split import split
-
-        return split(stream, origin, self.columns)
-
-    @cached_property
-    def reader(self) -> Reader:
-        from .reader import RowReader
-
-        return RowReader(self.columns, has_marks=True)
-
-    @cached_property
-    def rules(self) -> "Rules":
-        """Rows are judged by what a sitemap needs."""
-        from ..rules import Rules
-
-        return Rules(Sitemap().writer())
-
-    def writer_class(self) -> type[Writer]:
-        from .writer import CsvWriter
-
-        return CsvWriter
+    return columns_of(format.reading_table)
 
 
-class Xlsx(Csv):
-    """It has the rows of CSV, which its sink puts into a workbook."""
+def _is_csv(format: Format, head: Head) -> bool:
+    from .header import find_header
 
-    name = "xlsx"
-    kind_of = Csv.name
-    endings = (".xlsx",)
+    if head.is_markup:
+        return False
+    header = find_header([line.decode(errors="ignore") for line in head.text.splitlines(True)], columns_in(format))
+    return header is not None and (header.known > 1 or head.name.endswith(CSV_ENDINGS))
 
-    def detect(self, head: Head) -> bool:
-        # The second is an old .xls or a workbook with a password, which get a message of their own.
-        return head.text.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
-    def split(self, stream: Stream, origin: Origin) -> Iterator[Batch]:
-        from .xlsx_split import split
+def _is_workbook(format: Format, head: Head) -> bool:
+    # The second is an old .xls or a workbook with a password, which get a message of their own.
+    return head.text.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
-        return split(stream, origin, self.columns)
 
-    @cached_property
-    def reader(self) -> Reader:
-        from .reader import RowReader
+def _split_csv(format: Format, stream: Stream, origin: Origin) -> Iterator[Batch]:
+    from .split import split
 
-        return RowReader(self.columns, has_marks=False)
+    return split(stream, origin, columns_in(format))
 
-    def writer_class(self) -> type[Writer]:
-        from .writer import WorkbookWriter
 
-        return WorkbookWriter
+def _split_workbook(format: Format, stream: Stream, origin: Origin) -> Iterator[Batch]:
+    from .xlsx_split import split
 
-    def sink(self, in_folder: bool) -> type[Sink]:
-        from .xlsx_sink import WorkbookSink
+    return split(stream, origin, columns_in(format))
 
-        return WorkbookSink
+
+def _reader(format: Format) -> Reader:
+    from .reader import RowReader
+
+    return RowReader(columns_in(format), has_marks=format.name == "csv")
+
+
+CSV = Format(
+    name="csv",
+    table_name="csv",
+    endings=(".csv",),
+    input=Input(_is_csv, _split_csv, _reader),
+    output=Output("spreadsheet.writer:CsvWriter"),
+)
+WORKBOOK = Format(
+    name="xlsx",
+    table_name="csv",
+    endings=(".xlsx",),
+    input=Input(_is_workbook, _split_workbook, _reader),
+    output=Output("spreadsheet.writer:WorkbookWriter", "spreadsheet.xlsx_sink:WorkbookSink"),
+    kind_of="csv",
+)
