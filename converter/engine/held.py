@@ -16,6 +16,7 @@ from ..findings.notes import Notes
 from ..findings.redact import show
 from ..formats import Formats
 from ..formats.base import Batch, Origin, Record
+from ..formats.pending import SeenPage
 from ..model.fields import stated
 from ..model.video import Video
 from ..scratch import Pile
@@ -27,26 +28,22 @@ class Gathered(Struct):
     # The rows and rules of the transforms that have matched.
     used: set[Hashable] = set()
     held: list[tuple[Origin, Record]] = []
-    # What `pack` has made of `held`: the records that wait, and the `awaits` of those that only bear on others.
+    # What `pack` has made of `held`: the records that wait, and the pages that were seen.
     waiting: bytes = b""
     evidence: bytes = b""
 
     def pack(self) -> None:
         """Once a worker has done this, the main process only copies bytes."""
-        waiting = [(origin, record) for origin, record in self.held if not _is_evidence(record)]
-        evidence = [(origin, record.awaits) for origin, record in self.held if _is_evidence(record)]
+        waiting = [(origin, record) for origin, record in self.held if record.pending]
+        evidence = [(origin, record.seen_page) for origin, record in self.held if record.seen_page]
         self.waiting += pickle.dumps(waiting) if waiting else b""
         self.evidence += pickle.dumps(evidence) if evidence else b""
         self.held = []
 
 
-def _is_evidence(record: Record) -> bool:
-    return record.item is None and not record.notes.found
-
-
 class Held:
     def __init__(self) -> None:
-        self._waiting, self._evidence = Pile[tuple[Origin, Record]](), Pile[tuple[Origin, object]]()
+        self._waiting, self._evidence = Pile[tuple[Origin, Record]](), Pile[tuple[Origin, SeenPage]]()
 
     def take_from(self, gathered: Gathered) -> None:
         gathered.pack()
@@ -58,7 +55,7 @@ class Held:
         with closing(self._waiting), closing(self._evidence):
             resolved = formats.page.reader.resolve(self._waiting, self._evidence) if self._waiting.size else ()
             for origin, pairs in groupby(resolved, key=itemgetter(0)):
-                yield Batch(origin, records=[replace(record, awaits=None) for _, record in pairs])
+                yield Batch(origin, records=[replace(record, pending=None) for _, record in pairs])
 
 
 class Surveyed(Batch):

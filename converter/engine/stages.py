@@ -15,6 +15,7 @@ from ..findings.reasons import Reason
 from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import Batch, Damaged, Record
+from ..formats.pending import SeenPage
 from ..model.video import Page, Video
 from ..normalize.restrictions import mark_unreadable, take_lifted
 from ..normalize.video import normalize
@@ -115,7 +116,7 @@ class Stages:
     def _completed(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
         origin, format = batch.origin, self.formats.of(batch.origin)
         if batch.problem and batch.problem.reason is Reason.GONE:
-            gathered.held.append((origin, Record(None, Notes(), awaits=Reason.GONE)))
+            gathered.held.append((origin, Record(None, Notes(), seen_page=SeenPage(is_gone=True))))
         for records in read_batch(batch, self.formats, self.options, self.keeps_extensions):
             if origin.is_listing:
                 records = [as_listing(record, origin.kind != "index") for record in records]
@@ -129,13 +130,17 @@ class Stages:
                     if video.status == "active" and record.is_private is None:
                         record.is_private = False
             if origin.kind == "page":
-                gathered.held += [(origin, replace(each, source=None)) for each in records if each.awaits is not None]
-                records = [record for record in records if record.awaits is None]
+                gathered.held += [(origin, replace(each, source=None)) for each in records if _is_held(each)]
+                records = [record for record in records if not _is_held(record)]
             yield records
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:
         for transform in self._all_transforms:
             transform.report_unused(used, tally)
+
+
+def _is_held(record: Record) -> bool:
+    return record.pending is not None or record.seen_page is not None
 
 
 def page_left_out(page: Page) -> list[Note]:

@@ -11,6 +11,7 @@ from ..findings.note import Context, Note
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.video import Page, Video
+from .pending import Pending, SeenPage
 
 # A "page" is a web page, with an address of its own. An "index" lists other inputs, and "urls" are pages for --crawl to
 # fetch. A "sitemap" has both videos and such pages.
@@ -108,9 +109,10 @@ class Record(Struct, gc=False):
     keys: object = None
     # The columns of its row in the --join file, by label.
     joined: Mapping[str, str] | None = None
-    # Set by `complete` if its fate depends on other inputs, or if it has no item and theirs depends on it. It is then
-    # held back, without its source, and goes to `resolve`.
-    awaits: object = None
+    # Set by `complete` if its fate depends on other pages. It is then held back, without its source, for `resolve`.
+    pending: Pending | None = None
+    # Set by `complete` on an empty record, which only carries it to `resolve`.
+    seen_page: SeenPage | None = None
 
     @property
     def label(self) -> str | None:
@@ -169,9 +171,9 @@ class Reader:
         return records
 
     def resolve(
-        self, held: Iterable[tuple[Origin, Record]], evidence: Iterable[tuple[Origin, object]]
+        self, held: Iterable[tuple[Origin, Record]], seen_pages: Iterable[tuple[Origin, SeenPage]]
     ) -> Iterator[tuple[Origin, Record]]:
-        """The records that were held back, once all inputs are read. `evidence` is the `awaits` of the empty ones."""
+        """Return the records that were held back, once all inputs are read."""
         return iter(held)
 
     def next_page(self, batch: Batch) -> str | None:

@@ -4,9 +4,9 @@ import pytest
 import vidcross
 from support import codes, found, node, page, read, save
 from vidcross.findings.note import Context
-from vidcross.findings.reasons import Reason
 from vidcross.formats import built_in_formats
 from vidcross.formats.base import Batch, Origin
+from vidcross.formats.pending import SeenPage
 
 SITE = "https://kiln.example"
 TRAILER = '<div class="box"><iframe src="https://www.youtube.com/embed/aB3_dE6-gH9"></iframe></div>'
@@ -36,11 +36,11 @@ def fetched(document, gone=(), **origin):
     """The page URL of the one video of /a, in a crawl."""
     reader, origin = built_in_formats().page.reader, Origin("a", "html", f"{SITE}/a", True, **origin)
     records = reader.complete(list(reader.read(Batch(origin, document.encode()), Context())))
-    held = [(origin, record) for record in records if record.awaits]
-    evidence = [(origin, record.awaits) for _, record in held]
-    evidence += [(Origin(path, url=SITE + path), Reason.GONE) for path in gone]
-    done = [record for record in records if not record.awaits]
-    done += [record for _, record in reader.resolve(held, evidence)]
+    held = [(origin, record) for record in records if record.pending]
+    seen = [(origin, record.seen_page) for record in records if record.seen_page]
+    seen += [(Origin(path, url=SITE + path), SeenPage(is_gone=True)) for path in gone]
+    done = [record for record in records if not record.pending]
+    done += [record for _, record in reader.resolve(held, seen)]
     (video,) = [record.item for record in done if record.item]
     return video.page_url.removeprefix(SITE)
 

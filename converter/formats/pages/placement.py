@@ -11,7 +11,7 @@ from ...model.restrictions import is_restriction
 from ...model.video import Video
 from ...urls import page_key, same_site
 from ..base import Origin, Record
-from ..pending import Pending
+from ..pending import Pending, SeenPage
 from .address import ELSEWHERE, NOT_CANONICAL
 from .seen import Holding, SeenPages
 from .undecodable import reject_if_undecodable
@@ -26,11 +26,11 @@ def names_other_page(page_url: str | None, origin: Origin) -> bool:
 
 
 def place_all(
-    held: Iterable[tuple[Origin, Record]], evidence: Iterable[tuple[Origin, object]]
+    held: Iterable[tuple[Origin, Record]], seen_pages: Iterable[tuple[Origin, SeenPage]]
 ) -> Iterator[tuple[Origin, Record]]:
-    with SeenPages(evidence) as seen:
+    with SeenPages(seen_pages) as seen:
         for origin, pairs in groupby(held, key=itemgetter(0)):
-            claims = [(record, record.awaits) for _, record in pairs if isinstance(record.awaits, Pending)]
+            claims = [(record, record.pending) for _, record in pairs if record.pending]
             for record, claim in claims:
                 if claim.signatures and all(seen.is_template(each, claim.page_url) for each in claim.signatures):
                     _drop_template(record, claim)

@@ -17,7 +17,7 @@ from ...normalize.platforms import platforms_of
 from ...tables.rows import Table
 from ...urls import page_key, same_site
 from ..base import Batch, Damaged, Origin, Record
-from ..pending import Pending, SeenPage
+from ..pending import SeenPage
 from ..schemaorg.lines import positions
 from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery
 from .address import glimpse_canonical
@@ -127,7 +127,7 @@ class PageReader(NodeReader):
         for record in records:
             source, made = record.source, [record]
             if isinstance(source, SeenPage):
-                made.append(Record(None, Notes(), awaits=source))
+                made.append(Record(None, Notes(), seen_page=source))
             elif isinstance(source, MarkupSource | PageEnd):
                 if isinstance(source, PageEnd):
                     made = list(source.videos.finish(record))
@@ -135,15 +135,15 @@ class PageReader(NodeReader):
                     source.videos.complete(record, source.marked)
                 for each in made:
                     line = source.videos.page.reject_if_undecodable(each)
-                    if isinstance(each.awaits, Pending):
-                        each.awaits.undecodable_line = line
+                    if each.pending:
+                        each.pending.undecodable_line = line
             completed += made
         return completed
 
     def resolve(
-        self, held: Iterable[tuple[Origin, Record]], evidence: Iterable[tuple[Origin, object]]
+        self, held: Iterable[tuple[Origin, Record]], seen_pages: Iterable[tuple[Origin, SeenPage]]
     ) -> Iterator[tuple[Origin, Record]]:
-        return place_all(held, evidence)
+        return place_all(held, seen_pages)
 
 
 def _why_no_markup(data: bytes) -> str:

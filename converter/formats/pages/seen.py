@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import Self
 
-from ...findings.reasons import Reason
 from ...model.video import Video
 from ...normalize.platforms import Platforms
 from ...scratch import scratch_database
@@ -64,14 +63,14 @@ def is_template(pages_with_player: int, pages_of_site: int) -> bool:
 
 
 class SeenPages:
-    def __init__(self, evidence: Iterable[tuple[Origin, object]]) -> None:
+    def __init__(self, seen_pages: Iterable[tuple[Origin, SeenPage]]) -> None:
         self._database = scratch_database(_TABLES, page_size=4096)
         self._pages = self._at_home = self._away = 0
-        for origin, fact in evidence:
-            if fact is Reason.GONE and origin.url:
+        for origin, page in seen_pages:
+            if not page.is_gone:
+                self._add(origin, page)
+            elif origin.url:
                 self._insert("pages", [(page_key(origin.url), False, True)])
-            elif isinstance(fact, SeenPage):
-                self._add(origin, fact)
         self._database.executescript(_COUNTS)
 
     def __enter__(self) -> Self:

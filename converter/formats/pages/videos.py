@@ -51,13 +51,13 @@ class PageVideos:
             seen.named += [key_of(url, page.platforms) for player in page.own_players for url in player.urls]
             if players and not page.context.embeds:
                 last.notes.found = [unmarked_note(players[0])]
-                last.awaits = Pending(page_url=page.url, signatures=seen.signatures)
+                last.pending = Pending(page_url=page.url, signatures=seen.signatures)
             elif players:
                 last.notes.found = []
                 yield from (self._embedded(player, lacks_markup) for player in players)
         last.notes.found[:0] = page.address_notes.found
         yield last
-        yield Record(None, Notes(), awaits=seen)
+        yield Record(None, Notes(), seen_page=seen)
 
     def _embedded(self, player: Player, lacks_markup: bool) -> Record:
         record = record_of(player, self.page)
@@ -74,7 +74,7 @@ class PageVideos:
         (self._seen.described if is_whole else self._seen.named).extend(all_signs_of(video, page.platforms))
         if claim.listed_page or claim.signatures or names_other_page(page.url, page.origin):
             claim.page_url, claim.keys = page.url, signs_of(video, page.platforms)
-            record.awaits = claim
+            record.pending = claim
         return record
 
 
