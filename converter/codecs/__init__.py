@@ -22,7 +22,7 @@ ALTERNATIVES = {
 
 
 def codec_of(field: Field) -> Codec:
-    """The codec for a field's plain spelling."""
+    """Return the codec for a field's plain spelling."""
     if field.choices:
         return choices.choice({value: value for value in field.choices})
     return CODECS[field.codec]

@@ -12,8 +12,8 @@ _FLAGS = dict.fromkeys(("yes", "true", "1", "y", "on"), True) | dict.fromkeys(("
 
 
 def choice(standard: Mapping[str, object], tolerated: Mapping[str, object] | None = None) -> Codec:
-    """Maps spellings to values. A value is written in its first spelling."""
-    lenient = {fold(spelling): value for spelling, value in {**(tolerated or {}), **standard}.items()}
+    """Return a codec that maps spellings to values. A value is written in its first spelling."""
+    lenient = {_folded(spelling): value for spelling, value in {**(tolerated or {}), **standard}.items()}
     spellings = {value: spelling for spelling, value in reversed(list(standard.items()))}
     expects = " or ".join(reversed(spellings.values()))
 
@@ -22,10 +22,10 @@ def choice(standard: Mapping[str, object], tolerated: Mapping[str, object] | Non
             return standard[raw]
         if not raw.strip():
             return None
-        if fold(raw) not in lenient and not _is_null(raw, ref):
+        if _folded(raw) not in lenient and not _is_null(raw, ref):
             raise Unreadable(f"expected {expects}")
         notes.add(Code.VALUE_RESPELLED, ref.field, expects, raw, ref.path)
-        return lenient.get(fold(raw))
+        return lenient.get(_folded(raw))
 
     def write(value: object, ref: FieldRef, notes: Notes) -> str:
         if value not in spellings:
@@ -41,14 +41,14 @@ def _is_null(raw: str, ref: FieldRef) -> bool:
     return word in NULL_WORDS or (word == "none" and ref.field != "allow_embed")
 
 
-def fold(spelling: str) -> str:
-    """Without case, and without the vocabulary's address: https://schema.org/True is true."""
+def _folded(spelling: str) -> str:
+    """Return it without case, and without the vocabulary's address: https://schema.org/True is true."""
     return spelling.strip().lower().removeprefix("schema:").rpartition("/")[2].rpartition("#")[2]
 
 
 def _read_agent(raw: str, ref: FieldRef, notes: Notes) -> str | None:
-    """Person or Organization, from the name of a schema.org type."""
-    name = fold(raw)
+    """Return Person or Organization, from the name of a schema.org type."""
+    name = _folded(raw)
     if name.endswith("person"):
         return "Person"
     if name.endswith(("organization", "group", "corporation", "business", "team")):

@@ -12,7 +12,7 @@ from ..findings.reasons import Reason
 
 
 class FieldRef:
-    """Which value a codec is working on, for its findings."""
+    """The field and the path of the value that a codec is working on, for its findings."""
 
     def __init__(self, field: str, path: str | None = None) -> None:
         self.field = field
@@ -43,6 +43,8 @@ Write = Callable[[Any, FieldRef, Notes], str | None]
 
 
 class Codec(NamedTuple):
+    """The functions that read and write one kind of value."""
+
     read: Read[object]
     # None: the value is written as it is.
     write: Write | None = None
@@ -58,20 +60,19 @@ NULL_WORDS = frozenset({"null", "nil", "undefined", "nan", "nat", "n/a", "<na>",
 
 
 def half_width(text: str) -> str:
+    """Return the text with full-width digits and punctuation as ASCII."""
     return text if text.isascii() else text.translate(_HALF_WIDTH)
 
 
 def standard_first(form: str, exact: Read[T], otherwise: Read[T]) -> Read[T]:
-    """A reader for a value that has a standard `form`. Other spellings, and impossible numbers, go to `otherwise`."""
-    is_standard: Callable[[str], object] | None = None
+    """Return a reader that gives text of the standard `form` to `exact`, and all that it cannot read to `otherwise`."""
+    # It is compiled on first use: most runs meet few of the codecs, and start-up time counts.
+    pattern = f"(?a){form}"
 
     def read(raw: str, ref: FieldRef, notes: Notes) -> T | None:
-        nonlocal is_standard
-        # Compiled on first use: most runs meet few of the codecs, and start-up time counts.
-        is_standard = is_standard or re.compile(form, re.ASCII).fullmatch
         text = raw.strip(" \t\r\n")
         try:
-            if is_standard(text):
+            if re.fullmatch(pattern, text):
                 return exact(text, ref, notes)
         except ValueError:
             pass
@@ -80,23 +81,8 @@ def standard_first(form: str, exact: Read[T], otherwise: Read[T]) -> Read[T]:
     return read
 
 
-def spelled(form: str, expects: str, exact: Callable[[str], T], lenient: Read[T]) -> Read[T]:
-    """The same for a value whose other spellings are read by `lenient`, and noted."""
-
-    def respelled(raw: str, ref: FieldRef, notes: Notes) -> T | None:
-        if not (text := raw.strip()):
-            return None
-        value = lenient(half_width(text), ref, notes)
-        if value is None:
-            raise Unreadable(f"expected {expects}")
-        notes.add(Code.VALUE_RESPELLED, ref.field, expects, text, ref.path)
-        return value
-
-    return standard_first(form, lambda text, ref, notes: exact(text), respelled)
-
-
 def read_or_note(read: Read[T], raw: str, ref: FieldRef, notes: Notes) -> T | None:
-    """The value, or None and a finding."""
+    """Return the value. If it cannot be read, add a finding and return None."""
     try:
         return read(raw, ref, notes)
     except Unreadable as error:

@@ -54,8 +54,9 @@ _TITLE = (
 
 
 def countries_named(name: str) -> tuple[str, ...] | None:
-    """The two-letter codes that a code or a name stands for. None if it is unknown."""
-    plain, known = _plain(name), _codes_by_name()
+    """Return the two-letter codes that a code or a name stands for, or None if it is unknown."""
+    plain = _plain(name)
+    known = _codes_by_name()
     if codes := known.get(plain) or known.get(re.sub(_TITLE, "", plain)):
         return tuple(codes.split())
     # ISO leaves these to private use, so they bar nobody.
@@ -63,7 +64,7 @@ def countries_named(name: str) -> tuple[str, ...] | None:
 
 
 def country_of_part(code: str) -> str | None:
-    """US for US-UT, the ISO 3166-2 code of one of its states."""
+    """Return US for US-UT, the ISO 3166-2 code of one of its states."""
     # es-MX is a language, and no part of Spain.
     if not re.fullmatch(r"[A-Z]{2}-[A-Z0-9]{1,3}|[a-z]{2}-[a-z0-9]{1,3}", code):
         return None
@@ -72,7 +73,7 @@ def country_of_part(code: str) -> str | None:
 
 
 def _plain(name: str) -> str:
-    """In capitals, without accents, punctuation or "the"."""
+    """Return the name in capitals, without accents, punctuation or "the"."""
     if not name.isascii():
         from unicodedata import normalize
 

@@ -1,15 +1,16 @@
 """Dates as people and programs really write them. Nothing is filled in, and nothing ambiguous is guessed."""
 
 import re
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from .codec import NULL_WORDS, FieldRef, Unreadable, half_width
-from .dates import RFC822_ZONES, with_plain_offset, year_from_two_digits
 from .month_names import month_named, period_of
 
+RFC822_ZONES = {"GMT": 0, "UT": 0, "Z": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5}
+RFC822_ZONES |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 # Abbreviations in common use for one offset. IST (India, Ireland, Israel) is left out for that reason.
 _ZONE_HOURS: dict[str, float] = {
     **RFC822_ZONES,
@@ -41,17 +42,17 @@ _ZONE_HOURS: dict[str, float] = {
     "AKDT": -8,
     "BRT": -3,
 }
-_CLOCK = re.compile(
-    r"(?<![\d:+])(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|(?= ?[ap]\.?m))"
-    r" ?(?:(?P<half>[ap])\.?m\b\.?)?",
-    re.ASCII | re.IGNORECASE,
+_CLOCK = (
+    r"(?ai)(?<![\d:+])(?P<hour>\d\d?)"
+    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|(?= ?[ap]\.?m))"
+    r" ?(?:(?P<half>[ap])\.?m\b\.?)?"
 )
-_ZONE = re.compile(
-    r"([A-Z]{1,5})? ?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: [A-Z]{3,5})?(?: ?[(\[].*[)\]])?(?:(?:^| )(\d{4}))?", re.ASCII
+# What follows the clock. ctime and Twitter put the year last.
+_ZONE = (
+    r"(?a)(?P<name>[A-Z]{1,5})? ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?)?"
+    r"(?: [A-Z]{3,5})?(?: ?[(\[].*[)\]])?(?:(?:^| )(?P<year>\d{4}))?"
 )
-_NUMERIC = re.compile(
-    r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?", re.ASCII
-)
+_NUMERIC = r"(?a)(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?"
 _WEEKDAY = r"(?:[^\W\d_]{2,12}(?:-feira)?\.?,? )??"
 _NTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º°])?"
 _MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
@@ -76,16 +77,34 @@ _NO_END_WORDS = frozenset(
 _ZERO_DATE = r"0{2,4}[-/.]?00[-/.]?0{2,4}(?:[ t].*)?|-0*1-11-30(?:[ t].*)?|(?:\w+, )?30 nov -0*1(?: .*)?"
 
 
+def full_year(digits: str) -> int:
+    """Return the year, reading two digits as RFC 2822 does."""
+    year = int(digits)
+    if len(digits) == 4:
+        return year
+    return year + (2000 if year < 50 else 1900)
+
+
+def with_plain_offset(moment: datetime) -> datetime:
+    """Return the same instant with a fixed offset that every format can spell."""
+    offset = moment.utcoffset()
+    if offset is not None and (offset.seconds % 60 or abs(offset) > timedelta(hours=14)):
+        moment = moment.astimezone(UTC)
+    return datetime.fromisoformat(moment.isoformat())
+
+
 def read_loose_date(raw: str, ref: FieldRef, notes: Notes, expects: str, has_periods: bool) -> date | None:
-    """Text that is not in its format's standard form. None if it says that there is no date."""
+    """Read text that is not in its format's standard form. Return None if it says that there is no date."""
     if not (text := " ".join(half_width(raw).split())):
         return None
-    moment, is_standard = None, False
+    moment = None
+    is_standard = False
     try:
         if len(text) > _LONGEST:
             raise ValueError(text)
         if ref.field in _WINDOW and (period := period_of(text)):
-            moment, is_standard = _inner_edge(period, text, ref, notes), has_periods and text[:4].isdigit()
+            moment = _inner_edge(period, text, ref, notes)
+            is_standard = has_periods and text[:4].isdigit()
         elif not (ref.field in _WINDOW and _means_no_date(text.lower(), ref.field)):
             moment = _read(text, ref, notes)
     except Unreadable:
@@ -104,7 +123,7 @@ def _means_no_date(word: str, field: str) -> bool:
 
 
 def _inner_edge(period: tuple[date, date], text: str, ref: FieldRef, notes: Notes) -> date:
-    """The day of a year or month that keeps a window within whatever was meant."""
+    """Return the day of a year or month that keeps a window within whatever was meant."""
     day, which = (period[0], "first") if ref.field == "expires" else (period[1], "last")
     why = f"only a year or a month is given, so its {which} day was used"
     notes.add(Code.VALUE_APPROXIMATED, ref.field, why, text, ref.path, Reason.PARTIAL_DATE)
@@ -127,43 +146,46 @@ def _read(text: str, ref: FieldRef, notes: Notes) -> date:
         return date.fromisoformat(found[1])
     # Django's words for 12:00 and 0:00.
     text = re.sub(r"(?i)\bmidnight$", "0:00", re.sub(r"(?i)\bnoon$", "12:00", text))
-    clock = _CLOCK.search(text)
+    clock = re.search(_CLOCK, text)
     if not clock:
         return _read_day(text, notes)
-    zone = _ZONE.fullmatch(text[clock.end() :].strip().upper().removesuffix("UHR"))
+    zone = re.fullmatch(_ZONE, text[clock.end() :].strip().upper().removesuffix("UHR"))
     if not zone:
         raise ValueError(text)
-    # ctime and Twitter put the year last.
     day_text = re.sub(_BEFORE_CLOCK, "", text[: clock.start()], count=1)
-    day = _read_day(f"{day_text} {zone[5]}" if zone[5] else day_text, notes)
-    hour = int(clock["hour"])
-    if clock["half"]:
-        hour = hour % 12 + 12 * (clock["half"] in "pP") if hour <= 12 else hour
-    moment = datetime(day.year, day.month, day.day) + timedelta(days=hour == 24)
-    moment = moment.replace(
-        hour=0 if hour == 24 else hour,
-        minute=int(clock["minute"] or 0),
-        second=int(clock["second"] or 0),
-        microsecond=int((clock["fraction"] or "")[:6].ljust(6, "0")),
-    )
-    if zone[2]:
-        offset = timedelta(hours=int(zone[3]), minutes=int(zone[4] or 0))
-        return with_plain_offset(moment.replace(tzinfo=timezone(-offset if zone[2] == "-" else offset)))
-    if zone[1] in _ZONE_HOURS:
-        return moment.replace(tzinfo=timezone(timedelta(hours=_ZONE_HOURS[zone[1]])))
-    if zone[1]:
-        reason = "the name of its zone is unknown or has several meanings, so it was left out"
-        notes.add(Code.VALUE_APPROXIMATED, ref.field, reason, text, ref.path)
+    if zone["year"]:
+        day_text += " " + zone["year"]
+    moment = _at_time(_read_day(day_text, notes), clock)
+    if zone["sign"]:
+        offset = timedelta(hours=int(zone["hours"]), minutes=int(zone["minutes"] or 0))
+        return with_plain_offset(moment.replace(tzinfo=timezone(-offset if zone["sign"] == "-" else offset)))
+    if zone["name"] in _ZONE_HOURS:
+        return moment.replace(tzinfo=timezone(timedelta(hours=_ZONE_HOURS[zone["name"]])))
+    if zone["name"]:
+        why = "the name of its zone is unknown or has several meanings, so it was left out"
+        notes.add(Code.VALUE_APPROXIMATED, ref.field, why, text, ref.path)
     return moment
 
 
+def _at_time(day: date, clock: re.Match[str]) -> datetime:
+    hour = int(clock["hour"])
+    if clock["half"] and hour <= 12:
+        hour %= 12
+        if clock["half"] in "pP":
+            hour += 12
+    if hour == 24:
+        day += timedelta(days=1)
+        hour = 0
+    microsecond = int((clock["fraction"] or "")[:6].ljust(6, "0"))
+    return datetime.combine(day, time(hour, int(clock["minute"] or 0), int(clock["second"] or 0), microsecond))
+
+
 def _read_day(text: str, notes: Notes) -> date:
-    if found := _NUMERIC.fullmatch(text):
+    if found := re.fullmatch(_NUMERIC, text):
         return _read_numeric_day(found[1], int(found[3]), found[4], notes)
     for form in _WORDY_DAYS:
         if (found := re.fullmatch(form, text, re.IGNORECASE)) and (month := month_named(found["month"])):
-            year = found["year"]
-            return date(int(year) if len(year) == 4 else year_from_two_digits(year), month, int(found["day"]))
+            return date(full_year(found["year"]), month, int(found["day"]))
     if found := re.fullmatch(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]", text):
         return date(*map(int, found.groups()))
     if period_of(text):
@@ -174,13 +196,10 @@ def _read_day(text: str, notes: Notes) -> date:
 
     # dateutil fills what is missing from its default, so two defaults show whether it had to.
     text = re.sub(r"(?i)\bthe ", "", text)
-    first, second = (parse(text, default=datetime(year, month, month), ignoretz=True) for year, month in _DEFAULTS)
-    if first != second:
+    first = parse(text, default=datetime(2000, 1, 1), ignoretz=True)
+    if first != parse(text, default=datetime(2004, 3, 3), ignoretz=True):
         raise Unreadable("it lacks a day, a month or a year. Give the full date", Reason.DATE)
     return first.date()
-
-
-_DEFAULTS = ((2000, 1), (2004, 3))
 
 
 def _read_numeric_day(first: str, middle: int, last: str, notes: Notes) -> date:

@@ -47,7 +47,7 @@ _EXPECTED = "a media type such as video/mp4"
 
 
 def media_type_of(url: str) -> str | None:
-    """The media type that the ending of a file's URL stands for."""
+    """Return the media type that the ending of a file's URL stands for."""
     return _BY_ENDING.get(extension_of(url))
 
 

@@ -1,9 +1,7 @@
 """Months by name, and dates that name only a month or a year."""
 
 import re
-from calendar import monthrange
 from datetime import date
-from functools import lru_cache
 
 # English, German, French, Spanish, Portuguese, Italian, Dutch and Russian, as web frameworks print them in a date.
 _NAMES = (
@@ -22,25 +20,27 @@ _NAMES = (
 )
 
 
-@lru_cache(maxsize=256)
 def month_named(word: str) -> int | None:
-    """The month with this name, or the only one whose name begins so."""
-    months = [number for number, names in enumerate(_NAMES, 1) if f" {word.lower()}" in f" {names}"]
+    """Return the month with this name, or the only one whose name begins so."""
+    start = f" {word.lower()}"
+    months = [number for number, names in enumerate(_NAMES, 1) if start in f" {names}"]
     return months[0] if len(months) == 1 else None
 
 
 def period_of(text: str) -> tuple[date, date] | None:
-    """The first and the last day of a year or a month, such as 2024, 2024-03, 03/2024 or March 2024."""
+    """Return the first and the last day of a year or a month, such as 2024, 2024-03, 03/2024 or March 2024."""
     year = r"(?P<year>[1-9]\d{3})"
-    found = re.fullmatch(rf"{year}(?:[-/](?P<month>\d\d?)(?:-00)?)?", text, re.ASCII) or re.fullmatch(
-        rf"(?P<month>[0-9]{{1,2}}|[^\W\d_]{{3,12}})[-/., ]+{year}", text
-    )
+    found = re.fullmatch(rf"{year}(?:[-/](?P<month>\d\d?)(?:-00)?)?", text, re.ASCII)
+    found = found or re.fullmatch(rf"(?P<month>[0-9]{{1,2}}|[^\W\d_]{{3,12}})[-/., ]+{year}", text)
     if not found:
         return None
-    number, name = int(found["year"]), found["month"]
+    number = int(found["year"])
+    name = found["month"]
     if name in (None, "00"):
         return date(number, 1, 1), date(number, 12, 31)
     month = int(name) if name.isdecimal() else month_named(name)
     if not month or month > 12:
         return None
+    from calendar import monthrange
+
     return date(number, month, 1), date(number, month, monthrange(number, month)[1])

@@ -23,6 +23,8 @@ Lookup = Callable[[str], tuple[str, ...] | None]
 
 
 class _Parsed(NamedTuple):
+    """What the text of a list says. Most lists of a feed are alike, so this is cached."""
+
     codes: tuple[str, ...] | None
     is_standard: bool = True
     has_unread: bool = False
@@ -35,6 +37,7 @@ def _platforms_named(name: str) -> tuple[str, ...] | None:
 
 
 def _names_in(raw: str, lookup: Lookup) -> Iterator[str]:
+    """Yield the entries of a list, however they are separated."""
     for line in re.split(r"[;|\n]", raw):
         if re.search(_NEGATION, line):
             yield line  # "Worldwide except US, CA" must not be read as a list of those two.
@@ -46,12 +49,14 @@ def _names_in(raw: str, lookup: Lookup) -> Iterator[str]:
             if len(piece) > 3 and following and lookup(joined := f"{piece}, {following}"):
                 pieces[index + 1] = ""
                 yield joined
+            elif " " in piece and lookup(piece):
+                yield piece
             else:
-                yield from [piece] if " " in piece and lookup(piece) else _words_of(piece, lookup)
+                yield from _words_of(piece, lookup)
 
 
 def _words_of(piece: str, lookup: Lookup) -> list[str]:
-    """The entries of a list without commas. An unknown name, such as New Mexico or Isle of Skye, stays whole."""
+    """Return the entries of a list without commas. An unknown name, such as New Mexico, stays whole."""
     words = piece.split()
     if lookup is not countries_named or all(lookup(word) is not None for word in words):
         return words
@@ -67,12 +72,13 @@ def _list_reader(lookup: Lookup, expects: str, form: str = "") -> Read[tuple[str
         word = raw.strip().lower()
         if word in _ALL_WORDS:
             return _Parsed((EVERYWHERE,))
-        if word in (NOWHERE, ""):
-            return _Parsed(() if word else None)
-        if word in NULL_WORDS:
-            return _Parsed(None, is_standard=False)
+        if word == NOWHERE:
+            return _Parsed(())
+        if not word or word in NULL_WORDS:
+            return _Parsed(None, is_standard=not word)
         codes: dict[str, None] = {}
-        parts, has_unread = [], False
+        parts = []
+        has_unread = False
         for name in _names_in(raw, lookup):
             found = lookup(name)
             if found is None and lookup is countries_named and country_of_part(name):
@@ -97,31 +103,34 @@ def _list_reader(lookup: Lookup, expects: str, form: str = "") -> Read[tuple[str
 
 
 def counts_as_its_country(parts: object, ref: FieldRef, notes: Notes) -> bool:
-    """Reports states or cities. To deny one denies its country, and to allow one allows nothing."""
-    is_denied = ref.field.startswith("denied")
-    if is_denied:
+    """Report states or cities. True if they are denied, which denies their country. To allow one allows nothing."""
+    if ref.field.startswith("denied"):
         why = "only whole countries can be denied, so the country of a state or city was denied"
         notes.add(Code.VALUE_APPROXIMATED, ref.field, why, parts, ref.path)
-    else:
-        why = "only whole countries can be allowed, so a state or city was left out"
-        notes.add(Code.VALUE_INVALID, ref.field, why, parts, ref.path)
-    return is_denied
+        return True
+    why = "only whole countries can be allowed, so a state or city was left out"
+    notes.add(Code.VALUE_INVALID, ref.field, why, parts, ref.path)
+    return False
 
 
 def _read_distributors(raw: str, ref: FieldRef, notes: Notes) -> tuple[str, ...] | None:
     words = tuple((read_text(raw, ref, notes) or "").split())
-    return () if words == (NOWHERE,) else words or None
+    if words == (NOWHERE,):
+        return ()
+    return words or None
 
 
 @lru_cache(maxsize=1024)
 def restriction_from(allowed: bool, entries: tuple[str, ...]) -> tuple[bool, tuple[str, ...] | None]:
-    """A list as the model holds it: whether it is an allow list, and its entries, or None for no limit.
+    """Return a list as the model holds it: whether it is an allow list, and its entries, or None for no limit.
 
     What cannot be read never widens the limit. It is left out of an allow list; and since a deny
     list with such an entry may bar any place, it leaves no place that is known to be allowed.
     """
+    if allowed and EVERYWHERE in entries:
+        return True, None
     if allowed:
-        return True, None if EVERYWHERE in entries else tuple(e for e in entries if e != UNKNOWN_PLACE)
+        return True, tuple(entry for entry in entries if entry != UNKNOWN_PLACE)
     if EVERYWHERE in entries or UNKNOWN_PLACE in entries:
         return True, ()
     return False, entries or None

@@ -17,15 +17,17 @@ _MARKUP = (
     rf"|<(?:{_PAIRED}|br|img|embed|iframe)\s+[\w-]+\s*="
 )
 _FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
-_BLOCKS = "p,br,div,li,tr,h1,h2,h3,h4,h5,h6,blockquote,hr,figure,figcaption,pre,dt,dd,ul,ol,table"
+_BLOCKS = "p|br|div|li|tr|h[1-6]|blockquote|hr|figure|figcaption|pre|dt|dd|ul|ol|table"
 
 
 def _is_clean(raw: str) -> bool:
+    """True if the text is its own value, with nothing to strip, decode or report."""
     return raw.isprintable() and "&" not in raw and "<" not in raw and raw[:1] not in " " and raw[-1] != " "
 
 
 def read_text(raw: str, ref: FieldRef, notes: Notes) -> str | None:
-    if not raw.isprintable() and not raw.replace("\n", "").isprintable() and re.search(_NOT_IN_XML, raw):
+    # The first test is many times as fast as the search.
+    if not raw.replace("\n", "").isprintable() and re.search(_NOT_IN_XML, raw):
         notes.add(Code.VALUE_REPAIRED, ref.field, "control characters were removed", raw, ref.path)
         raw = re.sub(_NOT_IN_XML, lambda found: " " if found[0].isspace() else "", raw)
     return raw.strip() or None
@@ -36,7 +38,7 @@ def read_word(raw: str, ref: FieldRef, notes: Notes) -> str | None:
 
 
 def read_unescaped(raw: str, ref: FieldRef, notes: Notes) -> str | None:
-    """Text in which anything like a tag is meant literally, though entities are escaped once too often."""
+    """Read text in which anything like a tag is meant literally, though entities may be escaped once too often."""
     if "&" in raw and (plain := _unescape(raw)) != raw:
         notes.add(Code.VALUE_REPAIRED, ref.field, "entities that were escaped twice were decoded", raw, ref.path)
         raw = plain
@@ -44,17 +46,21 @@ def read_unescaped(raw: str, ref: FieldRef, notes: Notes) -> str | None:
 
 
 def read_prose(raw: str, ref: FieldRef, notes: Notes) -> str | None:
-    """Text that may or may not be HTML."""
-    if "<" in raw and re.search(_MARKUP, raw.lstrip()):
+    """Read text that may or may not be HTML."""
+    if _is_html(raw):
         return read_html(raw, ref, notes)
-    if "&" not in raw:
-        return read_text(raw, ref, notes)
     text = read_unescaped(raw, ref, notes)
-    return read_html(text, ref, notes) if text and "<" in text and re.search(_MARKUP, text) else text
+    if text and "&" in raw and _is_html(text):
+        return read_html(text, ref, notes)
+    return text
+
+
+def _is_html(text: str) -> bool:
+    return "<" in text and bool(re.search(_MARKUP, text.lstrip()))
 
 
 def read_html(raw: str, ref: FieldRef, notes: Notes) -> str | None:
-    if "<" not in raw or not re.search("<[A-Za-z/!]", raw):
+    if not re.search("<[A-Za-z/!]", raw):
         return read_text(_unescape(raw), ref, notes)
     notes.add(Code.MARKUP_REMOVED, ref.field, None, raw, ref.path)
     return read_text(_unescape(_text_of_html(raw)), ref, notes)
@@ -64,7 +70,7 @@ def _text_of_html(markup: str) -> str:
     # Tags are cut out, not parsed into a tree: that takes linear time however they nest, and
     # keeps an address in angle brackets, which an HTML parser would take for a tag.
     markup = re.sub(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)", "", markup)
-    markup = re.sub(_tag(_BLOCKS.replace(",", "|")), "\n", markup)
+    markup = re.sub(_tag(_BLOCKS), "\n", markup)
     markup = re.sub(_tag("td|th"), " ", markup)
     markup = re.sub(_tag(r"[a-z][a-z0-9]*+(?::[a-z]++)?|!doctype"), "", markup)
     return "\n".join(filter(None, (" ".join(line.split()) for line in markup.split("\n"))))
@@ -82,14 +88,15 @@ def _unescape(text: str) -> str:
         # html.unescape alone would also take the start of "&copyright;" or "&region=".
         return unescape(found[0]) if found[0][1] == "#" else html5.get(found[0][1:], found[0])
 
+    # Text that has been through several programs may have been escaped by each.
     for _ in range(3):
-        text, before = re.sub(_ENTITY, decode, text), text
-        if text == before or "&" not in text:
-            break
+        text = re.sub(_ENTITY, decode, text)
     return text
 
 
 def on_one_line(read: Read[str]) -> Read[str]:
+    """Return a reader that also turns line breaks into spaces."""
+
     def read_line(raw: str, ref: FieldRef, notes: Notes) -> str | None:
         text = read(raw, ref, notes)
         if text and "\n" in text:
@@ -112,6 +119,7 @@ def shorten(text: str, limit: int) -> str:
 
 
 def _continues_character(text: str, index: int) -> bool:
+    """True if the code point at the index belongs to what a reader sees as the character before it."""
     from unicodedata import category
 
     char = text[index]
@@ -141,36 +149,31 @@ def write_keywords(tags: tuple[str, ...], ref: FieldRef, notes: Notes) -> str | 
 
 
 def write_as_html(text: str, ref: FieldRef, notes: Notes) -> str:
-    """For an RSS description, which readers take as HTML."""
-    if ("<" in text and re.search("<[A-Za-z/!?]", text)) or ("&" in text and _has_entity_for_a_browser(text)):
-        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    """Write an RSS description, which readers take as HTML."""
+    from html import escape, unescape
+
+    # A browser also takes &copy without its semicolon.
+    if re.search(r"<[A-Za-z/!?]|&#\w", text) or unescape(text) != text:
+        return escape(text, quote=False)
     return text
-
-
-def _has_entity_for_a_browser(text: str) -> bool:
-    """A browser also takes &copy without its semicolon."""
-    from html import unescape
-
-    return bool(re.search(r"&#\w", text)) or unescape(text) != text
 
 
 def read_language(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     text = raw.strip().replace("_", "-")
-    if text and not (text.isascii() and text.replace("-", "").isalnum() and text[0].isalpha()):
+    if text and not re.fullmatch("[A-Za-z][-A-Za-z0-9]*", text):
         raise Unreadable("expected a language code such as en or pt-BR")
     return text or None
 
 
 def read_currency(raw: str, ref: FieldRef, notes: Notes) -> str | None:
-    code = raw.strip().upper()
-    if code and not (len(code) == 3 and code.isascii() and code.isalpha()):
+    if not (code := raw.strip().upper()):
+        return None
+    if not re.fullmatch("[A-Z]{3}", code):
         raise Unreadable("expected a three-letter currency code such as EUR")
-    if code and code != raw:
+    if code != raw:
         notes.add(Code.VALUE_RESPELLED, ref.field, "three capital letters", raw, ref.path)
-    return code or None
+    return code
 
-
-read_title = on_one_line(read_prose)
 
 # What a `type` attribute says of a title or description. Atom's "text" is left out: feeds put HTML under it.
 READERS_BY_MARKUP: dict[str, Read[str]] = {
@@ -184,7 +187,7 @@ CODECS = {
     "text": Codec(read_text, is_clean=_is_clean),
     "word": Codec(read_word),
     "name": Codec(read_unescaped, is_clean=_is_clean),
-    "title": Codec(read_title, is_clean=_is_clean),
+    "title": Codec(on_one_line(read_prose), is_clean=_is_clean),
     "prose": Codec(read_prose, is_clean=_is_clean),
     "rss_html": Codec(read_prose, write_as_html, _is_clean),
     "keywords": Codec(read_keywords, write_keywords),
