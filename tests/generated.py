@@ -118,7 +118,7 @@ def public_names():
 
 
 # Other modules of vidcross call these, and users do not.
-INTERNAL = {"Report.finding_for", "Report.absorb", "Report.counts_of", "Report.examples_of"}
+INTERNAL = {"Report.finding_for", "Report.absorb", "Report.examples_of"}
 
 
 def members_of(kind):

@@ -1,9 +1,23 @@
-"""What a report counts beside its findings: each input, and the videos that each kind of fault affects."""
+"""What a report is made of: its findings, the videos that each affects, and the counts of each input."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from .codes import ALL_CODES, LOSS_KINDS, Code, Fault
+from .redact import show
+
 EXAMPLES_KEPT = 3
+# Stands for all further details, once a report has too many findings.
+OTHER_DETAIL = "(various)"
+# What each command counts. The first is the sum of the others.
+VIDEO_COUNTS = {
+    "convert": ("read", "written", "merged", "rejected", "filtered"),
+    # A video is unchanged if its page has its block already, or marks it up itself.
+    "inject": ("read", "written", "unchanged", "merged", "rejected", "filtered"),
+    "validate": ("read", "valid", "invalid"),
+    # A pair of matched videos counts once.
+    "diff": ("read", "same", "changed", "added", "removed", "unsupported", "filtered", "unchecked"),
+}
 
 Key = tuple[str, str | None, str | None]  # code, field, detail
 
@@ -16,6 +30,53 @@ class Example(Struct, gc=False):
     video: str | None = None
     path: str | None = None
     value: str | None = None
+
+
+class Finding(Struct):
+    """Every time that one thing happened to one field."""
+
+    code: str
+    field: str | None = None
+    detail: str | None = None
+    count: int = 0
+    examples: list[Example] = []
+
+    @property
+    def kind(self) -> str:
+        """What sort of thing happened, such as `dropped` or `rejected`."""
+        return ALL_CODES[self.code].kind
+
+    @property
+    def severity(self) -> str:
+        """`error`, `warning` or `info`."""
+        return ALL_CODES[self.code].severity
+
+    @property
+    def is_loss(self) -> bool:
+        """Whether `strict` counts it as a loss."""
+        return self.kind in LOSS_KINDS
+
+    @property
+    def message(self) -> str:
+        """What happened, and what to do. Its wording may change."""
+        row = ALL_CODES[self.code]
+        # A detail may quote the input.
+        text = row.message.format(field=self.field or "A value", detail=show(self.detail, 1000) or "").strip()
+        if isinstance(row.in_validate, Fault) and row.in_validate.console:
+            return f"{row.in_validate.console}: {text}"
+        return text
+
+    @property
+    def narrowest_name(self) -> str:
+        """What `--accept` calls this finding and as few others as it can."""
+        name = self.field
+        if not name and self.code == Code.NODE_UNMAPPED and self.detail != OTHER_DETAIL:
+            name = self.detail
+        return f"{self.code}:{name}" if name else self.code
+
+    def describe(self) -> dict[str, object]:
+        """Its code, kind, severity, field and message."""
+        return {name: getattr(self, name) for name in ("code", "kind", "severity", "field", "message")}
 
 
 class Share(Struct, gc=False):
@@ -53,7 +114,13 @@ class Impact(Struct):
             self.add_share(share)
 
 
+# The impact of each error and warning, by its code and field.
+Impacts = dict[tuple[str, str | None], Impact]
+
+
 class InputCounts(Struct, gc=False):
+    """The counts of one input."""
+
     videos: int = 0
     # Rejected by `convert`, or invalid for `validate`.
     failed: int = 0
@@ -70,7 +137,14 @@ class InputCounts(Struct, gc=False):
         self.errors += other.errors
         self.warnings += other.warnings
 
+    def named_for(self, command: str) -> dict[str, int]:
+        """Return the counts under the names that the command has for them."""
+        failed = {name: self.failed for name in VIDEO_COUNTS[command] if name in ("rejected", "invalid")}
+        return {"videos": self.videos, **failed, "errors": self.errors, "warnings": self.warnings}
+
 
 class RejectedVideo(Struct):
+    """One rejected video, for the list in an HTML report."""
+
     example: Example
     reasons: list[Key]

@@ -1,70 +1,32 @@
 """The report of a run. It keeps a few examples of each finding, so that its size does not follow the videos."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from copy import deepcopy
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from ..model.restrictions import RESTRICTIONS
 from .codes import ALL_CODES as ALL_CODES
-from .codes import LOSS_KINDS, SEVERITIES, UNFINISHED, Code, Fault
-from .counts import EXAMPLES_KEPT, Impact, InputCounts, Key, RejectedVideo
-from .counts import Example as Example
+from .codes import SEVERITIES, UNFINISHED
+from .counts import (
+    EXAMPLES_KEPT,
+    OTHER_DETAIL,
+    VIDEO_COUNTS,
+    Example,
+    Impact,
+    Impacts,
+    InputCounts,
+    Key,
+    RejectedVideo,
+)
+from .counts import Finding as Finding
 from .redact import show
+from .summary import as_plain_text, finding_lines, headline, input_lines, several
 
 REJECTED_KEPT = 50
 # Details name source nodes and parser errors, of which an input can have any number.
 DETAILED_FINDINGS = 500
-OTHER_DETAIL = "(various)"
-
-
-class Finding(Struct):
-    """Every time that one thing happened to one field."""
-
-    code: str
-    field: str | None = None
-    detail: str | None = None
-    count: int = 0
-    examples: list[Example] = []
-
-    @property
-    def kind(self) -> str:
-        """What sort of thing happened, such as `dropped` or `rejected`."""
-        return ALL_CODES[self.code].kind
-
-    @property
-    def severity(self) -> str:
-        """`error`, `warning` or `info`."""
-        return ALL_CODES[self.code].severity
-
-    @property
-    def is_loss(self) -> bool:
-        """Whether `strict` counts it as a loss."""
-        return self.kind in LOSS_KINDS
-
-    @property
-    def message(self) -> str:
-        """What happened, and what to do. Its wording may change."""
-        code = ALL_CODES[self.code]
-        # A detail may quote the input.
-        detail = show(self.detail, 1000) or ""
-        text = code.message.format(field=self.field or "A value", detail=detail).strip()
-        if isinstance(code.in_validate, Fault) and code.in_validate.console:
-            return f"{code.in_validate.console}: {text}"
-        return text
-
-    @property
-    def narrowest_name(self) -> str:
-        """What `--accept` calls this finding and as few others as it can."""
-        is_named = self.code == Code.NODE_UNMAPPED and self.detail != OTHER_DETAIL
-        name = self.field or (self.detail if is_named else None)
-        return f"{self.code}:{name}" if name else self.code
-
-    def describe(self) -> dict[str, object]:
-        """Its code, kind, severity, field and message."""
-        return {name: getattr(self, name) for name in ("code", "kind", "severity", "field", "message")}
 
 
 class Report:
@@ -83,12 +45,13 @@ class Report:
         # With several outputs, the counts of each. The report's own are those of the first.
         self.by_output: dict[str, Counter[str]] = {}
         self.by_key: dict[Key, Finding] = {}
-        # For each error and warning, by its code and field.
-        self.impacts: dict[tuple[str, str | None], Impact] = {}
-        self.inputs: dict[str, InputCounts] = {}
+        self.impacts: Impacts = defaultdict(Impact)
+        self.inputs: dict[str, InputCounts] = defaultdict(InputCounts)
         self.first_rejected: list[RejectedVideo] = []
-        # Whether the run ended without writing, and whether it writes a report file.
-        self.is_stopped = self.has_file = False
+        # Whether the run ended without writing.
+        self.is_stopped = False
+        # Whether the run writes a report file.
+        self.has_file = False
 
     @property
     def read(self) -> int:
@@ -121,21 +84,16 @@ class Report:
         return sorted(self.by_key.values(), key=self._rank)
 
     def _rank(self, finding: Finding) -> tuple[object, ...]:
-        impact = self.impacts.get((finding.code, finding.field))
-        return (
-            SEVERITIES.index(finding.severity),
-            -impact.videos if impact else not finding.is_loss,
-            finding.field not in RESTRICTIONS or not impact,
-            not finding.is_loss,
-            0 if impact else -finding.count,
-            finding.code,
-            finding.field or "",
-            -finding.count,
-            finding.detail or "",
-        )
+        weight: tuple[int, ...]
+        if impact := self.impacts.get((finding.code, finding.field)):
+            weight = (-impact.videos, finding.field not in RESTRICTIONS, not finding.is_loss)
+        else:
+            weight = (not finding.is_loss, -finding.count)
+        severity = SEVERITIES.index(finding.severity)
+        return severity, weight, finding.code, finding.field or "", -finding.count, finding.detail or ""
 
     def examples_of(self, finding: Finding) -> list[Example]:
-        """A finding's examples. The first is from the input that has the most of it."""
+        """Return a finding's examples. The first is from the input that has the most of it."""
         impact = self.impacts.get((finding.code, finding.field))
         if not impact or (share := impact.largest).key[2] != finding.detail:
             return finding.examples
@@ -177,12 +135,28 @@ class Report:
 
     def summary(self, colour: bool = False) -> str:
         """The text that the command line prints on standard error."""
-        from .summary import summary
+        lines = self._headlines() + finding_lines(self.command, self.findings, self.impacts, colour)
+        if self.command != "diff":
+            lines += input_lines(self.command, self.worst_inputs())
+        if self.command in ("convert", "inject") and not self.has_file and (self.losses or not self.ok):
+            lines.append("To see every finding with examples, pass --report report.html")
+        return as_plain_text("\n".join(lines))
 
-        return summary(self, colour)
+    def _headlines(self) -> list[str]:
+        if self.by_output:
+            return [
+                f"{headline(self.command, videos, self.is_stopped)} -> {name}"
+                for name, videos in self.by_output.items()
+            ]
+        line = headline(self.command, self.videos, self.is_stopped)
+        if self.outputs:
+            line += f" -> {show(self.outputs[-1], 1000)}"
+        if len(self.outputs) > 1:
+            line += f" and {several(len(self.outputs) - 1, 'more file')}"
+        return [line]
 
     def finding_for(self, key: Key) -> Finding:
-        """The finding with this code, field and detail, which is added if it is new."""
+        """Return the finding with this code, field and detail, which is added if it is new."""
         if key not in self.by_key and len(self.by_key) >= DETAILED_FINDINGS and key[2]:
             key = (key[0], key[1], OTHER_DETAIL)
         if key not in self.by_key:
@@ -200,9 +174,9 @@ class Report:
             ours.count += theirs.count
             ours.examples += theirs.examples[: EXAMPLES_KEPT - len(ours.examples)]
         for group, impact in other.impacts.items():
-            self.impacts.setdefault(group, Impact()).add(impact)
+            self.impacts[group].add(impact)
         for name, counts in other.inputs.items():
-            self.inputs.setdefault(name, InputCounts()).add(counts)
+            self.inputs[name].add(counts)
         self.first_rejected += other.first_rejected[: REJECTED_KEPT - len(self.first_rejected)]
 
     def __add__(self, other: "Report") -> "Report":
@@ -222,35 +196,18 @@ class Report:
 
     def counts(self) -> dict[str, int]:
         """`read` first; it is the sum of the others."""
-        return {name: self.videos[name] for name in _COUNTS[self.command]}
+        return {name: self.videos[name] for name in VIDEO_COUNTS[self.command]}
 
     def to_dict(self) -> dict[str, Any]:
         """What a `.json` report holds."""
-        findings = [
+        result: dict[str, Any] = {"videos": self.counts()}
+        if self.by_output:
+            result["outputs"] = {
+                name: {key: videos[key] for key in self.counts()} for name, videos in self.by_output.items()
+            }
+        result["findings"] = [
             finding.describe() | {"count": finding.count, "examples": msgspec.to_builtins(self.examples_of(finding))}
             for finding in self.findings
         ]
-        outputs = {name: {key: counts[key] for key in self.counts()} for name, counts in self.by_output.items()}
-        return {
-            "videos": self.counts(),
-            **({"outputs": outputs} if outputs else {}),
-            "findings": findings,
-            "inputs": [{"input": name} | self.counts_of(counts) for name, counts in self.worst_inputs()],
-        }
-
-    def counts_of(self, input: InputCounts) -> dict[str, int]:
-        """An input's counts, under the names that this command has for them."""
-        failed: dict[str, int] = {
-            name: input.failed for name in _COUNTS[self.command] if name in ("rejected", "invalid")
-        }
-        return {"videos": input.videos, **failed, "errors": input.errors, "warnings": input.warnings}
-
-
-_COUNTS = {
-    "convert": ("read", "written", "merged", "rejected", "filtered"),
-    # A video is unchanged if its page has its block already, or marks it up itself.
-    "inject": ("read", "written", "unchanged", "merged", "rejected", "filtered"),
-    "validate": ("read", "valid", "invalid"),
-    # A pair of matched videos counts once.
-    "diff": ("read", "same", "changed", "added", "removed", "unsupported", "filtered", "unchecked"),
-}
+        result["inputs"] = [{"input": name} | counts.named_for(self.command) for name, counts in self.worst_inputs()]
+        return result

@@ -3,11 +3,10 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 from collections.abc import Callable, Iterable
-from sys import maxsize
 from typing import Final
 
 from .codes import REJECTIONS, Code
-from .counts import EXAMPLES_KEPT, Example, Impact, InputCounts, Key, RejectedVideo, Share
+from .counts import EXAMPLES_KEPT, Example, InputCounts, Key, RejectedVideo, Share
 from .note import Note
 from .redact import SHOWN_CHARACTERS, show
 from .report import REJECTED_KEPT, Report
@@ -21,12 +20,14 @@ SERIOUS: Final = frozenset(code for code in Code if code.severity != "info")
 
 
 class Tally:
+    """Counts notes in a report, and keeps the first examples of each finding."""
+
     def __init__(self, report: Report | None = None, keep_events: bool = False) -> None:
         self.report = Report() if report is None else report
         self.videos = self.report.videos
         # Every single finding, for the reports that list them all.
         self.events: list[Event] | None = [] if keep_events else None
-        # It is to take the events away, so that they do not fill the memory.
+        # Called to take the events away, so that they do not fill the memory.
         self.on_many_events: Callable[[], None] | None = None
 
     def add(
@@ -38,73 +39,63 @@ class Tally:
         videos: int = 1,
         is_source: bool = True,
     ) -> None:
-        """The notes of one record, unless `videos` says that they stand for more.
+        """Add the notes of one record, unless `videos` says that they stand for more.
 
         A file that is no source, such as a --join file, is not counted among the inputs.
         """
-        known, events = self.report.by_key, self.events
-        serious, last_shown = None, EXAMPLES_KEPT if events is None else maxsize
+        report, events = self.report, self.events
+        serious = []
         for note in notes:
             key = (note.code, note.field, note.detail)
-            finding = known.get(key) or self.report.finding_for(key)
+            finding = report.by_key.get(key) or report.finding_for(key)
             finding.count += 1
-            if finding.count <= last_shown:
-                example = _example(note, input, line, video)
-                if finding.count <= EXAMPLES_KEPT:
-                    finding.examples.append(example)
-                if events is not None:
-                    events.append((key, example))
+            if finding.count <= EXAMPLES_KEPT:
+                finding.examples.append(_example(note, input, line, video))
+            if events is not None:
+                events.append((key, _example(note, input, line, video)))
             if note.code in SERIOUS:
-                serious = serious or []
                 serious.append(note)
         if events and self.on_many_events and len(events) >= _MOST_EVENTS:
             self.on_many_events()
         if serious:
-            counts = self._counts_of(input) if input and is_source else InputCounts()
-            self._add_serious(serious, counts, input, line, video, videos)
+            self._add_impacts(serious, input, line, video, videos)
+            if input and is_source:
+                for note in serious:
+                    report.inputs[input].add(_counts_of(note))
 
     def count_input(self, input: str | None, videos: int, failed: int = 0) -> None:
         if input:
-            counts = self._counts_of(input)
-            counts.videos += videos
-            counts.failed += failed
+            self.report.inputs[input].add(InputCounts(videos, failed))
 
-    def _counts_of(self, input: str) -> InputCounts:
-        inputs = self.report.inputs
-        return inputs.get(input) or inputs.setdefault(input, InputCounts())
-
-    def _add_serious(
-        self,
-        notes: list[Note],
-        counts: InputCounts,
-        input: str | None,
-        line: int | None,
-        video: str | None,
-        videos: int,
+    def _add_impacts(
+        self, notes: list[Note], input: str | None, line: int | None, video: str | None, videos: int
     ) -> None:
-        report, seen = self.report, []
+        """Count the record once for each code and field among its errors and warnings."""
+        report = self.report
+        seen = set()
         reasons: list[Key] = []
         for note in notes:
-            code = note.code
-            key, group = (code, note.field, note.detail), (code, note.field)
-            is_error = code.severity == "error"
-            if not counts.cause or (is_error and not counts.errors):
-                counts.cause = key
-            counts.errors += is_error
-            counts.warnings += not is_error
-            if code in REJECTIONS:
+            key = (note.code, note.field, note.detail)
+            if note.code in REJECTIONS:
                 reasons.append(key)
+            group = (note.code, note.field)
             if group in seen:
                 continue
-            seen.append(group)
-            impact = report.impacts.get(group) or report.impacts.setdefault(group, Impact())
+            seen.add(group)
+            impact = report.impacts[group]
             impact.videos += videos
+            # An example is slow to make, and a share needs only its first.
             if impact.shares and impact.shares[-1].example.input == input:
                 impact.shares[-1].videos += videos
             else:
                 impact.add_share(Share(videos, key, _example(note, input, line, video)))
         if reasons and len(report.first_rejected) < REJECTED_KEPT:
             report.first_rejected.append(RejectedVideo(Example(input, line, show(video)), reasons))
+
+
+def _counts_of(note: Note) -> InputCounts:
+    key = (note.code, note.field, note.detail)
+    return InputCounts(errors=1, cause=key) if note.code.severity == "error" else InputCounts(warnings=1, cause=key)
 
 
 def _example(note: Note, input: str | None, line: int | None, video: str | None) -> Example:

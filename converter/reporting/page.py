@@ -7,8 +7,9 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined
 
 from ..findings.codes import SEVERITIES
+from ..findings.counts import Finding
 from ..findings.redact import show
-from ..findings.report import Finding, Report
+from ..findings.report import Report
 from ..findings.summary import COUNT_NAMES, headline
 from ..model.video import Video
 from ..version import VERSION
@@ -32,7 +33,7 @@ def render_page(report: Report, error: BaseException | None) -> str:
     bars = [bar for bar in bars if any(bar[1:])]
     findings = report.findings
     inputs = [
-        (name, report.counts_of(counts), counts.cause and Finding(*counts.cause))
+        (name, counts.named_for(report.command), counts.cause and Finding(*counts.cause))
         for name, counts in report.worst_inputs()[:_MOST_INPUTS]
     ]
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -41,7 +42,7 @@ def render_page(report: Report, error: BaseException | None) -> str:
         # Every second piece is an option, which must not be broken at its hyphens.
         pieces_of=re.compile(r"(?<![\w-])(--[a-z][a-z-]{1,20})").split,
         title=f"{_TITLES[report.command]} report",
-        headline=headline(report),
+        headline=headline(report.command, report.videos, report.is_stopped),
         verdict=_verdict(report, error),
         counts={name: count for name, count in report.counts().items() if count or name not in COUNT_NAMES},
         outputs=[show(path) for path in report.outputs[-1:]],
