@@ -24,7 +24,7 @@ from ..options import ConvertOptions, DiffOptions, Flag, InjectOptions, Target, 
 from ..output.staging import writing_to_disk
 from ..reporting.progress import progress_bar
 from ..version import VERSION
-from .parameters import QuickCommand, QuickGroup, parameter_for
+from .parameters import GroupedCommand, parameter_for
 
 Command = Callable[..., None]
 _INPUTS = typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
@@ -33,7 +33,6 @@ _FORMAT = Flag("|".join(_STYLES), "How to list the results. github gives annotat
 _QUIET = Flag(None, "Print no results and no summary.", names=("--quiet", "-q"))
 
 app = typer.Typer(
-    cls=QuickGroup,
     help="Convert video metadata among Google video sitemaps, Media RSS and schema.org VideoObject.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -51,7 +50,7 @@ def _command(*taken: type) -> Callable[[Command], Command]:
         flags |= {"format": _FORMAT if "on_finding" in flags else None, "quiet": _QUIET}
         parameters = [parameter_for(name, flag) for name, flag in flags.items() if flag]
         function.__signature__ = Signature(own + parameters)  # type: ignore[attr-defined]
-        return app.command(cls=QuickCommand)(function)
+        return app.command(cls=GroupedCommand)(function)
 
     return register
 

@@ -1,12 +1,11 @@
-"""How typer is given the options: their parameters, their headings in --help, and which of them it checks."""
+"""How typer is given the options: their parameters, and their headings in --help."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 from inspect import Parameter
 from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperCommand
 
 from .. import options as topics
 from ..formats import built_in_formats
@@ -26,14 +25,9 @@ _HEADINGS: dict[str, tuple[type, ...]] = {
 }
 _HEADING_OF = {name: heading for heading, each in _HEADINGS.items() for topic in each for name in flags_of(topic)}
 _HEADING_OF |= {"dest": _OUTPUT, "site": _OUTPUT, "format": _RESULTS, "quiet": _RESULTS}
-_NUMBERS = {name for name, flag in flags_of(topics.Options).items() if flag and flag.kind is not str}
 
 
-class QuickCommand(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _check_only_numbers(self.get_params(ctx))
-        return super().parse_args(ctx, args)
-
+class GroupedCommand(TyperCommand):
     def format_options(self, ctx: Any, formatter: Any) -> None:
         """typer groups options only through rich, which is slow to import."""
         groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in ("Arguments", *_HEADINGS)}
@@ -47,30 +41,6 @@ class QuickCommand(TyperCommand):
             if rows:
                 with formatter.section(heading):
                     formatter.write_dl(rows)
-
-
-class QuickGroup(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _check_only_numbers(self.get_params(ctx))
-        return super().parse_args(ctx, args)
-
-
-def _check_only_numbers(parameters: Sequence[Any]) -> None:
-    """typer checks each value with pydantic, whose import is a third of a small job. Text needs no check, and
-    neither does an option that is absent.
-    """
-
-    def process_value(parameter: Any, ctx: Any, value: object) -> object:
-        is_text = bool(value) and isinstance(value, str | list | tuple) and parameter.name not in _NUMBERS
-        is_absent = (value is None or value is False) and not parameter.required
-        if is_text or is_absent:
-            return value
-        return type(parameter).process_value(parameter, ctx, value)
-
-    for parameter in parameters:
-        # Versions of typer without pydantic lack this method, and need their own step: it makes () of an absent list.
-        if hasattr(parameter, "get_runtime_param"):
-            parameter.process_value = partial(process_value, parameter)
 
 
 def _completions(metavar: str | None) -> Callable[[str], list[str]] | None:

@@ -318,11 +318,3 @@ def test_shell_completion(words, offered):
     asked = {"_VIDCROSS_COMPLETE": "complete_bash", "COMP_WORDS": f"vidcross {words}"}
     result = cli(env=os.environ | asked | {"COMP_CWORD": str(len(words.split()))})
     assert sorted(result.stdout.split()) == offered
-
-
-def test_a_job_without_a_number_among_its_options_does_not_import_pydantic(tmp_path):
-    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-    result = cli("convert", SAMPLES / "feed.xml", "-o", tmp_path / "out.xml", "--quiet", env=environment)
-    assert "typer" in result.stderr
-    assert "pydantic" not in result.stderr
-    assert (tmp_path / "out.xml").is_file()
