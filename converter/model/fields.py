@@ -9,6 +9,9 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import astuple
 
+# Many videos have the same shape, so work that depends only on it is done once.
+Shape = tuple[str, ...]
+
 # Fields that only make sense together, so that they are inherited and merged as one.
 _TOGETHER = (
     ("allowed_countries", "denied_countries"),
@@ -26,11 +29,13 @@ COMPANIONS = {name: group for group in _TOGETHER for name in group}
 
 
 def gap_fillers(earlier: dict[str, object], later: dict[str, object]) -> dict[str, object]:
-    """The earlier values of which, and of whose companions, the later say nothing."""
+    """Return the earlier values for which the later ones state neither the field nor a companion of it."""
     return {name: value for name, value in earlier.items() if later.keys().isdisjoint(COMPANIONS.get(name, (name,)))}
 
 
 class Field(Struct, frozen=True):
+    """A field of the model. It has either a codec or a type of record, and holds one value or `many`."""
+
     name: str
     codec: str = ""
     choices: tuple[str, ...] = ()
@@ -40,6 +45,7 @@ class Field(Struct, frozen=True):
 
 @cache
 def fields_of(owner: type[Struct]) -> dict[str, Field]:
+    """Return the fields of a class of the model, by name."""
     found = {}
     for name, default in zip(owner.__struct_fields__, astuple(owner()), strict=True):
         annotation = owner.__annotations__[name]
@@ -55,19 +61,24 @@ def _unstated(owner: type[Struct]) -> tuple[object, ...]:
     return astuple(owner())
 
 
+def shape_of(record: Struct) -> Shape:
+    """Return the names of the fields that have a value."""
+    return tuple(compress(record.__struct_fields__, map(is_not, astuple(record), _unstated(type(record)))))
+
+
 def stated(record: Struct) -> dict[str, object]:
-    """The fields of a record that have a value."""
-    values = astuple(record)
-    pairs = zip(record.__struct_fields__, values, strict=True)
-    return dict(compress(pairs, map(is_not, values, _unstated(type(record)))))
+    """Return the fields that have a value."""
+    return {name: getattr(record, name) for name in shape_of(record)}
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
-    """The end of a message about a wrong name."""
+    """Return the end of a message that suggests the closest known name, or "" if none is close."""
     from difflib import get_close_matches
 
-    return "".join(f"; did you mean {str(close)!r}?" for close in get_close_matches(name, list(known), 1, cutoff))
+    close = get_close_matches(name, list(known), 1, cutoff)
+    return f"; did you mean {str(close[0])!r}?" if close else ""
 
 
 def unknown_field(name: str, known: Iterable[str]) -> str:
+    """Return the message for a name that is not a field."""
     return f"{name!r} is not a field{nearest(name, known) or '; `vidcross fields` lists them'}"

@@ -27,7 +27,7 @@ RESTRICTIONS = frozenset(
 
 
 def is_restriction(field: str | None, value: object) -> bool:
-    """Whether this value holds the video back. "Family friendly" and "no subscription" do not."""
+    """True if this value holds the video back. "Family friendly" and "no subscription" do not."""
     return field in RESTRICTIONS and value != _OPEN.get(field)
 
 
@@ -46,4 +46,5 @@ LISTS = frozenset(f"{kind}_{subject}" for kind in ("allowed", "denied") for subj
 
 
 def is_withdrawn(video: Video) -> bool:
+    """True if the video is blocked or deleted."""
     return video.status in ("blocked", "deleted")

@@ -227,13 +227,13 @@ class Extension(FrozenRecord, frozen=True):
 
     @property
     def name(self) -> str:
-        """With its prefix, such as itunes:episode."""
+        """Return the element's name with its prefix, such as itunes:episode."""
         found = re.match(r"<([^\s/>]+)", self.xml or "")
         return found[1] if found else ""
 
     @property
     def element(self) -> "_Element":
-        """A parsed copy. Raises ValueError if the XML is not one well-formed element."""
+        """Return a parsed copy. Raises ValueError if the XML is not one well-formed element."""
         from lxml import etree
 
         parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True)

@@ -16,7 +16,7 @@ _is_step = re.compile(r"@?[^\W\d][\w.-]*(?::[^\W\d][\w.-]*)?").fullmatch
 
 
 def field_chain(name: str) -> list[Field]:
-    """The fields that a dotted name passes through. Raises KeyError with a message for a wrong name."""
+    """Return the fields that a dotted name passes through. Raises KeyError with a message for a wrong name."""
     owner: type[Struct] | None = Video
     chain = []
     for part in name.split("."):
@@ -29,45 +29,48 @@ def field_chain(name: str) -> list[Field]:
 
 
 def leaf_of(field: Field) -> Field:
-    """The field that takes an element's text: for a record, its first."""
+    """Return the field that takes an element's text. For a record, that is its first field."""
     return next(iter(fields_of(field.record).values())) if field.record else field
 
 
 def typed(field: Field, value: object) -> object:
-    """A value given in a table, as the field's type."""
+    """Convert a value from a table to the field's type."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
     return codec_of(field).read(text, FieldRef(field.name), Notes())
 
 
 def check_rows(file: TableFile, base: Table, where: str) -> None:
-    """For a file of the user's that adds to `base` or extends it."""
+    """Raise UsageError for the first wrong row of a user's file that adds to `base` or extends it."""
     scopes = list(base.rows)
-    for scope in file.rows().keys() - scopes:
-        raise UsageError(f"{where}: {base.format} has no [[{scope}]] rows; use {' or '.join(scopes)}")
+    if unknown := file.rows().keys() - scopes:
+        raise UsageError(f"{where}: {base.format} has no [[{min(unknown)}]] rows; use {' or '.join(scopes)}")
     if not (file.rows() or file.extends):
-        raise UsageError(f"{where}: it has no rows; add one under [[{scopes[-1 if len(scopes) < 4 else 1]}]]")
+        usual = "item" if "item" in scopes else scopes[-1]
+        raise UsageError(f"{where}: it has no rows; add one under [[{usual}]]")
     if not all(file.namespaces.values()):
         raise UsageError(f"{where}: a namespace is empty")
     gathers = list(dict.fromkeys(row.gather for rows in base.rows.values() for row in rows if row.gather))
     prefixes = {*file.namespaces, *base.namespaces, "xml"} if base.namespaces else None
     for scope, rows in file.rows().items():
+        neighbours = rows + base.rows[scope] if file.extends else rows
         for number, row in enumerate(rows, 1):
             try:
                 if scope != "column":
                     _check_path(row, prefixes)
-                check_row(row, rows + base.rows[scope] * bool(file.extends), scope, gathers)
+                check_row(row, neighbours, scope, gathers)
             except (KeyError, Unreadable) as error:
                 raise UsageError(f"{where}: {scope} row {number} ({row.path}): {error.args[0]}") from None
 
 
 def check_row(row: Row, rows: list[Row], scope: str, gathers: list[str]) -> None:
-    """Raises KeyError or Unreadable with what is wrong."""
+    """Raise KeyError or Unreadable with what is wrong with a row."""
     _check_place(row, rows, scope, gathers)
     if row.field and row.field not in FILE_MARKS:
         _check_field(row)
 
 
 def check_rules(file: TableFile, where: str) -> None:
+    """Raise UsageError for the first wrong rule of a profile."""
     if (file.rules or file.flat or file.max_bytes) and file.extends != "mrss":
         raise UsageError(f'{where}: rules, flat and max_bytes need extends = "mrss"')
     for number, rule in enumerate(file.rules, 1):
@@ -86,6 +89,7 @@ def _check_rule(rule: Rule) -> None:
     is_url = field.codec in ("url", "uri")
     is_text = not field.many and (is_url or field.codec in ("text", "title", "prose", "word", "language", "media_type"))
     is_measured = is_text or field.many or field.codec in ("count", "number", "seconds")
+    # key -> whether the rule has it, and whether it suits the field
     keys = {
         "required": (rule.required, True),
         "forbidden": (rule.forbidden, True),
@@ -126,7 +130,8 @@ def _check_place(row: Row, rows: list[Row], scope: str, gathers: list[str]) -> N
         return
     names = [field.name for field in field_chain(row.field)]
     own = SCOPE_RECORDS.get(scope)
-    if (names[0] if names[0] in SCOPE_RECORDS.values() else None) != own or names == [own]:
+    record = names[0] if names[0] in SCOPE_RECORDS.values() else None
+    if record != own or names == [own]:
         raise KeyError(f"fields in [[{scope}]] rows " + (f"begin with {own}." if own else "are those of a video"))
     parent = row.field.rpartition(".")[0]
     inside = any(other.field == parent and f"{row.path}/".startswith(f"{other.path}/") for other in rows)
@@ -146,21 +151,20 @@ def _check_field(row: Row) -> None:
         field_chain(name)
     for value in row.values.values():
         typed(field, value)
-    owner = chain[-1].record or (chain[-2].record if len(chain) > 1 else Video)
     for name, value in row.implies.items():
-        implied = fields_of(owner or Video).get(name)
+        implied = fields_of(chain[-1].record or Video).get(name)
         if not implied or implied.record or implied.many or "." in row.field:
             raise KeyError(f"implies takes simple fields, and {name!r} is none")
         row.implies[name] = typed(implied, value)
 
 
 def check_complete(table: Table, where: str) -> None:
-    """Every field of the model must be written or declined, or it could vanish without a finding."""
+    """Raise UsageError for a field that is neither written nor declined, since it would vanish without a finding."""
     written = [row for _, row in table.written()]
-    mapped = {name for row in written for name in (row.field, row.repeat, *row.also)}
+    mapped = {name for row in written for name in row.fields()}
     mapped |= {f"{row.field}.{name}" for row in written for name in row.implies}
+    opened = {name.rpartition(".")[0] for name in mapped}
     mapped.add("page.page_url")
-    opened = {name.rpartition(".")[0] for name in mapped - {"page.page_url"}}
 
     def missing(owner: type[Struct], prefix: str) -> list[str]:
         found = []

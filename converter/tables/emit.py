@@ -17,11 +17,12 @@ from ..findings.counts import Key
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..findings.recurring import FindingSet
+from ..model.fields import Field, Shape
 from ..model.restrictions import RESTRICTIONS
-from ..model.shape import Shape
 from ..model.video import Video
-from .rows import Row, Table, is_declined
-from .tree import Binding, Hook, Node, build_tree, public_name
+from .draft import Binding
+from .rows import Row, Table, is_declined, public_name
+from .tree import Hook, Node, build_tree
 
 P = TypeVar("P")
 # Appends the pieces that stand for (part of) a record to a list.
@@ -29,7 +30,7 @@ Unit = Callable[[Struct, list[P], Notes], None]
 
 
 class Syntax(Protocol[P]):
-    """How a format spells the pieces: XML as strings, JSON as pairs of key and value."""
+    """A syntax spells the pieces of an output: XML as strings, JSON as pairs of key and value."""
 
     # Codecs whose values the syntax holds as they are, not as text.
     native: frozenset[str]
@@ -41,30 +42,31 @@ class Syntax(Protocol[P]):
 
 
 class Declined:
-    """The fields that a format has no place for."""
+    """Reports the fields of a video that a format has no place for."""
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         rows = [row for _, row in table.written() if drop_deprecated and row.deprecated]
-        self._deprecated = [name for row in rows for name in (row.field, *row.also)]
+        why = "Google has deprecated it, and --drop-deprecated was given"
+        self._deprecated = {name: why for row in rows for name in (row.field, *row.also)}
         # field -> why it is not written
-        self.fields = table.declined | dict.fromkeys(
-            self._deprecated, "Google has deprecated it, and --drop-deprecated was given"
-        )
-        self._among = lru_cache(maxsize=4096)(self._find)
+        self.fields = table.declined | self._deprecated
+        self._in_shape = lru_cache(maxsize=4096)(self._find)
 
     def code_for(self, name: str) -> Code:
         return Code.DEPRECATED_DROPPED if name in self._deprecated else Code.FIELD_DROPPED
 
-    def _find(self, shape: Shape) -> "_Unwritten":
+    def _find(self, shape: Shape) -> tuple[list[str], list[str], FindingSet]:
+        """Return the declined fields, those of them whose finding depends on the value, and the others' findings."""
         names = [name for name in shape if name in self.fields]
-        others = [name for name in names if name in RESTRICTIONS or name == "extensions"]
-        keys: list[Key] = [(self.code_for(name), name, self.fields[name]) for name in names if name not in others]
-        return _Unwritten(FindingSet(keys), names, others)
+        varying = [name for name in names if name in RESTRICTIONS or name == "extensions"]
+        keys: list[Key] = [(self.code_for(name), name, self.fields[name]) for name in names if name not in varying]
+        return names, varying, FindingSet(keys)
 
     def report(self, video: Video, shape: Shape, notes: Notes) -> None:
-        unwritten = self._among(shape)
-        is_counted = notes.recurring is not None and notes.recurring.counts(unwritten.usual)
-        for name in unwritten.others if is_counted else unwritten.names:
+        names, varying, usual = self._in_shape(shape)
+        if notes.recurring is not None and notes.recurring.counts(usual):
+            names = varying
+        for name in names:
             if name == "extensions":
                 for extension in video.extensions:
                     if not extension.reported:
@@ -73,16 +75,6 @@ class Declined:
                 notes.dropped(name, self.fields[name], getattr(video, name))
             else:
                 notes.add(self.code_for(name), name, self.fields[name], getattr(video, name))
-
-
-class _Unwritten:
-    """The declined fields of one shape."""
-
-    def __init__(self, usual: FindingSet, names: list[str], others: list[str]) -> None:
-        self.usual = usual
-        self.names = names
-        # Those whose finding depends on the value, and so is not among the usual.
-        self.others = others
 
 
 class Emitter(Generic[P]):
@@ -98,38 +90,32 @@ class Emitter(Generic[P]):
     ) -> None:
         self._syntax = syntax
         self._declined = declined
-        self._depth = depth
         kept = [row for row in rows if not is_declined(row.field, declined.fields)]
         root = build_tree(kept, hooks, writing=True)
         self._attributes = self._attribute_units(root)
-        self._nodes = [(_fields_under(node), node) for node in _children(root)]
-        self._compiled: dict[Node, Unit[P]] = {}
+        self._elements = [(node.fields(), self._top_unit(node, depth)) for node in _children(root)]
         self._units_for = lru_cache(maxsize=4096)(self._choose_units)
 
     def elements(self, record: Struct, notes: Notes, shape: Shape | None = None) -> list[P]:
-        """With the shape of a Video, only the rows for its stated fields are run."""
+        """Return the record's elements. With a shape, only the rows for those fields are run."""
         pieces: list[P] = []
         for unit in self._units_for(shape):
             unit(record, pieces, notes)
         return pieces
 
     def attributes(self, record: Struct, notes: Notes) -> list[P]:
+        """Return the attributes that the scope's own element has for this record."""
         pieces: list[P] = []
         for unit in self._attributes:
             unit(record, pieces, notes)
         return pieces
 
     def _choose_units(self, shape: Shape | None) -> list[Unit[P]]:
-        names = None if shape is None else set(shape)
-        nodes = [node for fields, node in self._nodes if names is None or not names.isdisjoint(fields)]
-        for node in nodes:
-            if node not in self._compiled:
-                self._compiled[node] = self._top_unit(node)
-        return [self._compiled[node] for node in nodes]
+        return [unit for fields, unit in self._elements if shape is None or not fields.isdisjoint(shape)]
 
-    def _top_unit(self, node: Node) -> Unit[P]:
-        unit = self._unit(node, self._depth)
-        if node.record or not any(binding.row.required for binding in node.bindings()):
+    def _top_unit(self, node: Node, depth: int) -> Unit[P]:
+        unit = self._unit(node, depth)
+        if node.record or not any(row.required for row in node.rows()):
             return unit
         guarded = _dropping_whole(unit, node)
         if not node.row.repeat:
@@ -148,7 +134,7 @@ class Emitter(Generic[P]):
             unit = self._binding_unit(node.binding, self._syntax.leaf(node, depth))
         else:
             unit = self._branch_unit(node, depth)
-        return self._record_unit(node, unit) if node.record else unit
+        return self._record_unit(node, node.record, unit) if node.record else unit
 
     def _attribute_units(self, node: Node) -> list[Unit[P]]:
         return [self._binding_unit(binding, self._syntax.attribute(name)) for name, binding in node.attributes.items()]
@@ -174,52 +160,56 @@ class Emitter(Generic[P]):
 
         return write
 
-    def _record_unit(self, node: Node, unit: Unit[P]) -> Unit[P]:
-        assert node.record
-        name, many, row = node.record.name, node.record.many, node.row
+    def _record_unit(self, node: Node, field: Field, unit: Unit[P]) -> Unit[P]:
+        """Run `unit` for each record of a field, and report the parts of a record that are declined."""
+        row = node.row
         ref = FieldRef(public_name(row.field), node.path)
-        prefix = row.field + "."
-        lost = [(key.removeprefix(prefix), why) for key, why in self._declined.fields.items() if key.startswith(prefix)]
-        lost = [(part, why) for part, why in lost if "." not in part]
+        # Each part's own name, its whole name, and why it is declined.
+        lost = [
+            (name.rpartition(".")[2], name, why)
+            for name, why in self._declined.fields.items()
+            if name.rpartition(".")[0] == row.field
+        ]
 
         def write(owner: Struct, out: list[P], notes: Notes) -> None:
-            if not (value := getattr(owner, name)):
+            if not (value := getattr(owner, field.name)):
                 return
-            records = value if many else (value,)
+            records = value if field.many else (value,)
             for part, wanted in row.implies.items():
                 records = [record for record in records if getattr(record, part) == wanted]
             for record in _at_most(row.max_count, records, ref, notes):
-                said = len(out) + len(notes.found)
+                count_before = len(out) + len(notes.found)
                 try:
                     unit(record, out, notes)
                 except Unfit as error:
                     _note_unfit(ref, error, record, notes)
-                for part, why in lost:
+                for part, name, why in lost:
                     if (unwritten := getattr(record, part)) is not None:
-                        notes.add(self._declined.code_for(prefix + part), ref.field, why, unwritten, prefix + part)
-                if said == len(out) + len(notes.found):
+                        notes.add(self._declined.code_for(name), ref.field, why, unwritten, name)
+                if count_before == len(out) + len(notes.found):
                     notes.dropped(ref.field, "it says too little to be written", record, ref.path)
 
         return write
 
     def _binding_unit(self, binding: Binding, spell: Callable[[Any], P]) -> Unit[P]:
-        name, ref, row = binding.field.name, binding.ref, binding.row
-        convert = _within_limits(
-            None if binding.codec in self._syntax.native and not row.values else binding.write, row
-        )
-        required, longest, most = row.required, row.max_length, row.max_count
-        drops_parent = required or row.binding
+        """Write one field's value within the limits of its row."""
+        name = binding.field.name
+        ref = binding.ref
+        row = binding.row
+        is_native = binding.codec in self._syntax.native and not row.values
+        convert = _within_limits(None if is_native else binding.write, row)
+        longest = row.max_length
 
         def write(record: Struct, out: list[P], notes: Notes) -> None:
             value = getattr(record, name)
             if value is None:
-                if required and getattr(record, row.unless, None) is None:
+                if row.required and getattr(record, row.unless, None) is None:
                     raise Unfit(f"it needs {ref.path}", ref.path)
                 return
             try:
                 text = convert(value, ref, notes) if convert else value
             except Unfit as error:
-                if drops_parent:
+                if row.required or row.binding:
                     raise
                 _note_unfit(ref, error, value, notes)
                 return
@@ -231,7 +221,7 @@ class Emitter(Generic[P]):
             out.append(spell(text))
 
         def write_each(record: Struct, out: list[P], notes: Notes) -> None:
-            for value in _at_most(most, getattr(record, name), ref, notes):
+            for value in _at_most(row.max_count, getattr(record, name), ref, notes):
                 out.append(spell(value))
 
         return write_each if binding.field.many and not convert else write
@@ -239,11 +229,6 @@ class Emitter(Generic[P]):
 
 def _children(node: Node) -> list[Node]:
     return [each for child in node.children.values() for each in (*child.variants, child) if each.is_mapped]
-
-
-def _fields_under(node: Node) -> set[str]:
-    rows = [each.row for each in node.descendants()] + [binding.row for binding in node.bindings()]
-    return {name.partition(".")[0] for row in rows for name in (row.field, row.repeat, *row.also)}
 
 
 def _within_limits(write: Write | None, row: Row) -> Write | None:
@@ -268,7 +253,7 @@ def _at_most(limit: int, values: Sequence[P], ref: FieldRef, notes: Notes) -> Se
 
 
 def _dropping_whole(unit: Unit[P], node: Node) -> Unit[P]:
-    """An element that lacks a required part is left out, with a finding for each field it would have held."""
+    """Leave out an element that lacks a required part, and report each field that it would have held."""
     # The record's attribute -> the name by which findings know it
     names = {each.record.name: public_name(each.row.field) for each in node.descendants() if each.record}
     names |= {binding.field.name: binding.ref.field for binding in node.bindings() if binding.key == binding.ref.field}
@@ -285,7 +270,8 @@ def _dropping_whole(unit: Unit[P], node: Node) -> Unit[P]:
 
 
 def _note_unfit(ref: FieldRef, error: Unfit, value: object, notes: Notes) -> None:
-    path, reason = (error.missing, Reason.PART_MISSING) if error.missing else (ref.path, None)
+    path = error.missing or ref.path
+    reason = Reason.PART_MISSING if error.missing else None
     if isinstance(value, bool) or ref.field in RESTRICTIONS:
         notes.dropped(ref.field, str(error), value, path, reason)
     else:

@@ -1,8 +1,10 @@
 """Finds and reads table files, and joins a format's own with its dialects and the user's."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import msgspec
@@ -13,19 +15,18 @@ from ..model.fields import fields_of
 from ..model.video import Video
 from ..options import FilePath
 from .check import check_complete, check_rows, check_rules
-from .rows import Row, Table, TableFile, is_declined
+from .rows import Row, Table, TableFile, as_list, is_declined
 
 
 @cache
 def directory() -> Path:
-    from importlib import import_module
-
+    """Return the folder of the built-in tables."""
     return Path(import_module("vidcross.mappings").__path__[0])
 
 
 @cache
 def own_table(name: str) -> Table:
-    """A built-in table, as a format is written by it."""
+    """Return the built-in table by which a format is written."""
     path = directory() / f"{name}.toml"
     file = _read(path)
     if file.column:
@@ -36,7 +37,7 @@ def own_table(name: str) -> Table:
 
 
 def variant_table(path: Path) -> Table:
-    """A table that extends a built-in one."""
+    """Load a table that extends a built-in one."""
     file = _read(path)
     base = _table_named(file.extends, "extends", path)
     check_rows(file, base, str(path))
@@ -45,14 +46,18 @@ def variant_table(path: Path) -> Table:
 
 
 def _extended(base: Table, file: TableFile, path: Path) -> Table:
-    """A row takes the place of the base's row for the same path and field. Declining a field stops its rows writing."""
+    """Return the base with the file's changes. Declining a field stops its rows from writing."""
     declined = {field: reason for reason, fields in file.declined.items() for field in fields}
     rows = {}
     for scope, added in (dict.fromkeys(base.rows, ()) | _rows_of(file)).items():
-        own = {(row.path, row.field): row for row in added}
-        kept = [own.pop((row.path, row.field), row) if not row.read_only else row for row in base.rows.get(scope, ())]
-        kept = [replace(row, read_only=True) if is_declined(row.field, declined) else row for row in kept]
-        rows[scope] = kept + [row for row in added if (row.path, row.field) in own]
+        unplaced = {(row.path, row.field): row for row in added}
+        kept = []
+        for row in base.rows.get(scope, ()):
+            if not row.read_only:
+                # A new row takes the place of the base's row for the same path and field.
+                row = unplaced.pop((row.path, row.field), row)
+            kept.append(replace(row, read_only=True) if is_declined(row.field, declined) else row)
+        rows[scope] = kept + [row for row in added if (row.path, row.field) in unplaced]
     written = {row.field for added in file.rows().values() for row in added if not row.read_only}
     required = base.required if file.required is None else file.required
     table = Table(
@@ -61,7 +66,7 @@ def _extended(base: Table, file: TableFile, path: Path) -> Table:
         base.namespaces | _namespaces_of(file),
         {field: why for field, why in base.declined.items() if field not in written} | declined,
         base.types | file.types,
-        [[group] if isinstance(group, str) else group for group in required],
+        list(map(as_list, required)),
         file.incomplete == "reject" if file.incomplete else base.rejects_incomplete,
         base.attributes_of | file.attributes_of,
         file.rules,
@@ -78,7 +83,7 @@ def _dialects(name: str) -> list[TableFile]:
 
 
 def user_table(document: dict[str, object], where: str) -> TableFile:
-    """A file of --mapping that adds rows to a built-in table."""
+    """Check and return a file of --mapping, which adds rows to a built-in table."""
     file = _as_table(document, where)
     if file.extends or file.rules:
         raise UsageError(f"{where}: it is a profile; pass it with --profile")
@@ -87,7 +92,7 @@ def user_table(document: dict[str, object], where: str) -> TableFile:
 
 
 def profile_path(given: FilePath) -> Path:
-    """That of a built-in profile, or of the user's own."""
+    """Return the path of a built-in profile, or of the user's own."""
     built_in = {path.stem: path for path in (directory() / "profiles").glob("*.toml")}
     path = built_in.get(str(given).lower()) or Path(given)
     if not path.is_file():
@@ -102,7 +107,7 @@ def _table_named(name: str, key: str, where: FilePath) -> Table:
 
 
 def reading_table(own: Table, user_tables: Sequence[TableFile] = ()) -> Table:
-    """A format's own table, then its dialects, then the user's rows, which win."""
+    """Join a format's own table with its dialects, and with the user's rows, which win."""
     rows = {scope: list(scope_rows) for scope, scope_rows in own.rows.items()}
     namespaces = dict(own.namespaces)
     for file, rank in [*((file, 0) for file in _dialects(own.format)), *((file, -1) for file in user_tables)]:
@@ -123,6 +128,7 @@ def reading_table(own: Table, user_tables: Sequence[TableFile] = ()) -> Table:
 
 
 def read_toml(path: Path) -> dict[str, object]:
+    """Return the content of a TOML file. Raises UsageError."""
     try:
         return tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
@@ -143,7 +149,7 @@ def _read(path: Path) -> TableFile:
 
 
 def _namespaces_of(file: TableFile) -> dict[str, list[str]]:
-    return {prefix: [uris] if isinstance(uris, str) else uris for prefix, uris in file.namespaces.items()}
+    return {prefix: as_list(uris) for prefix, uris in file.namespaces.items()}
 
 
 def _rows_of(file: TableFile) -> dict[str, list[Row]]:
@@ -151,7 +157,7 @@ def _rows_of(file: TableFile) -> dict[str, list[Row]]:
 
 
 def _expand(rows: list[Row]) -> Iterator[Row]:
-    """A row with `like` is followed by a copy of the rows that lie under that other path."""
+    """Yield the rows. One with `like` is followed by a copy of the rows under that other path."""
     for row in rows:
         yield row
         if row.like:
@@ -163,9 +169,4 @@ def _expand(rows: list[Row]) -> Iterator[Row]:
 
 
 def _rename(path: str, prefixes: dict[str, str]) -> str:
-    steps = []
-    for step in path.split("/"):
-        mark = "@" * step.startswith("@")
-        prefix, colon, local = step.removeprefix("@").partition(":")
-        steps.append(f"{mark}{prefixes.get(prefix, prefix)}:{local}" if colon else step)
-    return "/".join(steps)
+    return re.sub(r"[^/@:]+(?=:)", lambda prefix: prefixes.get(prefix[0], prefix[0]), path)

@@ -1,6 +1,6 @@
-"""The model's own spelling of values, for CSV cells, options and whatever a library user hands in."""
+"""Reads and writes the model's own spelling of values: CSV cells, options, and what a library user hands in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -29,13 +29,14 @@ UNREADABLE_MARK = "unreadable:"
 def video_from(
     values: Video | Mapping[str, object], notes: Notes, alias: Callable[[str], str | None] = lambda name: None
 ) -> Video:
-    """A video all of whose values have been through their codecs, so that emitters can trust them."""
+    """Return a video whose values have all passed their codecs, so that writers can trust them."""
     draft = Draft()
-    for name, value in (stated(values) if isinstance(values, Video) else values).items():
-        if name not in fields_of(Video):
-            name, label = alias(str(name)) or "", str(name)
-            if not name:
-                raise UsageError(unknown_field(label, fields_of(Video)))
+    if isinstance(values, Video):
+        values = stated(values)
+    for key, value in values.items():
+        name = key if key in fields_of(Video) else alias(str(key))
+        if not name:
+            raise UsageError(unknown_field(str(key), fields_of(Video)))
         put(draft, name, value, notes)
     return build(Video, draft.values)
 
@@ -54,19 +55,20 @@ def put(draft: Draft, name: str, raw: object, notes: Notes) -> None:
     value = None if raw is None else coerce(raw, ref, notes)
     if subject and isinstance(value, tuple):
         draft.restrict(subject, name.startswith("allowed"), value, notes)
-    elif value is not None and draft.values.setdefault(name, value) is not value:
+    else:
         draft.state(name, value, notes)
 
 
 def put_only(name: str, raw: str) -> tuple[dict[str, object], bool]:
-    """The fields that a text sets by itself, and whether any of it could not be read."""
-    draft, notes = Draft(), Notes()
+    """Return the fields that a text sets by itself, and whether any of it could not be read."""
+    draft = Draft()
+    notes = Notes()
     put(draft, name, raw, notes)
     return draft.values, any(note.code is Code.VALUE_INVALID for note in notes)
 
 
 def unreadable_cell(name: str, texts: list[str], readable: str) -> str:
-    """What a source said of a restriction, as a cell that no later run takes for a valid one."""
+    """Return what a source said of a restriction, as a cell that no later run takes for a valid one."""
     text = "; ".join(texts) + (f" (also {readable})" if readable else "")
     values, is_invalid = put_only(name, text)
     stays_unreadable = is_invalid and not any(values.values())
@@ -74,7 +76,7 @@ def unreadable_cell(name: str, texts: list[str], readable: str) -> str:
 
 
 def _plain(raw: object) -> object:
-    """A value from NumPy, pandas or Polars as Python's own. NaN, NaT and NA mean "not stated"."""
+    """Convert a value from NumPy, pandas or Polars to Python's own type. NaN, NaT and NA mean "not stated"."""
     if raw is None or isinstance(raw, str | int | tuple | Struct):
         return raw
     if getattr(getattr(raw, "dtype", None), "kind", "") in ("M", "m") and hasattr(raw, "astype"):
@@ -100,28 +102,30 @@ def _plan(name: str) -> tuple[Coerce, FieldRef, str | None]:
 
 @cache
 def _coercer(field: Field) -> Coerce:
+    """Return the function that checks a value for this field."""
     one = _record_coercer(field.record) if field.record else _scalar_coercer(field)
 
     def many(raw: object, ref: FieldRef, notes: Notes) -> object:
         if isinstance(raw, str):
             raw = _from_json(raw, "[") or raw.split(",")
-        entries = sorted(raw) if isinstance(raw, set | frozenset) else raw if isinstance(raw, list | tuple) else [raw]
-        values = [one(entry, ref, notes) for entry in entries if entry is not None]
+        values = [one(entry, ref, notes) for entry in _entries(raw) if entry is not None]
         return tuple([value for value in values if value is not None]) or None
 
     return many if field.many else one
 
 
+def _entries(value: object) -> Sequence[object]:
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def _scalar_coercer(field: Field) -> Coerce:
     # Here text is what the user means it to be: nothing in it is taken for markup.
-    codec = codec_of(field)
-    read = {"title": on_one_line(read_text), "prose": read_text}.get(field.codec) or codec.read
-    is_clean, is_id = codec.is_clean, field.name == "id"
+    read = {"title": on_one_line(read_text), "prose": read_text}.get(field.codec) or codec_of(field).read
 
     def coerce(raw: object, ref: FieldRef, notes: Notes) -> object:
-        if is_clean and type(raw) is str and is_clean(raw):
-            return raw
-        if is_id and isinstance(raw, float) and abs(raw) >= 2**53:
+        if field.name == "id" and isinstance(raw, float) and abs(raw) >= 2**53:
             notes.add(Code.VALUE_INVALID, ref.field, "a float cannot hold so long an id; read the column as text", raw)
             return None
         return read_or_note(read, raw if isinstance(raw, str) else _spell(raw), ref, notes)
@@ -134,13 +138,15 @@ def _record_coercer(owner: type[Struct]) -> Coerce:
 
     def coerce(raw: object, ref: FieldRef, notes: Notes) -> object:
         if isinstance(raw, str):
-            if raw.lstrip().startswith(("{", "[{")) and not _from_json(raw, "{"):
+            decoded = _from_json(raw, "{")
+            if not decoded and raw.lstrip().startswith(("{", "[{")):
                 notes.add(Code.VALUE_INVALID, ref.field, "it is not valid JSON", raw, ref.path)
                 return None
-            raw = _from_json(raw, "{") or raw
-        given = (
-            stated(raw) if isinstance(raw, Struct) else raw if isinstance(raw, Mapping) else {next(iter(parts)): raw}
-        )
+            raw = decoded or raw
+        if isinstance(raw, Struct):
+            raw = stated(raw)
+        # A single value stands for the record's first field.
+        given = raw if isinstance(raw, Mapping) else {owner.__struct_fields__[0]: raw}
         values = {}
         for name, part in given.items():
             if name not in parts:
@@ -167,13 +173,12 @@ def _spell(value: object) -> str:
     if isinstance(value, int | float | Decimal):
         return write_number(value)
     if isinstance(value, list | tuple | set | frozenset):
-        entries = sorted(value) if isinstance(value, set | frozenset) else value
-        return "\n".join(map(str, entries)) or "none"
+        return "\n".join(map(str, _entries(value))) or "none"
     return str(value.total_seconds() if hasattr(value, "total_seconds") else value)
 
 
 def cell_of(field: Field, value: Any) -> str:
-    """The text that `put` reads back as this value."""
+    """Return the text that `put` reads back as this value."""
     if isinstance(value, str):
         return value
     if field.codec in SUBJECTS:
@@ -195,5 +200,5 @@ def _sole_name(record: Struct) -> str:
 
 
 def video_of(state: bytes) -> Video:
-    """A video that was stored as JSON. Its values have been reported on already."""
+    """Return a video that was stored as JSON. Its values have been reported on already."""
     return video_from(msgspec.json.decode(state), Notes())

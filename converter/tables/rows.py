@@ -10,6 +10,8 @@ from ..model.fields import Field
 
 
 class Row(Struct, forbid_unknown_fields=True):
+    """A row ties a field of the model to its place in a format."""
+
     path: str
     field: str = ""
     codec: str = ""
@@ -43,9 +45,17 @@ class Row(Struct, forbid_unknown_fields=True):
     also: list[str] = []
     note: str = ""
 
+    def fields(self) -> tuple[str, ...]:
+        """Return every field that the row stands for."""
+        return self.field, self.repeat, *self.also
+
+    def conditions(self) -> dict[str, list[str]]:
+        """Return `when` with a list of values in lower case for each name."""
+        return {name: [value.lower() for value in as_list(values)] for name, values in self.when.items()}
+
 
 class Rule(Struct, forbid_unknown_fields=True):
-    """What a profile's partner asks of one field."""
+    """A rule says what a profile's partner asks of one field."""
 
     field: str
     # An error leaves the video out.
@@ -96,7 +106,7 @@ class TableFile(Struct, forbid_unknown_fields=True):
     column: list[Row] = []
 
     def rows(self) -> dict[str, list[Row]]:
-        """By scope, for the scopes that it has."""
+        """Return the rows of each scope that has any."""
         return {scope: rows for scope in SCOPES if (rows := getattr(self, scope))}
 
 
@@ -127,29 +137,38 @@ class Table(Struct):
     max_bytes: int = 0
 
     def written(self) -> list[tuple[str, Row]]:
+        """Return each row that writes, with its scope."""
         return [(scope, row) for scope, rows in self.rows.items() for row in rows if not row.read_only]
 
     def main_row(self, field: str) -> Row:
-        """The row that writes a field, with its whole path. Of several, the one that reading prefers."""
-        rows = [pair for pair in self.written() if field in (pair[1].field, *pair[1].also)]
-        scope, row = min(rows, key=lambda pair: (pair[1].rank, bool(pair[1].hook)))
-        return replace(row, path=self.path_of(scope, row))
+        """Return the row that writes a field, with its whole path. Of several, it is the one that reading prefers."""
+        rows = [replace(row, path=self.path_of(scope, row)) for scope, row in self.written() if field in row.fields()]
+        return min(rows, key=lambda row: (row.rank, bool(row.hook)))
 
     def path_of(self, scope: str, row: Row) -> str:
-        return (
-            f"{self.attributes_of[scope]}/{row.path}"
-            if row.path[0] == "@" and scope in self.attributes_of
-            else row.path
-        )
+        """Return a row's path, with the element put before an attribute that stands alone."""
+        if row.path[0] == "@" and scope in self.attributes_of:
+            return f"{self.attributes_of[scope]}/{row.path}"
+        return row.path
 
     def written_namespaces(self) -> dict[str, str]:
-        """prefix -> namespace, for those that the written rows use."""
+        """Return the namespace of each prefix that the written rows use."""
         steps = (step.removeprefix("@") for _, row in self.written() for step in (*row.path.split("/"), *row.sets))
         used = {step.rpartition(":")[0] for step in steps}
-        return {
-            prefix: spellings[0] for prefix, spellings in self.namespaces.items() if prefix in used and spellings[0]
-        }
+        return {prefix: uris[0] for prefix, uris in self.namespaces.items() if prefix in used and uris[0]}
+
+
+def as_list(value: str | list[str]) -> list[str]:
+    """Return a list for a key that takes one text or several."""
+    return [value] if isinstance(value, str) else value
+
+
+def public_name(field: str) -> str:
+    """Return the name by which findings know a row's field: prices for prices.amount, but page.lastmod."""
+    parts = ["renditions"] if field in FILE_MARKS else field.split(".")
+    return ".".join(parts[: 2 if parts[0] in SCOPE_RECORDS.values() else 1])
 
 
 def is_declined(field: str, declined: Mapping[str, str]) -> bool:
+    """True if the field is declined, or the record that it is part of."""
     return field in declined or field.partition(".")[0] in declined

@@ -13,7 +13,6 @@ from ...normalize.locations import FILE_FIELDS
 from ...normalize.platforms import platforms_of
 from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, build
-from ...tables.thumbnails import place_thumbnails
 
 # A time limit, or a token of a CDN that holds one.
 _has_expiry = re.compile(
@@ -65,7 +64,7 @@ def _place_thumbnails(draft: Draft, notes: Notes) -> None:
     if "thumbnail_url" in draft.values:
         parts.insert(0, Draft(_take(draft, Thumbnail.__struct_fields__)))
     others = draft.values.pop("extra_thumbnails", ())
-    place_thumbnails(parts, draft, notes)
+    draft.place_thumbnails(parts, notes)
     if others:
         draft.list_of("extra_thumbnails").extend(cast("list[object]", others))
 

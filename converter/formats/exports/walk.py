@@ -14,9 +14,9 @@ from ...findings.notes import Notes
 from ...model.fields import Field, fields_of
 from ...model.restrictions import RESTRICTIONS, SUBJECTS
 from ...model.video import Video
-from ...tables.draft import Draft
+from ...tables.draft import Binding, Draft
 from ...tables.plain import put
-from ...tables.tree import Binding, Hook, Node, build_tree
+from ...tables.tree import Hook, Node, build_tree
 from ..json.decode import Json, Object
 from .secrets import is_private_url, refuse_url
 from .table import ExportRow, ExportTable
@@ -127,7 +127,7 @@ class Walker:
                     notes.unmapped(node.path, None)
                 elif node.key:
                     fill(entry, part := Draft(), notes)
-                    draft.keep(node, part, notes)
+                    node.keep(part, draft, notes)
                 else:
                     fill(entry, draft, notes)
 
@@ -187,7 +187,7 @@ def _values(node: Node, row: ExportRow) -> Store:
             refuse_url(binding.ref.field, node.path, notes)
         elif node.key:
             (part := Draft()).store(binding, value, notes, read)
-            draft.keep(node, part, notes)
+            node.keep(part, draft, notes)
         else:
             draft.store(binding, value, notes, read)
 

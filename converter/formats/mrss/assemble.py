@@ -17,7 +17,6 @@ from ...normalize.locations import FILE_FIELDS, note_correction
 from ...normalize.platforms import platforms_of
 from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, R, build
-from ...tables.thumbnails import place_thumbnails
 from ...urls import same_page
 from .credits import as_stated
 from .grouping import Group, Item, without_repeats
@@ -45,7 +44,7 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
     if others:
         _take_from_renditions(video, others, notes)
     if video.thumbnails:
-        place_thumbnails(video.thumbnails, video, notes)
+        video.place_thumbnails(video.thumbnails, notes)
     if video.players:
         _place_player(video.players, video, notes)
     video.use_ranked(notes)

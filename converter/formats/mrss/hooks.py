@@ -14,9 +14,9 @@ from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.fields import fields_of
 from ...model.video import Channel, ContentRating, Location, Video
-from ...tables.draft import Draft
+from ...tables.draft import Binding, Draft
 from ...tables.rows import Row
-from ...tables.tree import Binding, Hook, Node
+from ...tables.tree import Hook, Node
 from ...urls import WEB_SCHEMES
 from ..xml.names import Element
 from ..xml.restriction import read_restriction
@@ -251,10 +251,10 @@ def _read_author(node: Node, author: Element, draft: Draft, notes: Notes) -> Non
 HOOKS: dict[str, Hook[Element, str]] = {
     "guid": Hook(_read_guid, _write_guid),
     "enclosure": Hook(write=_write_enclosure),
-    "restriction": Hook(_read_restriction, _write_restrictions, recurs=True),
+    "restriction": Hook(_read_restriction, _write_restrictions),
     "period": Hook(_read_period, _write_period),
     "live": Hook(_read_live, _write_live),
-    "audience": Hook(_read_audience, _write_audience, recurs=True),
+    "audience": Hook(_read_audience, _write_audience),
     "embed": Hook(write=_write_embed),
     "position": Hook(_read_position, _write_position),
     "next_page": Hook(read=_read_next_page),

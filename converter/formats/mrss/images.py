@@ -9,7 +9,6 @@ from ...model.video import Thumbnail
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.thumbnails import thumbnail_rank
 from ...tables.draft import Draft
-from ...tables.thumbnails import place_thumbnails
 from ...urls import extension_of
 
 # Poorer than any thumbnail.
@@ -62,4 +61,4 @@ def _put_first(thumbnails: list[Draft], video: Draft, notes: Notes) -> None:
     own = _thumbnails_of(video)
     for name in (*Thumbnail.__struct_fields__, "extra_thumbnails"):
         video.values.pop(name, None)
-    place_thumbnails([Draft(each.values) for each in thumbnails] + own, video, notes)
+    video.place_thumbnails([Draft(each.values) for each in thumbnails] + own, notes)

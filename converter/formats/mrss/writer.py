@@ -12,8 +12,8 @@ from ...codecs.media_types import media_type_of
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
+from ...model.fields import shape_of
 from ...model.restrictions import is_withdrawn
-from ...model.shape import shape_of
 from ...model.video import Channel, Price, Rendition, Video
 from ...output.parts import DECLARATION
 from ...tables.emit import Emitter

@@ -18,7 +18,6 @@ from ...findings.reasons import Reason
 from ...model.video import Credit, Video
 from ...tables.draft import Draft, build
 from ...tables.rows import Table
-from ...tables.thumbnails import place_thumbnails
 from ...tables.tree import build_tree
 from ...urls import same_page
 from ..base import Batch, Damaged, Reader, Record
@@ -55,7 +54,7 @@ class NodeReader(Reader):
         if BASE in found.node:
             notes.context = replace(notes.context, base_url=base_of(found.node, notes.context.base_url))
         Walker(self.types, graph).fill(found.node, self.tree, draft, notes)
-        place_thumbnails(draft.thumbnails, draft, notes)
+        draft.place_thumbnails(draft.thumbnails, notes)
         draft.use_ranked(notes)
         video = build(Video, draft.values)
         _interpret(video, notes)

@@ -5,8 +5,8 @@
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.restrictions import RESTRICTIONS
-from ...tables.draft import Draft
-from ...tables.tree import Alias, Binding, Node
+from ...tables.draft import Binding, Draft
+from ...tables.tree import Alias, Node
 from ...urls import without_anchor
 from ..json.decode import Json, Object
 from .compact import BASE
@@ -98,7 +98,7 @@ class Walker:
         else:
             notes.unmapped(node.path, entry)
         if node.key:
-            draft.keep(node, part, notes)
+            node.keep(part, draft, notes)
         elif is_part:
             _join_part(part, node, draft, notes)
 

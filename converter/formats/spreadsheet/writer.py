@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from ...findings.note import Note
 from ...findings.notes import Notes
-from ...model.fields import COMPANIONS, fields_of
+from ...model.fields import COMPANIONS, fields_of, shape_of
 from ...model.restrictions import LISTS
-from ...model.shape import shape_of
 from ...model.video import Video
 from ...tables.plain import cell_of, unreadable_cell
 from ...tables.rows import Table
