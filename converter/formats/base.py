@@ -140,8 +140,11 @@ _REASONS = (
 
 
 def failure(error: InputError, begun: bool = False) -> Note:
+    """Return the finding of an input that failed. Whatever ends one that has begun is damage."""
     reason = next((reason for kind, reason in _REASONS if isinstance(error, kind)), None)
-    return Note(Code.INPUT_UNFINISHED if begun else Code.INPUT_UNREADABLE, None, str(error), reason=reason)
+    if begun:
+        return Note(Code.INPUT_UNFINISHED, None, str(error), reason=reason or Reason.BAD_SYNTAX)
+    return Note(Code.INPUT_UNREADABLE, None, str(error), reason=reason)
 
 
 class Stream(Protocol):

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import groupby
-from operator import itemgetter
+from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
@@ -60,58 +59,45 @@ class Listing:
         has_prefixes: bool,
     ) -> None:
         """`may_share_page` is by the number of the statement, and None if no two entries share a page."""
-        self.batches, self.channels, self.video_of = batches, channels, video_of
+        self.batches = batches
+        self.channels = channels
+        self.video_of = video_of
         # Whether any page has images or other details in a namespace of their own.
         self.has_prefixes = has_prefixes
         self._may_share_page = may_share_page
         self._shared: sqlite3.Connection | None = None
 
     def __iter__(self) -> Iterator[Entry]:
-        return (entry for batch in self.batches() for entry in batch)
+        return chain.from_iterable(self.batches())
 
     def pages(self) -> Iterator[tuple[Entry, bool]]:
-        """The first entry of each page, and whether the page has more."""
-        return ((entry, is_shared) for entries, is_shared in self.page_runs() for entry in entries)
-
-    def page_runs(self) -> Iterator[tuple[list[Entry], bool]]:
-        """The same, with as many entries in a row as have the same answer."""
-        self._index_shared_pages()
-        # Looking for one earlier and one later entry takes the same time however many a page has.
-        query = (
-            "SELECT place, EXISTS (SELECT 1 FROM shared WHERE page = this.page AND place < this.place),"
-            " EXISTS (SELECT 1 FROM shared WHERE page = this.page AND place > this.place)"
-            " FROM shared AS this WHERE place >= ? AND place < ?"
-        )
-        start = 0
-        for entries in self.batches():
-            rows = self._shared.execute(query, (start, start + len(entries))) if self._shared else ()
-            if neighbours := {place: (has_earlier, has_later) for place, has_earlier, has_later in rows}:
-                found = ((entry, *neighbours.get(place, (False, False))) for place, entry in enumerate(entries, start))
-                for has_later, run in groupby((each for each in found if not each[1]), itemgetter(2)):
-                    yield [each[0] for each in run], has_later
+        """Yield the first entry of each page, and whether the page has more."""
+        flags = self._may_share_page
+        for place, entry in enumerate(self):
+            if flags and flags[entry.number] and entry.page:
+                query = "SELECT place FROM shared WHERE page = ? ORDER BY place LIMIT 2"
+                (first,), *others = self._database().execute(query, (entry.page,))
+                if place == first:
+                    yield entry, bool(others)
             else:
-                yield entries, False
-            start += len(entries)
+                yield entry, False
 
     def on_page(self, page: str) -> Iterator[Entry]:
-        """The entries of a page that `page_runs` has given as shared."""
-        assert self._shared
-        rows = self._shared.execute("SELECT entry FROM shared WHERE page = ? ORDER BY place", (page,))
-        return (_decode_entry(data) for (data,) in rows)
+        """Yield the entries of a page of which `pages` has said that it has more."""
+        for (data,) in self._database().execute("SELECT entry FROM shared WHERE page = ? ORDER BY place", (page,)):
+            yield _decode_entry(data)
 
-    def _index_shared_pages(self) -> None:
-        flags, self._may_share_page = self._may_share_page, None
-        if not flags:
-            return
-        for place, entry in enumerate(self):
-            if flags[entry.number] and entry.page:
-                if not self._shared:
-                    self._shared = scratch_database()
-                    self._shared.execute("CREATE TABLE shared (place INTEGER PRIMARY KEY, page, entry)")
-                row = (place, entry.page, msgspec.msgpack.encode(entry))
-                self._shared.execute("INSERT INTO shared VALUES (?, ?, ?)", row)
-        if self._shared:
+    def _database(self) -> "sqlite3.Connection":
+        """Return the table of the entries that may share a page. It is filled at the first call."""
+        if self._shared is None:
+            assert self._may_share_page
+            self._shared = scratch_database("CREATE TABLE shared (place INTEGER PRIMARY KEY, page, entry)")
+            for place, entry in enumerate(self):
+                if self._may_share_page[entry.number]:
+                    row = (place, entry.page, msgspec.msgpack.encode(entry))
+                    self._shared.execute("INSERT INTO shared VALUES (?, ?, ?)", row)
             self._shared.execute("CREATE INDEX by_page ON shared (page)")
+        return self._shared
 
     def close(self) -> None:
         if self._shared:

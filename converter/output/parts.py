@@ -18,7 +18,7 @@ DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
 def split_name(path: Path) -> tuple[str, str]:
-    """sitemap.xml.gz is sitemap and .xml.gz."""
+    """Return the stem and the ending: sitemap and .xml.gz for sitemap.xml.gz."""
     ending = "".join(path.suffixes[-2 if path.suffix.lower() == ".gz" else -1 :])
     return path.name.removesuffix(ending), ending
 
@@ -29,8 +29,10 @@ def is_part_of(index: Path, name: str) -> bool:
 
 
 def listed_parts(index: Path) -> list[Path]:
-    """The files that an earlier run wrote beside this index, and that it lists."""
-    text = start_of(index, limits.SITEMAP_BYTES) if b"<sitemapindex" in start_of(index, 1000) else b""
+    """Return the files that an earlier run wrote beside this index, and that it lists."""
+    if b"<sitemapindex" not in start_of(index, 1000):
+        return []
+    text = start_of(index, limits.SITEMAP_BYTES)
     names = (os.fsdecode(unquote_to_bytes(name)) for name in re.findall(rb"/([^/<]+)</loc>", text))
     return [beside(index).with_name(name) for name in names if is_part_of(index, name)]
 
@@ -45,28 +47,18 @@ class Parts:
         self._bytes_left = self._entries_left = self._news_left = 0
 
     def add(self, entry: bytes, is_news: bool = False) -> None:
-        """One <url> or <item>."""
+        """Write one <url> or <item>."""
         self.make_room(len(entry), is_news)
         self.write(entry)
 
-    def add_all(self, entries: list[bytes]) -> None:
-        """In one write, if they all fit into the current file."""
-        size = sum(map(len, entries))
-        if size > self._bytes_left or len(entries) > self._entries_left:
-            for entry in entries:
-                self.add(entry)
-            return
-        self._bytes_left -= size
-        self._entries_left -= len(entries)
-        self.write(b"".join(entries))
-
     def make_room(self, size: int, is_news: bool) -> None:
-        """For one entry, which `write` may then take in pieces."""
+        """Make room for one entry, which `write` may then take in pieces."""
         if size > self._bytes_left or not self._entries_left or (is_news and not self._news_left):
             self._begin_part(size)
         self._bytes_left -= size
         self._entries_left -= 1
-        self._news_left -= is_news
+        if is_news:
+            self._news_left -= 1
 
     def _begin_part(self, needed: int) -> None:
         if needed > self.room:
@@ -78,7 +70,9 @@ class Parts:
         self.files.append(self.staging.begin(self.destination))
         self.write = self.files[-1].write
         self.write(self.head)
-        self._bytes_left, self._entries_left, self._news_left = (self.room, limits.SITEMAP_URLS, limits.SITEMAP_NEWS)
+        self._bytes_left = self.room
+        self._entries_left = limits.SITEMAP_URLS
+        self._news_left = limits.SITEMAP_NEWS
 
     def _end_part(self) -> None:
         self.write(self.foot)
@@ -99,13 +93,13 @@ class Parts:
         from html import escape
 
         stem, ending = split_name(path)
-        names = [
-            file.name_by_content(path, f"{stem}-{number}", ending).name for number, file in enumerate(self.files, 1)
-        ]
-        urls = (urljoin(index_url, "./" + quote(os.fsencode(name))) for name in names)
-        entries = (f"  <sitemap><loc>{escape(url, quote=False)}</loc></sitemap>\n" for url in urls)
         namespace = own_table("sitemap").namespaces[""][0]
-        text = f'{DECLARATION}<sitemapindex xmlns="{namespace}">\n{"".join(entries)}</sitemapindex>\n'
+        text = f'{DECLARATION}<sitemapindex xmlns="{namespace}">\n'
+        for number, file in enumerate(self.files, 1):
+            name = file.name_by_content(path, f"{stem}-{number}", ending)
+            url = urljoin(index_url, "./" + quote(os.fsencode(name)))
+            text += f"  <sitemap><loc>{escape(url, quote=False)}</loc></sitemap>\n"
+        text += "</sitemapindex>\n"
         self.staging.begin(path).write(text.encode())
 
 

@@ -1,5 +1,7 @@
-"""Files are written aside and renamed into place, the one that points at the others last."""
+"""Writes files under temporary names, and renames them into place when all are complete."""
 
+import codecs
+import gzip
 import io
 import os
 import shutil
@@ -7,67 +9,40 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain, takewhile
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 from zlib import crc32
 
 from ..errors import OutputError
-
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
+from ..scratch import scratch_file
 
 Destination = Path | IO[Any]
+LOCK_SECONDS = 60
 _BUFFER = 1 << 16
-_EAGER_BYTES = 4 << 20
 # Past this many files, one flush of the whole disk is quicker than one for each.
 _MOST_FSYNCS = 200
-# Replacing a file can wait a millisecond for the disk to free the old one, so this many wait at once.
-_THREADS = 16
-LOCK_SECONDS = 60
-
-
-class _EagerFile(io.FileIO):
-    """Has the disk begin on what is written, so that the flush before a commit has little left to wait for."""
-
-    _sent = 0
-
-    def write(self, data: "ReadableBuffer") -> int:
-        count = super().write(data)
-        if (size := self.tell() - self._sent) >= _EAGER_BYTES and hasattr(os, "posix_fadvise"):
-            # Linux takes this advice as a reason to start writing, and does not wait for that.
-            with suppress(OSError):
-                os.posix_fadvise(self.fileno(), self._sent, size, os.POSIX_FADV_DONTNEED)
-            self._sent += size
-        return count
 
 
 class Staged:
-    """One file on its way. Until the commit, nothing at its destination changes."""
+    """One file that is being written. Until it is placed, nothing at its destination changes."""
 
-    def __init__(self, destination: Destination, real: str | None) -> None:
-        """`real` is the file to replace, after any links. Without one, the destination is only written to."""
-        self.destination, self._real = destination, real
+    def __init__(self, destination: Destination) -> None:
+        self.destination = destination
         # The file whose owner and mode it gets: that which it replaces, or else its index.
         self._model = destination
-        self.temporary: str | None = None
-        self._is_placed = False
+        # None for a stream or a device, which gets a copy.
+        self.temporary: Path | None = None
         self._raw: IO[bytes]
-        if real:
-            self.temporary = os.path.join(os.path.dirname(real), _temporary_name())
+        if isinstance(destination, Path) and is_renamable(destination):
+            self.temporary = beside(destination).with_name(_temporary_name())
             try:
-                file: io.RawIOBase = _EagerFile(self.temporary, "x")
-                self._raw = io.BufferedWriter(file, _BUFFER)
+                self._raw = self.temporary.open("xb", _BUFFER)
             except OSError as error:
                 raise OSError(error.errno, error.strerror, str(destination)) from None
         else:
-            from tempfile import SpooledTemporaryFile
-
-            self._raw = SpooledTemporaryFile(8 << 20)  # noqa: SIM115
-        self._file: IO[bytes] = self._raw
-        if isinstance(destination, Path) and destination.suffix.lower() == ".gz":
-            import gzip
-
+            self._raw = scratch_file()
+        self._file = self._raw
+        if isinstance(destination, Path) and _is_gzip(destination):
             # No name and no time in the header, so that a second run gives the same bytes.
             self._file = io.BufferedWriter(gzip.GzipFile("", "wb", 6, self._raw, mtime=0), _BUFFER)
         self.write = self._file.write
@@ -78,91 +53,190 @@ class Staged:
         if self.temporary:
             self._raw.close()
 
-    def name_by_content(self, path: Path, stem: str, ending: str) -> Path:
-        """A new set then never overwrites a file that the old index still points at."""
-        import hashlib
+    def name_by_content(self, index: Path, stem: str, ending: str) -> str:
+        """Make it a part beside an index, and return its name. It then replaces no part of the old index."""
+        from hashlib import file_digest
 
         assert self.temporary
         self.close()
-        with open(self.temporary, "rb") as file:
-            self.destination = beside(path).with_name(
-                _content_name(stem, hashlib.file_digest(file, "sha256").hexdigest(), ending)
-            )
-        return self.destination
+        with self.temporary.open("rb") as file:
+            name = _content_name(stem, file_digest(file, "sha256").hexdigest(), ending)
+        self.destination = beside(index).with_name(name)
+        return name
 
     @property
-    def has_new_name(self) -> bool:
-        """Whether it has another name than it was begun with, as the parts of an index have."""
+    def is_part(self) -> bool:
         return self.destination is not self._model
 
-    def take_access(self) -> None:
+    def copy_access(self) -> None:
         if self.temporary:
             _copy_access(self._model, self.temporary)
 
     def place(self) -> None:
-        if not self.temporary:
-            self._copy_out()
+        destination = self.destination
+        if self.temporary:
+            assert isinstance(destination, Path)
+            self.temporary.replace(beside(destination))
             return
-        assert isinstance(self.destination, Path)
-        assert self._real
-        final = os.path.realpath(self.destination) if self.has_new_name else self._real
-        os.replace(self.temporary, final)
-        self._is_placed = True
-
-    def _copy_out(self) -> None:
         self._raw.seek(0)
-        if isinstance(self.destination, Path):
-            with self.destination.open("ab") as device:
+        if isinstance(destination, Path):
+            with destination.open("ab") as device:
                 shutil.copyfileobj(self._raw, device)
             return
-        is_text = isinstance(self.destination, io.TextIOBase) or hasattr(self.destination, "encoding")
-        if is_text:
-            from codecs import getreader
-
-            shutil.copyfileobj(getreader("utf-8")(self._raw), self.destination)
-        else:
-            shutil.copyfileobj(self._raw, self.destination)
-        self.destination.flush()
+        is_text = isinstance(destination, io.TextIOBase) or hasattr(destination, "encoding")
+        shutil.copyfileobj(codecs.getreader("utf-8")(self._raw) if is_text else self._raw, destination)
+        destination.flush()
 
     def discard(self) -> None:
-        if self._is_placed:
-            return
         for file in (self._file, self._raw):
             with suppress(OSError, ValueError):
                 file.close()
         if self.temporary:
-            Path(self.temporary).unlink(missing_ok=True)
+            self.temporary.unlink(missing_ok=True)
+
+
+class Staging:
+    """The files of a run. `commit` places an index only after all that it points at."""
+
+    def __init__(self) -> None:
+        self.files: list[Staged] = []
+        # The files that only the old output pointed at.
+        self.outdated: list[Path] = []
+        # There may be millions of per-page files, so only their paths are held.
+        self.page_files: list[str] = []
+        # For each index, the temporary folder that has its new per-page files.
+        self._page_folders: dict[Path, Path] = {}
+        self._new_folders: list[Path] = []
+        self._cancelled: set[Staged | Path] = set()
+        self._locks = ExitStack()
+
+    def lock(self, path: Path) -> None:
+        """Keep other runs from a file or a folder until `discard`, after waiting for one that has it."""
+        import portalocker
+
+        real = Path(os.path.realpath(path))
+        if real.is_dir():
+            lock = real / ".vidcross.lock"
+        else:
+            # A hash, since the file's own name may be as long as a name can be.
+            lock = real.with_name(f".vidcross-{crc32(os.fsencode(real.name)):08x}.lock")
+        try:
+            self._locks.enter_context(
+                portalocker.TemporaryFileLock(lock, timeout=LOCK_SECONDS, check_interval=0.02, fail_when_locked=False)
+            )
+        except portalocker.LockException:
+            raise OutputError(f"another run is still writing {path} after {LOCK_SECONDS} s; try again later") from None
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+
+    def begin(self, destination: Destination) -> Staged:
+        self.files.append(Staged(destination))
+        return self.files[-1]
+
+    def add_by_content(self, index: Path, stem: str, ending: str, data: bytes) -> str:
+        """Stage a per-page file under a name made from its content, unless it is there already. Return the name."""
+        from hashlib import sha256
+
+        name = _content_name(stem, sha256(data).hexdigest(), ending)
+        self.page_files.append(os.path.join(index.parent, name))
+        with suppress(OSError), open(self.page_files[-1], "rb") as file:
+            if file.read(len(data) + 1) == data:
+                return name
+        if index not in self._page_folders:
+            self._page_folders[index] = index.with_name(_temporary_name())
+            self._page_folders[index].mkdir()
+        (self._page_folders[index] / name).write_bytes(data)
+        return name
+
+    def make_folder(self, folder: Path) -> None:
+        if not folder.exists():
+            self.make_folder(folder.parent)
+            folder.mkdir()
+            self._new_folders.append(folder)
+
+    def paths(self) -> list[Path]:
+        return [file.destination for file in self.files if isinstance(file.destination, Path)]
+
+    def cancel(self, files: list[Staged], outdated: list[Path]) -> None:
+        """Leave one output as it is."""
+        for file in files:
+            file.discard()
+        self._cancelled.update(files, outdated)
+
+    def commit(self) -> None:
+        self.files = [file for file in self.files if file not in self._cancelled]
+        for file in self.files:
+            file.close()
+        # After a power cut, an old output must not have given way to data that never reached the disk.
+        if any(path.exists() for path in self.paths()):
+            self._flush_to_disk()
+        for file in self.files:
+            file.copy_access()
+        # A stream can fail half way, and then no file has been replaced yet.
+        for file in self.files:
+            if not file.temporary:
+                file.place()
+        for index, folder in self._page_folders.items():
+            for path in folder.iterdir():
+                _copy_access(index, path)
+                path.replace(index.with_name(path.name))
+        for file in sorted(self.files, key=lambda file: not file.is_part):
+            if file.temporary:
+                file.place()
+        for path in set(self.outdated).difference(self.paths(), self._cancelled):
+            path.unlink(missing_ok=True)
+        self._new_folders.clear()
+
+    def _flush_to_disk(self) -> None:
+        if len(self.files) + len(self.page_files) > _MOST_FSYNCS and hasattr(os, "sync"):
+            os.sync()
+            return
+        paths = [file.temporary for file in self.files if file.temporary]
+        for folder in self._page_folders.values():
+            paths += folder.iterdir()
+        for path in paths:
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+
+    def discard(self) -> None:
+        """Remove all that was not placed, and release the locks."""
+        for file in self.files:
+            file.discard()
+        for folder in self._page_folders.values():
+            shutil.rmtree(folder, ignore_errors=True)
+        self._locks.close()
+        for folder in reversed(self._new_folders):
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def is_renamable(destination: Destination) -> bool:
+    """False for a stream, a pipe or a device, which can only be written to."""
+    if not isinstance(destination, Path) or (destination.parts[:2] == ("/", "dev") and "shm" not in destination.parts):
+        return False
+    return destination.is_file() or not destination.exists()
 
 
 def beside(path: Path) -> Path:
-    """The path that an output's parts and lock lie beside: through a link, that of the file itself."""
+    """Return the path that an output's parts lie beside. For a link, it is that of the file itself."""
     return Path(os.path.realpath(path)) if path.is_symlink() else path
 
 
+def open_written(path: Path) -> IO[bytes]:
+    """Open a file that vidcross may have written, unpacked."""
+    return io.BufferedReader(gzip.GzipFile(path)) if _is_gzip(path) else path.open("rb")
+
+
 def start_of(path: Path, size: int) -> bytes:
-    """The first bytes of a file that vidcross may have written, unpacked."""
-    import gzip
-
-    with suppress(OSError, EOFError), (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-        return bytes(file.read(size))
+    """Return the first bytes of a file that vidcross may have written, or none if it cannot be read."""
+    with suppress(OSError, EOFError), open_written(path) as file:
+        return file.read(size)
     return b""
-
-
-def _copy_access(model: Destination, path: str) -> None:
-    if not (isinstance(model, Path) and model.is_file()):
-        return
-    old = model.stat()
-    # Only root may give a file away. Others can still keep its group, if they are in it.
-    for owner in (old.st_uid, -1) if hasattr(os, "chown") else ():
-        with suppress(PermissionError):
-            os.chown(path, owner, old.st_gid)
-            break
-    os.chmod(path, stat.S_IMODE(old.st_mode))
 
 
 @contextmanager
 def writing_to_disk() -> Iterator[None]:
-    """Turns a failure of the disk into an OutputError. No code of the caller's may run within it."""
+    """Turn a failure of the disk into an OutputError. No code of the caller's may run within it."""
     try:
         yield
     except BrokenPipeError:
@@ -176,157 +250,25 @@ def writing_to_disk() -> Iterator[None]:
         raise
 
 
+def _copy_access(model: Destination, path: Path) -> None:
+    if not (isinstance(model, Path) and model.is_file()):
+        return
+    old = model.stat()
+    if hasattr(os, "chown"):
+        # Only root may give a file away. Others can still keep its group, if they are in it.
+        with suppress(PermissionError):
+            os.chown(path, -1, old.st_gid)
+            os.chown(path, old.st_uid, -1)
+    path.chmod(stat.S_IMODE(old.st_mode))
+
+
+def _is_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
 def _content_name(stem: str, digest: str, ending: str) -> str:
     return f"{stem}-{digest[:12]}{ending}"
 
 
 def _temporary_name() -> str:
     return f".vidcross-{os.urandom(8).hex()}.tmp"
-
-
-def _flush_to_disk(paths: list[str]) -> None:
-    if len(paths) > _MOST_FSYNCS and hasattr(os, "sync"):
-        os.sync()
-        return
-    for path in paths:
-        with open(path, "rb+") as file:
-            os.fsync(file.fileno())
-
-
-def _place_all(files: list[Staged]) -> None:
-    def place(share: list[Staged]) -> None:
-        for file in share:
-            file.place()
-
-    if len(files) <= _THREADS:
-        place(files)
-        return
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(_THREADS) as threads:
-        list(threads.map(place, (files[start::_THREADS] for start in range(_THREADS))))
-
-
-def is_renamable(destination: Destination) -> bool:
-    """False for a stream, a pipe or a device, which can only be written to."""
-    if not isinstance(destination, Path) or (destination.parts[:2] == ("/", "dev") and "shm" not in destination.parts):
-        return False
-    return destination.is_file() or not destination.exists()
-
-
-class Staging:
-    """Files that are placed together or not at all, the parts of an index before it."""
-
-    def __init__(self) -> None:
-        self.files: list[Staged] = []
-        # What only the old output pointed at.
-        self.outdated: list[Path] = []
-        self._folders: list[Path] = []
-        self._real_folders: dict[str, str] = {}
-        self._locks = ExitStack()
-        self._withdrawn: set[Staged | Path] = set()
-        # There may be millions of small files. They wait in a folder for each index, and only their paths are held.
-        self.small_files: list[str] = []
-        self._waiting_rooms: dict[Path, str] = {}
-
-    def lock(self, path: Path) -> None:
-        """Keep other runs from a file or a folder until `discard`, after waiting for one that has it."""
-        import portalocker
-
-        real = Path(os.path.realpath(path))
-        # A hash, since the file's own name may be as long as a name can be.
-        lock = (
-            real / ".vidcross.lock"
-            if real.is_dir()
-            else real.with_name(f".vidcross-{crc32(os.fsencode(real.name)):08x}.lock")
-        )
-        try:
-            self._locks.enter_context(
-                portalocker.TemporaryFileLock(lock, timeout=LOCK_SECONDS, check_interval=0.02, fail_when_locked=False)
-            )
-        except portalocker.LockException:
-            raise OutputError(f"another run is still writing {path} after {LOCK_SECONDS} s; try again later") from None
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
-
-    def begin(self, destination: Destination) -> Staged:
-        is_file = isinstance(destination, Path) and is_renamable(destination)
-        self.files.append(Staged(destination, self.real_path(str(destination)) if is_file else None))
-        return self.files[-1]
-
-    def real_path(self, file: str) -> str:
-        """As `os.path.realpath`, which would look at each step of a folder again for each of its files."""
-        if os.path.islink(file):
-            return os.path.realpath(file)
-        folder, name = os.path.split(file)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        return os.path.join(self._real_folders[folder], name)
-
-    def add_by_content(self, index: Path, stem: str, ending: str, data: bytes) -> str:
-        """Stage a small file under a name made from its content, unless it is there already. Returns the name."""
-        from hashlib import sha256
-
-        name = _content_name(stem, sha256(data).hexdigest(), ending)
-        self.small_files.append(os.path.join(index.parent, name))
-        with suppress(OSError), open(self.small_files[-1], "rb") as file:
-            if file.read(len(data) + 1) == data:
-                return name
-        if index not in self._waiting_rooms:
-            self._waiting_rooms[index] = os.path.join(index.parent, _temporary_name())
-            os.mkdir(self._waiting_rooms[index])
-        with open(os.path.join(self._waiting_rooms[index], name), "wb") as file:
-            file.write(data)
-        return name
-
-    def make_folder(self, folder: Path) -> None:
-        for missing in reversed(list(takewhile(lambda each: not each.exists(), chain([folder], folder.parents)))):
-            missing.mkdir()
-            self._folders.append(missing)
-
-    def paths(self) -> list[Path]:
-        return [file.destination for file in self.files if isinstance(file.destination, Path)]
-
-    def withdraw(self, files: list[Staged], outdated: list[Path]) -> None:
-        """Leave one output as it is."""
-        for file in files:
-            file.discard()
-        self._withdrawn.update(files, outdated)
-
-    def commit(self) -> None:
-        self.files = [file for file in self.files if file not in self._withdrawn]
-        for file in self.files:
-            file.close()
-        paths = self.paths()
-        waiting = [
-            (index, os.path.join(room, name))
-            for index, room in self._waiting_rooms.items()
-            for name in os.listdir(room)
-        ]
-        # After a power cut, an old output must not have given way to data that never reached the disk.
-        if any(path.exists() for path in paths):
-            _flush_to_disk([file.temporary for file in self.files if file.temporary] + [path for _, path in waiting])
-        for file in self.files:
-            file.take_access()
-        # A stream can fail half way, and then no file has been replaced yet.
-        for file in self.files:
-            if not file.temporary:
-                file.place()
-        for index, file_path in waiting:
-            _copy_access(index, file_path)
-            os.replace(file_path, os.path.join(index.parent, os.path.basename(file_path)))
-        _place_all([file for file in self.files if file.temporary and file.has_new_name])
-        _place_all([file for file in self.files if file.temporary and not file.has_new_name])
-        for path in set(self.outdated).difference(paths, self._withdrawn) if self.outdated else ():
-            path.unlink(missing_ok=True)
-        self._folders.clear()
-
-    def discard(self) -> None:
-        for file in self.files:
-            file.discard()
-        for room in self._waiting_rooms.values():
-            shutil.rmtree(room, ignore_errors=True)
-        self._locks.close()
-        for folder in reversed(self._folders):
-            with suppress(OSError):
-                folder.rmdir()

@@ -39,18 +39,18 @@ class Guard:
             is_foreign = origin is not None and not replacement.written and not output.sink.wrote(path)
             if is_foreign:
                 # An input without videos has no claim on a file that only shares its name.
-                staging.withdraw(replacement.files, replacement.outdated)
+                staging.cancel(replacement.files, replacement.outdated)
             elif self.run.options["force"]:
                 pass
             elif why := self._destroys(path, output) or (not origin and self._loses_videos(replacement, path, output)):
                 raise OutputError(f"{path} was left as it was (--force replaces it), because {why}")
             elif origin and (why := self._loses_videos(replacement, path, output)):
-                staging.withdraw(replacement.files, replacement.outdated)
+                staging.cancel(replacement.files, replacement.outdated)
                 self.run.tally.add([Note(Code.OUTPUT_KEPT, None, why, path)], origin.name)
 
     def _destroys(self, path: Path, output: OutputWriter) -> str | None:
         """Why the file holds something that no run can make again."""
-        real, format = output.staging.real_path(str(path)), output.location.format
+        real, format = os.path.realpath(path), output.location.format
         if output.sink.fills_folder and not output.sink.wrote(path):
             return "vidcross did not write it"
         if real in self.run.side_files:

@@ -5,13 +5,14 @@ source. Any other row may be the only copy.
 """
 
 import csv
+import io
 import os
 import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, count
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
@@ -27,7 +28,7 @@ from ...formats.spreadsheet.cells import BOM, allow_long_cells, safe_cell, unmar
 from ...formats.spreadsheet.header import RAW_TEXT, REASON, SOURCE
 from ...options import FilePath
 from ...output.parts import split_name
-from ...output.staging import Staging, is_renamable, start_of
+from ...output.staging import Staging, is_renamable, open_written, start_of
 from ..run import Run
 from .reject_rows import RejectRows, csv_writer
 
@@ -56,7 +57,7 @@ def _rows_in(path: Path) -> Iterator[list[str]]:
 
         yield from workbook_rows(path, columns_in(CSV))
         return
-    with _open_text(path) as file:
+    with io.TextIOWrapper(open_written(path), "utf-8-sig", "replace", newline="") as file:
         yield from csv.reader(file)
 
 
@@ -179,11 +180,3 @@ class RejectsFile:
         start = start_of(path, 2000).replace(b"\0", b"") if is_renamable(path) else b""
         # The rows of any other workbook count as changed, and so are kept.
         return not start.strip() or REASON.encode() in start.lower() or _is_workbook(path)
-
-
-def _open_text(path: Path) -> IO[str]:
-    import gzip
-
-    return (gzip.open if path.suffix.lower() == ".gz" else open)(
-        path, "rt", encoding="utf-8-sig", errors="replace", newline=""
-    )

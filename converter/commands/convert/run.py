@@ -122,7 +122,7 @@ def _place(
             # On a full disk, an input must not be replaced while its rejects have nowhere to go.
             rejects.flush()
         staging.commit()
-        report.outputs = staging.small_files + [str(path) for path in staging.paths()]
+        report.outputs = staging.page_files + [str(path) for path in staging.paths()]
         is_placed = True
     finally:
         if rejects:

@@ -30,24 +30,16 @@ class SitemapSink(Sink):
         unused = self.writer.namespaces.keys() - always - prefixes
         parts = Parts(destination, self.staging, self.writer.envelope_without(unused))
         first_url = None
-        for entries, is_shared in listing.page_runs():
+        for entry, is_shared in listing.pages():
             if is_shared:
-                for entry in entries:
-                    self._write_shared(entry.page, listing, parts)
-                    first_url = first_url or (entry.page if parts.files else None)
-                continue
-            urls = []
-            for entry in entries:
-                if entry.body or entry.keeps_page:
-                    urls.append(b"".join((entry.head or self._head([entry], Notes()), entry.body or b"", URL_END)))
-                    first_url = first_url or entry.page
-                elif entry.details:
-                    self._report_unlisted([entry])
-            if "news" in prefixes:
-                for url in urls:
-                    parts.add(url, _NEWS in url)
-            elif urls:
-                parts.add_all(urls)
+                self._write_shared(entry.page, listing, parts)
+            elif entry.body or entry.keeps_page:
+                head = entry.head or self._head([entry], Notes())
+                parts.add(head + (entry.body or b"") + URL_END, _NEWS in head)
+            elif entry.details:
+                self._report_unlisted([entry])
+            if not first_url and parts.files:
+                first_url = entry.page
         if first_url:
             parts.finish(first_url, self.url, self.tally)
 
