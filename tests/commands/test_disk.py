@@ -139,7 +139,7 @@ def test_many_outputs_keep_their_modes_and_links_and_come_after_their_parts(fold
 
 def test_one_of_many_files_that_cannot_be_placed_is_an_error(folder, monkeypatch):
     def fail_once(old, new, replace=os.replace):
-        if new.endswith("20.xml"):
+        if str(new).endswith("20.xml"):
             raise PermissionError(13, "Permission denied", new)
         replace(old, new)
 
