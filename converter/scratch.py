@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def scratch_file() -> IO[bytes]:
+def scratch_file(bytes_in_memory: int | None = None) -> IO[bytes]:
     """Open a file that is in memory while it is small, and then on disk."""
-    return SpooledTemporaryFile(limits.BACKLOG_BYTES)
+    return SpooledTemporaryFile(bytes_in_memory or limits.BACKLOG_BYTES)
 
 
 def scratch_database(tables: str = "", page_size: int = 32768) -> "sqlite3.Connection":

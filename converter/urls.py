@@ -5,7 +5,7 @@
 import re
 from functools import lru_cache
 from posixpath import normpath
-from typing import Final
+from typing import Final, TypeGuard
 from urllib.parse import urljoin
 
 WEB_SCHEMES: Final = ("http://", "https://", "ftp://")
@@ -49,6 +49,11 @@ class Url:
 @lru_cache(maxsize=64)
 def parse_url(url: str) -> Url:
     return Url(url)
+
+
+def is_url(given: object) -> TypeGuard[str]:
+    """True for a string that begins with http:// or https://."""
+    return isinstance(given, str) and given[:8].lower().startswith(("http://", "https://"))
 
 
 def joined(base: str, reference: str) -> str | None:

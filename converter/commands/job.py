@@ -11,8 +11,8 @@ from typing import NamedTuple, cast
 from ..errors import UsageError
 from ..model.fields import nearest
 from ..options import FilePath, Flag, Options, Output, flags_of
-from ..sources.inputs import is_url
 from ..tables.load import read_toml
+from ..urls import is_url
 
 _KEYS = {name: flag for name, flag in flags_of(Options).items() if flag and name not in ("config", "online", "check")}
 _OUTPUT_KEYS = {name: _KEYS[name] for name in flags_of(Output) if name != "path"} | {"path": Flag("", "", is_path=True)}

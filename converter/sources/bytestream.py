@@ -1,4 +1,4 @@
-"""Bytes that can be looked at before they are read."""
+"""Holds bytes that can be looked at before they are read."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ CHUNK = 64 * 1024
 
 
 class ByteStream:
-    """Damage ends the stream and is kept in `error`, so that the whole records before it can still be used."""
+    """Damage ends the stream and is kept in `error`, so that its reader can name the line where it ends."""
 
     def __init__(self, read: Read, inner: "ByteStream | None" = None) -> None:
         self._read = read

@@ -39,7 +39,7 @@ class Cache:
         self._secrets: frozenset[bytes] = frozenset()
 
     def keep_out(self, given: httpx.URL, header_values: Iterable[str]) -> None:
-        """An answer that repeats the user's login, query or headers, as a link to a next page may, is not stored."""
+        """Never store an answer that repeats this login, query or headers, as a link to a next page may."""
         # Of "Bearer abc" or "session=abc", a page would repeat only the last part.
         parts = [
             part.split()[-1].rstrip("=").rpartition("=")[2]
@@ -57,7 +57,7 @@ class Cache:
 
 
 class Entry:
-    """One that cannot be read is as good as absent, and one that cannot be written is left out."""
+    """One stored answer. If it cannot be read it counts as absent, and if it cannot be written it is left out."""
 
     def __init__(self, path: Path, url: httpx.URL, secrets: frozenset[bytes]) -> None:
         self._path = path
@@ -105,7 +105,7 @@ class Entry:
             Path(temporary).unlink(missing_ok=True)
 
     def _checksum(self, file: BufferedIOBase) -> bytes:
-        """It covers the name too, so that no file passes for another page's."""
+        """Return the checksum. It covers the name too, so that no file passes for another page's."""
         file.seek(_CHECKSUM_BYTES)
         return hashlib.file_digest(file, lambda: hashlib.sha256(self._path.name.encode())).digest()
 
@@ -167,5 +167,5 @@ def _spellings(values: Iterable[str]) -> frozenset[bytes]:
 
 @cache
 def _slow_hash(secret: str, salt: str) -> bytes:
-    """Slow, so that a password is not cheaply guessed from a file's name."""
+    """Hash slowly, so that a password is not cheaply guessed from a file's name."""
     return hashlib.pbkdf2_hmac("sha256", secret.encode(), salt.encode(), 100_000)

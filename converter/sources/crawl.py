@@ -1,10 +1,12 @@
-"""Fetches one page of a crawl. A page that fails is a finding, not an error."""
+"""Finds a site's sitemaps, and fetches the pages of a crawl."""
 
 import re
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import IO, TYPE_CHECKING
+from urllib.parse import urljoin
 
 from .. import limits
-from ..errors import EmptyInputError, InputError
+from ..errors import EmptyInputError, FetchError, InputError
 from ..findings.codes import Code
 from ..findings.note import Note
 from ..findings.reasons import Reason
@@ -16,6 +18,7 @@ from .exclude import Exclusions
 from .failures import GoneError, RobotsRefusedError
 from .names import name_of
 from .opening import described, stream_of
+from .streams import unpacked
 
 if TYPE_CHECKING:
     from .http import Fetcher
@@ -26,11 +29,14 @@ _CHALLENGE = (
     rb"|attention required! \| cloudflare|pardon our interruption)\W*</title>"
 )
 _LARGEST_CHALLENGE = 32_000
+_USUAL_PATHS = ("/sitemap.xml", "/sitemap_index.xml", "/wp-sitemap.xml")
+_ENOUGH_TO_TELL = 8192
 
 
 def fetch_page(
     url: str, listing: Origin, fetcher: "Fetcher", format: Format, excluded: Exclusions, options: Options
 ) -> Batch:
+    """Fetch one page of a crawl. A page that fails gives a finding, and raises no error."""
     origin = Origin(name_of(url), url=url, listed_as=url, relative_path=listing.relative_path, number=listing.number)
 
     def problem(code: Code, why: str | None, reason: Reason | None = None, value: str | None = None) -> Batch:
@@ -66,3 +72,27 @@ def fetch_page(
 def _is_challenge(page: bytes) -> bool:
     # A video may have such a title too.
     return len(page) < _LARGEST_CHALLENGE and bool(re.search(_CHALLENGE, page)) and b"video" not in page.lower()
+
+
+def sitemaps_in(robots_file: IO[bytes]) -> list[str]:
+    from .robots import Robots
+
+    if sitemaps := Robots(unpacked(robots_file).read(limits.MIB)).sitemaps:
+        return sitemaps
+    raise InputError("it names no sitemap")
+
+
+def sitemaps_of_site(url: str, fetcher: "Fetcher") -> list[str]:
+    """Return the sitemaps that its robots.txt names, or else the first that is at a usual place."""
+    if named := fetcher.sitemaps_of(url):
+        return named
+    for path in _USUAL_PATHS:
+        guess = urljoin(url, path)
+        # Many sites answer an unknown path with a page, or with 403.
+        with suppress(FetchError), fetcher.get(guess, _ENOUGH_TO_TELL, partial=True).body as body:
+            if re.search(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b", unpacked(body).read(_ENOUGH_TO_TELL)):
+                return [guess]
+    raise InputError(
+        f"its site's robots.txt names no sitemap, and none is at {', '.join(_USUAL_PATHS)}; "
+        "give the URL of a sitemap, or a text file of URLs"
+    )

@@ -20,7 +20,8 @@ WINDOWS_1252 = "windows-1252"
 
 # Stands for bad bytes. No text holds a lone surrogate, and encoding to UTF-8 finds it at no cost.
 _BAD = "\udfff"
-codecs.register_error(_MARK_BAD := "vidcross-mark", lambda error: (_BAD, getattr(error, "end", 0)))
+_MARK_BAD = "vidcross-mark"
+codecs.register_error(_MARK_BAD, lambda error: (_BAD, getattr(error, "end", 0)))
 
 # Zip and OLE files, which are not text.
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -40,7 +41,7 @@ class EncodingError(InputError):
 
 
 class Decoded(ByteStream):
-    """Valid UTF-8 without a byte order mark. Bad bytes end it with an EncodingError.
+    """A stream of valid UTF-8 without a byte order mark. Bad bytes end it with an EncodingError.
 
     In a page they become UNREADABLE instead, because they are mostly in a part that has nothing to do with its videos.
     """
@@ -53,7 +54,9 @@ class Decoded(ByteStream):
         self._forced = forced if marked == UTF_8 else marked
         stated = re.match(_XML_DECLARATION, start)
         # As in a browser, an unknown label in a header is ignored.
-        self._declared = charset if charset and encoding_named(charset) else stated[1].decode() if stated else None
+        self._declared = charset if charset and encoding_named(charset) else None
+        if stated and not self._declared:
+            self._declared = stated[1].decode()
         self.encoding = (self._forced or self._declared or UTF_8).lower().removesuffix("-sig")
         # Nothing named an encoding, and the bytes that were read so far are not UTF-8.
         self.is_assumed = False
@@ -82,18 +85,23 @@ class Decoded(ByteStream):
                     text = _BAD
                     with suppress(UnicodeError):  # A few codecs, such as idna, take no error handler.
                         text = decoder.decode(data, source.at_end)
-                text = text if self.size else text.lstrip("\ufeff")
+                if not self.size:
+                    text = text.lstrip("\ufeff")
+                if _BAD in text and self._is_page:
+                    text = text.replace(_BAD, UNREADABLE)
                 try:
-                    data = (text.replace(_BAD, UNREADABLE) if _BAD in text and self._is_page else text).encode()
+                    data = text.encode()
                 except UnicodeEncodeError as error:
-                    yield (data := text[: error.start].encode())
+                    data = text[: error.start].encode()
+                    yield data
                     where = f"the bytes at line {line + _lines_in(data)} are not {label.upper()}"
                     raise EncodingError(f"{where}; name the real encoding with --encoding") from None
             yield data
-            line += 0 if source.at_end else _lines_in(data)
+            if not source.at_end:
+                line += _lines_in(data)
 
     def _label_for(self, data: bytes, is_valid: bool) -> str:
-        """`data` is the first part that is not ASCII. Up to there, the encoding made no difference."""
+        """Choose the encoding. `data` is the first part that is not ASCII, since until then it makes no difference."""
         # Single bytes are found many times as fast as the pattern.
         if is_valid and (b"\xc2" in data or b"\xc3" in data or b"\xe2\x80" in data or re.search(_SURELY_UTF_8, data)):
             return UTF_8
@@ -114,13 +122,14 @@ class Decoded(ByteStream):
     def _legacy_text(self, data: bytes, codec: str) -> str:
         if codec.endswith(WINDOWS_1252) and not self._forced:
             # Nearly any bytes are Windows-1252, so these are replaced by one that is not.
-            data = re.sub(_SURELY_UTF_8 + _NOT_WESTERN * self.is_assumed, b"\x81", data)
+            foreign = _SURELY_UTF_8 + _NOT_WESTERN if self.is_assumed else _SURELY_UTF_8
+            data = re.sub(foreign, b"\x81", data)
         # A C1 control in a legacy encoding is always a byte of some other encoding.
         return re.sub("[\x80-\x9f\ufffd]", _BAD, data.decode(codec))
 
 
 def encoding_named(label: str) -> str | None:
-    """The WHATWG decoder that a label means, or else Python's. Python's of the same names lack many characters."""
+    """Return the WHATWG decoder of a label, or else Python's. Python's of the same names lack many characters."""
     python_name = ""
     with suppress(LookupError, ValueError):
         "".encode(label)  # Only a codec for text can.
@@ -136,7 +145,7 @@ def encoding_named(label: str) -> str | None:
 
 
 def _whole_words(source: ByteStream) -> bytes:
-    """The WHATWG decoders take only whole characters, and white space is never part of one."""
+    """Read up to white space, so that no character is cut. The WHATWG decoders take only whole ones."""
     for size in (limits.MIB // 2, 4 * limits.MIB):
         data = source.peek(size)
         if len(data) == size and (end := max(map(data.rfind, b" \r\n")) + 1):

@@ -1,4 +1,4 @@
-"""`--exclude`: globs for URLs and paths."""
+"""Matches URLs and paths against the globs of --exclude."""
 
 import os
 import re
@@ -14,8 +14,9 @@ class Exclusions:
         globs = []
         for pattern in filter(None, patterns):
             folder = pattern.removeprefix("./").rstrip("/")
-            for start in ("",) if "/" in folder or pattern.startswith(("/", "./")) else ("", "*/"):
-                globs += [start + folder, f"{start}{folder}/*"]
+            globs += [folder, f"{folder}/*"]
+            if "/" not in folder and not pattern.startswith(("/", "./")):
+                globs += [f"*/{folder}", f"*/{folder}/*"]
         self._match = re.compile("|".join(map(translate, globs))).match if globs else None
 
     def has_url(self, url: str) -> bool:
@@ -26,7 +27,7 @@ class Exclusions:
         return any(map(self._match, {*forms, *map(unquote, forms)}))
 
     def has_path(self, path: str, in_folder: str | None) -> bool:
-        """`in_folder` is the part of `path` below the folder that the user named, if there is one."""
+        """True if it is excluded. `in_folder` is the part of `path` below the folder that the user named, if any."""
         if not self._match:
             return False
         path = os.path.normpath(path).replace(os.sep, "/")

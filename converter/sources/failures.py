@@ -1,4 +1,4 @@
-"""The ways in which a request fails. Each FetchError that a Fetcher raises is one of these four."""
+"""Each FetchError that a Fetcher raises is one of these four."""
 
 from ..errors import FetchError
 

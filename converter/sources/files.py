@@ -44,7 +44,7 @@ def file_at(path: str, relative_path: str, in_site: bool = False) -> File:
 
 
 def files_of(given: str, is_output: Callable[[str], bool]) -> list[File]:
-    """In sorted order. A path that names nothing is returned as it is, to fail when it is opened.
+    """Return the files in sorted order. A path that names nothing is returned as it is, to fail when it is opened.
 
     `is_output` is asked about real paths.
     """
@@ -67,12 +67,12 @@ def files_of(given: str, is_output: Callable[[str], bool]) -> list[File]:
 
 
 def _is_file(path: str) -> bool:
-    """A link to nothing counts, so that opening it reports it."""
+    """True for a file, and for a link to nothing, so that opening it reports it."""
     return os.path.isfile(path) or not os.path.exists(path)
 
 
 def _walk(root: str) -> Iterator[tuple[str, str]]:
-    """Each file's path and its real path. Each folder is entered once, and by a link only if there is no other way."""
+    """Yield each file's path and real path. A folder is entered once, and by a link only if there is no other way."""
     real_root = Path(root).resolve()
     # A link to a folder above would lead back here, through everything that lies beside.
     seen = set(map(str, real_root.parents))
@@ -91,29 +91,33 @@ def _walk(root: str) -> Iterator[tuple[str, str]]:
             # The second is Excel's lock on an open workbook.
             if entry.name.startswith((".", "~$")):
                 continue
-            is_link = entry.is_symlink()
-            real = os.path.realpath(entry.path) if is_link else os.path.join(real_folder, entry.name)
-            if os.path.isdir(real) if is_link else entry.is_dir():
-                (waiting.append if is_link else waiting.appendleft)((entry.path, real))
-            elif (_is_file(real) if is_link else entry.is_file()) and _ending(entry.name) not in _ASSETS:
+            if entry.is_symlink():
+                real = os.path.realpath(entry.path)
+                if os.path.isdir(real):
+                    waiting.append((entry.path, real))
+                is_file = _is_file(real)
+            else:
+                real = os.path.join(real_folder, entry.name)
+                if entry.is_dir():
+                    waiting.appendleft((entry.path, real))
+                is_file = entry.is_file()
+            if is_file and entry.name.rpartition(".")[2].lower() not in _ASSETS:
                 yield entry.path, real
 
 
-def _ending(name: str) -> str:
-    return name.rpartition(".")[2].lower()
-
-
 def url_under(base_url: str, relative_path: str) -> str:
-    """Where a built site serves a file: a/index.html is a/."""
+    """Return the URL at which a built site serves a file: a/index.html is a/."""
     folder, _, name = relative_path.removesuffix(".gz").rpartition("/")
-    path = f"{folder}/" * bool(folder) + ("" if name.lower() in ("index.html", "index.htm") else name)
+    path = f"{folder}/" if folder else ""
+    if name.lower() not in ("index.html", "index.htm"):
+        path += name
     if not base_url.endswith("/") and not is_named_as_page(base_url):
         base_url += "/"
     return urljoin(base_url, "./" + quote(os.fsencode(path), safe="/!$&'()*+,;=:@"))
 
 
 def child_beside(index_path: str, url: str) -> str | None:
-    """The file that a local index means by a URL. It can only be in the index's own folder or below."""
+    """Return the file that a local index means by a URL. It can only be in the index's own folder or below."""
     folder = os.path.dirname(index_path)
     inside = os.path.join(os.path.realpath(folder), "")
     steps = unquote(urlsplit(url).path).replace("\0", "").split("/")[-10:]

@@ -1,4 +1,4 @@
-"""The rows of a pandas or Polars DataFrame, one at a time. Neither library is imported."""
+"""Gives the rows of a pandas or Polars DataFrame, one at a time. Neither library is imported."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol
@@ -16,7 +16,7 @@ Frame = PandasFrame | PolarsFrame
 
 
 def rows_of(frame: Any) -> Iterator[Mapping[str, object]] | None:
-    """None if it is no frame."""
+    """Return the rows of a data frame, or None if it is not one."""
     # The class is asked, because pandas makes an attribute of every column.
     kind = type(frame)
     if hasattr(kind, "iter_rows") and hasattr(kind, "to_dicts"):

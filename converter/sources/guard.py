@@ -22,7 +22,7 @@ def is_public(address: str) -> bool:
 
 
 def addresses_for(host: str, is_named: bool) -> list[str]:
-    """The request goes to one of these very addresses, so a second look-up cannot swap them."""
+    """Look up and check the addresses of a host. The request goes to one of them, with no second look-up."""
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):

@@ -1,4 +1,4 @@
-"""HTTP, politely and within bounds. Nothing else in vidcross makes a request."""
+"""Makes HTTP requests, politely and within limits. Nothing else in vidcross makes a request."""
 
 import threading
 import time
@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from email.utils import parsedate_to_datetime
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 from typing import IO, TypeVar
 
 import httpcore
@@ -16,6 +15,7 @@ import httpx
 
 from .. import limits
 from ..errors import InputError
+from ..scratch import scratch_file
 from ..version import VERSION
 from .cache import Cache, conditions_for, refreshed
 from .connections import Backend, TimedStream
@@ -24,8 +24,6 @@ from .guard import addresses_for
 from .response import Response, absolute
 from .robots import Robots
 from .streams import unpacked
-
-__all__ = ["Fetcher", "Response"]
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -56,7 +54,7 @@ class _RedirectLoopError(UncheckedError):
 
 
 class _Site:
-    """One scheme, host and port."""
+    """Holds the connections and the rules of one scheme, host and port."""
 
     def __init__(self, connections: httpcore.ConnectionPool) -> None:
         self.connections = connections
@@ -83,13 +81,11 @@ class Fetcher:
         self._pool = ThreadPoolExecutor(THREADS)
         self._tls = httpx.create_ssl_context()
         for host in allowed_hosts:
-            self.name(
-                host
-                if "://" in host
-                else f"http://[{host}]"
-                if host.count(":") > 1 and "[" not in host
-                else f"http://{host}"
-            )
+            is_bare_ipv6 = host.count(":") > 1 and "[" not in host
+            if "://" in host:
+                self.name(host)
+            else:
+                self.name(f"http://[{host}]" if is_bare_ipv6 else f"http://{host}")
 
     def name(self, given: str) -> None:
         """Trust a host because the user named it. Only such hosts get --header and a URL's own login."""
@@ -126,7 +122,7 @@ class Fetcher:
             yield running.popleft().result()
 
     def get(self, given: str, limit: int, *, partial: bool = False, crawling: bool = False) -> Response:
-        """With `partial`, only the first `limit` bytes are wanted. Raises one of the errors in failures.py."""
+        """Fetch a URL, with `partial` only its first `limit` bytes. Raises one of the errors in failures.py."""
         try:
             url = httpx.URL(given)
             for _ in range(REDIRECTS + 1):
@@ -142,19 +138,19 @@ class Fetcher:
         raise _RedirectLoopError(f"it redirects more than {REDIRECTS} times")
 
     def allows(self, given: str, *agents: str) -> bool:
-        """Whether robots.txt lets a crawler fetch the URL. `agents` are its names, the most specific first."""
+        """True if robots.txt lets a crawler fetch the URL. `agents` are its names, the most specific first."""
         url = _parsed(given)
         return self._robots_of(url).allows(url.raw_path, *agents)
 
     def sitemaps_of(self, given: str) -> list[str]:
-        """The sitemaps that the robots.txt of the URL's site names."""
+        """Return the sitemaps that the robots.txt of the URL's site names."""
         url = _parsed(given)
         site = str(url.copy_with(username=None, password=None))
         found = (absolute(sitemap, site) for sitemap in self._robots_of(url).sitemaps)
         return list(dict.fromkeys(filter(None, found)))
 
     def _robots_of(self, url: httpx.URL) -> Robots:
-        """By RFC 9309: with no robots.txt all is allowed, and with an unreachable one nothing is."""
+        """Return the site's rules. By RFC 9309 a missing robots.txt allows all, and an unreachable one nothing."""
         site = self._site(url)
         with site.robots_lock:
             if site.robots is None:
@@ -221,8 +217,10 @@ class Fetcher:
             raise UncheckedError("the run was stopped")
 
     def _request(self, url: httpx.URL, site: _Site, limit: int, partial: bool) -> Response | str:
-        """The response, or where it redirects to."""
-        own = self._named.get(url.host, {}) if url.scheme == "https" or url.host not in self._secure_only else {}
+        """Return the response, or where it redirects to."""
+        own = self._named.get(url.host, {})
+        if url.scheme != "https" and url.host in self._secure_only:
+            own = {}
         headers = httpx.Headers(
             {"Host": url.netloc.decode(), "User-Agent": USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip"}
         )
@@ -287,7 +285,7 @@ class Fetcher:
         site.not_before = max(site.not_before, time.monotonic() + wait)
 
     def _body_of(self, answer: httpcore.Response, limit: int, partial: bool) -> IO[bytes]:
-        body = SpooledTemporaryFile(limits.MIB)  # noqa: SIM115
+        body = scratch_file(limits.MIB)
         connection: TimedStream = answer.extensions["network_stream"]
         connection.deadline = time.monotonic() + self._timeout
         try:

@@ -4,10 +4,9 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeGuard, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
 
@@ -24,15 +23,13 @@ from ..formats.schemaorg.sink import is_own_index, is_own_page_file
 from ..formats.xml.pieces import XmlBatch
 from ..model.video import Video
 from ..options import FilePath, Options
-from ..urls import is_home_page, parse_url
-from .crawl import fetch_page
-from .discovery import sitemaps_in, sitemaps_of_site
+from ..urls import is_home_page, is_url, parse_url
+from .crawl import fetch_page, sitemaps_in, sitemaps_of_site
 from .exclude import Exclusions
 from .files import File, child_beside, file_at, files_of, is_named_as_data
 from .frames import Frame, rows_of
-from .listings import listed_urls, next_page_of
 from .names import UrlNames, name_of, name_of_path
-from .opening import described, format_of, query_withheld, stream_of
+from .opening import described, format_of, listed_urls, next_page_of, query_withheld, stream_of
 from .page_files import PageFile, size_if_page
 
 if TYPE_CHECKING:
@@ -49,18 +46,13 @@ _INDEX_DEPTH = 5
 _FEED_PAGES = 10_000
 
 
-def is_url(given: object) -> TypeGuard[str]:
-    return isinstance(given, str) and given[:8].lower().startswith(("http://", "https://"))
-
-
 def each_source(source: Source) -> Iterable[OneSource]:
     if (rows := rows_of(source)) is not None:
         return rows
-    if isinstance(source, str | bytes | bytearray | os.PathLike | Video | Mapping) or hasattr(source, "read"):
+    is_list = isinstance(source, Iterable) and not isinstance(source, str | bytes | bytearray | Mapping)
+    if hasattr(source, "read") or not is_list:
         return [cast(OneSource, source)]
-    if not isinstance(source, Iterable):
-        raise UsageError(f"a source is a path, a URL, bytes, a file object or videos, not {type(source).__name__}")
-    return source
+    return cast(Iterable[OneSource], source)
 
 
 class Inputs:
@@ -76,12 +68,13 @@ class Inputs:
         # The real path of each file that was read -> its format
         self.files: dict[str, Format] = {}
         # Bytes of files and pages of a crawl, for the progress bar.
-        self.done = self.total = 0
+        self.done = 0
+        self.total = 0
         self._urls: set[str] = set()
         self._excluded = Exclusions(options["exclude"])
         self._names = UrlNames()
         self._number = 0
-        # By folder.
+        # A folder -> the number of the first file in it that vidcross wrote for one page
         self._first_page_files: dict[str, int] = {}
         self._fetcher: Fetcher | None = None
 
@@ -90,12 +83,9 @@ class Inputs:
         if self._fetcher is None:
             from .http import Fetcher
 
-            self._fetcher = Fetcher(
-                self.options["timeout"],
-                self.options["header"],
-                self.options["allow_host"],
-                Path(cache) if (cache := self.options["cache"]) else None,
-            )
+            options = self.options
+            cache = Path(options["cache"]) if options["cache"] else None
+            self._fetcher = Fetcher(options["timeout"], options["header"], options["allow_host"], cache)
         return self._fetcher
 
     def close(self) -> None:
@@ -103,15 +93,14 @@ class Inputs:
             self._fetcher.close()
 
     def batches(self, source: Source, defers_pages: bool = False) -> Iterator[Batch]:
-        """With `defers_pages`, a local page may come as a PageFile, for a worker to read."""
+        """Yield the batches of all inputs. With `defers_pages`, a local page may come as a PageFile."""
         sources = each_source(source)
+        if isinstance(sources, Sequence):
+            # An earlier input may lead to a host that the user names later.
+            for url in filter(is_url, sources):
+                self._add_given_url(url)
         # A generator may remove or rewrite a file as soon as it is asked for the next.
         defers_pages = defers_pages and isinstance(sources, Sequence) and self.options["jobs"] > 1
-        urls = list(filter(is_url, sources)) if isinstance(sources, Sequence) else []
-        for url in urls:
-            self._names.add(url)
-            self.fetcher.name(url)
-            remember(url)
         for are_records, run in groupby(sources, lambda given: isinstance(given, Video | Mapping)):
             if are_records:
                 yield from self._records(cast(Iterator[Video | Mapping[str, object]], run))
@@ -120,7 +109,7 @@ class Inputs:
                     yield from self._given(given, defers_pages)
 
     def _records(self, records: Iterator[Video | Mapping[str, object]]) -> Iterator[Batch]:
-        """Videos and dicts that follow each other are one input."""
+        """Yield videos and dicts that follow each other as one input."""
         origin = self._origin(None, "")
         # The caller may reuse the object for its next row.
         copies = (replace(each) if isinstance(each, Video) else dict(each) for each in records)
@@ -149,10 +138,11 @@ class Inputs:
         elif isinstance(given, bytes | bytearray):
             yield from self._open(io.BytesIO(given), self._origin("(bytes)", "input"))
         elif hasattr(given, "read"):
-            name = name if isinstance(name := getattr(given, "name", ""), str) and name else "(stream)"
-            yield from self._open(
-                cast(IO[bytes], given), self._origin(name_of(name), os.path.basename(name)), is_callers=True
-            )
+            name = getattr(given, "name", "")
+            if not (isinstance(name, str) and name):
+                name = "(stream)"
+            origin = self._origin(name_of(name), os.path.basename(name))
+            yield from self._open(cast(IO[bytes], given), origin, is_callers=True)
         else:
             raise UsageError(f"a source is a path, a URL, bytes, a file object or videos, not {type(given).__name__}")
 
@@ -164,17 +154,22 @@ class Inputs:
             origin = self._origin(name_of(given), os.path.basename(os.path.abspath(given)))
             yield Batch(origin, problem=failure(InputError("the folder holds no file to read")))
         for file in files:
-            if not (file.found and (file.real_path in self.files or is_own_index(file.path))):
-                name = name_of(file.path) if file.found else name_of_path(file.path)
-                origin = self._origin(name, file.relative_path)
-                if is_own_page_file(file.real_path):
-                    first = self._first_page_files.setdefault(os.path.dirname(file.real_path), origin.number)
-                    origin = replace(origin, first_page_file=first)
-                yield from self._file(file, origin, defers_pages)
+            if file.found and (file.real_path in self.files or is_own_index(file.path)):
+                continue
+            name = name_of(file.path) if file.found else name_of_path(file.path)
+            origin = self._origin(name, file.relative_path)
+            if is_own_page_file(file.real_path):
+                first = self._first_page_files.setdefault(os.path.dirname(file.real_path), origin.number)
+                origin = replace(origin, first_page_file=first)
+            yield from self._file(file, origin, defers_pages)
 
-    def _given_url(self, url: str) -> Iterator[Batch]:
+    def _add_given_url(self, url: str) -> None:
+        self._names.add(url)
         self.fetcher.name(url)
         remember(url)
+
+    def _given_url(self, url: str) -> Iterator[Batch]:
+        self._add_given_url(url)
         origin = self._origin(name_of(masked(url)), self._names.relative_path(url))
         if self.options["crawl"] and parse_url(url).path == "/robots.txt":
             yield from self._site(lambda: sitemaps_of_site(public_url(url), self.fetcher), origin)
@@ -205,7 +200,8 @@ class Inputs:
             return
         if defers_pages and self._takes_pages and (size := size_if_page(file)):
             self.files[file.real_path] = self.formats.page
-            self.done += 0 if self.options["crawl"] else size
+            if not self.options["crawl"]:
+                self.done += size
             yield PageFile(origin, file=file, weight=size // _PAGE_BYTES_A_WEIGHT)
             return
         try:
@@ -226,7 +222,7 @@ class Inputs:
                 yield batch
 
     def _remote(self, url: str, origin: Origin) -> Iterator[Batch]:
-        """A document, and after it its next pages if it is a feed."""
+        """Yield a document, and after it its next pages if it is a feed."""
         if self._excluded.has_url(url):
             yield Batch(origin, problem=Note(Code.INPUT_EXCLUDED))
             return
@@ -286,8 +282,10 @@ class Inputs:
             if stream.is_assumed:
                 why = "The file is not UTF-8 and names no encoding, so it was read as windows-1252"
                 yield Batch(origin, problem=Note(Code.ENCODING_ASSUMED, None, why))
-            if urls:
-                yield from self._children(urls, origin, file) if origin.kind == "index" else self._crawl(urls, origin)
+            if origin.kind == "index":
+                yield from self._children(urls, origin, file)
+            elif urls:
+                yield from self._crawl(urls, origin)
             if stream.error:
                 raise stream.error
         except InputError as error:
@@ -323,24 +321,23 @@ class Inputs:
                 yield Batch(index, problem=Note(code, None, why, url, reason=Reason.CHILD_MISSING))
 
     def _crawl(self, urls: list[str], listing: Origin) -> Iterator[Batch]:
-        urls = [url for url in dict.fromkeys(url.partition("#")[0] for url in urls) if url not in self._urls]
+        pages = dict.fromkeys(url.partition("#")[0] for url in urls)
+        urls = [url for url in pages if url not in self._urls]
         self._urls.update(urls)
-        self.done, self.total = 0, len(urls)
-        fetch = partial(
-            fetch_page,
-            listing=listing,
-            fetcher=self.fetcher,
-            format=self.formats.page,
-            excluded=self._excluded,
-            options=self.options,
-        )
-        for batch in self.fetcher.in_order(fetch, urls):
+        self.done = 0
+        self.total = len(urls)
+        fetcher = self.fetcher
+
+        def fetch(url: str) -> Batch:
+            return fetch_page(url, listing, fetcher, self.formats.page, self._excluded, self.options)
+
+        for batch in fetcher.in_order(fetch, urls):
             self.done += 1
             yield batch
 
 
 def with_pages_read(batches: Iterable[Batch], options: Options) -> Iterator[Batch]:
-    """Each PageFile gives way to the batches that it stands for. No table of the user's has a say in those."""
+    """Replace each PageFile by the batches of its file. No table of the user's has a say in those."""
     for batch in batches:
         if isinstance(batch, PageFile):
             yield from Inputs(options, built_in_formats())._file(batch.file, batch.origin)
@@ -349,7 +346,7 @@ def with_pages_read(batches: Iterable[Batch], options: Options) -> Iterator[Batc
 
 
 def _is_no_input(file: File, error: InputError) -> bool:
-    """Whether a file in a folder is simply something else, as opposed to an input that failed."""
+    """True if a file in a folder is simply something else, as opposed to an input that failed."""
     if isinstance(error, EmptyInputError | ErrorPageError):
         return not is_named_as_data(file.path)
     return isinstance(error, ForeignFormatError) or (isinstance(error, FormatError) and not file.is_meant)

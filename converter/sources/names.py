@@ -1,4 +1,4 @@
-"""What inputs are called: in findings, and in the files that `-o DIR/` makes of them."""
+"""Says what inputs are called: in findings, and in the files that `-o DIR/` makes of them."""
 
 import os
 import re
@@ -11,7 +11,7 @@ def name_of(path_or_url: str) -> str | None:
 
 
 def name_of_path(given: str) -> str | None:
-    """A mistyped URL is taken for a path, and its secrets are as real."""
+    """Return the name to show for a path. It may be a mistyped URL, whose secrets must not show."""
     if not re.search(r":/|\?.*=|:.*@", given) or os.path.lexists(given):
         return name_of(given)
     remember(given)
@@ -34,7 +34,6 @@ class UrlNames:
         self._shared[key] = self._shared.get(key, query) & query
 
     def relative_path(self, url: str) -> str:
-        self.add(url)
         key = public_url(url)
         stem, dot, ending = key.partition("?")[0].rstrip("/").rpartition("/")[2].partition(".")
         parameters = parameters_of(key)

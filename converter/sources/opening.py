@@ -1,11 +1,12 @@
-"""What an opened input is: its bytes, its format, and where it lies."""
+"""Says what an opened input is: its bytes, its format, where it lies, and which further inputs it names."""
 
 import re
+from contextlib import suppress
 from typing import IO, TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from ..errors import FormatError
+from ..errors import FormatError, InputError
 from ..findings.codes import Code
 from ..findings.note import Note
 from ..findings.redact import public_url, redact
@@ -13,7 +14,9 @@ from ..formats import Formats, InputPlace
 from ..formats.base import Batch, Origin
 from ..formats.detect import HEAD_BYTES, Head
 from ..formats.format import Format
+from ..model.video import Page, Video
 from ..options import Options
+from ..urls import joined
 from .bytestream import ByteStream
 from .decode import Decoded
 from .files import File, is_named_as_data, url_under
@@ -21,6 +24,9 @@ from .streams import open_stream
 
 if TYPE_CHECKING:
     from .response import Response
+
+# Lets a local index name its children by relative URLs. It is never fetched.
+_BESIDE = "http://file-beside-index.invalid"
 
 
 def stream_of(
@@ -48,6 +54,7 @@ def format_of(stream: ByteStream, origin: Origin, file: File | None, options: Op
 def described(
     origin: Origin, format: Format, stream: Decoded, file: File | None, response: "Response | None", options: Options
 ) -> Origin:
+    """Return the origin with all that opening the input has shown."""
     assert format.input
     url, kind = origin.url, format.input.kind
     if response:
@@ -70,7 +77,7 @@ def described(
 
 
 def query_withheld(page: Batch, fetched_from: str) -> Note | None:
-    """Nothing tells a token from an id, so a page that does not say where it is may now have the wrong address."""
+    """Warn if the query was left out of the URL of a page that has no canonical link, since it may hold an id."""
     origin = page.origin
     if origin.url == fetched_from or origin.canonical or re.search(rb"(?i)rel\s*=\W*canonical", page.data):
         return None
@@ -79,3 +86,24 @@ def query_withheld(page: Batch, fetched_from: str) -> Note | None:
         "page a canonical link, or list the URL in a text file and pass --crawl"
     )
     return Note(Code.VALUE_UNFIT, None, why, fetched_from)
+
+
+def listed_urls(batch: Batch, formats: Formats, options: Options) -> list[str]:
+    """Return the URLs that a batch lists. Its findings are left to the batch's own reading."""
+    base_url = batch.origin.url
+    if not base_url and batch.origin.kind == "index" and not (options["crawl"] or options["base_url"]):
+        base_url = _BESIDE
+    urls = []
+    with suppress(InputError):
+        for record in formats.of(batch.origin).reader.read(batch, formats.context(options, base_url)):
+            if isinstance(record.item, Video | Page) and record.item.page_url:
+                urls.append(record.item.page_url.removeprefix(_BESIDE))
+    return urls
+
+
+def next_page_of(batch: Batch, format: Format, url: str) -> str | None:
+    with suppress(InputError):
+        if link := format.reader.next_page(batch):
+            # If it is malformed, fetching it says so.
+            return joined(url, link) or link
+    return None

@@ -1,4 +1,4 @@
-"""Local pages that workers read for themselves. Sent through a pipe, their bytes would hold up the main process."""
+"""Lets workers read local pages themselves. Sent through a pipe, their bytes would hold up the main process."""
 
 import os
 
@@ -16,11 +16,11 @@ class Unread(Batch, kw_only=True):
 
 
 class PageFile(Unread):
-    """Stands for the batches of an input: see `with_pages_read`."""
+    """Stands for the batches of a page, until `with_pages_read` reads them."""
 
 
 def size_if_page(file: File) -> int | None:
-    """None unless it is surely a page. Whatever its name, any other file may be an index that leads to more."""
+    """Return the size of a file that is surely a page. Any other file may be an index, whatever its name."""
     # What is taken from a pipe cannot be read again.
     if not (is_named_as_page(file.path) and os.path.isfile(file.path)):
         return None

@@ -1,10 +1,11 @@
-"""A successful answer, and what its headers say."""
+"""Holds a successful answer, and reads its headers."""
 
 import re
 from typing import IO, NamedTuple
-from urllib.parse import urljoin
 
 import httpx
+
+from ..urls import is_url, joined
 
 # RFC 8288. httpx's own parser keeps one link for each rel, and splits inside quotes.
 _LINK = re.compile(r'<([^<>]*)>((?:[^,"]|"[^"]*")*)')
@@ -29,12 +30,12 @@ class Response(NamedTuple):
 
     @property
     def robots_tags(self) -> list[str]:
-        """The X-Robots-Tag lines. Each may begin with the crawler that it is for."""
+        """Return the X-Robots-Tag lines. Each may begin with the crawler that it is for."""
         return self.headers.get_list("x-robots-tag")
 
     @property
     def canonical(self) -> str | None:
-        """The canonical URL that the Link header names, unless it names several."""
+        """Return the canonical URL that the Link header names, unless it names several."""
         found = set()
         for target, text in _LINK.findall(self.headers.get("link", "")):
             parameters = _parameters(text)
@@ -44,12 +45,9 @@ class Response(NamedTuple):
 
 
 def absolute(reference: str, base: str) -> str | None:
-    """None unless it is an http or https URL."""
-    try:
-        url = urljoin(base, reference)
-    except ValueError:
-        return None
-    return url if reference and url.lower().startswith(("http://", "https://")) else None
+    """Return the reference as an absolute URL, or None unless that is an http or https URL."""
+    url = joined(base, reference)
+    return url if reference and is_url(url) else None
 
 
 def _parameters(text: str) -> dict[str, str]:

@@ -51,7 +51,7 @@ class Robots:
                 without_delay = []
 
     def allows(self, path: bytes, *agents: str) -> bool:
-        """`path` includes the query. `agents` are one crawler's names, the most specific first."""
+        """True if a crawler may fetch the path, which includes the query. Its most specific name comes first."""
         escaped = _escaped(path)
         groups = self._groups.get(self._first_named(agents), [])
         matching = [rule for rules in groups for rule in rules if rule.pattern and _matches(rule.pattern, escaped)]
@@ -78,7 +78,7 @@ def _escaped(value: bytes) -> str:
 
 
 def _matches(pattern: str, path: str) -> bool:
-    """Not a regular expression, which a pattern with many stars would make backtrack without end."""
+    """True if the pattern matches. As a regular expression, one with many stars would backtrack without end."""
     if pattern.endswith("$"):
         # An escaped path holds no line break, so this one matches only at its end.
         pattern, path = pattern[:-1] + "\n", path + "\n"

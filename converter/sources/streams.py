@@ -11,7 +11,7 @@ from .decode import Decoded
 def open_stream(
     file: IO[Any], encoding: str | None, limit: int | None = None, charset: str | None = None, is_callers: bool = False
 ) -> Decoded:
-    """`encoding` is --encoding, and `charset` is that of the Content-Type header.
+    """Open a file as a stream of UTF-8. `encoding` is --encoding, and `charset` is that of the Content-Type header.
 
     What the caller's own file object raises is not a fault of the input, and comes through as it is.
     """

@@ -25,8 +25,8 @@ from ...model.shape import shape_of
 from ...model.video import Page, Video
 from ...normalize.file_types import GOOGLE_ENDINGS, IMAGE_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_ENDINGS, is_too_small
 from ...options import Options
-from ...sources.inputs import Source, is_url
-from ...urls import extension_of, folder_of, host_of, is_in_folder
+from ...sources.inputs import Source
+from ...urls import extension_of, folder_of, host_of, is_in_folder, is_url
 from ..run import BatchTask, Run, first_failure
 
 URL_FIELDS = ("page_url", "content_url", "player_url", "thumbnail_url")
