@@ -16,6 +16,6 @@ PLAYER_TYPES = ("application/x-shockwave-flash", "text/html", "application/xhtml
 
 
 def is_too_small(width: int | None, height: int | None) -> bool:
-    """For a thumbnail. A size that is not known passes."""
+    """True if Google would not take a thumbnail of this size. A size that is not known passes."""
     least_width, least_height = SMALLEST_THUMBNAIL
     return 0 < (width or 0) < least_width or 0 < (height or 0) < least_height

@@ -13,6 +13,8 @@ _BASE58 = "123456789abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
 class Kind(Enum):
+    """What a URL of a platform leads to."""
+
     PAGE = "page"
     PLAYER = "player"
     FLASH = "flash"
@@ -24,6 +26,8 @@ class Kind(Enum):
 
 
 class Match(NamedTuple):
+    """What a URL is on its platform, and the other URLs that follow from it."""
+
     platform: str
     kind: Kind
     # Equal for all URLs of one video. None where the URL does not hold the video's id.
@@ -34,6 +38,8 @@ class Match(NamedTuple):
 
 
 class SplitUrl(NamedTuple):
+    """A URL in the parts that patterns match."""
+
     given: str
     origin: str
     # In lower case, without "www.".
@@ -44,10 +50,11 @@ class SplitUrl(NamedTuple):
 
 
 class Platform:
-    """An entry, whose patterns are compiled when they are first needed."""
+    """An entry of the table, whose patterns are compiled when they are first needed."""
 
     def __init__(self, name: str, entry: Entry) -> None:
-        self.name, self.entry = name, entry
+        self.name = name
+        self.entry = entry
         self._parts = COMMON_PARTS | entry.parts
 
     @cached_property
@@ -58,6 +65,7 @@ class Platform:
 
     @cached_property
     def rules(self) -> list[tuple[Kind | None, bool, Pattern]]:
+        """Return each pattern after its kind, which is None for one to ignore, and whether it needs an own host."""
         entry = self.entry
         groups = {
             None: entry.ignore,
@@ -80,15 +88,16 @@ class Platform:
         if "id" not in parts:
             return Match(self.name, kind, player_url=given_player)
         key = unquote(fill(entry.key, parts.get) or parts["id"])
-        key = f"{self.name}:{_full_uuid(key) if entry.short_uuids else key}"
+        if entry.short_uuids:
+            key = _full_uuid(key)
+        key = f"{self.name}:{key}"
         if any(name in url.parameters for name in entry.signed_by):
             return Match(self.name, kind, key, given_player)
         values = self._from_parameters(url.parameters) | parts | {"origin": url.origin}
         if "start" in values:
             values["start"] = _seconds(values["start"])
-        templates = entry.player_by_host.get(url.host, entry.player), entry.page, entry.thumbnail
-        player, page, thumbnail = (fill(template, values.get) if template else None for template in templates)
-        return Match(self.name, kind, key, given_player or player, page, thumbnail)
+        player = given_player or fill(entry.player_by_host.get(url.host, entry.player), values.get)
+        return Match(self.name, kind, key, player, fill(entry.page, values.get), fill(entry.thumbnail, values.get))
 
     def _from_parameters(self, parameters: dict[str, str]) -> dict[str, str]:
         return {
@@ -100,13 +109,13 @@ class Platform:
 
 
 def _seconds(time: str) -> str:
-    """Empty for the very beginning, which needs no start time."""
+    """Return a time such as 1m30s in seconds, or "" for the very beginning, which needs no start time."""
     units = {"h": 3600, "m": 60}
     return str(sum(int(number) * units.get(unit, 1) for number, unit in re.findall(r"(\d{1,9})(\D?)", time)) or "")
 
 
 def _full_uuid(text: str) -> str:
-    """A UUID's 32 hex digits, whether it is written out or in Flickr's base 58."""
+    """Return a UUID's 32 hex digits, whether it is written out or in Flickr's base 58."""
     if len(text) != 22:
         return text.replace("-", "")
     return f"{sum(_BASE58.find(digit) * 58**power for power, digit in enumerate(reversed(text))):032x}"

@@ -18,12 +18,16 @@ COMMON_PARTS = {"url": r"(?:https?(?::|%3[Aa])|//|%2[Ff]).+", "start": r"(?:\d{1
 
 
 class ElementRule(Struct, frozen=True, forbid_unknown_fields=True):
+    """An element that stands for a player, and how to make a URL from its attributes."""
+
     select: str
     url: str
     hint: str | None = None
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    """One platform. docs/platforms.md explains the keys."""
+
     hosts: tuple[str, ...] = ()
     parts: dict[str, str] = {}
     not_ids: tuple[str, ...] = ()
@@ -58,7 +62,7 @@ def built_in_entries() -> dict[str, Entry]:
 
 
 def checked_entries(table: Mapping[str, object]) -> dict[str, Entry]:
-    """The entries of a user's parsed file."""
+    """Return the entries of a user's parsed file. Raises UsageError."""
     given = table.get("platforms")
     if unknown := sorted(table.keys() - {"format", "platforms"}):
         raise UsageError(f"a platforms file has the unknown key {unknown[0]!r}. Put each entry under [platforms.NAME]")
@@ -86,21 +90,22 @@ def _check(entry: Entry) -> None:
             raise ValueError(f"{expression!r} is not a regular expression: {error}") from None
     for pattern in entry.patterns:
         _check_pattern(pattern, entry, parts)
-    for name in entry.parameters.keys() - parts.keys():
-        raise ValueError(f"parameters names {name!r}. Define it under parts")
+    if unknown := entry.parameters.keys() - parts.keys():
+        raise ValueError(f"parameters names {min(unknown)!r}. Define it under parts")
     urls = [url for url in (entry.player, entry.page, entry.thumbnail, *entry.player_by_host.values()) if url]
     for template in urls:
         if not template.startswith(("https://", "http://", "{origin}")) or not PLACEHOLDER.search(template):
             raise ValueError(f"{template!r} must be a full URL with a part such as {{id}} in it")
     for template in (*urls, entry.key):
-        for name in set(PLACEHOLDER.findall(template)) - parts.keys() - {"origin", "id"}:
-            raise ValueError(f"{template!r} uses {{{name}}}. Define it under parts")
+        if unknown := set(PLACEHOLDER.findall(template)) - parts.keys() - {"origin", "id"}:
+            raise ValueError(f"{template!r} uses {{{min(unknown)}}}. Define it under parts")
     for rule in entry.elements:
         _check_element(rule)
 
 
 def _check_pattern(pattern: str, entry: Entry, parts: dict[str, str]) -> None:
-    domains, host = domains_of(pattern), PLACEHOLDER.sub("", pattern.partition("/")[0])
+    domains = domains_of(pattern)
+    host = PLACEHOLDER.sub("", pattern.partition("/")[0])
     if "://" in pattern or host != host.lower() or not (domains or (pattern.startswith("/") and entry.hosts)):
         raise ValueError(f"{pattern!r} must begin with a host in lower case, or with / if the entry has hosts")
     if domains == ["*"] and len(fixed_text(pattern)) < 3:

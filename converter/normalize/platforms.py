@@ -4,23 +4,23 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import unquote
 
 from ..findings.note import Context
+from ..urls import parse_url
 from .file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 from .platform import Kind, Match, Platform, SplitUrl
 from .platform_table import ElementRule, built_in_entries, checked_entries
 from .url_patterns import domains_of, fixed_text
 
-_REMEMBERED = 4096
 _MOST_WRAPPERS = 50
 # Flash URLs begin their parameters with "&".
 _URL = re.compile(r"((?:https?:)?//([\w.-]+)(?::\d+)?)(/[^?&#]*)?(?:[?&]([^#]*))?(?:#(.*))?", re.I | re.S)
 
 
 class Platforms:
-    """The built-in table, and users' parsed files. A later entry replaces one of its name and is tried first."""
+    """The built-in table together with users' parsed files. A later entry is tried first, and replaces its name."""
 
     def __init__(self, user_tables: Sequence[Mapping[str, object]] = ()) -> None:
         self._user_tables = tuple(user_tables)
@@ -36,13 +36,14 @@ class Platforms:
         for platform in self._platforms:
             for pattern in platform.entry.patterns:
                 for domain in domains_of(pattern):
-                    index, name = (self._anywhere, fixed_text(pattern)) if domain == "*" else (self._by_domain, domain)
-                    if platform not in index.setdefault(name, []):
-                        index[name].append(platform)
-        self._marks = tuple(self._anywhere)
-        self._by_host: dict[str, Sequence[Platform]] = {}
+                    if domain == "*":
+                        listed = self._anywhere.setdefault(fixed_text(pattern), [])
+                    else:
+                        listed = self._by_domain.setdefault(domain, [])
+                    if platform not in listed:
+                        listed.append(platform)
         # Each URL of a video is asked about several times.
-        self._recent: dict[str, Match | None] = {}
+        self._cached = lru_cache(maxsize=4096)(self._identify)
 
     def __reduce__(self) -> tuple[type["Platforms"], tuple[object, ...]]:
         return Platforms, (self._user_tables,)
@@ -59,52 +60,31 @@ class Platforms:
 
     @property
     def self_hosted_players(self) -> list[str]:
-        """Text in the URL of each player that may be on any host."""
+        """Return a text from the URL of each player that may be on any host."""
         patterns = (pattern for each in self._platforms for pattern in each.entry.players + each.entry.scripts)
         return [fixed_text(pattern) for pattern in patterns if domains_of(pattern) == ["*"]]
 
     def identify(self, url: str) -> Match | None:
-        """What an absolute or scheme-relative URL is. None if it is on no platform, or is an image."""
-        if not (candidates := self._candidates(url)):
+        """Return what an absolute or scheme-relative URL is, or None if it is on no platform or is an image."""
+        return self._cached(url)
+
+    def _identify(self, given: str) -> Match | None:
+        domain = ".".join(parse_url(given).host.split(".")[-2:])
+        candidates = self._by_domain.get(domain, [])
+        for text in self._anywhere:
+            if text in given:
+                candidates = candidates + self._anywhere[text]
+        if not candidates or not (url := _split(given)):
             return None
-        if len(self._recent) >= _REMEMBERED:
-            self._recent.clear()
-        match = self._recent[url] = self._recent.get(url) or self._identify(url, candidates, derives=True)
-        return match
-
-    def kind_of(self, url: str) -> Kind | None:
-        """The kind that `identify` gives, without the time that the other URLs take to make."""
-        candidates = self._candidates(url)
-        match = self._identify(url, candidates, derives=False) if candidates else None
-        return match and match.kind
-
-    def _candidates(self, url: str) -> Sequence[Platform]:
-        try:
-            candidates = self._by_host[url.split("/", 3)[2]]
-        except IndexError:
-            return ()
-        except KeyError:
-            candidates = self._meet(url.split("/", 3)[2])
-        for mark in self._marks:
-            if mark in url:
-                candidates = [*candidates, *self._anywhere[mark]]
-        return candidates
-
-    def _meet(self, authority: str) -> Sequence[Platform]:
-        if len(self._by_host) >= _REMEMBERED:
-            self._by_host.clear()
-        host = authority.partition("?")[0].partition("#")[0].partition(":")[0].lower()
-        found = self._by_host[authority] = self._by_domain.get(".".join(host.split(".")[-2:]), ())
-        return found
-
-    def _identify(self, given: str, candidates: Sequence[Platform], derives: bool) -> Match | None:
-        if not (url := _split(given)) or (ending := url.path.rpartition(".")[2].lower()) in IMAGE_ENDINGS:
+        ending = url.path.rpartition(".")[2].lower()
+        if ending in IMAGE_ENDINGS:
             return None
         place = url.host + url.path
         owner = None
         for platform in candidates:
             is_own_host = platform.hosts.match(place)
-            owner = owner or (platform if is_own_host else None)
+            if is_own_host and not owner:
+                owner = platform
             for kind, needs_own_host, pattern in platform.rules:
                 if needs_own_host and not is_own_host:
                     continue
@@ -116,20 +96,22 @@ class Platforms:
                 if ending in VIDEO_ENDINGS and kind is not Kind.FILE:
                     continue
                 if "url" not in parts:
-                    return platform.match(kind, url, parts) if derives else Match(platform.name, kind)
+                    return platform.match(kind, url, parts)
                 if inner := self._wrapped(unquote(parts["url"])):
                     return inner._replace(kind=kind, player_url=given if kind is Kind.PLAYER else inner.player_url)
-        return Match(owner.name, Kind.FILE if ending in VIDEO_ENDINGS else Kind.NO_VIDEO) if owner else None
+        if not owner:
+            return None
+        return Match(owner.name, Kind.FILE if ending in VIDEO_ENDINGS else Kind.NO_VIDEO)
 
     def _wrapped(self, url: str) -> Match | None:
-        """The video of a URL that stood in another's parameter."""
+        """Return the video of a URL that stood in another's parameter."""
         # Each wrapper costs a level of recursion, and has its own "=" or an escaped one.
         match = self.identify(url) if len(re.findall("[=%]", url)) < _MOST_WRAPPERS else None
         return match if match and match.key else None
 
 
 def platforms_of(context: Context) -> Platforms:
-    """The run's own table, or else the built-in one, which is loaded once."""
+    """Return the run's own table, or else the built-in one, which is loaded once."""
     if isinstance(context.platforms, Platforms):
         return context.platforms
     return _built_in()
@@ -145,8 +127,9 @@ def _split(url: str) -> SplitUrl | None:
         return None
     origin, host, path, query, fragment = found.groups("")
     parameters: dict[str, str] = {}
-    for pair in f"{query}&{fragment}".split("&") if query or fragment else ():
+    for pair in f"{query}&{fragment}".split("&"):
         name, _, value = pair.removeprefix("amp;").partition("=")
         parameters.setdefault(name, value)
-    origin = f"https:{origin}" if origin.startswith("/") else origin
+    if origin.startswith("/"):
+        origin = f"https:{origin}"
     return SplitUrl(url, origin, host.lower().removeprefix("www."), path, parameters)

@@ -13,7 +13,9 @@ _MARKED = RESTRICTIONS - {"content_ratings", "prices"}
 
 
 def unreadable_in(notes: Iterable[Note]) -> tuple[Named, ...]:
-    found, seen = [], set()
+    """Return the raw text of each restriction that the notes say could not be read, under the name of its field."""
+    found = []
+    seen = set()
     for note in notes:
         if note.code is Code.VALUE_INVALID and note.field in _MARKED:
             text = "" if note.value is None else str(note.value).strip()
@@ -25,12 +27,13 @@ def unreadable_in(notes: Iterable[Note]) -> tuple[Named, ...]:
 
 
 def _overruled_lists(field: str, notes: Iterable[Note]) -> str:
-    """An allow list that gave way to "nowhere" still holds once the list that could not be read is fixed."""
+    """Spell out the allow lists that gave way to "nowhere". They hold again once the unreadable list is fixed."""
     lists = [note.value for note in notes if note.code is Code.LIMIT_SHADOWED and note.field == field]
     return "".join(f" (also allow {' '.join(each)})" for each in lists if each and isinstance(each, tuple))
 
 
 def mark_unreadable(video: Video, notes: Iterable[Note]) -> None:
+    """Keep with the video each unreadable restriction that might hold it back more."""
     if found := video.unreadable + unreadable_in(notes):
         video.unreadable = tuple(entry for entry in dict.fromkeys(found) if _may_hold_back_more(video, entry.name))
 

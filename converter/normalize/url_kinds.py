@@ -20,14 +20,14 @@ _NAMES_A_LIST = r"(?i)(?:\A|&)(?:list|playlist(?:id)?|channel|collection|href)=[
 
 
 def is_file(url: str, platforms: Platforms) -> bool:
-    """Whether the URL alone shows that it is a video file or a stream."""
+    """True if the URL alone shows that it is a video file or a stream."""
     if match := platforms.identify(url):
         return match.kind is Kind.FILE
     return extension_of(url) in VIDEO_ENDINGS
 
 
 def is_player(url: str, mime_type: str | None, platforms: Platforms) -> bool:
-    """Whether a URL that was given as the media file is really a player or a page."""
+    """True if a URL that was given as the media file is really a player or a page."""
     if (ending := extension_of(url)) in VIDEO_ENDINGS:
         return False
     if match := platforms.identify(url):
@@ -38,14 +38,17 @@ def is_player(url: str, mime_type: str | None, platforms: Platforms) -> bool:
 
 
 def is_file_as_player(url: str, platforms: Platforms) -> bool:
-    """Some sites name a player after its file: /embed/clip.mp4, or /File:Clip.webm?embedplayer=yes."""
+    """True if a URL that was given as the player is really a file.
+
+    Some sites name a true player after its file: /embed/clip.mp4, or /File:Clip.webm?embedplayer=yes.
+    """
     if not is_file(url, platforms):
         return False
     return bool(platforms.identify(url)) or not re.search(rf"{_PLAYER_PATH}|[?&]embed", url)
 
 
 def may_play(url: str) -> bool:
-    """Whether a platform's URL that names no known video may yet be a player: of a playlist, an event or a new id."""
+    """True if a platform's URL that names no known video may yet be a player: of a playlist, an event or a new id."""
     place, _, query = url.partition("#")[0].partition("://")[2].partition("?")
     if not re.search(r"(?:\A|/)(?:embed|players?|plugins)\b", place):
         return False
@@ -53,12 +56,12 @@ def may_play(url: str) -> bool:
 
 
 def is_fetchable(url: str, mime_type: str | None = None) -> bool:
-    """Whether Google could fetch the video from it: not a torrent, and not RTMP or the like."""
+    """True if Google could fetch the video from it: it is no torrent, and not RTMP or the like."""
     return url.startswith(WEB_SCHEMES) and "torrent" not in (mime_type or "") and extension_of(url) != "torrent"
 
 
 def is_copy_of(url: str, file: str) -> bool:
-    """Whether a URL that ends like a file is that file, a redirect to it, or another file in its folder."""
+    """True if a URL that ends like a file is that file, a redirect to it, or another file in its folder."""
     one, other = (each.partition("?")[0].partition("#")[0].partition("://")[2] for each in (url, file))
     return (
         same_page(url, file)
@@ -69,15 +72,25 @@ def is_copy_of(url: str, file: str) -> bool:
 
 
 def file_rank(file: Rendition, is_default: bool, platforms: Platforms) -> tuple[float, ...]:
-    """Sorts the best main file first."""
-    url, mime_type = file.content_url, file.mime_type
-    ending = extension_of(url) if url else ""
+    """Return a key that sorts the best main file first."""
+    url = file.content_url or ""
+    ending = extension_of(url)
+    # A file that Google can fetch is better than a player, and that is better than a stream or a torrent.
+    if not url or is_player(url, file.mime_type, platforms):
+        tier = 1
+    elif is_fetchable(url, file.mime_type):
+        tier = 0
+    else:
+        tier = 2
+    if ending in VIDEO_ENDINGS:
+        suits_google = ending in GOOGLE_ENDINGS
+    else:
+        suits_google = bool(re.search("(?i)mp4|webm|mpegurl", file.mime_type or ""))
     return (
-        1 if not url or is_player(url, mime_type, platforms) else 0 if is_fetchable(url, mime_type) else 2,
+        tier,
         file.expression == "sample",
         not is_default,
-        ending not in GOOGLE_ENDINGS
-        and (ending in VIDEO_ENDINGS or not re.search("mp4|webm|mpegurl", (mime_type or "").lower())),
+        not suits_google,
         -(file.height or 0),
         -(file.width or 0),
         -(file.bitrate or 0),

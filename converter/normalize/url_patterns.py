@@ -10,11 +10,14 @@ _SYNTAX = {"[": "(?:", "]": ")?", "(": "(?:", ")": ")", "|": "|", "*": "[^/]+"}
 
 
 class Pattern(NamedTuple):
+    """A compiled pattern of the table."""
+
     # Matches the start of the host and path, up to the end of a segment.
     place: re.Pattern[str]
     query: dict[str, re.Pattern[str]]
 
     def parts_in(self, place: str, query: Mapping[str, str]) -> dict[str, str] | None:
+        """Return the named parts of a URL, or None if it does not match."""
         if not (found := self.place.match(place)):
             return None
         parts = found.groupdict()
@@ -26,13 +29,16 @@ class Pattern(NamedTuple):
 
 
 def compile_pattern(pattern: str, parts: Mapping[str, str]) -> Pattern:
-    """Raises KeyError for a part that is not defined, and re.error for brackets that do not pair."""
+    """Compile a pattern. Raises KeyError for an undefined part, and re.error for brackets that do not pair."""
 
     def translate(text: str) -> str:
-        return "".join(
-            f"(?P<{token[1:-1]}>{parts[token[1:-1]]})" if token[1:] else _SYNTAX.get(token) or re.escape(token)
-            for token in re.findall(r"\{[^{}]+\}|.", text)
-        )
+        regex = ""
+        for name, character in re.findall(r"\{([^{}]+)\}|(.)", text):
+            if name:
+                regex += f"(?P<{name}>{parts[name]})"
+            else:
+                regex += _SYNTAX.get(character) or re.escape(character)
+        return regex
 
     place, _, query = pattern.partition("?")
     host, slash, path = place.removeprefix("www.").partition("/")
@@ -45,7 +51,7 @@ def compile_pattern(pattern: str, parts: Mapping[str, str]) -> Pattern:
 
 
 def domains_of(pattern: str) -> list[str]:
-    """The last two labels of each host that a pattern names: "*" for any host, and none if it starts at its path."""
+    """Return the last two labels of each host that a pattern names: "*" for any, and none if it is only a path."""
     host = pattern.partition("/")[0]
     if host == "*":
         return [host]
@@ -53,13 +59,15 @@ def domains_of(pattern: str) -> list[str]:
 
 
 def fixed_text(pattern: str) -> str:
-    """The longest run of text that every URL of a pattern holds."""
+    """Return the longest run of text that every URL of a pattern holds."""
     required = re.sub(r"\[.*\]|\(.*\)|\{[^{}]*\}", "*", pattern)
     return max(re.split(r"[*?&]", required), key=len)
 
 
-def fill(template: str, value_of: Callable[[str], str | None]) -> str | None:
-    """The URL, or None if a value outside brackets is missing. A bracket with a missing value is left out."""
+def fill(template: str | None, value_of: Callable[[str], str | None]) -> str | None:
+    """Return the URL, or None if a value outside brackets is missing. A bracket with a missing value is left out."""
+    if template is None:
+        return None
     url = ""
     for is_optional, text, rest in _pieces(template):
         for name, following in rest:
@@ -75,7 +83,7 @@ def fill(template: str, value_of: Callable[[str], str | None]) -> str | None:
 
 @cache
 def _pieces(template: str) -> list[tuple[bool, str, list[tuple[str, str]]]]:
-    """For each stretch: whether it is in brackets, its first text, and each name with the text that follows it."""
+    """Return for each stretch whether it is in brackets, its first text, and each name with the text after it."""
     stretches = [PLACEHOLDER.split(stretch) for stretch in re.split(r"[][]", template)]
     return [
         (index % 2 == 1, texts[0], list(zip(texts[1::2], texts[2::2], strict=True)))

@@ -9,28 +9,23 @@ from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..model.video import Broadcast, Video
-from .clean import is_clean
 from .locations import sort_locations
 from .mistakes import report_mistakes
-from .platforms import platforms_of
 from .thumbnails import choose_thumbnail
 
 
 def normalize(video: Video, notes: Notes, is_final: bool = True) -> Video:
-    """Before the transforms, `is_final` is false: they may still free a player, give a thumbnail or fix a mistake."""
-    platforms = platforms_of(notes.context)
-    has_more_files = video.renditions or video.expression
-    if has_more_files:
-        sort_locations(video, notes, is_final)
-    if not is_clean(video, platforms):
-        if not has_more_files:
-            sort_locations(video, notes, is_final)
-        choose_thumbnail(video, notes, may_infer=is_final)
-        if video.expires and video.expires.year == 1:
-            notes.add(Code.VALUE_NORMALIZED, "expires", "the year 1 is how programs write no date", video.expires)
-            video.expires = None
-        if is_final:
-            report_mistakes(video, notes)
+    """Change the video in place, and return it.
+
+    `is_final` is false before the transforms: they may still free a player, give a thumbnail or fix a mistake.
+    """
+    sort_locations(video, notes, is_final)
+    choose_thumbnail(video, notes, may_infer=is_final)
+    if video.expires and video.expires.year == 1:
+        notes.add(Code.VALUE_NORMALIZED, "expires", "the year 1 is how programs write no date", video.expires)
+        video.expires = None
+    if is_final:
+        report_mistakes(video, notes)
     if video.available_from:
         _normalize_start(video, video.available_from, notes)
     if video.broadcasts:
@@ -49,21 +44,24 @@ def _normalize_start(video: Video, start: date, notes: Notes) -> None:
     if not is_ahead(start, notes.context):
         # Google defines dcterms:valid's start and datePublished as the date of publication.
         notes.add(Code.VALUE_NORMALIZED, "available_from", "it is the publication date", start)
-        video.published, video.available_from = video.published or start, None
+        video.published = video.published or start
+        video.available_from = None
     elif video.published is None:
         notes.add(Code.FIELD_INFERRED, "published", "taken from the date when the video becomes available", start)
         video.published = start
 
 
 def _normalize_live(video: Video) -> None:
-    if video.live is None and (flags := [each.live for each in video.broadcasts if each.live is not None]):
+    flags = [each.live for each in video.broadcasts if each.live is not None]
+    if flags and video.live is None:
         video.live = any(flags)
     if video.broadcasts == (Broadcast(live=video.live),):
         video.broadcasts = ()  # It says no more than the flag does.
 
 
 def _normalize_rating(video: Video, rating: int | float, notes: Notes) -> None:
-    low, high = video.rating_min, video.rating_max
+    low = video.rating_min
+    high = video.rating_max
     if rating == 0 and video.rating_count == 0:
         notes.add(Code.VALUE_NORMALIZED, "rating", "0 from no votes means that it is unrated")
     elif (low is not None and rating < low) or (high is not None and (rating > high or high == 0)):

@@ -1,19 +1,10 @@
 """What people publish by mistake earns a warning, and what only looks like it does not."""
 
-from copy import copy
 from datetime import UTC, date, datetime
-from itertools import product
 
 import pytest
 import vidcross
 from support import codes, convert, found, video
-from vidcross.findings.note import Context
-from vidcross.findings.notes import Notes
-from vidcross.normalize.clean import is_clean
-from vidcross.normalize.locations import sort_locations
-from vidcross.normalize.mistakes import report_mistakes
-from vidcross.normalize.platforms import platforms_of
-from vidcross.normalize.thumbnails import choose_thumbnail
 
 MISTAKES = [
     ("title", "undefined"),
@@ -91,31 +82,6 @@ def test_a_mistake_that_a_transform_fixes_is_not_reported():
 def test_validate_warns_of_it_too():
     report = vidcross.validate(convert([video(description="undefined")])[0].encode())
     assert [(each.field, each.severity) for each in report.findings] == [("description", "warning")]
-
-
-HOSTS = "example.com a.local a.internal a.lan localhost 10.0.0.1 www.youtube.com vimeo.com gravatar.com"
-PATHS = (
-    " watch watch/ index.php 81 embed/AbCdEfGh_-1 embed/x w/kkGMgK9ZtnKfYAgnEtQxbv v.mp4 v.MP4 v.ts a.webm v.mp4/ "
-    "t.jpg t.tiff Blank.png logo.jpg no-image-2.jpg avatars/1.jpg p.js p.jsonp p.html null.mp4 None/t.jpg "
-    "%7b%7ba%7d%7d.jpg v1.2-release a.b/c a.torrent"
-)
-ENDS = ("", "?a=1", "?v=AbCdEfGh_-1", "?id=NaN", "?wvideo=abcde12345", "#t", "#!/a")
-
-
-@pytest.mark.parametrize("field", ["page_url", "content_url", "player_url", "thumbnail_url"])
-def test_the_quick_test_passes_only_videos_that_the_long_way_leaves_alone(field):
-    passed = 0
-    for host, path, end in product(HOSTS.split(), PATHS.split(" "), ENDS):
-        usual = video(**{"player_url": "https://example.com/81", field: f"https://{host}/{path}{end}"})
-        if is_clean(usual, platforms_of(Context())):
-            checked, notes = copy(usual), Notes()
-            sort_locations(checked, notes, page_is_final=True)
-            choose_thumbnail(checked, notes, may_infer=True)
-            report_mistakes(checked, notes)
-            assert checked == usual
-            assert notes.found == []
-            passed += 1
-    assert passed > 10
 
 
 @pytest.mark.parametrize(("name", "is_blank"), [("1x1.gif", True), ("1x1.png", True), ("1x1.jpg", False)])
