@@ -12,15 +12,16 @@ from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.fields import COMPANIONS, stated
 from ...model.restrictions import RESTRICTIONS, is_restriction
-from ...model.video import ContentRating, Price, Rendition, Video
+from ...model.video import ContentRating, Price, Rendition, Thumbnail, Video
+from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.locations import FILE_FIELDS, note_correction
 from ...normalize.platforms import platforms_of
+from ...normalize.thumbnails import thumbnail_rank
 from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, R, build
-from ...urls import same_page
+from ...urls import extension_of, same_page
 from .credits import as_stated
 from .grouping import Group, Item, without_repeats
-from .images import use_channel_thumbnails, use_images
 
 # Within an item these add up, where other lists are replaced by the nearest.
 _ADDED = frozenset({"categories", "external_ids"})
@@ -233,3 +234,56 @@ def _finished(video: Video, notes: Notes) -> Video:
         # A bare one says no more than the flag does.
         video.prices = tuple(price for price in video.prices if price != Price(kind="subscription"))
     return video
+
+
+# Poorer than any thumbnail.
+_NO_IMAGE = 99
+
+
+def use_channel_thumbnails(video: Draft, parts: list[Draft], notes: Notes) -> None:
+    if "thumbnail_url" not in video.values or min(map(_thumbnail_rank, parts)) < _best_thumbnail_rank(video):
+        _put_first(parts, video, notes)
+    else:
+        notes.shadowed("thumbnail_url", [part.values for part in parts])
+
+
+def use_images(video: Draft, images: list[Draft], notes: Notes) -> None:
+    """An image of the item stands in where the video has no thumbnail that is as good."""
+    best = min(images, key=_image_rank)
+    if _image_rank(best) < _best_thumbnail_rank(video):
+        notes.add(
+            Code.FIELD_INFERRED, "thumbnail_url", "taken from an image in the same item", best.text("content_url")
+        )
+        size = {f"thumbnail_{name}": best.values[name] for name in ("width", "height") if name in best.values}
+        _put_first([Draft({"thumbnail_url": best.text("content_url"), **size})], video, notes)
+    for image in images:
+        if (url := image.text("content_url")) != video.values["thumbnail_url"]:
+            notes.add(Code.MEDIA_UNUSED, None, "it is not a video", url)
+
+
+def _image_rank(image: Draft, url: str = "content_url", prefix: str = "") -> int:
+    width, height = (cast("int | None", image.values.get(prefix + name)) for name in ("width", "height"))
+    return thumbnail_rank(image.text(url), width, height) if image.text(url) else _NO_IMAGE
+
+
+def _thumbnail_rank(thumbnail: Draft) -> int:
+    if extension_of(thumbnail.text("thumbnail_url")) in VIDEO_ENDINGS:
+        return _NO_IMAGE
+    return _image_rank(thumbnail, "thumbnail_url", "thumbnail_")
+
+
+def _thumbnails_of(video: Draft) -> list[Draft]:
+    first = {name: video.values[name] for name in Thumbnail.__struct_fields__ if name in video.values}
+    extras = cast("list[Thumbnail]", video.values.get("extra_thumbnails", ()))
+    return [Draft(values) for values in (first, *map(stated, extras)) if values]
+
+
+def _best_thumbnail_rank(video: Draft) -> int:
+    return min(map(_thumbnail_rank, _thumbnails_of(video)), default=_NO_IMAGE)
+
+
+def _put_first(thumbnails: list[Draft], video: Draft, notes: Notes) -> None:
+    own = _thumbnails_of(video)
+    for name in (*Thumbnail.__struct_fields__, "extra_thumbnails"):
+        video.values.pop(name, None)
+    video.place_thumbnails([Draft(each.values) for each in thumbnails] + own, notes)

@@ -23,9 +23,9 @@ from ..xml.names import Element, local_name
 from ..xml.walk import Walker
 from .assemble import assemble
 from .channels import Channels
-from .dialect_hooks import add_broadcast
 from .extensions import Keeper
 from .grouping import Item, sort_item
+from .hooks import add_broadcast
 from .trees import feed_names, reading_trees
 
 

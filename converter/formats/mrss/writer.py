@@ -27,7 +27,7 @@ from .hooks import HOOKS, ITEM_DEPTH, move_date_without_zone
 from .profile import breaches, with_best_parts
 
 if TYPE_CHECKING:
-    from .kept import KeptElements
+    from .extensions import KeptElements
 
 _INDENT = "  " * ITEM_DEPTH
 
@@ -65,7 +65,7 @@ class FeedWriter(Writer):
     @property
     def kept(self) -> "KeptElements":
         if self._kept is None:
-            from .kept import KeptElements
+            from .extensions import KeptElements
 
             self._kept = KeptElements(self.table)
         return self._kept
