@@ -1,8 +1,8 @@
-"""What every writer does: `check` says why a video cannot be written, `fit` adapts it, and `render` spells it."""
+"""Defines a writer: `check` says why a video cannot be written, `fit` adapts it, and `render` spells it."""
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
-from operator import attrgetter
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -25,12 +25,15 @@ _REMEDIES = {
 
 
 class Writer:
-    """It keeps no state, so one serves every run and thread of a process."""
+    """A writer spells videos in one format. It keeps no state, so one serves every run and thread of a process."""
 
     # Goes between two videos in a file.
     separator = b""
-    # Whether it can say that a video is not available yet, and whether it can write a value that could not be read.
+    # Whether it can say that a video is not available yet.
     holds_window = False
+    # Whether it can say that a video is withdrawn, or is allowed in no country or to no distributor.
+    holds_unavailable = False
+    # Whether it can write any value, even one that could not be read.
     holds_raw_text = False
     # Whether it writes a feed's elements of other namespaces, so that notes with Reason.IN_EXTENSION do not apply.
     holds_extensions = False
@@ -39,8 +42,6 @@ class Writer:
         self.table = table
         self._drop_deprecated = drop_deprecated
         self.declined = Declined(table, drop_deprecated)
-        # Padded, so that it gives a tuple however few fields are required.
-        self._first_required = attrgetter(*(group[0] for group in table.required), "__class__", "__class__")
         self._needs_description = ["description"] in table.required
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -48,9 +49,7 @@ class Writer:
         return type(self), (self.table, self._drop_deprecated)
 
     def missing(self, video: Video) -> list[str]:
-        """The required fields that the video lacks. Its title stands in for a description."""
-        if all(self._first_required(video)):
-            return []
+        """Return the required fields that the video lacks. Its title stands in for a description."""
         found = []
         for group in self.table.required:
             for name in group:
@@ -63,14 +62,15 @@ class Writer:
         return found
 
     def lacking(self, code: Code, field: str) -> Note:
+        """Return the note for a missing field, which says how to supply it."""
         group = next((group for group in self.table.required if group[0] == field), [field])
         if len(group) > 1:
             return Note(code, field, f"Supply {' or '.join(group)} with --join.")
         return Note(code, field, _REMEDIES.get(field, "Supply it with --join."))
 
     def check(self, video: Video) -> list[Note]:
-        """Every reason to reject the video."""
-        found = self.bars(video)
+        """Return every reason to reject the video."""
+        found = [] if self.holds_raw_text else self._unavailable(video)
         if video.unreadable and not self.holds_raw_text:
             unread = _unreadable_limits(video)
             # "Nowhere" only stands in for a list that could not be read, and is no second reason.
@@ -81,33 +81,32 @@ class Writer:
         return found
 
     def check_dates(self, video: Video, context: Context) -> list[Note]:
-        """The reasons to reject the video that depend on the time or on the zone."""
+        """Return the reasons to reject the video that depend on the time or on the zone."""
         return []
 
-    def bars(self, video: Video) -> list[Note]:
-        """A format that cannot say "nowhere" or "withdrawn" would advertise such a video."""
+    def _unavailable(self, video: Video) -> list[Note]:
+        """Return the ways in which nobody may see the video, as far as the format cannot say so."""
         found = []
-        if is_withdrawn(video):
-            found.append(Note(Code.VIDEO_BARRED, "status", f"its status is {video.status}"))
-        allowed = video.allowed_countries
-        if allowed == () or (allowed and video.denied_countries and not _remaining(video, "countries")):
-            found.append(Note(Code.VIDEO_BARRED, "allowed_countries", "it is allowed in no country"))
-        if video.allowed_distributors is not None and not _remaining(video, "distributors"):
-            found.append(Note(Code.VIDEO_BARRED, "allowed_distributors", "it is allowed to no distributor"))
-        if video.allowed_platforms is not None or video.denied_platforms:
-            found += platform_bars(video)
+        if not self.holds_unavailable:
+            if is_withdrawn(video):
+                found.append(Note(Code.VIDEO_BARRED, "status", f"its status is {video.status}"))
+            if _is_nowhere(video.allowed_countries, video.denied_countries):
+                found.append(Note(Code.VIDEO_BARRED, "allowed_countries", "it is allowed in no country"))
+            if _is_nowhere(video.allowed_distributors, video.denied_distributors):
+                found.append(Note(Code.VIDEO_BARRED, "allowed_distributors", "it is allowed to no distributor"))
+        platforms = PLATFORMS if video.allowed_platforms is None else video.allowed_platforms
+        if _is_nowhere(platforms, video.denied_platforms):
+            found.append(Note(Code.VIDEO_BARRED, "allowed_platforms", "it is allowed on no platform"))
         return found
 
     def fit(self, video: Video, notes: Notes) -> Video:
-        """A copy with what the format can hold, as far as that concerns more than one field. Rows do the rest."""
+        """Return a copy with what the format can hold, as far as that concerns several fields. Rows do the rest."""
         video = replace(video)
         if video.denied_countries or video.denied_platforms or video.denied_distributors:
             _combine_lists(video, notes)
-        if video.available_from and "available_from" in self.declined.fields:
+        if video.available_from and (why := self.declined.fields.get("available_from")):
             # A video whose window is still to open never gets this far.
-            notes.add(
-                Code.FIELD_DROPPED, "available_from", self.declined.fields["available_from"], video.available_from
-            )
+            notes.add(Code.FIELD_DROPPED, "available_from", why, video.available_from)
             video.available_from = None
         if video.description is None and video.title is not None and self._needs_description:
             notes.add(Code.DESCRIPTION_INFERRED, "description")
@@ -117,46 +116,38 @@ class Writer:
         return video
 
     def render(self, video: Video, notes: Notes) -> bytes:
-        """One video that has been fitted."""
+        """Spell one video that has been fitted."""
         raise NotImplementedError
 
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
-        """What goes before and after the videos of a file that begins with this one."""
+        """Return what goes before and after the videos of a file that begins with this one."""
         return b"", b""
 
     def page_head(self, url: str | None, page: Page | None, notes: Notes) -> bytes | None:
-        """What goes before the videos of a page, if the format lists pages and can list this one."""
+        """Return what goes before the videos of a page, if the format lists pages and can list this one."""
         return None
 
     def document(self, video: Video, notes: Notes) -> bytes:
-        """A whole file with one video, even one that `check` objects to."""
+        """Return a whole file with one video, even one that `check` objects to."""
         head, foot = self.envelope(video, notes)
         return head + self.render(self.fit(video, notes), notes) + foot
 
 
-def platform_bars(video: Video) -> list[Note]:
-    if video.allowed_platforms is None and not video.denied_platforms:
-        return []
-    allowed = PLATFORMS if video.allowed_platforms is None else video.allowed_platforms
-    if set(allowed).difference(video.denied_platforms or ()):
-        return []
-    return [Note(Code.VIDEO_BARRED, "allowed_platforms", "it is allowed on no platform")]
-
-
-def _remaining(video: Video, subject: str) -> tuple[str, ...]:
-    """An allow list, less the deny list."""
-    denied = set(getattr(video, f"denied_{subject}") or ())
-    return tuple(entry for entry in getattr(video, f"allowed_{subject}") if entry not in denied)
+def _is_nowhere(allowed: Collection[str] | None, denied: Collection[str] | None) -> bool:
+    if denied and allowed:
+        return set(allowed).issubset(denied)
+    return allowed == ()
 
 
 def _combine_lists(video: Video, notes: Notes) -> None:
-    """Every format takes an allow list or a deny list, not both."""
+    """Take each deny list out of its allow list, since no format takes both."""
     for subject in SUBJECTS:
-        allowed, denied = f"allowed_{subject}", f"denied_{subject}"
-        if getattr(video, allowed) is not None and getattr(video, denied):
+        allowed = f"allowed_{subject}"
+        denied = f"denied_{subject}"
+        if getattr(video, allowed) is not None and (barred := set(getattr(video, denied) or ())):
             for name in (allowed, denied):
                 notes.add(Code.VALUE_NORMALIZED, name, "the denied were taken out of the allowed", getattr(video, name))
-            setattr(video, allowed, _remaining(video, subject))
+            setattr(video, allowed, tuple(entry for entry in getattr(video, allowed) if entry not in barred))
             setattr(video, denied, None)
 
 

@@ -3,7 +3,7 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 from functools import partial
-from typing import cast
+from typing import Any
 
 from ...codecs.codec import FieldRef, read_or_note
 from ...codecs.urls import read_url
@@ -21,27 +21,32 @@ from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, R, build
 from ...urls import extension_of, same_page
 from .credits import as_stated
-from .grouping import Group, Item, without_repeats
+from .grouping import Group, Item
 
 # Within an item these add up, where other lists are replaced by the nearest.
 _ADDED = frozenset({"categories", "external_ids"})
-_WITH_COMPANIONS = frozenset(COMPANIONS)
+# The rank that is poorer than that of any thumbnail.
+_NO_IMAGE = 99
 _NOT_IN_A_RENDITION = RESTRICTIONS | {"hashes"}
 # Whatever else a rendition says is true of the whole video.
 _OF_THE_FILE = _NOT_IN_A_RENDITION.union(FILE_FIELDS)
 
 
 def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
-    """No draft is changed, since the videos of an item share its own."""
-    files = group.files if len(group.files) < 2 else without_repeats(group.files, notes)
-    main = min(files, key=partial(_rank, notes=notes)) if len(files) > 1 else files[0] if files else Draft()
+    """Return the video of one group. The item's draft is not changed, since all of its videos share it."""
+    files = group.files or [Draft()]
+    main = files[0]
+    others = []
+    if len(files) > 1:
+        files = _without_repeats(files, notes)
+        main = min(files, key=partial(_rank, notes=notes))
+        others = [file for file in files if file is not main]
     video = Draft(main.values.copy())
     _add_parts(video, main)
     for outer in (group.shared, *item.outer, item.draft):
         if outer is not None:
             _inherit(video, _with_blocks(video, outer) if outer.blocks else outer.values, _ADDED, notes)
             _add_parts(video, outer)
-    others = [file for file in files if file is not main] if len(files) > 1 else []
     if others:
         _take_from_renditions(video, others, notes)
     if video.thumbnails:
@@ -52,7 +57,7 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
     if channel.values or channel.thumbnails or channel.players:
         _inherit_channel(video, channel, notes)
     if item.images:
-        use_images(video, item.images, notes)
+        _use_images(video, item.images, notes)
     if others:
         _add_renditions(video, others, notes)
     if item.draft.permalink and "page_url" not in video.values:
@@ -63,6 +68,20 @@ def assemble(group: Group, item: Item, channel: Draft, notes: Notes) -> Video:
         for part in file.groups + file.enclosures:
             notes.add(Code.MEDIA_UNUSED, None, "it is nested where Media RSS has no place for it", part.values)
     return _finished(build(Video, video.values), notes)
+
+
+def _without_repeats(files: list[Draft], notes: Notes) -> list[Draft]:
+    """Join the files that have the same URL, as an enclosure and a content often do."""
+    by_url: dict[object, Draft] = {}
+    for file in files:
+        first = by_url.setdefault(file.text("content_url") or id(file), file)
+        if first is not file:
+            first.thumbnails += file.thumbnails
+            first.players += file.players
+            first.is_default = first.is_default or file.is_default
+            for name, value in file.values.items():
+                first.state(name, value, notes)
+    return list(by_url.values())
 
 
 def _rendition(file: Draft) -> Rendition:
@@ -80,47 +99,43 @@ def _add_parts(video: Draft, outer: Draft) -> None:
 
 
 def _take_from_renditions(video: Draft, files: list[Draft], notes: Notes) -> None:
+    """Let the video inherit what its other files say that is not about those files."""
     lists = Draft()
     for file in files:
         _add_parts(video, file)
-        if not _OF_THE_FILE.issuperset(file.values):
-            for name in _ADDED.intersection(file.values):
-                lists.list_of(name).extend(file.list_of(name))
-            said = {name: value for name, value in file.values.items() if not (name in _OF_THE_FILE or name in _ADDED)}
+        if said := {name: value for name, value in file.values.items() if name not in _OF_THE_FILE}:
+            for name in _ADDED.intersection(said):
+                lists.list_of(name).extend(said.pop(name))
             _inherit(video, said, _ADDED, notes)
     _inherit(video, lists.values, _ADDED, notes)
 
 
-def _inherit(video: Draft, outer: dict[str, object], added: frozenset[str], notes: Notes) -> None:
+def _inherit(video: Draft, outer: dict[str, Any], added: frozenset[str], notes: Notes) -> None:
+    """Fill the video's gaps from an outer level, and report what is overruled. The lists in `added` are joined."""
     values = video.values
-    if _WITH_COMPANIONS.isdisjoint(values) and outer.keys().isdisjoint(values):
-        values.update(outer)
-        return
-    overlap = values.keys() & outer.keys()
-    for name in COMPANIONS.keys() & outer.keys():
-        if not values.keys().isdisjoint(COMPANIONS[name]):
-            overlap.add(name)
+    nearer = set(values)
     for name, value in outer.items():
-        if name not in overlap:
+        if name not in nearer and (name not in COMPANIONS or nearer.isdisjoint(COMPANIONS[name])):
             values[name] = value
-        elif name in added and isinstance(value, list):
-            values[name] = list(dict.fromkeys((*video.list_of(name), *value)))
-        elif name == "content_ratings" and isinstance(value, list):
-            values[name] = _ratings_by_scheme(cast("list[ContentRating]", values[name]), value, notes)
+        elif name in added:
+            values[name] = list(dict.fromkeys(values[name] + value))
+        elif name == "content_ratings":
+            values[name] = _ratings_by_scheme(values[name], value, notes)
         elif value is not None and values.get(name) != value:
             notes.shadowed(name, value)
 
 
 def _with_blocks(video: Draft, outer: Draft) -> dict[str, object]:
-    """Where a podcast's block is involved, the distributors of both levels count. Returns the other values."""
-    video.blocks, values = True, outer.values.copy()
-    for name in ("allowed_distributors", "denied_distributors"):
-        near, far = video.values.get(name), values.pop(name, None)
-        if isinstance(near, tuple) and isinstance(far, tuple):
-            both = (entry for entry in near if entry in far) if name.startswith("allowed") else (*near, *far)
-            video.values[name] = tuple(dict.fromkeys(both))
-        elif far is not None:
-            video.values[name] = far
+    """Join the distributors of two levels, since no level lifts a podcast's block. Return the outer's other values."""
+    video.blocks = True
+    values = outer.values.copy()
+    if (allowed := values.pop("allowed_distributors", None)) is not None:
+        if (near := video.values.get("allowed_distributors")) is not None:
+            allowed = tuple(entry for entry in near if entry in allowed)
+        video.values["allowed_distributors"] = allowed
+    if denied := values.pop("denied_distributors", None):
+        near = video.values.get("denied_distributors") or ()
+        video.values["denied_distributors"] = tuple(dict.fromkeys(near + denied))
     return values
 
 
@@ -134,11 +149,14 @@ def _ratings_by_scheme(near: list[ContentRating], far: list[ContentRating], note
 
 
 def _inherit_channel(video: Draft, channel: Draft, notes: Notes) -> None:
-    """A thumbnail or a player of the channel serves a video that has none, or only a poorer thumbnail."""
+    """Inherit the channel's values, and its thumbnail or player where the video has none that is as good."""
     blocks = video.blocks or channel.blocks
     _inherit(video, _with_blocks(video, channel) if blocks else channel.values, frozenset(), notes)
-    if channel.thumbnails:
-        use_channel_thumbnails(video, channel.thumbnails, notes)
+    if parts := channel.thumbnails:
+        if "thumbnail_url" not in video.values or _best_rank(parts) < _best_rank(_thumbnails_of(video)):
+            _put_first(parts, video, notes)
+        else:
+            notes.shadowed("thumbnail_url", [part.values for part in parts])
     if channel.players and "player_url" in video.values:
         notes.shadowed("player_url", [part.values for part in channel.players])
     elif channel.players:
@@ -154,12 +172,10 @@ def _use_self_link(video: Draft, link: str, notes: Notes) -> None:
 
 
 def _place_player(players: list[Draft], video: Draft, notes: Notes) -> None:
-    """media:embed before media:player, which is often just the page."""
-    if len(players) == 1 and "player_url" in players[0].values:
-        video.values.update(players[0].values)
-        return
+    """Choose the video's player. media:embed comes before media:player, which is often just the page."""
     page = video.text("page_url")
-    players = sorted(players, key=lambda each: (not (url := each.text("player_url")), same_page(url, page), each.rank))
+    if len(players) > 1:
+        players = sorted(players, key=partial(_player_rank, page=page))
     chosen = players[0]
     for player in players:
         url = player.text("player_url")
@@ -175,6 +191,11 @@ def _place_player(players: list[Draft], video: Draft, notes: Notes) -> None:
             notes.shadowed("player_url", url)
 
 
+def _player_rank(player: Draft, page: str) -> tuple[bool, bool, int]:
+    url = player.text("player_url")
+    return not url, same_page(url, page), player.rank
+
+
 def _add_renditions(video: Draft, files: list[Draft], notes: Notes) -> None:
     values = video.values
     renditions = video.list_of("renditions")
@@ -185,22 +206,18 @@ def _add_renditions(video: Draft, files: list[Draft], notes: Notes) -> None:
                 notes.shadowed(name, value)
                 has_own_restriction |= value is not None and is_restriction(name, value)
         if has_own_restriction:
-            notes.add(
-                Code.MEDIA_UNUSED, "renditions", "it has a limit that the main file lacks", file.text("content_url")
-            )
+            why = "it has a limit that the main file lacks"
+            notes.add(Code.MEDIA_UNUSED, "renditions", why, file.text("content_url"))
         elif "content_url" in file.values:
             renditions.append(_rendition(file))
-    if "duration" not in values:
-        durations = (file.values.get("duration") for file in files if file.text("expression") != "sample")
-        if (duration := next((each for each in durations if each is not None), None)) is not None:
-            notes.add(Code.FIELD_INFERRED, "duration", "taken from another file of the video", duration)
-            values["duration"] = duration
+    for file in files:
+        if "duration" not in values and "duration" in file.values and file.text("expression") != "sample":
+            values["duration"] = file.values["duration"]
+            notes.add(Code.FIELD_INFERRED, "duration", "taken from another file of the video", values["duration"])
 
 
-def _without_echoes(records: tuple[R, ...], parts: tuple[str, ...]) -> tuple[R, ...]:
-    """A feed may name one thing in Media RSS and again in a vendor's tag, which can say more of it."""
-    if len(records) < 2:
-        return records
+def _without_duplicates(records: tuple[R, ...], parts: tuple[str, ...]) -> tuple[R, ...]:
+    """Keep the fuller of two records that agree. A feed may name a thing in Media RSS and again in a vendor's tag."""
     kept: list[R] = []
     places: dict[object, int] = {}
     for record in records:
@@ -216,14 +233,13 @@ def _without_echoes(records: tuple[R, ...], parts: tuple[str, ...]) -> tuple[R, 
 
 def _finished(video: Video, notes: Notes) -> Video:
     if video.credits:
-        video.credits = _without_echoes(tuple(map(as_stated, video.credits)), ("name", "role"))
+        video.credits = _without_duplicates(tuple(map(as_stated, video.credits)), ("name", "role"))
     if len(video.captions) > 1:
-        video.captions = _without_echoes(video.captions, ("url",))
-    if len(video.categories) > 1 or len(video.locations) > 1:
-        video.categories, video.locations = (
-            tuple(dict.fromkeys(video.categories)),
-            tuple(dict.fromkeys(video.locations)),
-        )
+        video.captions = _without_duplicates(video.captions, ("url",))
+    if video.categories:
+        video.categories = tuple(dict.fromkeys(video.categories))
+    if video.locations:
+        video.locations = tuple(dict.fromkeys(video.locations))
     if video.expression == "nonstop" and video.live is None:
         notes.add(Code.FIELD_INFERRED, "live", "taken from expression=nonstop")
         video.live = True
@@ -236,54 +252,42 @@ def _finished(video: Video, notes: Notes) -> Video:
     return video
 
 
-# Poorer than any thumbnail.
-_NO_IMAGE = 99
-
-
-def use_channel_thumbnails(video: Draft, parts: list[Draft], notes: Notes) -> None:
-    if "thumbnail_url" not in video.values or min(map(_thumbnail_rank, parts)) < _best_thumbnail_rank(video):
-        _put_first(parts, video, notes)
-    else:
-        notes.shadowed("thumbnail_url", [part.values for part in parts])
-
-
-def use_images(video: Draft, images: list[Draft], notes: Notes) -> None:
-    """An image of the item stands in where the video has no thumbnail that is as good."""
-    best = min(images, key=_image_rank)
-    if _image_rank(best) < _best_thumbnail_rank(video):
-        notes.add(
-            Code.FIELD_INFERRED, "thumbnail_url", "taken from an image in the same item", best.text("content_url")
-        )
-        size = {f"thumbnail_{name}": best.values[name] for name in ("width", "height") if name in best.values}
-        _put_first([Draft({"thumbnail_url": best.text("content_url"), **size})], video, notes)
+def _use_images(video: Draft, images: list[Draft], notes: Notes) -> None:
+    """Let the item's best image stand in where the video has no thumbnail that is as good."""
+    best = min(map(_as_thumbnail, images), key=_thumbnail_rank)
+    if _thumbnail_rank(best) < _best_rank(_thumbnails_of(video)):
+        why = "taken from an image in the same item"
+        notes.add(Code.FIELD_INFERRED, "thumbnail_url", why, best.text("thumbnail_url"))
+        _put_first([best], video, notes)
     for image in images:
-        if (url := image.text("content_url")) != video.values["thumbnail_url"]:
+        if (url := image.text("content_url")) != video.text("thumbnail_url"):
             notes.add(Code.MEDIA_UNUSED, None, "it is not a video", url)
 
 
-def _image_rank(image: Draft, url: str = "content_url", prefix: str = "") -> int:
-    width, height = (cast("int | None", image.values.get(prefix + name)) for name in ("width", "height"))
-    return thumbnail_rank(image.text(url), width, height) if image.text(url) else _NO_IMAGE
+def _as_thumbnail(image: Draft) -> Draft:
+    size = {f"thumbnail_{name}": image.values[name] for name in ("width", "height") if name in image.values}
+    return Draft({"thumbnail_url": image.text("content_url"), **size})
 
 
 def _thumbnail_rank(thumbnail: Draft) -> int:
-    if extension_of(thumbnail.text("thumbnail_url")) in VIDEO_ENDINGS:
+    url = thumbnail.text("thumbnail_url")
+    if not url or extension_of(url) in VIDEO_ENDINGS:
         return _NO_IMAGE
-    return _image_rank(thumbnail, "thumbnail_url", "thumbnail_")
+    return thumbnail_rank(url, thumbnail.values.get("thumbnail_width"), thumbnail.values.get("thumbnail_height"))
+
+
+def _best_rank(thumbnails: list[Draft]) -> int:
+    return min(map(_thumbnail_rank, thumbnails))
 
 
 def _thumbnails_of(video: Draft) -> list[Draft]:
+    """Return the thumbnails that have been placed, as parts again. The first is empty if there is none."""
     first = {name: video.values[name] for name in Thumbnail.__struct_fields__ if name in video.values}
-    extras = cast("list[Thumbnail]", video.values.get("extra_thumbnails", ()))
-    return [Draft(values) for values in (first, *map(stated, extras)) if values]
-
-
-def _best_thumbnail_rank(video: Draft) -> int:
-    return min(map(_thumbnail_rank, _thumbnails_of(video)), default=_NO_IMAGE)
+    return [Draft(values) for values in (first, *map(stated, video.values.get("extra_thumbnails", ())))]
 
 
 def _put_first(thumbnails: list[Draft], video: Draft, notes: Notes) -> None:
     own = _thumbnails_of(video)
-    for name in (*Thumbnail.__struct_fields__, "extra_thumbnails"):
-        video.values.pop(name, None)
+    video.take((*Thumbnail.__struct_fields__, "extra_thumbnails"))
+    # The copies have no rank, so that they keep this order.
     video.place_thumbnails([Draft(each.values) for each in thumbnails] + own, notes)

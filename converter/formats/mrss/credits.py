@@ -27,11 +27,13 @@ _EBU = frozenset(
 )
 _ROLES = {None: _EBU, "urn:ebu": _EBU, "urn:yvs": frozenset({"uploader", "owner"})}
 # schema.org has a property for some roles, and its roleName takes any text.
-_SCHEMA_ORG, _ANY_ROLE = "https://schema.org/", "https://schema.org/roleName"
+_SCHEMA_ORG = "https://schema.org/"
+_ANY_ROLE = "https://schema.org/roleName"
 _SCHEMES = {"publisher": _SCHEMA_ORG, "contributor": _SCHEMA_ORG, "creator": _SCHEMA_ORG, "owner": "urn:yvs"}
 
 
 def with_scheme(credit: Credit) -> Credit:
+    """Return the credit with a scheme that has its role."""
     roles = _ROLES.get(credit.scheme)
     if not credit.role or roles is None or credit.role in roles:
         return credit
@@ -39,7 +41,7 @@ def with_scheme(credit: Credit) -> Credit:
 
 
 def as_stated(credit: Credit) -> Credit:
-    """Without the scheme that `with_scheme` would give it anyway."""
+    """Return the credit without the scheme that `with_scheme` would give it anyway."""
     if credit.scheme is None:
         return credit
     bare = replace(credit, scheme=None)

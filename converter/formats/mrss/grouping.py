@@ -3,7 +3,6 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 import re
-from functools import lru_cache
 
 from ...findings.codes import Code
 from ...findings.notes import Notes
@@ -12,7 +11,6 @@ from ...normalize.platform import Kind
 from ...normalize.platforms import platforms_of
 from ...tables.draft import Draft
 from ...urls import extension_of
-from .hooks import use_original_file
 
 _STREAM_TYPES = (
     "video/",
@@ -29,10 +27,21 @@ _OTHER_ENDINGS = frozenset(
     "mp3 m4a m4b aac wav wma oga ogg opus flac aiff pdf doc docx txt zip exe srt vtt xml torrent".split()
 )
 _SIGNS_OF_VIDEO = frozenset({"duration", "framerate", "bitrate"})
+# The words that make a title a label.
+_TECHNICAL = (
+    r"\d{3,4}[x\xd7]\d{3,4}|\d{3,4}[pi](?:\d\d)?|[248]k|\d+(?:[km]bps|[km]bit|[km]b|fps)|\d{3,5}k|[ufq]?hd|sd|[hl]q|hdr"
+    r"|mp4|m4v|webm|ogv|ogg|mov|flv|wmv|3gp|hls|m3u8|mpeg4?|quicktime|[hx]26[45]|hevc|avc|vp[89]|av1"
+)
+# These make a label only beside a technical word, or as the whole of one.
+_QUALITIES = "high low medium mobile original source large small"
+_BESIDE = frozenset(
+    f"{_QUALITIES} full video quality version res resolution dash download stream english spanish french german "
+    "italian portuguese dutch russian arabic chinese japanese korean hindi en es fr de it pt nl".split()
+)
 
 
 class Group:
-    """One video: its files, and what its media:group says of them all."""
+    """A group is one video: its files, and what its media:group says of them all."""
 
     def __init__(self, files: list[Draft], shared: Draft | None = None) -> None:
         self.files = files
@@ -40,7 +49,7 @@ class Group:
 
 
 class Item:
-    """An item, sorted into its videos and what they all inherit."""
+    """An item holds its videos, and what they all inherit."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
@@ -51,15 +60,17 @@ class Item:
 
 
 def sort_item(draft: Draft, notes: Notes) -> Item:
+    """Sort the files of an item into videos, images and what is of no use."""
     item = Item(draft)
     if draft.original_file:
-        use_original_file(draft, draft.original_file, notes)
+        _use_original_file(draft, draft.original_file, notes)
     videos = item.videos
+    # What is no video, each with its kind.
     others: list[tuple[str, Draft]] = []
-    for group in _with_nested(draft, "groups") if draft.groups else ():
+    for group in _with_nested(draft, "groups"):
         given = _with_nested(group, "files") + _with_nested(group, "enclosures")
         files = _videos_among(given, bool(group.players or draft.players), others, notes)
-        remove_labels(files, draft, group, notes)
+        _remove_labels(files, draft, group, notes)
         if files or (not given and group.players):
             videos.append(Group(files, group))
         elif not given:
@@ -67,15 +78,19 @@ def sort_item(draft: Draft, notes: Notes) -> Item:
         elif group.values or group.players or group.thumbnails:
             others.append(("group", group))
     if loose := _videos_among(_with_nested(draft, "files"), bool(draft.players), others, notes):
-        remove_labels(loose, draft, draft, notes)
+        _remove_labels(loose, draft, draft, notes)
         _add_loose(loose, videos, notes)
     if draft.enclosures:
         _add_enclosures(_videos_among(draft.enclosures, False, others, notes, enclosed=True), videos)
-    if not videos and _has_own_video(draft) and all(kind == "image" for kind, _ in others):
-        videos.append(Group([]))
-    elif not videos and (withdrawal := _withdrawal(item, others)):
-        videos.append(withdrawal)
-    for kind, file in others if videos else ():
+    if not videos:
+        if _has_own_video(draft) and all(kind == "image" for kind, _ in others):
+            videos.append(Group([]))
+        elif _is_withdrawal(item, others):
+            videos.append(Group([file for kind, file in others if kind == "other"]))
+            others = [(kind, file) for kind, file in others if kind != "other"]
+        else:
+            return item
+    for kind, file in others:
         if kind == "image" and "content_url" in file.values:
             item.images.append(file)
         else:
@@ -83,8 +98,20 @@ def sort_item(draft: Draft, notes: Notes) -> Item:
     return item
 
 
+def _use_original_file(item: Draft, original: str, notes: Notes) -> None:
+    """Undo FeedBurner's redirect, which it puts in the enclosure and repeats in media:content."""
+    named = item.enclosures or (item.files if len(item.files) == 1 else [])
+    if not named:
+        item.enclosures.append(Draft({"content_url": original}))
+    elif (redirect := named[0].text("content_url")) != original:
+        notes.add(Code.FIELD_INFERRED, "content_url", "taken from the original link, not FeedBurner's", redirect)
+        for file in (named[0], *item.files, *(file for group in item.groups for file in group.files)):
+            if file.text("content_url") == redirect:
+                file.values["content_url"] = original
+
+
 def _with_nested(draft: Draft, kind: str) -> list[Draft]:
-    """The parts of one kind, and those that were wrongly nested in them."""
+    """Return the parts of one kind, and those that were wrongly nested in them."""
     parts: list[Draft] = getattr(draft, kind)
     for part in parts:
         if nested := getattr(part, kind):
@@ -93,26 +120,29 @@ def _with_nested(draft: Draft, kind: str) -> list[Draft]:
     return parts
 
 
+def _ranked_text(item: Draft, *fields: str) -> str:
+    """Return the first value that a row with a rank gives for one of these fields, or ""."""
+    return next((str(entry.value) for entry in item.ranked if entry.binding.key in fields), "")
+
+
 def _has_own_video(item: Draft) -> bool:
-    return bool(item.players) or any(entry.binding.key in ("content_url", "player_url") for entry in item.ranked)
+    return bool(item.players or _ranked_text(item, "content_url", "player_url"))
 
 
-def _withdrawal(item: Item, others: list[tuple[str, Draft]]) -> Group | None:
-    """An update takes a video down by its guid or its link alone, perhaps with an empty media:content."""
-    draft = item.draft
-    files = [file for kind, file in others if kind == "other" and "content_url" not in file.values]
+def _is_withdrawal(item: Item, others: list[tuple[str, Draft]]) -> bool:
+    """True if the item takes a video down by its guid or its link alone, perhaps with an empty media:content."""
     if any(kind != "image" and "content_url" in file.values for kind, file in others):
-        return None
-    is_withdrawn = any(level.text("status") in ("blocked", "deleted") for level in (draft, *item.outer, *files))
-    if not is_withdrawn or {"id", "page_url"}.isdisjoint((*draft.values, *(each.binding.key for each in draft.ranked))):
-        return None
-    others[:] = [(kind, file) for kind, file in others if kind != "other"]
-    return Group(files)
+        return False
+    draft = item.draft
+    levels = [draft, *item.outer, *(file for kind, file in others if kind == "other")]
+    is_named = bool(draft.text("id") or draft.text("page_url") or _ranked_text(draft, "id", "page_url"))
+    return is_named and any(level.text("status") in ("blocked", "deleted") for level in levels)
 
 
 def _videos_among(
     files: list[Draft], has_player: bool, others: list[tuple[str, Draft]], notes: Notes, enclosed: bool = False
 ) -> list[Draft]:
+    """Return the files that are videos, and add the rest to `others`."""
     videos = []
     for file in files:
         kind = file.medium
@@ -128,7 +158,9 @@ def _videos_among(
 
 
 def _kind_of(file: Draft, has_player: bool, enclosed: bool, notes: Notes) -> str:
-    mime_type, url = file.text("mime_type").lower(), file.text("content_url")
+    """Return "video", "image", "audio" or "other" for a file that does not state its medium."""
+    mime_type = file.text("mime_type").lower()
+    url = file.text("content_url")
     if mime_type.startswith(_STREAM_TYPES):
         return "video"
     if mime_type.startswith(("image/", "audio/")):
@@ -138,10 +170,12 @@ def _kind_of(file: Draft, has_player: bool, enclosed: bool, notes: Notes) -> str
         return "video"
     if ending in IMAGE_ENDINGS:
         return "image"
-    match = None if ending in _OTHER_ENDINGS else platforms_of(notes.context).identify(url)
+    if ending in _OTHER_ENDINGS:
+        return "other"
+    match = platforms_of(notes.context).identify(url)
     if match and match.kind is not Kind.NO_VIDEO:
         return "video"
-    if ending in _OTHER_ENDINGS or file.medium in ("document", "executable"):
+    if file.medium in ("document", "executable"):
         return "other"
     if mime_type.startswith(PLAYER_TYPES) or ending == "swf":
         # Blogs enclose any page that they link to.
@@ -149,30 +183,30 @@ def _kind_of(file: Draft, has_player: bool, enclosed: bool, notes: Notes) -> str
     if mime_type and not mime_type.startswith(_VAGUE_TYPES):
         return "other"
     is_stream = url.lower().startswith(("rtmp", "rtsp"))
-    return (
-        "video" if has_player or is_stream or file.players or not _SIGNS_OF_VIDEO.isdisjoint(file.values) else "other"
-    )
+    is_video = has_player or is_stream or file.players or not _SIGNS_OF_VIDEO.isdisjoint(file.values)
+    return "video" if is_video else "other"
 
 
 def _add_loose(files: list[Draft], videos: list[Group], notes: Notes) -> None:
-    """Contents outside a group are one video for each title."""
+    """Add the contents that stand outside a group, as one video for each title."""
     if len(files) == 1 and not videos:
         videos.append(Group(files))
         return
     grouped = _by_url(videos)
-    by_title: dict[str | None, list[Draft]] = {}
+    by_title: dict[str, list[Draft]] = {}
     for file in files:
-        if file.text("content_url") in grouped:
-            grouped[file.text("content_url")].files.append(file)
+        if group := grouped.get(file.text("content_url")):
+            group.files.append(file)
         else:
-            by_title.setdefault(file.text("title") or None, []).append(file)
-    if None in by_title and len(by_title) + len(videos) == 2:
-        untitled = by_title.pop(None)
-        (videos[0].files if videos else next(iter(by_title.values()))).extend(untitled)
-        guessed = bool(videos)
-    else:
-        guessed = False
-    if guessed or any(len(files) > 1 for files in by_title.values()):
+            by_title.setdefault(file.text("title"), []).append(file)
+    is_guess = False
+    if "" in by_title and len(by_title) + len(videos) == 2:
+        # The files without a title belong to the only other video.
+        untitled = by_title.pop("")
+        is_guess = bool(videos)
+        only = videos[0].files if videos else next(iter(by_title.values()))
+        only.extend(untitled)
+    if is_guess or any(len(files) > 1 for files in by_title.values()):
         notes.add(Code.FIELD_INFERRED, "renditions", "made of ungrouped files that no title tells apart")
     videos += [Group(files) for files in by_title.values()]
 
@@ -191,62 +225,23 @@ def _by_url(videos: list[Group]) -> dict[str, Group]:
     return {url: video for video in videos for file in video.files if (url := file.text("content_url"))}
 
 
-def without_repeats(files: list[Draft], notes: Notes) -> list[Draft]:
-    """A file that is named twice, as by an enclosure and a content, is one."""
-    by_url: dict[object, Draft] = {}
-    for file in files:
-        first = by_url.setdefault(file.text("content_url") or id(file), file)
-        if first is not file:
-            first.thumbnails += file.thumbnails
-            first.players += file.players
-            first.is_default = first.is_default or file.is_default
-            for name, value in file.values.items():
-                first.state(name, value, notes)
-    return list(by_url.values())
-
-
-_TECHNICAL = (
-    r"\d{3,4}[x\xd7]\d{3,4}|\d{3,4}[pi](?:\d\d)?|[248]k|\d+(?:[km]bps|[km]bit|[km]b|fps)|\d{3,5}k|[ufq]?hd|sd|[hl]q|hdr"
-    r"|mp4|m4v|webm|ogv|ogg|mov|flv|wmv|3gp|hls|m3u8|mpeg4?|quicktime|[hx]26[45]|hevc|avc|vp[89]|av1"
-)
-# These make a label only beside a technical word, or as the whole of one.
-_QUALITIES = "high low medium mobile original source large small"
-_BESIDE = frozenset(
-    f"{_QUALITIES} full video quality version res resolution dash download stream english spanish french german "
-    "italian portuguese dutch russian arabic chinese japanese korean hindi en es fr de it pt nl".split()
-)
-
-
 def _is_label(text: str) -> bool:
+    """True for the label of one file, such as "1280x720 - English", as opposed to the title of a video."""
     if len(text) > 60:
         return False
     text = re.sub(r"(?<=\d) ?x ?(?=\d)", "x", text.lower())
-    words = re.findall(
-        r"[^\W_]+(?:\xd7\d+)?", re.sub(r"(?<=\d) (?=[km]b|fps)|(?<=h)\.(?=26)|(?<=\d)\.(?=\d)", "", text)
-    )
+    text = re.sub(r"(?<=\d) (?=[km]b|fps)|(?<=h)\.(?=26)|(?<=\d)\.(?=\d)", "", text)
+    words = re.findall(r"[^\W_]+(?:\xd7\d+)?", text)
     if others := [word for word in words if word not in _BESIDE]:
-        return all(map(_is_technical, others))
+        return all(re.fullmatch(_TECHNICAL, word) for word in others)
     return bool(words) and words[0] in _QUALITIES.split() and set(words[1:]) <= {"quality", "res", "resolution"}
 
 
-@lru_cache(maxsize=1024)
-def _is_technical(word: str) -> bool:
-    return bool(re.fullmatch(_TECHNICAL, word))
-
-
-def remove_labels(files: list[Draft], item: Draft, group: Draft, notes: Notes) -> None:
-    """A file's title is a label if it only names an encoding, or adds one to the title of its group or item."""
-    title = None
+def _remove_labels(files: list[Draft], item: Draft, group: Draft, notes: Notes) -> None:
+    """Remove each file's title that only names an encoding, or adds one to the title of its group or item."""
+    title = ""
     for file in files:
-        if not (own := file.text("title")):
-            continue
-        title = title or group.text("title") or item.text("title") or _ranked_title(item)
-        if title and own != title and _is_label(own.removeprefix(title)):
-            notes.unmapped("the label of a file", file.values.pop("title"))
-
-
-def _ranked_title(item: Draft) -> str:
-    for entry in item.ranked:
-        if entry.binding.key == "title":
-            return str(entry.value)
-    return ""
+        if own := file.text("title"):
+            title = title or group.text("title") or item.text("title") or _ranked_text(item, "title")
+            if title and own != title and _is_label(own.removeprefix(title)):
+                notes.unmapped("the label of a file", file.values.pop("title"))

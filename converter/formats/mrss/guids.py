@@ -1,4 +1,4 @@
-"""Guids that stay the same from run to run, and that no two items of a feed share."""
+"""Makes guids that stay the same from run to run, and that no two items of a feed share."""
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
@@ -20,7 +20,7 @@ _SUFFIX = r"#[0-9a-f]{12}(?:-\d+)?$"
 
 
 def derived_guid(video: Video) -> str | None:
-    """From the video alone, so that its neighbours never change it, and not from its texts, which get corrected."""
+    """Return a guid that depends on this video alone, and not on its texts, which get corrected."""
     media = video.content_url or video.player_url or ""
     if not (media or video.title):
         return None  # Nothing tells it from another video of its page.
@@ -32,21 +32,20 @@ def derived_guid(video: Video) -> str | None:
 
 
 def own_id(video: Video) -> str | None:
-    """The video's id, without what a feed's writer has made up for it."""
+    """Return the video's id, without what a feed's writer has made up for it."""
     given = re.sub(_SUFFIX, "", video.id) if video.id and "#" in video.id else video.id
     return None if given and len(given) == 32 and given == derived_guid(video) else given
 
 
 class Guids:
-    """Those that a feed has used. They are held on disk."""
+    """Remembers on disk the guids that a feed has used."""
 
     def __init__(self) -> None:
         # Each guid goes to another page, and small pages are quicker to swap.
-        self._database = scratch_database(page_size=4096)
-        self._database.execute("CREATE TABLE used (guid PRIMARY KEY, times) WITHOUT ROWID")
+        self._database = scratch_database("CREATE TABLE used (guid PRIMARY KEY, times) WITHOUT ROWID", page_size=4096)
 
     def unique(self, item: bytes, video: Callable[[], Video]) -> tuple[bytes, Note | None]:
-        """The item, with another guid if an earlier one has its own."""
+        """Return the item, with another guid if an earlier one has its own."""
         if (tag := item.find(_START)) < 0:
             return item, None
         start = item.index(b">", tag) + 1

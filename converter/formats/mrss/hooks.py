@@ -1,10 +1,9 @@
-"""The functions that mappings/mrss.toml names."""
+"""Reads and writes the hard cases that mappings/mrss.toml and its dialects name."""
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 import re
-from datetime import date, datetime
-from typing import cast
+from typing import Any
 
 from ...codecs import CODECS
 from ...codecs.choices import choice
@@ -27,6 +26,8 @@ from ..xml.syntax import element
 from ..xml.walk import text_and_attributes
 
 ITEM_DEPTH = 3
+# The distributor that itunes:block bars.
+APPLE_PODCASTS = "https://podcasts.apple.com/"
 # A rating without a scheme is taken as urn:simple, so one of unknown origin needs a scheme that says so.
 _UNKNOWN_SCHEME = "https://schema.org/contentRating"
 _SIMPLE = choice({"nonadult": True, "adult": False}, {"non-adult": True})
@@ -70,14 +71,14 @@ def _read_restriction(node: Node, restriction: Element, draft: Draft, notes: Not
     else:
         # There is no telling whom it bars.
         whole = f'type="{kind}": {relationship} {text.strip()}'
-        notes.add(
-            Code.VALUE_INVALID, "allowed_countries", "expected country, uri or sharing", whole, f"{node.path}/@type"
-        )
+        why = "expected country, uri or sharing"
+        notes.add(Code.VALUE_INVALID, "allowed_countries", why, whole, f"{node.path}/@type")
         draft.restrict("countries", True, (), notes)
 
 
 def _read_sharing(relationship: str, text: str, ref: FieldRef, draft: Draft, notes: Notes) -> None:
-    allowed, whom = read_or_note(_SHARING.read, relationship, ref, notes), text.strip().lower()
+    allowed = read_or_note(_SHARING.read, relationship, ref, notes)
+    whom = text.strip().lower()
     if whom not in ("", "all", "none"):
         notes.add(Code.VALUE_INVALID, ref.field, "expected all, none or no text", text, ref.path)
         allowed = None
@@ -86,11 +87,13 @@ def _read_sharing(relationship: str, text: str, ref: FieldRef, draft: Draft, not
 
 def _write_restrictions(video: Video, out: list[str], notes: Notes) -> None:
     for kind, subject in (("country", "countries"), ("uri", "distributors")):
-        allowed, denied = getattr(video, f"allowed_{subject}"), getattr(video, f"denied_{subject}")
+        allowed = getattr(video, f"allowed_{subject}")
+        denied = getattr(video, f"denied_{subject}")
         if allowed is not None or denied:
-            text = " ".join(denied if allowed is None else allowed) or "none"
-            text = text.lower() if kind == "country" else text
             relationship = "deny" if allowed is None else "allow"
+            text = " ".join(denied if allowed is None else allowed) or "none"
+            if kind == "country":
+                text = text.lower()
             out.append(element("media:restriction", ITEM_DEPTH, text, relationship=relationship, type=kind))
     if video.allow_embed is False:
         out.append(element("media:restriction", ITEM_DEPTH, relationship="deny", type="sharing"))
@@ -99,18 +102,16 @@ def _write_restrictions(video: Video, out: list[str], notes: Notes) -> None:
         notes.add(Code.VALUE_NORMALIZED, "allow_embed", "an item without a sharing restriction may be embedded", True)
 
 
+_split_period = re.compile(r";|\s(?=\w+ ?=)").split
 _BOUNDS = {"start": FieldRef("available_from", "dcterms:valid"), "end": FieldRef("expires", "dcterms:valid")}
 
 
 def _read_period(node: Node, period: Element, draft: Draft, notes: Notes) -> None:
-    """A DCMI Period: start=...; end=...; scheme=W3C-DTF."""
+    """Read a DCMI Period: start=...; end=...; scheme=W3C-DTF."""
     (text,) = text_and_attributes(period, (), notes)
     if not text.strip() and (misplaced := " ".join((*period.itertext(), *period.values())).strip()):
         notes.add(Code.VALUE_INVALID, "expires", "expected the text start=DATE; end=DATE", misplaced, node.path)
-    parts = text.removesuffix("; scheme=W3C-DTF").split(";")
-    if len(parts) + text.endswith("; scheme=W3C-DTF") != text.count("="):
-        parts = re.split(r";|\s(?=\w+ ?=)", text)
-    for part in parts:
+    for part in _split_period(text.removesuffix("; scheme=W3C-DTF")):
         name, equals, raw = part.partition("=")
         name = name.strip().lower()
         if equals and (ref := _BOUNDS.get(name)):
@@ -130,18 +131,6 @@ def _write_period(video: Video, out: list[str], notes: Notes) -> None:
     out.append(element("dcterms:valid", ITEM_DEPTH, "".join(bounds) + "scheme=W3C-DTF"))
 
 
-def move_date_without_zone(video: Video, notes: Notes) -> None:
-    """pubDate would force a time and a zone on it. dcterms:valid can say a plain date."""
-    published = video.published
-    if published and not video.available_from and not notes.context.timezone:
-        if not isinstance(published, datetime):
-            notes.add(Code.PUBDATE_OMITTED, "published", None, published)
-            video.available_from, video.published = published, None
-        elif not published.tzinfo:
-            notes.add(Code.TIME_WITHOUT_ZONE, "published", None, published)
-            video.available_from, video.published = published.date(), None
-
-
 def _read_live(node: Node, kind: Element, draft: Draft, notes: Notes) -> None:
     (text,) = text_and_attributes(kind, (), notes)
     if text.strip().lower() == "live-video":
@@ -159,12 +148,13 @@ def _write_live(video: Video, out: list[str], notes: Notes) -> None:
 
 def _read_audience(node: Node, rating: Element, draft: Draft, notes: Notes) -> None:
     text, scheme = text_and_attributes(rating, ("scheme",), notes)
-    text, scheme = text.strip(), scheme.strip()
+    text = text.strip()
+    scheme = scheme.strip()
     if not text:
         notes.add(Code.VALUE_EMPTY, "content_ratings", None, None, node.path)
     elif scheme.lower() == "urn:simple" or (not scheme and text.lower().endswith("adult")):
         friendly = read_or_note(_SIMPLE.read, text, _AUDIENCE, notes)
-        draft.state("family_friendly", friendly, notes, FieldRef("family_friendly", node.path))
+        draft.state("family_friendly", friendly, notes, _AUDIENCE)
     else:
         if not scheme:
             notes.add(Code.VALUE_RESPELLED, "content_ratings", "adult or nonadult, or with its scheme", text, node.path)
@@ -184,7 +174,7 @@ def _write_audience(video: Video, out: list[str], notes: Notes) -> None:
 
 
 def _write_embed(video: Video, out: list[str], notes: Notes) -> None:
-    """media:player is what Google documents. media:embed is added only to hold parameters."""
+    """Write media:embed only to hold the parameters, since media:player is what Google documents."""
     if not video.player_url:
         notes.dropped("player_params", "they need a player", video.player_params)
         return
@@ -201,8 +191,8 @@ def _read_position(node: Node, position: Element, draft: Draft, notes: Notes) ->
     if len(degrees) != 2:
         notes.add(Code.VALUE_INVALID, ref.field, "expected a latitude and a longitude", text, ref.path)
     elif None not in degrees:
-        draft.state("latitude", degrees[0], notes, FieldRef("latitude", node.path))
-        draft.state("longitude", degrees[1], notes, FieldRef("longitude", node.path))
+        for name, value in zip(("latitude", "longitude"), degrees, strict=True):
+            draft.state(name, value, notes, FieldRef(name, node.path))
 
 
 def _write_position(place: Location, out: list[str], notes: Notes) -> None:
@@ -223,8 +213,8 @@ def _write_feed_url(channel: Channel, out: list[str], notes: Notes) -> None:
 
 
 def _write_extensions(owner: Video | Channel, out: list[str], notes: Notes) -> None:
-    """kept.py has made sure that each is well-formed."""
-    indent = "  " * (ITEM_DEPTH - isinstance(owner, Channel))
+    # KeptElements has made sure that each is well-formed.
+    indent = "  " * (ITEM_DEPTH - 1 if isinstance(owner, Channel) else ITEM_DEPTH)
     out += [f"{indent}{extension.xml}\n" for extension in owner.extensions]
 
 
@@ -236,13 +226,14 @@ _AUTHOR = Binding(Row("author", "uploader", "name", rank=2), "uploader", fields_
 
 
 def _read_author(node: Node, author: Element, draft: Draft, notes: Notes) -> None:
-    """RSS asks for an e-mail address, which no output should publish, and a name often stands beside it."""
+    """Read the author's name. RSS asks for an e-mail address, which no output should publish."""
     (text,) = text_and_attributes(author, (), notes)
     words = text.replace("<", " <").replace("(", " (").split()
     name = " ".join(word for word in words if "@" not in word[1:])
     if name != " ".join(words):
         name = name.strip(' ",-')
-        name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
+        if name.startswith("(") and name.endswith(")"):
+            name = name[1:-1]
         if not name:
             notes.unmapped(node.path, text)
             return
@@ -250,18 +241,14 @@ def _read_author(node: Node, author: Element, draft: Draft, notes: Notes) -> Non
     draft.store(_AUTHOR, name, notes)
 
 
-# The distributor that itunes:block bars.
-APPLE_PODCASTS = "https://podcasts.apple.com/"
-
-
 def _blocks(text: str, path: str, notes: Notes) -> bool:
-    """A block that cannot be read counts as one."""
+    """True if the text says yes, or cannot be read."""
     flag = read_or_note(CODECS["yesno"].read, text, FieldRef("denied_distributors", path), notes)
     return bool(text.strip()) and flag is not False
 
 
 def _read_block(node: Node, block: Element, draft: Draft, notes: Notes) -> None:
-    """Bars the one directory that the row names."""
+    """Bar the one directory that the row names."""
     (text,) = text_and_attributes(block, (), notes)
     if _blocks(text, node.path, notes):
         draft.blocks = True
@@ -269,7 +256,7 @@ def _read_block(node: Node, block: Element, draft: Draft, notes: Notes) -> None:
 
 
 def _read_podcast_blocks(node: Node, last: Element, draft: Draft, notes: Notes) -> None:
-    """Each names a directory or means all, and a named "no" is an exception to "all". So they are read together."""
+    """Read all podcast:block elements at the last one, since a "no" for one directory is an exception to "all"."""
     if next(last.itersiblings(str(last.tag)), None) is not None:
         return
     blocked: dict[str, bool] = {}
@@ -277,7 +264,8 @@ def _read_podcast_blocks(node: Node, last: Element, draft: Draft, notes: Notes) 
         text, slug = text_and_attributes(block, ("id",), notes)
         if text.strip():
             slug = "-".join(slug.lower().split())
-            name = APPLE_PODCASTS if slug == "apple" else slug and f"urn:podcast:{slug}"
+            # A block without an id is for all directories, and has the name "".
+            name = {"apple": APPLE_PODCASTS, "": ""}.get(slug, f"urn:podcast:{slug}")
             blocked[name] = _blocks(text, node.path, notes) or blocked.get(name, False)
     draft.blocks = draft.blocks or any(blocked.values())
     if blocked.pop("", False):
@@ -287,7 +275,7 @@ def _read_podcast_blocks(node: Node, last: Element, draft: Draft, notes: Notes) 
 
 
 def _read_source(node: Node, source: Element, file: Draft, notes: Notes) -> None:
-    """The sources of an alternateEnclosure are ways to fetch one file. The first on the web is taken."""
+    """Take the first source of an alternateEnclosure that is on the web. They are all ways to fetch one file."""
     _, uri, mime_type = text_and_attributes(source, ("uri", "contentType"), notes)
     uri = uri.strip()
     on_web = uri.startswith(WEB_SCHEMES) and is_fetchable(uri, mime_type) and not host_of(uri).endswith(".onion")
@@ -304,43 +292,19 @@ def _read_original_file(node: Node, link: Element, draft: Draft, notes: Notes) -
     draft.original_file = read_or_note(read_url, text, FieldRef("content_url", node.path), notes)
 
 
-def use_original_file(item: Draft, original: str, notes: Notes) -> None:
-    """FeedBurner turns the enclosure's URL into a redirect, and repeats that in media:content."""
-    named = item.enclosures or item.files[:1] * (len(item.files) == 1)
-    if not named:
-        item.enclosures.append(Draft({"content_url": original}))
-    elif (redirect := named[0].text("content_url")) != original:
-        notes.add(Code.FIELD_INFERRED, "content_url", "taken from the original link, not FeedBurner's", redirect)
-        for file in (named[0], *item.files, *(file for group in item.groups for file in group.files)):
-            if file.text("content_url") == redirect:
-                file.values["content_url"] = original
-
-
 def add_broadcast(item: Draft, notes: Notes, status: str, start: str, end: str) -> None:
-    """From the attributes of a podcast:liveItem. One that is pending cannot be watched before its start."""
+    """Read the attributes of a podcast:liveItem. One that is pending cannot be watched before its start."""
     status = status.strip().lower()
     if status not in ("pending", "live", "ended", ""):
         notes.add(Code.VALUE_INVALID, "live", "expected pending, live or ended", status, "podcast:liveItem/@status")
-    begins, ends = (
-        cast("date | None", read_or_note(CODECS["date"].read, raw, FieldRef(field, f"podcast:liveItem/@{name}"), notes))
-        for name, raw, field in (
-            ("start", start, "available_from" if status == "pending" else "broadcasts"),
-            ("end", end, "broadcasts"),
-        )
-    )
+    field = "available_from" if status == "pending" else "broadcasts"
+    begins: Any = read_or_note(CODECS["date"].read, start, FieldRef(field, "podcast:liveItem/@start"), notes)
+    ends: Any = read_or_note(CODECS["date"].read, end, FieldRef("broadcasts", "podcast:liveItem/@end"), notes)
     item.values["live"] = status != "ended"
     if begins or ends:
         item.list_of("broadcasts").append(Broadcast(begins, ends, live=True))
     if status == "pending":
         item.state("available_from", begins, notes)
-
-
-DIALECT_HOOKS: dict[str, Hook[Element, str]] = {
-    "block": Hook(read=_read_block),
-    "podcast_blocks": Hook(read=_read_podcast_blocks),
-    "source": Hook(read=_read_source),
-    "original_file": Hook(read=_read_original_file),
-}
 
 
 HOOKS: dict[str, Hook[Element, str]] = {
@@ -357,5 +321,8 @@ HOOKS: dict[str, Hook[Element, str]] = {
     "feed_url": Hook(write=_write_feed_url),
     "extensions": Hook(write=_write_extensions),
     "author": Hook(read=_read_author),
-    **DIALECT_HOOKS,
+    "block": Hook(read=_read_block),
+    "podcast_blocks": Hook(read=_read_podcast_blocks),
+    "source": Hook(read=_read_source),
+    "original_file": Hook(read=_read_original_file),
 }

@@ -1,7 +1,7 @@
 """Holds a video to the rules of a partner's profile."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from msgspec import Struct
@@ -14,36 +14,36 @@ from ...findings.note import Context, Note
 from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import Rendition, Thumbnail, Video
 from ...normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
-from ...normalize.locations import FILE_FIELDS
 from ...normalize.url_kinds import is_fetchable
 from ...tables.rows import Rule
 from ...urls import extension_of
 
 _CODES = {"error": Code.PROFILE_BROKEN, "warning": Code.PROFILE_ADVICE}
-_EMPTY_BARS = ("allowed_countries", "allowed_platforms", "allowed_distributors")
+_UNITS: dict[type, str] = {str: " characters", tuple: " entries"}
+_SHARED = ("duration", "language")
+# In these, () is a value: it means "nowhere".
+_ALLOW_LISTS = ("allowed_countries", "allowed_platforms", "allowed_distributors")
 
 
-def breaches(rules: Iterable[Rule], video: Video, context: Context) -> list[Note]:
+def violations(rules: Iterable[Rule], video: Video, context: Context) -> list[Note]:
+    """Return a note for each way in which the video breaks one of the rules."""
     return [
         Note(_CODES[rule.severity], rule.field, rule.message or why, getattr(video, rule.field))
         for rule in rules
-        for why in _breaches_of(rule, video, context)
+        for why in _violations_of(rule, video, context)
     ]
 
 
-def _breaches_of(rule: Rule, video: Video, context: Context) -> Iterator[str]:
+def _violations_of(rule: Rule, video: Video, context: Context) -> Iterator[str]:
     value = getattr(video, rule.field)
-    if value is None or (value == () and rule.field not in _EMPTY_BARS):
+    if value is None or (value == () and rule.field not in _ALLOW_LISTS):
         if rule.required and all(getattr(video, name) in (None, ()) for name in rule.alternatives):
             yield f"{' or '.join((rule.field, *rule.alternatives))} is required"
         return
     if rule.forbidden and (rule.field not in RESTRICTIONS or is_restriction(rule.field, value)):
         yield "the partner would not honour it"
-    size, unit = (
-        (len(value), " characters" if isinstance(value, str) else " entries")
-        if isinstance(value, Sized)
-        else (value, "")
-    )
+    size = len(value) if isinstance(value, str | tuple) else value
+    unit = _UNITS.get(type(value), "")
     if rule.min is not None and size < rule.min:
         yield f"the minimum is {rule.min:,.12g}{unit}"
     if rule.max is not None and size > rule.max:
@@ -61,12 +61,12 @@ def _breaches_of(rule: Rule, video: Video, context: Context) -> Iterator[str]:
 
 
 def _has_ratio(ratios: list[tuple[int, int]], width: int | None, height: int | None) -> bool:
-    """854x480 counts as 16:9, and a size that is not known passes."""
+    """True if the size is unknown or close to one of the ratios, as 854x480 is to 16:9."""
     return not (width and height) or any(abs(width * down / (height * across) - 1) <= 0.02 for across, down in ratios)
 
 
 def _has_ending(rule: Rule, url: str, video: Video) -> bool:
-    """A URL that does not show its type is judged by the stated one, and else passes."""
+    """True if the URL has one of the endings. Without a telling one, its stated type counts, or else it passes."""
     endings = [ending.lower().removeprefix(".") for ending in rule.endings]
     if media_type_of(url) or extension_of(url) in VIDEO_ENDINGS | IMAGE_ENDINGS:
         return extension_of(url) in endings
@@ -75,33 +75,31 @@ def _has_ending(rule: Rule, url: str, video: Video) -> bool:
 
 
 def with_best_parts(rules: list[Rule], video: Video) -> Video:
-    """The video with the file and the thumbnail that break the fewest rules as its main ones."""
+    """Return the video with the file and the thumbnail that break the fewest rules as its main ones."""
     if video.renditions:
-        main = Rendition(*[getattr(video, name) for name in FILE_FIELDS])
         usable = [
             file
             for file in video.renditions
             if file.expression != "sample" and is_fetchable(file.content_url or "", file.mime_type)
         ]
-        shared = {"duration": main.duration, "language": main.language}
-        video = _with_best(rules, video, "renditions", main, usable, shared)
+        video = _with_best(rules, video, "renditions", Rendition, usable)
     if video.extra_thumbnails:
-        first = Thumbnail(*[getattr(video, name) for name in Thumbnail.__struct_fields__])
-        video = _with_best(rules, video, "extra_thumbnails", first, list(video.extra_thumbnails), {})
+        video = _with_best(rules, video, "extra_thumbnails", Thumbnail, video.extra_thumbnails)
     return video
 
 
-def _with_best(
-    rules: list[Rule], video: Video, field: str, main: Struct, others: Sequence[Struct], shared: Mapping[str, object]
-) -> Video:
-    rules = [rule for rule in rules if rule.field in main.__struct_fields__]
+def _with_best(rules: list[Rule], video: Video, field: str, kind: type[Struct], others: Sequence[Struct]) -> Video:
+    names = kind.__struct_fields__
+    main = kind(*[getattr(video, name) for name in names])
+    rules = [rule for rule in rules if rule.field in names]
 
     def with_main(part: Struct) -> Video:
-        values = asdict(part)
-        return replace(video, **values | {name: value for name, value in shared.items() if values[name] is None})
+        # A file that does not state its duration or language has those of the video.
+        values = asdict(part).items()
+        return replace(video, **{name: value for name, value in values if value is not None or name not in _SHARED})
 
     def cost(part: Struct) -> tuple[int, int]:
-        codes = [note.code for note in breaches(rules, with_main(part), Context())]
+        codes = [note.code for note in violations(rules, with_main(part), Context())]
         return codes.count(Code.PROFILE_BROKEN), len(codes)
 
     if (best := min((main, *others), key=cost)) is main:

@@ -4,7 +4,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from lxml import etree
 from msgspec.structs import replace
@@ -20,21 +20,24 @@ from ...tables.draft import Draft, build
 from ...tables.rows import Table
 from ..base import Batch, Damaged, Reader, Record
 from ..xml.names import Element, local_name
-from ..xml.walk import Walker
 from .assemble import assemble
 from .channels import Channels
 from .extensions import Keeper
 from .grouping import Item, sort_item
 from .hooks import add_broadcast
-from .trees import feed_names, reading_trees
+from .trees import FeedTrees
 
 
 class ChannelSource(NamedTuple):
+    """A channel's record carries this for the rules of `validate`."""
+
     root: Element
     channel: Channel | None
 
 
 class ItemSource:
+    """An item's records carry this for the rules of `validate`."""
+
     def __init__(
         self, element: Element, item: Item, channel: Draft, number: int = 0, unreported: Notes | None = None
     ) -> None:
@@ -49,13 +52,12 @@ class ItemSource:
 
 class FeedReader(Reader):
     def __init__(self, table: Table, records: Mapping[bytes, bytes]) -> None:
-        self.names = names = feed_names(table, records)
-        self.walker = Walker(names)
-        channel, item = reading_trees(table, names)
-        self.item = Keeper(item, "extensions", self.walker, table).attached()
-        self.channel = Keeper(channel, "channel.extensions", self.walker, table).attached()
+        trees = FeedTrees(table, records)
+        self.walker = trees.walker
+        self.item = Keeper(trees, trees.item, "extensions", table).node
+        channel = Keeper(trees, trees.channel, "channel.extensions", table).node
+        self.channels = Channels(trees.names, trees.walker, channel)
         self._longest = {name: table.main_row(name).max_length for name in ("title", "description")}
-        self.channels = Channels(self.names, self.walker, self.channel)
 
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         for part in self.channels.read(batch, context):
@@ -65,7 +67,7 @@ class FeedReader(Reader):
             document, inherited, notes, items = part
             details = inherited.take_prefixed("channel.")
             if "categories" in details:
-                details["categories"] = list(dict.fromkeys(cast("list[object]", details["categories"])))
+                details["categories"] = list(dict.fromkeys(details["categories"]))
             channel = build(Channel, details) if details else None
             yield Record(None, notes, 1, ChannelSource(document.root, channel) if document.opens_input else None)
             for start in range(0, len(items), limits.RECORDS_A_STAGE):
@@ -76,33 +78,17 @@ class FeedReader(Reader):
     def _read_items(
         self, elements: list[Element], inherited: Draft, channel: Channel | None, context: Context
     ) -> list[Record]:
-        site = channel and channel.link
-        shared = replace(context, site=lambda: site)
-        all_notes = [
-            Notes(shared if site else replace(context, site=partial(element.findtext, "{*}link")))
-            for element in elements
-        ]
-        drafts = [self._read_item(element, notes) for element, notes in zip(elements, all_notes, strict=True)]
+        site = channel.link if channel else None
+        if site:
+            context = replace(context, site=lambda: site)
+        # Walking all of the items first is quicker than taking each through both steps.
+        walked = []
+        for element in elements:
+            notes = Notes(context if site else replace(context, site=partial(element.findtext, "{*}link")))
+            walked.append((element, self._read_item(element, notes), notes))
         records = []
-        unreadable: tuple[Named, ...] = ()
-        for element, draft, notes in zip(elements, drafts, all_notes, strict=True):
-            item, line = sort_item(draft, notes), notes.line_of(element)
-            if not item.videos:
-                only = Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO)])
-                source = ItemSource(element, item, inherited, unreported=notes)
-                records.append(Record(None, only, line, source, element.findtext("{*}title")))
-            if len(item.videos) > 1 and len(item.videos) * _shared_values(item) > limits.INHERITED_VALUES:
-                records.append(_too_large(element, context, line))
-                continue
-            for number, group in enumerate(item.videos):
-                # The item's findings go with its first video.
-                notes = Notes(notes.context) if number else notes
-                video = assemble(group, item, inherited, notes)
-                video.channel = channel
-                if len(item.videos) > 1:
-                    unreadable = unreadable if number else unreadable_in(notes)
-                    video.unreadable += unreadable
-                records.append(Record(video, notes, line, ItemSource(element, item, inherited, number)))
+        for element, draft, notes in walked:
+            records += _records_of(element, sort_item(draft, notes), inherited, channel, notes)
         return records
 
     def _read_item(self, element: Element, notes: Notes) -> Draft:
@@ -115,13 +101,15 @@ class FeedReader(Reader):
         return draft
 
     def complete(self, records: list[Record]) -> list[Record]:
-        """A media:title or media:description that is only the item's own, cut to Google's limit, gives way to it."""
+        """Take the item's own title or description where Media RSS's is only the same, cut to Google's limit."""
         for record in records:
             for index, note in enumerate(record.notes.found):
                 if note.code is Code.VALUE_SHADOWED and note.field in self._longest and isinstance(record.item, Video):
-                    whole, limit = str(note.value), self._longest[note.field]
+                    whole = str(note.value)
+                    limit = self._longest[note.field]
                     if 0 < limit < len(whole) and shorten(whole, limit) == getattr(record.item, note.field):
                         setattr(record.item, note.field, whole)
+                        # The first note is true for `validate`, which does not take this step.
                         why = "the item's whole text was taken"
                         record.notes.found[index] = replace(note, code=Code.VALUE_NORMALIZED, detail=why)
         return records
@@ -130,13 +118,34 @@ class FeedReader(Reader):
         return self.channels.next_page(batch)
 
 
+def _records_of(element: Element, item: Item, inherited: Draft, channel: Channel | None, notes: Notes) -> list[Record]:
+    """Return a record for each video of an item, or one that says why it gives none."""
+    line = notes.line_of(element)
+    context = notes.context
+    if not item.videos:
+        source = ItemSource(element, item, inherited, unreported=notes)
+        title = element.findtext("{*}title")
+        return [Record(None, Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO)]), line, source, title)]
+    has_several = len(item.videos) > 1
+    if has_several and len(item.videos) * _shared_values(item) > limits.INHERITED_VALUES:
+        why = f"its videos times the values that they share are more than the limit of {limits.INHERITED_VALUES:,}"
+        text = etree.tostring(element, encoding="unicode", with_tail=False)
+        return [Record(Damaged(text), Notes(context, [Note(Code.RECORD_UNREADABLE, None, why, text[:200])]), line)]
+    records = []
+    unreadable: tuple[Named, ...] = ()
+    for number, group in enumerate(item.videos):
+        # The item's findings go with its first video, but a restriction that could not be read holds for all.
+        own = Notes(context) if number else notes
+        video = assemble(group, item, inherited, own)
+        video.channel = channel
+        if has_several and number == 0:
+            unreadable = unreadable_in(notes)
+        video.unreadable += unreadable
+        records.append(Record(video, own, line, ItemSource(element, item, inherited, number)))
+    return records
+
+
 def _shared_values(item: Item) -> int:
     drafts = (*item.outer, item.draft)
     lists = [value for draft in drafts for value in draft.values.values() if isinstance(value, list | tuple)]
     return len(item.images) + sum(map(len, lists)) + sum(len(draft.thumbnails) + len(draft.players) for draft in drafts)
-
-
-def _too_large(element: Element, context: Context, line: int) -> Record:
-    why = f"its videos times the values that they share are more than the limit of {limits.INHERITED_VALUES:,}"
-    text = etree.tostring(element, encoding="unicode", with_tail=False)
-    return Record(Damaged(text), Notes(context, [Note(Code.RECORD_UNREADABLE, None, why, text[:200])]), line)

@@ -1,4 +1,4 @@
-"""A feed of any size. The first channel among its videos is the feed's."""
+"""Writes a feed of any size. The first channel among its videos is the feed's."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,6 @@ from contextlib import closing
 from copy import copy
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, cast
 
 from ...findings.codes import Code
 from ...findings.note import Note
@@ -17,31 +16,30 @@ from ...output.parts import Parts
 from ...output.staging import Destination
 from ..sinks import Sink
 from .guids import Guids
-
-if TYPE_CHECKING:
-    from .writer import FeedWriter
+from .writer import FeedWriter
 
 # How many items are looked at for the prefixes that the root should declare. Any other is declared where it is used.
 _ITEMS_FOR_PREFIXES = 100
 
 
 class FeedSink(Sink):
+    writer: FeedWriter
+
     def write(self, listing: Listing, destination: Destination) -> None:
         opening = list(islice(_written(listing), _ITEMS_FOR_PREFIXES))
-        first = opening[0] if opening else None
         # A feed without items takes its channel from the videos that were left out.
-        videos = _written if first else iter
-        key = next((entry.channel for entry in videos(listing) if entry.channel), 0) if listing.channels else 0
-        video = listing.video_of(first) if first else Video()
+        entries_of = _written if opening else iter
+        key = next((entry.channel for entry in entries_of(listing) if entry.channel), 0) if listing.channels else 0
+        video = listing.video_of(opening[0]) if opening else Video()
         video.channel = channel = copy(listing.channels[key]) if key else Channel()
         if not (video.page_url or channel.link):
-            video.page_url = next((entry.page for entry in videos(listing) if entry.page), None)
+            video.page_url = next((entry.page for entry in entries_of(listing) if entry.page), None)
         # One that ends in a slash is that of a folder.
         if self.url and not self.url.endswith("/"):
             channel.feed_url = self.url
         notes = Notes(self.context)
         if channel.extensions and any(entry.channel != key for entry in _written(listing)):
-            cast("FeedWriter", self.writer).kept.share_channel(channel, notes)
+            self.writer.kept().share_channel(channel, notes)
         head, foot = self.writer.envelope(video, notes)
         prefixes = Prefixes(head, (entry.body or b"" for entry in opening))
         parts = Parts(destination, self.staging, (prefixes.head, foot))
@@ -55,12 +53,13 @@ class FeedSink(Sink):
                 if note:
                     self.tally.add([note], entry.input, entry.line)
                 if entry.channel not in (0, key):
-                    why, other = "a feed has one channel, that of its first video", listing.channels[entry.channel]
+                    why = "a feed has one channel, that of its first video"
+                    other = listing.channels[entry.channel]
                     self.tally.add([Note(Code.FIELD_DROPPED, "channel", why, other)], entry.input)
         if 0 < (limit := self.writer.table.max_bytes) < size:
             why = f"the feed is larger than {limit:,} bytes; keep the newest videos with --sort and --limit"
             notes.add(Code.PROFILE_ADVICE, "channel", why, f"{size:,} bytes")
-        self.tally.add(notes, first.input if first else None)
+        self.tally.add(notes, opening[0].input if opening else None)
         parts.finish(video.page_url or channel.link or video.content_url, self.url, self.tally)
 
 
@@ -75,8 +74,10 @@ _DECLARATION = re.compile(rb' xmlns:([^\s="]+)="[^"]*"|="[^"]*"')
 
 
 class Prefixes:
+    """Moves the namespace declarations of kept elements to the root, where podcast directories look for them."""
+
     def __init__(self, head: bytes, items: Iterable[bytes]) -> None:
-        """The root declares each prefix as the channel, or else the first of `items`, has it."""
+        """Declare each prefix in the root as the channel, or else the first of `items`, has it."""
         end = head.index(b">", head.index(b"<rss"))
         self._declared: dict[bytes, bytes] = {}
         self._learn(head[: end + 1])
@@ -90,16 +91,16 @@ class Prefixes:
         self.head = head[:end] + added + self.without_repeats(head[end:])
 
     def _learn(self, text: bytes) -> None:
-        for tag in _TAG.findall(text) if b" xmlns:" in text else ():
+        for tag in _TAG.findall(text):
             for found in _DECLARATION.finditer(tag):
                 if found[1]:
                     self._declared.setdefault(found[1], found[0])
 
     def without_repeats(self, text: bytes) -> bytes:
-        """Without the declarations that the root has. A prefix that has two meanings here keeps all of its own."""
+        """Remove the declarations that the root has. A prefix with two meanings in the text keeps all of its own."""
         if b" xmlns:" not in text:
             return text
-        if (short := self._without_leading(text)).count(b" xmlns:") == 0:
+        if b" xmlns:" not in (short := self._without_leading(text)):
             return short
         parts = (found for tag in _TAG.findall(text) for found in _DECLARATION.finditer(tag))
         staying = {found[1] for found in parts if self._declared.get(found[1]) != found[0]}

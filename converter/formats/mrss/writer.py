@@ -3,7 +3,8 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 from copy import copy
-from typing import TYPE_CHECKING
+from datetime import datetime
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -14,20 +15,18 @@ from ...findings.note import Context, Note
 from ...findings.notes import Notes
 from ...model.fields import shape_of
 from ...model.restrictions import is_withdrawn
-from ...model.video import Channel, Price, Rendition, Video
+from ...model.video import Channel, Credit, Price, Rendition, Video
 from ...output.parts import DECLARATION
 from ...tables.emit import Emitter
 from ...tables.rows import Row, Table
 from ...urls import host_of, origin_of
-from ..writer import Writer, platform_bars
+from ..writer import Writer
 from ..xml.syntax import XmlSyntax, declarations
 from .credits import with_scheme
+from .extensions import KeptElements
 from .guids import derived_guid
-from .hooks import HOOKS, ITEM_DEPTH, move_date_without_zone
-from .profile import breaches, with_best_parts
-
-if TYPE_CHECKING:
-    from .extensions import KeptElements
+from .hooks import HOOKS, ITEM_DEPTH
+from .profile import violations, with_best_parts
 
 _INDENT = "  " * ITEM_DEPTH
 
@@ -35,6 +34,7 @@ _INDENT = "  " * ITEM_DEPTH
 class FeedWriter(Writer):
     holds_window = True
     holds_extensions = True
+    holds_unavailable = True
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
         super().__init__(table, drop_deprecated)
@@ -51,35 +51,24 @@ class FeedWriter(Writer):
         self.content = emitter(nested, ITEM_DEPTH + 1)
         self.grouped_content = emitter([row for row in nested if row not in prices], ITEM_DEPTH + 2)
         self.group_prices = emitter([row for row in nested if row in prices], ITEM_DEPTH + 1)
-        self._kept: KeptElements | None = None
+        # It takes long to build, and most feeds have no use for it.
+        self.kept = cache(partial(KeptElements, table))
+        self._declined_lists = [name for name in ("renditions", "extra_thumbnails") if name in self.declined.fields]
         self._declared = "".join(f"\n     {each}" for each in declarations(table.written_namespaces()))
         self._errors = [rule for rule in table.rules if rule.severity == "error"]
         self._warnings = [rule for rule in table.rules if rule.severity == "warning"]
         self._needs_time = table.main_row("published").codec == "rfc822"
         self._needs_pubdate = self._needs_time and table.rejects_incomplete and ["published"] in table.required
 
-    def bars(self, video: Video) -> list[Note]:
-        """A feed can say "nowhere" and "withdrawn"."""
-        return platform_bars(video)
-
-    @property
-    def kept(self) -> "KeptElements":
-        if self._kept is None:
-            from .extensions import KeptElements
-
-            self._kept = KeptElements(self.table)
-        return self._kept
-
     def missing(self, video: Video) -> list[str]:
-        """A guid can be derived, and a withdrawal needs nothing else."""
+        # A withdrawal needs only a guid, and a guid can be derived.
         if is_withdrawn(video):
             return []
-        found = super().missing(video)
-        return found and [name for name in found if name != "id"]
+        return [name for name in super().missing(video) if name != "id"]
 
     def check_dates(self, video: Video, context: Context) -> list[Note]:
-        """A profile's rules are judged here, as some of them depend on the time."""
-        found = breaches(self._errors, with_best_parts(self.table.rules, video), context) if self._errors else []
+        """Judge the video by a profile's rules too, as some of them depend on the time."""
+        found = violations(self._errors, with_best_parts(self.table.rules, video), context) if self._errors else []
         if self._needs_pubdate and video.published and not (context.timezone or has_zone(video.published)):
             why = "pubDate needs a time and a zone, which --timezone supplies"
             found.append(Note(Code.PROFILE_BROKEN, "published", why, video.published))
@@ -95,18 +84,19 @@ class FeedWriter(Writer):
             notes.add(Code.FIELD_INFERRED, "id", "derived from the video's page and file, for its guid")
             video.id = guid
         if video.extensions or video.denied_distributors:
-            self.kept.fit(video, notes)
+            self.kept().fit(video, notes)
         if video.content_url and video.mime_type is None:
             video.mime_type = _inferred_type(video.content_url, "mime_type", notes)
+        for name in self._declined_lists:
+            if parts := getattr(video, name):
+                notes.dropped(name, self.declined.fields[name], parts)
+                setattr(video, name, ())
         if video.renditions:
-            video.renditions = self._fit_renditions(video.renditions, notes)
-        if video.extra_thumbnails and (why := self.declined.fields.get("extra_thumbnails")):
-            notes.dropped("extra_thumbnails", why, video.extra_thumbnails)
-            video.extra_thumbnails = ()
+            video.renditions = tuple(_with_type(file, notes) for file in video.renditions)
         if video.credits:
-            _fit_credits(video, notes)
+            video.credits = tuple(_fit_credit(credit, notes) for credit in video.credits)
         if self._needs_time:
-            move_date_without_zone(video, notes)
+            _move_date_without_zone(video, notes)
         if video.prices or video.requires_subscription is not None:
             _fit_prices(video, notes)
         return video
@@ -116,17 +106,8 @@ class FeedWriter(Writer):
         for name in ("content_url", "thumbnail_url"):
             if (url := getattr(video, name)) != getattr(given, name):
                 notes.add(Code.FIELD_INFERRED, name, "chosen from the video's others, to suit the profile", url)
-        notes.found += breaches(self._warnings, video, notes.context)
+        notes.found += violations(self._warnings, video, notes.context)
         return video
-
-    def _fit_renditions(self, files: tuple[Rendition, ...], notes: Notes) -> tuple[Rendition, ...]:
-        if why := self.declined.fields.get("renditions"):
-            notes.dropped("renditions", why, files)
-            return ()
-        return tuple(
-            file if file.mime_type else replace(file, mime_type=_inferred_type(file.content_url, "renditions", notes))
-            for file in files
-        )
 
     def render(self, video: Video, notes: Notes) -> bytes:
         shape = shape_of(video)
@@ -155,7 +136,7 @@ class FeedWriter(Writer):
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
         channel = _complete_channel(first, notes)
         if channel.extensions:
-            self.kept.fit_channel(channel, notes)
+            self.kept().fit_channel(channel, notes)
         elements = "".join(self.channel.elements(channel, notes))
         return (
             f'{DECLARATION}<rss version="2.0"{self._declared}>\n  <channel>\n{elements}'.encode(),
@@ -164,7 +145,7 @@ class FeedWriter(Writer):
 
 
 def _complete_channel(first: Video, notes: Notes) -> Channel:
-    """RSS requires a title, a link and a description. What is missing is said in terms of the site."""
+    """Return the channel with the title, link and description that RSS requires. The site stands in for any missing."""
     channel = copy(first.channel) if first.channel else Channel()
     known = channel.link or first.page_url or channel.feed_url or notes.context.base_url
     site = host_of(known) if known else None
@@ -182,12 +163,8 @@ def _complete_channel(first: Video, notes: Notes) -> Channel:
         if stand_in is None:
             notes.add(Code.FIELD_MISSING, "channel.link", "Supply it with --set channel.link=URL.")
         else:
-            notes.add(
-                Code.FIELD_INFERRED,
-                f"channel.{name}",
-                "taken from the videos' site, as RSS requires one; --set can give another",
-                stand_in,
-            )
+            why = "taken from the videos' site, as RSS requires one; --set can give another"
+            notes.add(Code.FIELD_INFERRED, f"channel.{name}", why, stand_in)
         setattr(channel, name, stand_in or "")
     if channel.image_url:
         # RSS requires both of an image, and says that they should be the channel's.
@@ -202,12 +179,28 @@ def _inferred_type(url: str | None, field: str, notes: Notes) -> str | None:
     return mime_type
 
 
-def _fit_credits(video: Video, notes: Notes) -> None:
-    credits = tuple(map(with_scheme, video.credits))
-    for old, new in zip(video.credits, credits, strict=True):
-        if old is not new:
-            notes.add(Code.VALUE_NORMALIZED, "credits", "it was given a scheme that has its role", old)
-    video.credits = credits
+def _with_type(file: Rendition, notes: Notes) -> Rendition:
+    return replace(file, mime_type=file.mime_type or _inferred_type(file.content_url, "renditions", notes))
+
+
+def _fit_credit(credit: Credit, notes: Notes) -> Credit:
+    if (fitted := with_scheme(credit)) is not credit:
+        notes.add(Code.VALUE_NORMALIZED, "credits", "it was given a scheme that has its role", credit)
+    return fitted
+
+
+def _move_date_without_zone(video: Video, notes: Notes) -> None:
+    """Move a plain date to dcterms:valid, since pubDate would force a time and a zone on it."""
+    published = video.published
+    if not published or video.available_from or notes.context.timezone or has_zone(published):
+        return
+    if isinstance(published, datetime):
+        notes.add(Code.TIME_WITHOUT_ZONE, "published", None, published)
+        video.available_from = published.date()
+    else:
+        notes.add(Code.PUBDATE_OMITTED, "published", None, published)
+        video.available_from = published
+    video.published = None
 
 
 def _fit_prices(video: Video, notes: Notes) -> None:

@@ -4,7 +4,6 @@
 
 from msgspec.structs import replace
 
-from ...findings.note import Note
 from ...findings.notes import Notes
 from ...model.fields import COMPANIONS, fields_of, shape_of
 from ...model.restrictions import LISTS
@@ -25,9 +24,6 @@ class CsvWriter(Writer):
         rows = [row for _, row in table.written()]
         self.labels = [row.path for row in rows]
         self.places = {row.field: (index, fields_of(Video)[row.field]) for index, row in enumerate(rows)}
-
-    def bars(self, video: Video) -> list[Note]:
-        return []
 
     def fit(self, video: Video, notes: Notes) -> Video:
         """A row holds a video as it is."""
