@@ -1,15 +1,12 @@
 """The exceptions that vidcross raises. All derive from VidcrossError."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .findings.report import Report
+from .findings.report import Report
 
 
 class VidcrossError(Exception):
     """Base of every error. `report` holds what was found before the run stopped, if it had begun."""
 
-    report: "Report | None" = None
+    report: Report | None = None
 
 
 class UsageError(VidcrossError):

@@ -7,12 +7,10 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, tzinfo
 from functools import cache
-from typing import IO, TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Required, TypedDict
+from typing import IO, Annotated, Any, Literal, NamedTuple, Required, TypedDict
 
+from .findings.counts import Finding
 from .model.video import Video
-
-if TYPE_CHECKING:
-    from .findings.report import Finding
 
 DateOrder = Literal["dmy", "mdy"]
 FilePath = str | os.PathLike[str]
@@ -179,7 +177,7 @@ class Reporting(TypedDict, total=False):
 
 
 class Listening(TypedDict, total=False):
-    on_finding: Callable[["Finding"], object] | None
+    on_finding: Callable[[Finding], object] | None
 
 
 class Running(TypedDict, total=False):

@@ -1,6 +1,5 @@
 """`validate --online`: asks each of a video's URLs for its first bytes."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO
 
@@ -18,9 +17,8 @@ from ...normalize.file_types import THUMBNAIL_ENDINGS, is_too_small
 from ...sources.http import Fetcher
 from ...sources.response import Response
 from ...sources.streams import unpacked
-from ..run import Run
-from .run import URL_FIELDS, CheckedFile, Links
 
+# A fault and its detail.
 Answer = tuple[Code, str | None]
 
 # Enough for a page's head, and for the size of a JPEG that begins with a colour profile and a preview.
@@ -43,45 +41,52 @@ _FITTING: dict[str, tuple[str, ...]] = {
 }
 
 
-def check_online(videos: Iterator[tuple[CheckedFile, Links]], fetcher: Fetcher, run: Run, context: Context) -> None:
-    # Many videos share a page or a thumbnail.
-    @lru_cache(maxsize=10_000)
-    def check(field: str, url: str) -> Answer | None:
-        return _check(field, url, fetcher, context)
+class UrlChecker:
+    def __init__(self, fetcher: Fetcher, context: Context) -> None:
+        self._fetcher = fetcher
+        self._context = context
+        # Many videos share a page or a thumbnail.
+        self._answer_for = lru_cache(maxsize=10_000)(self._check)
 
-    def check_all(pair: tuple[CheckedFile, Links]) -> tuple[CheckedFile, Links, list[Note]]:
-        urls = [(field, url) for field, url in zip(URL_FIELDS, pair[1].urls, strict=True) if url]
-        return *pair, [Note(found[0], field, found[1], url) for field, url in urls if (found := check(field, url))]
+    def faults_of(self, urls: dict[str, str]) -> list[Note]:
+        """Return the faults of a video's URLs, which are given by field."""
+        faults = []
+        for field, url in urls.items():
+            if answer := self._answer_for(field, url):
+                code, detail = answer
+                faults.append(Note(code, field, detail, url))
+        return faults
 
-    for file, video, faults in fetcher.in_order(check_all, videos):
-        run.tally.add(faults, file.name, video.line, video.label)
-        run.write_events()
-        file.invalidate(video.is_valid and any(fault.code.severity == "error" for fault in faults))
+    def _check(self, field: str, url: str) -> Answer | None:
+        if not url.startswith("http"):
+            return Code.NOT_CHECKED, "only http and https URLs are fetched"
+        try:
+            response = self._fetcher.get(url, _BYTES[field], partial=True)
+            with response.body:
+                return self._check_response(field, url, response)
+        except InputError as error:
+            return Code.URL_UNREACHABLE, str(error)
 
+    def _check_response(self, field: str, url: str, response: Response) -> Answer | None:
+        for names in _CRAWLERS.get(field, [_GOOGLEBOT]):
+            if not all(self._fetcher.allows(each, *names) for each in {url, response.url}):
+                return Code.URL_BLOCKED, names[0]
+        if not any(kind in response.mime_type for kind in _FITTING[field]):
+            return Code.WRONG_CONTENT_TYPE, response.mime_type[:60] or "no type at all"
+        start = unpacked(response.body).read(_BYTES[field])
+        if field == "thumbnail_url" and "svg" not in response.mime_type:
+            return _check_size(start)
+        if field == "page_url":
+            return self._check_noindex(response, start)
+        if field == "content_url":
+            return self._check_noindex(response, b"")
+        return None
 
-def _check(field: str, url: str, fetcher: Fetcher, context: Context) -> Answer | None:
-    if not url.startswith("http"):
-        return Code.NOT_CHECKED, "only http and https URLs are fetched"
-    try:
-        response = fetcher.get(url, _BYTES[field], partial=True)
-        with response.body:
-            for names in _CRAWLERS.get(field, [_GOOGLEBOT]):
-                if not all(fetcher.allows(each, *names) for each in {url, response.url}):
-                    return Code.URL_BLOCKED, names[0]
-            if not any(kind in response.mime_type for kind in _FITTING[field]):
-                return Code.WRONG_CONTENT_TYPE, response.mime_type[:60] or "no type at all"
-            start = unpacked(response.body).read(_BYTES[field])
-            if field == "thumbnail_url":
-                return None if "svg" in response.mime_type else _check_size(start)
-            return None if field == "player_url" else _check_noindex(response, start * (field == "page_url"), context)
-    except InputError as error:
-        return Code.URL_UNREACHABLE, str(error)
-
-
-def _check_noindex(response: Response, page: bytes, context: Context) -> Answer | None:
-    video, metas = Video(), Metas(turbohtml.parse(page))
-    PageRestrictions(metas, "\n".join(response.robots_tags), context).apply(video, Notes())
-    return (Code.URL_NOINDEX, None) if video.noindex else None
+    def _check_noindex(self, response: Response, page: bytes) -> Answer | None:
+        video = Video()
+        metas = Metas(turbohtml.parse(page))
+        PageRestrictions(metas, "\n".join(response.robots_tags), self._context).apply(video, Notes())
+        return (Code.URL_NOINDEX, None) if video.noindex else None
 
 
 def _check_size(data: bytes) -> Answer | None:
