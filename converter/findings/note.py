@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from datetime import datetime, tzinfo
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec import Struct
 
 from .codes import Code
 from .reasons import Reason
-
-if TYPE_CHECKING:
-    from ..normalize.platforms import Platforms
 
 
 class Note(Struct, gc=False):
@@ -27,8 +24,14 @@ class Note(Struct, gc=False):
     line: int | None = None
 
 
+class PlatformTable(Protocol):
+    """Knows the video hosts of a run. normalize/platforms.py has the class, and `platforms_of` to get it."""
+
+    def identify(self, url: str) -> object: ...
+
+
 class Context(Struct, frozen=True, gc=False):
-    """What values are read and written against."""
+    """The settings and surroundings that reading or writing a value depends on."""
 
     base_url: str | None = None
     timezone: tzinfo | None = None
@@ -39,7 +42,7 @@ class Context(Struct, frozen=True, gc=False):
     # False where nothing will look at a feed's foreign elements, which are slow to keep.
     keeps_extensions: bool = True
     # None stands for the built-in table.
-    platforms: "Platforms | None" = None
+    platforms: PlatformTable | None = None
     # What to add to a line of the batch to get the line of the input.
     line_offset: int = 0
     # Where the record says that it belongs, for URLs that begin with a slash when there is no base.
