@@ -28,8 +28,6 @@ from .sources.frames import Frame
 from .sources.inputs import Source
 
 Videos = Video | Mapping[str, object] | Iterable[Video | Mapping[str, object]] | Frame
-
-
 Destinations = FilePath | IO[Any] | Output | Sequence[FilePath | IO[Any] | Output]
 
 
@@ -48,7 +46,10 @@ def convert(
     given: Mapping[str, object] = {**options, "to": to}
     if config := options.get("config"):
         job = read_job(config, given)
-        source, dest = job.source or None if source is None else source, job.outputs or None if dest is None else dest
+        if source is None and job.source:
+            source = job.source
+        if dest is None and job.outputs:
+            dest = job.outputs
         given = {**job.options, "config": config}
     if source is None or dest is None:
         raise UsageError(f"no {'input' if source is None else 'output'} was given")
@@ -81,7 +82,7 @@ def write(videos: Videos, dest: Destinations, to: str | None = None, **options: 
 
 
 def loads(document: str | bytes, *, report: Report | None = None, **options: Unpack[ReadOptions]) -> list[Video]:
-    """The videos of a document that is held in memory."""
+    """Return the videos of a document that is held in memory."""
     source = io.StringIO(document) if isinstance(document, str) else document
     return list(_read(source, options_from(options, ReadOptions), report, stacklevel=4))
 
@@ -89,7 +90,10 @@ def loads(document: str | bytes, *, report: Report | None = None, **options: Unp
 def dumps(
     videos: Videos, to: str | None = None, *, report: Report | None = None, **options: Unpack[DumpOptions]
 ) -> str:
-    """Videos as the text of one document. Findings go to `report`; without one, any loss gives one LossWarning."""
+    """Return videos as the text of one document.
+
+    Findings go to `report`. Without one, any loss gives one LossWarning.
+    """
     buffer = io.BytesIO()
     _hand_over(write(videos, buffer, to, **options), report)
     return buffer.getvalue().decode("utf-8-sig")
@@ -120,6 +124,7 @@ def inject(source: Source, site: FilePath, **options: Unpack[InjectOptions]) -> 
 
 
 def _hand_over(own: Report, report: Report | None, warn: bool = True, stacklevel: int = 3) -> None:
+    """Add the findings to the caller's report, or else warn of the losses."""
     if report is not None:
         report.absorb(own)
     elif warn and (losses := own.losses):

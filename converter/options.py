@@ -21,7 +21,7 @@ Strings = Collection[str]
 
 
 class Flag(NamedTuple):
-    """An option on the command line."""
+    """Says how an option is given on the command line and in a job file."""
 
     # None for one that takes no value.
     metavar: str | None
@@ -33,6 +33,10 @@ class Flag(NamedTuple):
     kind: type = str
     # In a job file, a path is relative to that file.
     is_path: bool = False
+
+    @property
+    def value_type(self) -> type:
+        return self.kind if self.metavar else bool
 
 
 class Reading(TypedDict, total=False):
@@ -217,9 +221,12 @@ class Options(ConvertOptions, Target, Checking, Listening, Injecting, total=Fals
 
 @cache
 def flags_of(topic: type) -> dict[str, Flag | None]:
-    """None stands for an option that only the library has."""
+    """Return the flag of each option of a topic, or None for an option that only the library has."""
     return {name: getattr(hint, "__metadata__", (None,))[0] for name, hint in topic.__annotations__.items()}
 
 
 def paths_of(value: FilePath | Sequence[FilePath] | None) -> Sequence[FilePath]:
-    return [value] if isinstance(value, str | os.PathLike) else value or ()
+    """Return the paths of an option that takes none, one or several."""
+    if isinstance(value, str | os.PathLike):
+        return [value]
+    return value or ()

@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 from .. import api
-from ..commands.job import JobFile, read_job
+from ..commands.job import read_job
 from ..engine.workers import tune_process, usable_cores
 from ..errors import InputError, LossError, UsageError, VidcrossError
 from ..findings.redact import show
@@ -22,14 +22,14 @@ from ..findings.report import Report
 from ..findings.summary import as_plain_text
 from ..options import ConvertOptions, DiffOptions, Flag, InjectOptions, Target, ValidateOptions, flags_of
 from ..output.staging import writing_to_disk
+from ..reporting.listing import STYLES, Listing
 from ..reporting.progress import progress_bar
 from ..version import VERSION
 from .parameters import GroupedCommand, parameter_for
 
 Command = Callable[..., None]
 _INPUTS = typer.Argument(metavar="INPUT...", help="Files, folders, globs, URLs, or - for standard input.")
-_STYLES = ("text", "github")
-_FORMAT = Flag("|".join(_STYLES), "How to list the results. github gives annotations for GitHub Actions.")
+_FORMAT = Flag("|".join(STYLES), "How to list the results. github gives annotations for GitHub Actions.")
 _QUIET = Flag(None, "Print no results and no summary.", names=("--quiet", "-q"))
 
 app = typer.Typer(
@@ -42,12 +42,14 @@ app = typer.Typer(
 
 
 def _command(*taken: type) -> Callable[[Command], Command]:
-    """A command that takes the options of these topics after its own parameters."""
+    """Register a command that takes the options of these topics after its own parameters."""
 
     def register(function: Command) -> Command:
         own = [each for each in signature(function).parameters.values() if each.kind is not each.VAR_KEYWORD]
         flags = {name: flag for topic in taken for name, flag in flags_of(topic).items()}
-        flags |= {"format": _FORMAT if "on_finding" in flags else None, "quiet": _QUIET}
+        if "on_finding" in flags:
+            flags["format"] = _FORMAT
+        flags["quiet"] = _QUIET
         parameters = [parameter_for(name, flag) for name, flag in flags.items() if flag]
         function.__signature__ = Signature(own + parameters)  # type: ignore[attr-defined]
         return app.command(cls=GroupedCommand)(function)
@@ -98,10 +100,14 @@ def convert(
     Exit code 0: every video was written. 1: something was rejected, or --strict found a loss.
     2: a wrong option, or nothing could be written.
     """
-    job = read_job(str(options["config"]), {}) if options["config"] else JobFile([], [], {})
-    if options["jobs"] is None:
+    # The command line has defaults of its own for the output and the workers, and a job file comes before them.
+    default: str | None = "-"
+    if options["config"]:
+        job = read_job(str(options["config"]), {"jobs": options["jobs"]})
         options["jobs"] = job.options.get("jobs")
-    _run(partial(api.convert, source or None, dest or (None if job.outputs else "-")), options)
+        if job.outputs:
+            default = None
+    _run(partial(api.convert, source or None, dest or default), options)
 
 
 @_command(ValidateOptions)
@@ -179,30 +185,32 @@ def fields(
 
 
 def _with_listing(command: str, given: dict[str, object]) -> dict[str, object]:
-    from ..reporting.listing import Listing
-
-    if (style := str(given.pop("format") or "text").lower()) not in _STYLES:
-        raise UsageError(f"--format must be one of {', '.join(_STYLES)}, not {style!r}")
+    """Return the options with a listener in place of --format, which prints each result."""
+    if (style := str(given.pop("format") or "text").lower()) not in STYLES:
+        raise UsageError(f"--format must be one of {', '.join(STYLES)}, not {style!r}")
     if given["quiet"] or sys.stdout is None:
         return given
     return given | {"on_finding": Listing(command, style, sys.stdout).add}
 
 
 def _run(job: Callable[..., Report], given: dict[str, object]) -> None:
-    arguments = {name: value for name, value in given.items() if value is not None and name != "quiet"}
+    """Call the library, print the summary, and exit."""
+    is_quiet = given.pop("quiet")
+    arguments = {name: value for name, value in given.items() if value is not None}
     arguments.setdefault("jobs", usable_cores())
     # The bar would be drawn over a list on the same terminal.
     is_listing_here = "on_finding" in given and sys.stdout.isatty()
     try:
-        with progress_bar(enabled=sys.stderr.isatty() and not (given["quiet"] or is_listing_here)) as progress:
+        with progress_bar(enabled=sys.stderr.isatty() and not (is_quiet or is_listing_here)) as progress:
             report = job(**arguments, progress=progress)
+    except (InputError, UsageError):
+        # Its one line says all.
+        raise
     except VidcrossError as error:
-        # An input that cannot be read at all needs its one line and no more.
-        has_more = error.report and (error.report.read or error.report.by_key)
-        if error.report and has_more and not (given["quiet"] or isinstance(error, InputError | UsageError)):
+        if not is_quiet and error.report and (error.report.read or error.report.by_key):
             _print_summary(error.report)
         raise
-    if not given["quiet"]:
+    if not is_quiet:
         _print_summary(report)
     raise typer.Exit(0 if report.ok else 1)
 
@@ -212,7 +220,7 @@ def _print_summary(report: Report) -> None:
 
 
 def _tell(text: str) -> None:
-    """A summary that cannot be shown changes nothing of what was done."""
+    """Print on standard error. A failure to do so changes nothing of what was done."""
     with suppress(OSError):
         print(text, file=sys.stderr, flush=True)
 

@@ -28,35 +28,44 @@ _HEADING_OF |= {"dest": _OUTPUT, "site": _OUTPUT, "format": _RESULTS, "quiet": _
 
 
 class GroupedCommand(TyperCommand):
+    """Lists its options under headings in --help. typer itself does that only through rich, which is slow to import."""
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        """typer groups options only through rich, which is slow to import."""
         groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in ("Arguments", *_HEADINGS)}
         for parameter in self.get_params(ctx):
-            is_argument = parameter.param_type_name == "argument"
-            heading = "Arguments" if is_argument else _HEADING_OF.get(parameter.name or "", _OTHER)
-            # What `validate` is told of a file says how to check it.
-            heading = _CHECKING if heading == _OUTPUT and self.name == "validate" else heading
-            groups[heading] += filter(None, [parameter.get_help_record(ctx)])
+            heading = _HEADING_OF.get(parameter.name or "", _OTHER)
+            if parameter.param_type_name == "argument":
+                heading = "Arguments"
+            elif heading == _OUTPUT and self.name == "validate":
+                # What `validate` is told of a file says how to check it.
+                heading = _CHECKING
+            if row := parameter.get_help_record(ctx):
+                groups[heading].append(row)
         for heading, rows in groups.items():
             if rows:
                 with formatter.section(heading):
                     formatter.write_dl(rows)
 
 
-def _completions(metavar: str | None) -> Callable[[str], list[str]] | None:
-    def matching(incomplete: str) -> list[str]:
-        choices = built_in_formats().writable if metavar == "FORMAT" else str(metavar).split("|")
-        return [choice for choice in choices if choice.startswith(incomplete)]
-
-    return matching if metavar and (metavar == "FORMAT" or metavar.islower()) else None
+def _completions(metavar: str) -> Callable[[], list[str]] | None:
+    """Return what lists an option's choices for the shell. typer keeps those that begin with what was typed."""
+    if metavar == "FORMAT":
+        return lambda: list(built_in_formats().writable)
+    if metavar.islower():
+        return lambda: metavar.split("|")
+    return None
 
 
 def parameter_for(name: str, flag: Flag) -> Parameter:
-    kind = list[str] if flag.repeats else flag.kind if flag.metavar else bool
-    text = flag.help + " Can be repeated." * flag.repeats
-    text += f" Default: {flag.default:g}." if isinstance(flag.default, float) else ""
+    """Return the parameter of a function that typer turns into this option."""
+    kind = flag.value_type
+    text = flag.help
+    if flag.repeats:
+        kind = list[str]
+        text += " Can be repeated."
+    if isinstance(flag.default, float):
+        text += f" Default: {flag.default:g}."
     names = flag.names or (f"--{name.replace('_', '-')}",)
-    option = typer.Option(
-        None, *names, metavar=flag.metavar, help=text, show_default=False, autocompletion=_completions(flag.metavar)
-    )
+    completions = _completions(flag.metavar or "")
+    option = typer.Option(None, *names, metavar=flag.metavar, help=text, show_default=False, autocompletion=completions)
     return Parameter(name, Parameter.KEYWORD_ONLY, default=option, annotation=kind)

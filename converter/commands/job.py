@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Mapping
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -14,9 +13,11 @@ from ..options import FilePath, Flag, Options, Output, flags_of
 from ..tables.load import read_toml
 from ..urls import is_url
 
+_PATH = Flag("PATH", "", is_path=True)
 _KEYS = {name: flag for name, flag in flags_of(Options).items() if flag and name not in ("config", "online", "check")}
-_OUTPUT_KEYS = {name: _KEYS[name] for name in flags_of(Output) if name != "path"} | {"path": Flag("", "", is_path=True)}
-_SOURCE = Flag("", "", repeats=True, is_path=True)
+_KEYS |= dict.fromkeys(("source", "output"), _PATH._replace(repeats=True))
+_OUTPUT_KEYS = {name: _KEYS[name] for name in flags_of(Output) if name != "path"} | {"path": _PATH}
+_EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
 class JobFile(NamedTuple):
@@ -26,13 +27,13 @@ class JobFile(NamedTuple):
 
 
 def read_job(path: FilePath, overrides: Mapping[str, object]) -> JobFile:
-    """`overrides` are the options that were given beside the file. They win over its own, and over its outputs'."""
+    """Read a job file. `overrides` were given beside it, and win over its own options and over its outputs'."""
     given = {name: value for name, value in overrides.items() if value is not None and name != "config"}
     document = read_toml(Path(path))
     tables = document.pop("output", [])
     if not (isinstance(tables, list) and all(isinstance(table, dict) and "path" in table for table in tables)):
         raise UsageError(f"{path}: each output is an [[output]] table with a path")
-    options = _checked(document, _KEYS | {"source": _SOURCE, "output": _SOURCE}, path)
+    options = _checked(document, _KEYS, path)
     outputs = []
     for table in tables:
         own = _checked({"to" if key == "format" else key: value for key, value in table.items()}, _OUTPUT_KEYS, path)
@@ -45,18 +46,18 @@ def _checked(table: Mapping[str, object], keys: Mapping[str, Flag], path: FilePa
     for key, value in table.items():
         if not (flag := keys.get(key)):
             raise UsageError(f"{path}: {key!r} is not a key here{nearest(key, keys, cutoff=0)}")
-        read = partial(_value, key=key, flag=flag, path=path)
-        if flag.repeats and isinstance(value, dict):
+        if not flag.repeats:
+            checked[key] = _value(value, key, flag, path)
+        elif isinstance(value, dict):
             checked[key] = {name: _expanded(each, path) for name, each in _flat(value).items()}
-        elif flag.repeats:
-            checked[key] = list(map(read, value if isinstance(value, list) else [value]))
         else:
-            checked[key] = read(value)
+            values = value if isinstance(value, list) else [value]
+            checked[key] = [_value(each, key, flag, path) for each in values]
     return checked
 
 
 def _flat(table: dict[str, object]) -> dict[str, object]:
-    """TOML reads channel.title as a table within a table."""
+    """Return the table with keys such as channel.title, which TOML reads as a table within it."""
     channel = table.get("channel")
     if not isinstance(channel, dict):
         return table
@@ -65,14 +66,14 @@ def _flat(table: dict[str, object]) -> dict[str, object]:
 
 
 def _value(value: object, key: str, flag: Flag, path: FilePath) -> object:
-    kind = bool if flag.metavar is None else flag.kind
-    if (
-        type(value) is not kind
-        and (kind, type(value)) != (float, int)
-        and not (key == "as_of" and isinstance(value, date))
-    ):
-        expected = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}[kind]
-        raise UsageError(f"{path}: {key} must be {expected}" + ", or a list of such" * flag.repeats)
+    """Check a value's type, fill in its variables, and make a path relative to the job file."""
+    is_whole_number = flag.value_type is float and type(value) is int
+    is_date = key == "as_of" and isinstance(value, date)
+    if not (type(value) is flag.value_type or is_whole_number or is_date):
+        expected = _EXPECTED[flag.value_type]
+        if flag.repeats:
+            expected += ", or a list of such"
+        raise UsageError(f"{path}: {key} must be {expected}")
     value = _expanded(value, path)
     if not isinstance(value, str) or value == "-" or is_url(value):
         return value
@@ -82,6 +83,8 @@ def _value(value: object, key: str, flag: Flag, path: FilePath) -> object:
 
 
 def _expanded(value: object, path: FilePath) -> object:
+    """Return the value with each ${NAME} replaced by that environment variable."""
+
     def variable(found: re.Match[str]) -> str:
         if found[1] not in os.environ:
             raise UsageError(f"{path}: the environment variable {found[1]} is not set")

@@ -10,10 +10,9 @@ from ..codecs.codec import FieldRef, Unreadable
 from ..codecs.dates import instant_of, read_date, zone_named
 from ..codecs.urls import absolute_url
 from ..errors import UsageError
-from ..findings.codes import Code
+from ..findings.codes import ALL_CODES, Code
 from ..findings.notes import Notes
 from ..findings.redact import public_url, remember, urls_in
-from ..findings.report import ALL_CODES
 from ..model.fields import nearest
 from ..options import DateOrder, Options, flags_of
 from ..sources.decode import encoding_named
@@ -22,26 +21,42 @@ from ..tables.check import field_chain
 
 @cache
 def _defaults() -> dict[str, object]:
-    flags = flags_of(Options).items()
-    return {name: flag and (() if flag.repeats else flag.default if flag.metavar else False) for name, flag in flags}
+    defaults: dict[str, object] = dict.fromkeys(flags_of(Options))
+    for name, flag in flags_of(Options).items():
+        if flag and flag.repeats:
+            defaults[name] = ()
+        elif flag:
+            defaults[name] = flag.default if flag.metavar else False
+    return defaults
 
 
 def options_from(given: Mapping[str, object], *topics: type) -> Options:
-    """Raises TypeError for a name that no topic has, as any function would, and UsageError for a wrong value."""
+    """Return every option, with the given ones checked.
+
+    Raises TypeError for a name that no topic has, as any function would, and UsageError for a wrong value.
+    """
     values = _defaults().copy()
     for name, value in given.items():
         if not any(name in flags_of(topic) for topic in topics):
             raise TypeError(f"unexpected keyword argument {name!r}")
-        if value is not None:
-            default = values[name]
-            values[name] = _as_tuple(name, value) if default == () else bool(value) if default is False else value
+        if value is None:
+            continue
+        if values[name] == ():
+            value = _as_tuple(name, value)
+        elif values[name] is False:
+            value = bool(value)
+        values[name] = value
     options = cast(Options, values)
     options["default"] = _as_mapping("--default", given.get("default") or {})
     options["set"] = _as_mapping("--set", given.get("set") or {})
-    for url in filter(None, (options["base_url"], *(each for rule in options["rewrite"] for each in urls_in(rule)))):
-        remember(url)
-    # Relative URLs would inherit its login and its token.
-    options["base_url"] = absolute_url("--base-url", options["base_url"] and public_url(options["base_url"]))
+    for rule in options["rewrite"]:
+        for url in urls_in(rule):
+            remember(url)
+    if base := options["base_url"]:
+        remember(base)
+        # Relative URLs would inherit its login and its token.
+        base = public_url(base)
+    options["base_url"] = absolute_url("--base-url", base)
     options["sitemap_url"] = absolute_url("--sitemap-url", options["sitemap_url"])
     if order := options["date_order"]:
         if order.lower() not in get_args(DateOrder):
@@ -62,14 +77,16 @@ def _zone(given: str | tzinfo | None) -> tzinfo | None:
 
 def _moment(given: str | date | None) -> date:
     try:
-        return (read_date(given, FieldRef("as_of"), Notes()) if isinstance(given, str) else given) or datetime.now(UTC)
+        moment = read_date(given, FieldRef("as_of"), Notes()) if isinstance(given, str) else given
     except Unreadable as error:
         raise UsageError(f"--as-of {given}: {error}") from None
+    return moment or datetime.now(UTC)
 
 
 def _as_tuple(name: str, value: object) -> tuple[object, ...]:
     if isinstance(value, Mapping):
-        return tuple(f"{key}{': ' if name == 'header' else '='}{entry}" for key, entry in value.items())
+        separator = ": " if name == "header" else "="
+        return tuple(f"{key}{separator}{entry}" for key, entry in value.items())
     return tuple(value) if isinstance(value, list | tuple | set | frozenset) else (value,)
 
 
