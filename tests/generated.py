@@ -52,6 +52,10 @@ def table(header, rows):
     return line(header) + "|---" * len(header) + "|\n" + "".join(map(line, rows))
 
 
+def listed(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
 def message(code):
     return code.message.format(field="*field*", detail="*…*")
 
@@ -94,10 +98,10 @@ An input that cannot be read or fetched has the same code as in `convert`.
 
 
 def place(where):
-    parts = [", ".join(f"`{path}`" for path in where.written), *where.notes]
+    parts = [listed(where.written), *where.notes]
     parts += [f"*Lost: {why}.*" for why in where.declined]
     if where.also_read:
-        parts.append("Also read from " + ", ".join(f"`{path}`" for path in where.also_read) + ".")
+        parts.append(f"Also read from {listed(where.also_read)}.")
     return "<br>".join(part.replace("<", "&lt;") for part in parts if part)
 
 
@@ -138,16 +142,21 @@ def api_entry(name, thing):
         parameters = inspect.signature(thing).parameters.values()
         call = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
         options = get_args(get_type_hints(thing).get("options"))
-        names = ", ".join(f"`{key}`" for key in flags_of(options[0])) if options else ""
-        return f"### `{name}({call})`\n\n{inspect.getdoc(thing)}\n" + f"\nOptions: {names}.\n" * bool(names)
+        text = f"### `{name}({call})`\n\n{inspect.getdoc(thing)}\n"
+        if options:
+            text += f"\nOptions: {listed(flags_of(options[0]))}.\n"
+        return text
     fields = getattr(thing, "__struct_fields__", None) or getattr(thing, "__annotations__", ())
     text = f"### `{name}`\n\n{inspect.getdoc(thing)}\n"
-    text += f"\nFields: {', '.join(f'`{field}`' for field in fields)}.\n" * bool(fields)
+    if fields:
+        text += f"\nFields: {listed(fields)}.\n"
     rows = [
-        (f"`{key}{'()' * callable(each)}`", " ".join(inspect.getdoc(each).split()))
+        (f"`{key}()`" if callable(each) else f"`{key}`", " ".join(inspect.getdoc(each).split()))
         for key, each in members_of(thing).items()
     ]
-    return text + f"\n{table(('Member', 'Meaning'), rows)}" * bool(rows)
+    if rows:
+        text += f"\n{table(('Member', 'Meaning'), rows)}"
+    return text
 
 
 def api_page():

@@ -15,7 +15,7 @@ _NO_CONTEXT: Final = Context()
 
 
 class Positioned(Protocol):
-    """An XML element."""
+    """An XML element, as far as notes need it."""
 
     @property
     def sourceline(self) -> int | None: ...
@@ -25,6 +25,8 @@ class Positioned(Protocol):
 
 
 class Notes:
+    """Collects the notes of one record."""
+
     def __init__(self, context: Context = _NO_CONTEXT, found: list[Note] | None = None) -> None:
         self.context = context
         self.found = [] if found is None else found
@@ -56,11 +58,15 @@ class Notes:
     def dropped(
         self, field: str, why: str, value: object, path: str | None = None, reason: Reason | None = None
     ) -> None:
+        """Note that the output has no place for a value. That is a warning if the value restricts the video."""
         code = Code.LIMIT_DROPPED if is_restriction(field, value) else Code.FIELD_DROPPED
         self.add(code, field, why, value, path, reason)
 
     def shadowed(self, field: str, value: object, path: str | None = None) -> None:
-        self.add(Code.LIMIT_SHADOWED if is_restriction(field, value) else Code.VALUE_SHADOWED, field, None, value, path)
+        """Note that another value of the field was used. That is a warning if this one restricts the video."""
+        code = Code.LIMIT_SHADOWED if is_restriction(field, value) else Code.VALUE_SHADOWED
+        self.add(code, field, None, value, path)
 
     def unmapped(self, path: str, value: object, reason: Reason | None = None) -> None:
+        """Note that no field matches a node of the source."""
         self.add(Code.NODE_UNMAPPED, None, path[:100], value, path, reason)

@@ -16,17 +16,19 @@ class FindingSet:
 
 
 class Recurring:
+    """Counts how often each set of findings has come up."""
+
     def __init__(self) -> None:
         self._counts: dict[FindingSet, int] = {}
         self._counted: FindingSet | None = None
 
     def counts(self, findings: FindingSet) -> bool:
-        """False for the first few, which must be built as notes so that the report has its examples."""
+        """Count the findings. Return False for the first few, which must become notes to give the report examples."""
         count = self._counts[findings] = self._counts.get(findings, 0) + 1
         self._counted = findings if count > EXAMPLES_KEPT else None
         return count > EXAMPLES_KEPT
 
     def take_counted(self) -> FindingSet | None:
-        """The findings of the last video that were not built."""
+        """Return the findings of the last video that were only counted."""
         counted, self._counted = self._counted, None
         return counted

@@ -35,7 +35,7 @@ def remembered() -> frozenset[str]:
 
 
 def adopt(secrets: Iterable[str]) -> None:
-    """For a worker process, what its parent has remembered."""
+    """Take over, in a worker process, what its parent has remembered."""
     _secrets.update(secrets)
 
 
@@ -44,34 +44,39 @@ def is_secret(value: str) -> bool:
 
 
 def parameters_of(url: str) -> list[tuple[str, str]]:
-    """As they are written: `a=1` is ("a=", "1"), and a value without a name is ("", value)."""
-    return [_split(part) for part in url.partition("?")[2].partition("#")[0].split("&") if part]
+    """Return the query's parameters as they are written: `a=1` gives ("a=", "1"), and a bare `x` gives ("", "x")."""
+    # Not `parse_url`, for which a "#" in a password that was not escaped would hide the query.
+    query = url.partition("?")[2].partition("#")[0]
+    return [_split(part) for part in query.split("&") if part]
 
 
 def _split(parameter: str) -> tuple[str, str]:
     # Base64 ends in "=", and is no name.
-    name = re.match(r"[^=]*=(?=[^=])|", parameter)
-    end = name.end() if name else 0
-    return parameter[:end], parameter[end:]
+    if name := re.match(r"[^=]*=(?=[^=])", parameter):
+        return name[0], parameter[name.end() :]
+    return "", parameter
 
 
 def urls_in(rule: str) -> list[str]:
-    """The two sides of OLD=NEW. A URL may hold "=" itself, so the new one is told by its scheme."""
+    """Return the two sides of OLD=NEW. A URL may hold "=" itself, so the new one is told by its scheme."""
     return re.split(r"=(?=\w+://)", rule)
 
 
 def public_url(given: str) -> str:
-    """A URL that the user gave, without its secrets."""
+    """Return a URL that the user gave, without its secrets."""
     url = _without_login(given).partition("#")[0]
-    query = "&".join(name + value for name, value in parameters_of(url) if not is_secret(value))
-    return url.partition("?")[0] + f"?{query}" * bool(query)
+    return _with_query(url, [name + value for name, value in parameters_of(url) if not is_secret(value)])
 
 
 def masked(given: str) -> str:
-    """A URL that the user gave, however malformed, with *** for its query's secrets."""
+    """Return a URL that the user gave, however malformed, with *** for its query's secrets."""
     url = re.sub(_LOGIN_LIKE_PORT, "***@", _without_login(given)).partition("#")[0]
-    query = "&".join(name + ("***" if is_secret(value) else value) for name, value in parameters_of(url))
-    return url.partition("?")[0] + f"?{query}" * bool(query)
+    return _with_query(url, [name + ("***" if is_secret(value) else value) for name, value in parameters_of(url)])
+
+
+def _with_query(url: str, parameters: list[str]) -> str:
+    start = url.partition("?")[0]
+    return f"{start}?{'&'.join(parameters)}" if parameters else start
 
 
 def _without_login(given: str) -> str:
@@ -96,13 +101,14 @@ def _hidden_if_secret(found: re.Match[str]) -> str:
 
 
 def show(value: object, limit: int = SHOWN_CHARACTERS) -> str | None:
+    """Return any value as one line of text, without secrets and no longer than the limit."""
     if value is None:
         return None
     # Cut generously first, so that the patterns never run over a huge value.
     text = redact(_spell(value)[: 10 * limit])
     if not text.isprintable():
         # Control characters could steer a terminal, and lone surrogates cannot be encoded.
-        text = "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+        text = "".join(c if c.isprintable() else "\ufffd" for c in re.sub(r"\s", " ", text))
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

@@ -7,10 +7,12 @@ from ..formats import built_in_formats
 from ..formats.format import Format
 from ..model.fields import fields_of
 from ..model.video import Video
-from ..tables.rows import Row, Table
+from ..tables.rows import Row
 
 
 class Place(NamedTuple):
+    """The place of one field in one format."""
+
     written: list[str]
     also_read: list[str]
     # Why the format cannot hold the field, or parts of it.
@@ -21,22 +23,22 @@ class Place(NamedTuple):
 def place_of(field: str, format: Format) -> Place:
     table = format.reading_table
     rows = [
-        (scope, row)
+        (row, "channel" if scope == "channel" else table.path_of(scope, row))
         for scope, scope_rows in table.rows.items()
         for row in scope_rows
         if field in {name.partition(".")[0] for name in (row.field, row.repeat, *row.also)}
     ]
-    written = _outermost(_path(table, scope, row) for scope, row in rows if not row.read_only)
-    read = _outermost([*written, *(_path(table, scope, row) for scope, row in rows)])
-    declined = table.declined
+    written = _outermost(path for row, path in rows if not row.read_only)
+    read = _outermost(path for _, path in rows)
     reasons = [
         why if name == field else f"not {name}: {why}"
-        for name, why in declined.items()
+        for name, why in table.declined.items()
         if name.partition(".")[0] == field
     ]
-    notes = [row.note for _, row in rows if row.note and not row.read_only]
-    notes += [limit for _, row in rows if not row.read_only and (limit := _limit_of(row))]
-    return Place(written, [path for path in read if path not in written], reasons, list(dict.fromkeys(notes)))
+    written_rows = [row for row, _ in rows if not row.read_only]
+    notes = [row.note for row in written_rows] + [_limit_of(row) for row in written_rows]
+    notes = list(dict.fromkeys(note for note in notes if note))
+    return Place(written, [path for path in read if path not in written], reasons, notes)
 
 
 def crosswalk(names: Iterable[str]) -> dict[str, list[Place]]:
@@ -44,13 +46,8 @@ def crosswalk(names: Iterable[str]) -> dict[str, list[Place]]:
     return {field: [place_of(field, format) for format in formats] for field in fields_of(Video)}
 
 
-def _path(table: Table, scope: str, row: Row) -> str:
-    if scope == "channel":
-        return "channel"
-    return table.path_of(scope, row)
-
-
 def _outermost(paths: Iterable[str]) -> list[str]:
+    """Return the paths that lie within no other."""
     unique = list(dict.fromkeys(paths))
     return [path for path in unique if not any(path.startswith(other + "/") for other in unique)]
 
@@ -66,7 +63,7 @@ def _limit_of(row: Row) -> str:
 
 
 def fields_text(source: str | None, target: str | None) -> str:
-    """For `vidcross fields`: a block for each field, with a line for each format."""
+    """Return what `vidcross fields` prints: a block for each field, with a line for each format."""
     names = [name for name in (source, target) if name] or ["sitemap", "mrss", "jsonld"]
     lines = []
     for field, places in crosswalk(names).items():

@@ -1,13 +1,16 @@
 """Writes `--report`, in the form that its ending names."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import asdict, astuple
 
 from ..errors import UsageError
-from ..findings.counts import Example, Key
-from ..findings.report import Finding, Report
+from ..findings.counts import Example, Finding
+from ..findings.report import Report
 from ..findings.tally import Event
 from ..formats.spreadsheet.cells import BOM, safe_cell
 from ..options import FilePath
@@ -20,6 +23,8 @@ _PAGE_TITLE = rb"<title>\w+ report: [\d,]+ videos? "
 
 
 class ReportFile:
+    """One report file, which replaces the old one only when the run ends."""
+
     def __init__(self, given: FilePath) -> None:
         path = Path(given)
         self.ending = Path(path.name.lower().removesuffix(".gz")).suffix
@@ -30,7 +35,8 @@ class ReportFile:
         self.wants_fields = self.ending == ".html"
         self._path = path
         self._staging = Staging()
-        self._starts: dict[Key, bytes] = {}
+        # The same finding comes up for video after video, and its message is slow to make.
+        self._described = lru_cache(maxsize=1000)(lambda key: Finding(*key).describe())
         try:
             self._file = self._staging.begin(path)
         except OSError as error:
@@ -39,19 +45,17 @@ class ReportFile:
             self._file.write((BOM + ",".join(_COLUMNS) + "\r\n").encode())
 
     def replaces_report(self) -> bool:
-        """Whether the file that is there now is a report too."""
+        """Return whether the file that is there now is a report too."""
         start = start_of(self._path, 4000)
         return not start or start.startswith(_STARTS) or bool(re.search(_PAGE_TITLE, start))
 
     def add(self, events: list[Event]) -> None:
-        if len(self._starts) > 10_000:
-            self._starts.clear()
-        spell = _csv_cells if self.ending == ".csv" else _json_members
-        end = b"\r\n" if self.ending == ".csv" else b"}\n"
         for key, example in events:
-            if key not in self._starts:
-                self._starts[key] = b"{" * (self.ending == ".jsonl") + spell(Finding(*key).describe()) + b","
-            self._file.write(self._starts[key] + spell(msgspec.structs.asdict(example)) + end)
+            if self.ending == ".csv":
+                line = f"{_cells(self._described(key).values())},{_cells(astuple(example))}\r\n".encode()
+            else:
+                line = msgspec.json.encode(self._described(key) | asdict(example)) + b"\n"
+            self._file.write(line)
 
     def finish(self, report: Report, error: BaseException | None) -> None:
         if self.ending == ".json":
@@ -66,9 +70,5 @@ class ReportFile:
         self._staging.discard()
 
 
-def _json_members(members: dict[str, object]) -> bytes:
-    return msgspec.json.encode(members)[1:-1]
-
-
-def _csv_cells(members: dict[str, object]) -> bytes:
-    return ",".join(["" if value is None else safe_cell(str(value)) for value in members.values()]).encode()
+def _cells(values: Iterable[object]) -> str:
+    return ",".join(["" if value is None else safe_cell(str(value)) for value in values])

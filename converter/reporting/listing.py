@@ -1,12 +1,10 @@
 """The results of `validate` and `diff` on standard output: a line for each, as they are found."""
 
 import os
-from collections.abc import Callable
 from typing import TextIO
 
 from ..errors import OutputError
-from ..findings.counts import Example
-from ..findings.report import Finding
+from ..findings.counts import Example, Finding
 from ..findings.summary import as_plain_text, is_listed, subject_of
 
 _WHOLE = 10_000
@@ -31,25 +29,28 @@ def _as_text(finding: Finding, example: Example) -> str:
 def _as_annotation(finding: Finding, example: Example) -> str:
     # The log shows only the message, so that names the place too.
     message = f"{_place_of(example)}: {_text_of(finding, example)}".translate(_IN_MESSAGE)
-    is_file = example.input and os.path.isfile(example.input)
-    place = f"file={str(example.input).translate(_IN_PROPERTY)},line={example.line or 1}," if is_file else ""
+    place = ""
+    if example.input and os.path.isfile(example.input):
+        place = f"file={example.input.translate(_IN_PROPERTY)},line={example.line or 1},"
     return f"::{finding.severity} {place}title={finding.code}::{message}"
 
 
-STYLES: dict[str, Callable[[Finding, Example], str]] = {"text": _as_text, "github": _as_annotation}
+STYLES = {"text": _as_text, "github": _as_annotation}
 
 
 class Listing:
-    """When its reader goes away, as `head` does, the run goes on to its counts, its report and its exit code."""
+    """Prints each result. If its reader goes away, as `head` does, the run goes on to its report and exit code."""
 
     def __init__(self, command: str, style: str, stream: TextIO) -> None:
-        self._command, self._spell, self._stream = command, STYLES[style], stream
+        self._command = command
+        self._format = STYLES[style]
+        self._stream = stream
         self._is_read = True
 
     def add(self, finding: Finding) -> None:
         if self._is_read and is_listed(self._command, finding):
             try:
-                self._stream.write(self._spell(finding, finding.examples[0]) + "\n")
+                self._stream.write(self._format(finding, finding.examples[0]) + "\n")
                 self._stream.flush()
             except BrokenPipeError:
                 self._is_read = False

@@ -17,11 +17,32 @@ from ..version import VERSION
 _TITLES = {"convert": "Conversion", "inject": "Injection", "validate": "Validation", "diff": "Comparison"}
 # What kept, changed and lost mean for each command.
 _FATES = {"validate": ("Fine", "Warning", "Error"), "diff": ("Same", "Changed", "Lost")}
+# The verdict after an error, after a warning, and after neither.
+_VERDICTS = {
+    "convert": (
+        "Some videos or inputs were left out. The errors below say what to do.",
+        "Every video was written. Check the warnings before you publish.",
+        "Every video was written.",
+    ),
+    "inject": (
+        "Some videos are not on their pages.",
+        "Every video is on its page, but see the warnings.",
+        "Every video is on its page.",
+    ),
+    "validate": (
+        "There are faults to fix before you publish.",
+        "No errors, but some warnings.",
+        "No faults were found.",
+    ),
+    "diff": ("The two sides differ.", "No differences, but see the warnings.", "The two sides hold the same videos."),
+}
 # A browser is slow to sort and draw more.
 _MOST_INPUTS = 10_000
 
 
 class Bar(NamedTuple):
+    """The numbers of videos that kept, changed and lost one field."""
+
     field: str
     kept: int
     changed: int
@@ -29,8 +50,11 @@ class Bar(NamedTuple):
 
 
 def render_page(report: Report, error: BaseException | None) -> str:
-    bars = [Bar(name, *(report.fields[name, fate] for fate in Bar._fields[1:])) for name in Video.__struct_fields__]
-    bars = [bar for bar in bars if any(bar[1:])]
+    bars = []
+    for name in Video.__struct_fields__:
+        numbers = [report.fields[name, fate] for fate in ("kept", "changed", "lost")]
+        if any(numbers):
+            bars.append(Bar(name, *numbers))
     findings = report.findings
     inputs = [
         (name, counts.named_for(report.command), counts.cause and Finding(*counts.cause))
@@ -61,30 +85,12 @@ def render_page(report: Report, error: BaseException | None) -> str:
 
 
 def _verdict(report: Report, error: BaseException | None) -> tuple[str, str]:
-    """A severity, and one sentence."""
+    """Return a severity, and one sentence on the result of the run."""
     if error:
         return "error", f"The run stopped: {show(str(error), 500)}"
-    has_warnings = any(finding.severity == "warning" for finding in report.findings)
-    bad, doubtful, good = {
-        "convert": (
-            "Some videos or inputs were left out. The errors below say what to do.",
-            "Every video was written. Check the warnings before you publish.",
-            "Every video was written.",
-        ),
-        "inject": (
-            "Some videos are not on their pages.",
-            "Every video is on its page, but see the warnings.",
-            "Every video is on its page.",
-        ),
-        "validate": (
-            "There are faults to fix before you publish.",
-            "No errors, but some warnings.",
-            "No faults were found.",
-        ),
-        "diff": (
-            "The two sides differ.",
-            "No differences, but see the warnings.",
-            "The two sides hold the same videos.",
-        ),
-    }[report.command]
-    return ("error", bad) if not report.ok else ("warning", doubtful) if has_warnings else ("ok", good)
+    bad, doubtful, good = _VERDICTS[report.command]
+    if not report.ok:
+        return "error", bad
+    if any(finding.severity == "warning" for finding in report.findings):
+        return "warning", doubtful
+    return "ok", good

@@ -13,6 +13,7 @@ _REFRESH = 0.1
 
 @contextmanager
 def progress_bar(enabled: bool) -> Iterator[Progress | None]:
+    """Yield the function that a run calls with its progress, or None if no bar is wanted."""
     bar: Any = None
     due = time.monotonic() + _PATIENCE
 
