@@ -26,7 +26,7 @@ def place_of(field: str, format: Format) -> Place:
         (row, "channel" if scope == "channel" else table.path_of(scope, row))
         for scope, scope_rows in table.rows.items()
         for row in scope_rows
-        if field in {name.partition(".")[0] for name in (row.field, row.repeat, *row.also)}
+        if field in {name.partition(".")[0] for name in row.fields()}
     ]
     written = _outermost(path for row, path in rows if not row.read_only)
     read = _outermost(path for _, path in rows)

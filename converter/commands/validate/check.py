@@ -17,7 +17,7 @@ from ...formats.base import Batch, Damaged, Origin, Record
 from ...formats.exports.media import expires
 from ...formats.rules import Rules, Totals
 from ...formats.xml.pieces import XmlBatch
-from ...model.shape import shape_of
+from ...model.fields import shape_of
 from ...model.video import Page, Video
 from ...normalize.file_types import GOOGLE_ENDINGS, IMAGE_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_ENDINGS, is_too_small
 from ...options import Options

@@ -10,7 +10,8 @@ from ...findings.note import Note
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.video import Page, Video
-from ...tables.tree import Binding, Node
+from ...tables.draft import Binding
+from ...tables.tree import Node
 from ..base import Origin, Record
 from ..rules import Rules, Totals, as_fault
 from ..xml.names import Element, as_written, split_tag
