@@ -1,4 +1,4 @@
-"""What every job does around its own work: options, inputs, the report and its file."""
+"""Does what every command needs around its own work: it holds the options, the inputs and the report."""
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -57,7 +57,7 @@ class Run:
         self.tally.on_many_events = self.write_events
 
     def is_own_file(self, real_path: str) -> bool:
-        """Whether a file that was found in an input folder is one of this run's own, and so no input."""
+        """True if a file that was found in an input folder is one of this run's own, and so no input."""
         if (file := self.report_files.get(real_path)) and not (self.options["force"] or file.replaces_report()):
             self.report_files.pop(real_path).discard()
             raise OutputError(f"--report would overwrite {real_path}, which is in an input folder and is no report")
@@ -70,8 +70,9 @@ class Run:
         return self.inputs[-1]
 
     def outcomes(self, task: "BatchTask[T]", batches: Iterable[Batch], formats: Formats) -> Iterator[tuple[Origin, T]]:
-        """In the order of the batches, and then those of the records that were held back."""
-        held, jobs = Held(), self.options["jobs"]
+        """Yield the outcome of each batch in order, and then those of the records that were held back."""
+        held = Held()
+        jobs = self.options["jobs"]
         for result in chain.from_iterable(run_task(task, each, jobs) for each in (batches, held.batches(formats))):
             with writing_to_disk():
                 held.take_from(result.gathered)
@@ -125,7 +126,7 @@ def real_paths(given: Iterable[object]) -> set[str]:
 
 
 def first_failure(report: Report) -> InputError | None:
-    """The first input that could not be read to its end, in one line."""
+    """Return an error that names the first input that could not be read to its end."""
     failures = report.unfinished
     if not failures:
         return None
@@ -136,7 +137,7 @@ def first_failure(report: Report) -> InputError | None:
 
 
 class Result(Struct, Generic[T]):
-    """What a task made of a bundle of batches."""
+    """Holds what a task made of a bundle of batches."""
 
     tally: Tally
     gathered: Gathered
@@ -144,11 +145,12 @@ class Result(Struct, Generic[T]):
 
 
 class BatchTask(Generic[T]):
-    """The part of a job that workers do. It must pickle."""
+    """Does the workers' part of a command. It must pickle."""
 
     def __init__(self, run: Run, options: Options | None = None) -> None:
         self.options: Options = {**(options or run.options), "progress": None, "on_finding": None}
-        self.keeps_events, self.counts_fields = run.keeps_events, run.counts_fields
+        self.keeps_events = run.keeps_events
+        self.counts_fields = run.counts_fields
 
     def __call__(self, bundle: list[Batch]) -> Result[T]:
         result: Result[T] = Result(Tally(keep_events=self.keeps_events), Gathered())

@@ -1,4 +1,4 @@
-"""The formats that a run knows."""
+"""Lists the formats, and picks the one for an input or an output."""
 
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
@@ -132,7 +132,7 @@ class Formats:
 
 @cache
 def built_in_formats() -> Formats:
-    """Shared by all calls, so that each reader and writer is built once."""
+    """Return the built-in formats. All calls share them, so that each reader and writer is built once."""
     return Formats()
 
 

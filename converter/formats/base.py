@@ -1,4 +1,4 @@
-"""What passes between sources, formats and the engine."""
+"""Defines what passes between sources, formats and the engine."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, Protocol
@@ -19,7 +19,7 @@ InputKind = Literal["videos", "page", "sitemap", "index", "urls"]
 
 
 class Origin(Struct, frozen=True):
-    """One input."""
+    """Describes one input."""
 
     name: str | None
     format: str = ""
@@ -66,7 +66,7 @@ class Batch(Struct):
 
     @property
     def counted_input(self) -> str | None:
-        """The name of its input, unless that was not read for videos."""
+        """Return the name of its input, unless that was not read for videos."""
         is_skipped = self.problem and self.problem.code in (Code.FILE_SKIPPED, Code.INPUT_EXCLUDED, Code.INPUT_REPEATED)
         return None if is_skipped or self.origin.is_listing else self.origin.name
 
@@ -127,7 +127,7 @@ def label_of(video: Video) -> str | None:
 
 
 def remark(*notes: Note) -> Record:
-    """Findings about an input, and about none of its videos."""
+    """Return a record of findings that are about an input, and about none of its videos."""
     return Record(None, Notes(found=list(notes)))
 
 
@@ -149,24 +149,24 @@ def failure(error: InputError, begun: bool = False) -> Note:
 
 class Stream(Protocol):
     def read(self, size: int) -> bytes:
-        """`size` bytes, or fewer at the end."""
+        """Return `size` bytes, or fewer at the end."""
 
     def peek(self, size: int) -> bytes:
-        """The same, but they are still to be read."""
+        """Return the same bytes, but leave them to be read."""
 
     @property
     def at_end(self) -> bool: ...
 
     @property
     def error(self) -> InputError | None:
-        """What ended it early."""
+        """Return the error that ended it early."""
 
 
 class Reader:
-    """It keeps no state, so one serves every run and thread of a process."""
+    """Turns batches into records. It keeps no state, so one serves every run and thread of a process."""
 
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
-        """The records as they are written. Raises InputError where the rest cannot be read."""
+        """Yield the records as they are written. Raises InputError where the rest cannot be read."""
         raise NotImplementedError
 
     def complete(self, records: list[Record]) -> list[Record]:
@@ -180,5 +180,5 @@ class Reader:
         return iter(held)
 
     def next_page(self, batch: Batch) -> str | None:
-        """The link to the input's next page, as it is written."""
+        """Return the link to the input's next page, as it is written."""
         return None

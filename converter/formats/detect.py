@@ -1,4 +1,4 @@
-"""The start of an input, from which each format tells whether the input is its own."""
+"""Holds the start of an input, from which each format tells whether the input is its own."""
 
 import re
 from functools import cached_property
@@ -20,7 +20,7 @@ class Head:
 
     @cached_property
     def root_name(self) -> bytes:
-        """In lower case. A DOCTYPE names the root, however far its declarations push that back."""
+        """Return the root's name in lower case. A DOCTYPE gives it too, where its declarations fill the head."""
         if self.root or not self.is_markup:
             return self.root.local_name if self.root else b""
         doctype = re.search(rb"<!DOCTYPE\s+(?:\w+:)?(\w+)", self.text)
@@ -38,7 +38,7 @@ class Head:
 
     @cached_property
     def json_keys(self) -> frozenset[str]:
-        """At any depth. None if it is JSON-LD, or no JSON."""
+        """Return the keys at any depth. JSON-LD, and all that is not JSON, has none."""
         if not self.is_json or re.search(rb'"@(?:type|context|graph)"|[":/]VideoObject"', self.text):
             return frozenset()
         return frozenset(key.decode(errors="replace") for key in re.findall(rb'"([^"\\]{1,100})"\s*:', self.text))

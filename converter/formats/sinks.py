@@ -1,7 +1,6 @@
-"""What a sink is, and the one that simply joins videos into a file."""
+"""Defines a sink, and the simplest one, which joins videos into a file."""
 
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import ClassVar
 
@@ -27,25 +26,33 @@ class Sink:
         self, writer: Writer, ending: str, staging: Staging, context: Context, url: str | None, tally: Tally
     ) -> None:
         """`url` is where the output will be published."""
-        self.writer, self.ending, self.staging = writer, ending, staging
-        self.context, self.url, self.tally = context, url, tally
+        self.writer = writer
+        self.ending = ending
+        self.staging = staging
+        self.context = context
+        self.url = url
+        self.tally = tally
 
     def write(self, listing: Listing, destination: Destination) -> None:
         raise NotImplementedError
 
     def wrote(self, path: Path) -> bool:
-        """Whether an existing file is one that vidcross wrote in this format, to judge by how it begins."""
+        """True if an existing file is one that vidcross wrote in this format, to judge by how it begins."""
         return start_of(path, len(self._signature)) == self._signature or bool(listed_parts(path))
 
     @cached_property
     def _signature(self) -> bytes:
-        documents = [self.writer.document(Video(page_url=f"https://{name}/", title=name), Notes()) for name in "ab"]
+        """Return the start that any two documents of the format share."""
+        one, other = (self.writer.document(Video(page_url=f"https://{name}/", title=name), Notes()) for name in "ab")
         # That much is the same whatever namespaces or columns follow.
-        return bytes(one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(*documents, strict=False)))[:115]
+        start = one[:115]
+        while not other.startswith(start):
+            start = start[:-1]
+        return start
 
 
 class FileSink(Sink):
-    """One file, of any size."""
+    """Writes one file, of any size."""
 
     def write(self, listing: Listing, destination: Destination) -> None:
         file = self.staging.begin(destination)

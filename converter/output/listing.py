@@ -1,4 +1,4 @@
-"""What a sink is given: the entries of one output, rendered and in their order."""
+"""Gives a sink the entries of one output, rendered and in their order."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping

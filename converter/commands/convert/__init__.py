@@ -1,1 +1,1 @@
-"""`convert`: videos from any inputs into outputs."""
+"""Converts videos from any inputs into outputs."""

@@ -1,4 +1,4 @@
-"""Where an output goes, and in which format."""
+"""Says where an output goes, and in which format."""
 
 import codecs
 import os
@@ -30,16 +30,15 @@ class Location:
                 raise UsageError(f"{self.destination}: the folder {self.destination.parent} does not exist")
         elif hasattr(given, "write"):
             self.destination, self.name = given, str(getattr(given, "name", "a file object"))
-            if not codecs.lookup(encoding := getattr(given, "encoding", None) or "utf-8").name.startswith("utf-8"):
+            encoding = getattr(given, "encoding", None) or "utf-8"
+            if not codecs.lookup(encoding).name.startswith("utf-8"):
                 raise UsageError(f"the output is UTF-8, but its file is open as {encoding}; open it in binary mode")
         else:
             raise UsageError(f"the destination is a path or a file object, not {type(given).__name__}")
         # None for a stream or a device.
-        self.path = (
-            self.destination
-            if isinstance(self.destination, Path) and (self.is_folder or is_renamable(self.destination))
-            else None
-        )
+        self.path: Path | None = None
+        if isinstance(self.destination, Path) and (self.is_folder or is_renamable(self.destination)):
+            self.path = self.destination
         self.real = Path(os.path.realpath(self.path)) if self.path else None
         if to:
             self.format = formats.named(to, "--to")
@@ -47,7 +46,7 @@ class Location:
             self.format = formats.for_output(self.name if self.path and not self.is_folder else "")
 
     def holds(self, path: Path, input_folders: set[Path]) -> bool:
-        """Whether a real path is that of the output, or of one of its files."""
+        """True if a real path is that of the output, or of one of its files."""
         if (real := self.real) is None:
             return False
         if self.is_folder:

@@ -1,4 +1,4 @@
-"""One output of a run, and the files that its entries are staged in."""
+"""Stages the files of one output."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -36,7 +36,10 @@ class Replacement(NamedTuple):
 
 class OutputWriter:
     def __init__(self, location: Location, options: Options, context: Context, staging: Staging, tally: Tally) -> None:
-        self.location, self.options, self.context, self.staging = location, options, context, staging
+        self.location = location
+        self.options = options
+        self.context = context
+        self.staging = staging
         format = location.format
         self.renderer = Renderer(format, location.is_folder, options, context)
         kind = format.sink(location.is_folder)
@@ -55,23 +58,24 @@ class OutputWriter:
         return real_path == str(self.location.real)
 
     def old_videos(self, path: Path | None = None) -> Iterator[Video]:
-        """Those of the existing output, or of one of its files, as they are."""
+        """Yield the videos of the existing output, or of one of its files, as they are."""
         path = path or self.main_path
         assert path
         sources = indexed_files(path) if self.sink.fills_folder else [path]
         return read_videos(sources, options_from({"as_of": self.context.now}, Options), Report())
 
     def write(self, catalog: Catalog, view: int, origins: list[Origin], run_has_videos: bool) -> None:
-        """`origins` has every input, whether it gave videos or failed, so that none takes another's name."""
+        """Stage the output. `origins` has every input, also those that failed, so that none takes another's name."""
         self.videos = catalog.counts(view)
         self.videos["read"] = self.videos.total()
         if self.is_per_input:
             taken: set[str] = set()
             for origin in origins:
-                path, written = self._path_for(origin, taken), catalog.counts(view, origin.number)["written"]
+                path = self._path_for(origin, taken)
+                written = catalog.counts(view, origin.number)["written"]
                 self._write(catalog.listing(view, origin.number), path, path, origin, written)
             return
-        # A sitemap cannot be empty.
+        # Neither a sitemap nor a folder of per-page files can be empty.
         can_be_empty = not self.sink.by_page
         is_all_filtered = not (self.videos["written"] or self.videos["rejected"])
         self.is_empty_on_purpose = can_be_empty and run_has_videos and is_all_filtered

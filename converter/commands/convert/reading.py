@@ -34,7 +34,9 @@ if TYPE_CHECKING:
 
 class Reading:
     def __init__(self, run: Run, formats: Formats, outputs: list[OutputWriter], rejects: "RejectsFile | None") -> None:
-        self._run, self._outputs, self._rejects = run, outputs, rejects
+        self._run = run
+        self._outputs = outputs
+        self._rejects = rejects
         renderers = [output.renderer for output in outputs]
         holds_extensions = any("extensions" not in each.writer.declined.fields for each in renderers)
         stages = Stages(run.options, formats, run.tally, holds_extensions or bool(run.options["hook"]))
@@ -49,7 +51,7 @@ class Reading:
         self._task = CatalogTask(run, stages, reviewer)
         self._task.outputs_read = {str(output.location.real) for output in outputs} & run.named_paths
         self._folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
-        self.guard = Guard(run, run.open_inputs(formats, is_output=self._is_own_file), {})
+        self.guard = Guard(run, run.open_inputs(formats, is_output=self._is_own_file))
         # By number. Only an output with a file for each input needs them.
         self.origins: dict[int, Origin] = {}
         # The inputs that the run replaces, so that it holds the only copy of their videos.
@@ -62,8 +64,10 @@ class Reading:
         return any(each.location.holds(path, self._folders) and each.sink.wrote(path) for each in self._outputs)
 
     def read(self, source: Source) -> None:
-        run, stages = self._run, self._task.stages
-        crawl, titles = Crawl(stages), TitleCheck(run.tally)
+        run = self._run
+        stages = self._task.stages
+        crawl = Crawl(stages)
+        titles = TitleCheck(run.tally)
         is_per_input = any(output.is_per_input for output in self._outputs)
         batches = self.guard.inputs.batches(source, defers_pages=True)
         for origin, outcome in read_into(self.catalog, run, self._task, batches):
@@ -96,7 +100,7 @@ class Reading:
                 self._replaced.add(origin.number)
 
     def _old_entries(self, crawl: Crawl) -> Iterator[Batch]:
-        """The entries of the pages that could not be checked, from each old output, as inputs before all others."""
+        """Yield the old entries of the pages that could not be checked, as inputs that come before all others."""
         old = [each for each in self._outputs if each.main_path and each.main_path.is_file() and not each.is_per_input]
         crawl.look_among(_page_of(video) for output in old for video in output.old_videos())
         # The first output's word comes last, and so counts.
@@ -115,10 +119,13 @@ class Reading:
             is_only_copy = not self._replaced.isdisjoint(remarks.inputs)
             # An update must not make a video wait for its day in no file at all.
             is_rejected = "rejected" in fates or (remarks.is_embargoed and is_only_copy)
+            is_left_out = remarks.has_unread_parts if is_rejected else set(fates) == {"filtered"}
             for number in remarks.inputs:
                 outcome = self.guard.outcomes.setdefault(number, InputOutcome())
-                outcome.rejected += is_rejected
-                outcome.unkept += remarks.has_unread_parts if is_rejected else set(fates) == {"filtered"}
+                if is_rejected:
+                    outcome.rejected += 1
+                if is_left_out:
+                    outcome.unkept += 1
             if is_rejected and self._rejects and remarks.reject:
                 self._rejects.add(remarks.reject, can_be_made_again=not is_only_copy)
 

@@ -6,12 +6,10 @@ from ...catalog.keys import UNNAMED_INPUT
 from ...catalog.rows import RejectedRow, Statement
 from ...findings.codes import Code
 from ...findings.note import Note
-from ...findings.notes import Notes
 from ...findings.report import Finding
-from ...formats import built_in_formats
 from ...formats.base import Record
+from ...formats.rejects import LABELS, cells_of
 from ...formats.spreadsheet.header import RAW_TEXT
-from ...formats.spreadsheet.writer import CsvWriter
 from ...model.restrictions import LISTS
 from ...model.video import Video
 from ...tables.plain import put_only
@@ -20,16 +18,9 @@ from ...tables.plain import put_only
 _OF_ANY_VIDEO = ("page_url", "title", "thumbnail_url", "content_url", "player_url")
 
 
-def csv_writer() -> CsvWriter:
-    writer = built_in_formats().rows.writer()
-    assert isinstance(writer, CsvWriter)
-    return writer
-
-
 class RejectRows:
     def of_video(self, video: Video, statement: Statement, notes: list[Note]) -> RejectedRow:
-        writer = csv_writer()
-        cells = dict(zip(writer.places, writer.cells_of(video, Notes()), strict=True))
+        cells = cells_of(video)
         reasons = [note for note in notes if note.code.kind == "rejected" or note.code is Code.VIDEO_EMBARGOED]
         invalid = [Note(Code.VALUE_INVALID, value.field, value.why) for value in statement.invalid]
         for value in statement.invalid:
@@ -43,8 +34,7 @@ class RejectRows:
         wanted = {note.field for note in reasons}
         if "content_url" in wanted:
             wanted.add("player_url")
-        labelled = {writer.labels[index]: cells[name] for name, (index, _) in writer.places.items()}
-        kept = {label: cell for label, cell in labelled.items() if cell or label in wanted}
+        kept = {LABELS[name]: cell for name, cell in cells.items() if cell or LABELS[name] in wanted}
         return RejectedRow(_reason(invalid + reasons), _place(statement.input, statement.line), kept)
 
     def of_damaged(self, text: str, record: Record, input: str | None) -> RejectedRow:

@@ -21,7 +21,8 @@ from ...urls import folder_of, is_in_folder, without_anchor
 class Renderer:
     def __init__(self, format: Format, in_folder: bool, options: Options, context: Context) -> None:
         sink = format.sink(in_folder)
-        self.writer, self.context = format.writer(options["drop_deprecated"]), context
+        self.writer = format.writer(options["drop_deprecated"])
+        self.context = context
         self.judge = Judge(self.writer, sink.by_page, options, context)
         self.is_per_input = in_folder and not sink.fills_folder
         # Whether it has entries for pages without videos, as a sitemap has.
@@ -30,8 +31,10 @@ class Renderer:
         self.scope = folder_of(url) if url and format.input and format.rules.is_submitted else None
 
     def entry(self, video: Video, statement: Statement, keys: Keys, notes: Notes) -> Entry:
-        writer, judge, page_url = self.writer, self.judge, video.page_url or ""
-        if judge.needs_page and "#" in page_url:
+        writer = self.writer
+        judge = self.judge
+        page_url = video.page_url or ""
+        if judge.needs_page:
             page_url = without_anchor(page_url)
         fate = judge.fate_of(video, keys.is_private, notes)
         entry = Entry(page_url, fate, channel=statement.channel, input=statement.input, line=statement.line)

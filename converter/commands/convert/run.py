@@ -1,4 +1,4 @@
-"""`convert`: runs the workers, feeds the outputs, and replaces all of them or none."""
+"""Runs `convert`: fills the catalog, writes the outputs, and replaces all of them or none."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from ...model.fields import nearest
 from ...options import FilePath, Options, Output, flags_of
 from ...output.staging import Staging, writing_to_disk
 from ...sources.inputs import Source
-from ..run import Run, first_failure
+from ..run import Run, first_failure, real_paths
 from ..settings import options_from
 from .guard import Guard
 from .location import Location
@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 def run_convert(source: Source, dest: object, options: Options) -> Report:
     with writing_to_disk():
         planned = _planned_outputs(dest, options)
-    formats, staging = formats_for(options), Staging()
+    formats = formats_for(options)
+    staging = Staging()
     with Run("convert", options, source) as run, ExitStack() as stack:
         stack.callback(staging.discard)
         _check_paths([location for location, _ in planned], run)
@@ -44,9 +45,9 @@ def run_convert(source: Source, dest: object, options: Options) -> Report:
             if options["rejects"]:
                 from .rejects import RejectsFile
 
-                stack.callback((own_staging := Staging()).discard)
+                own_staging = Staging()
+                stack.callback(own_staging.discard)
                 rejects = RejectsFile(options["rejects"], run, own_staging)
-                stack.callback(rejects.close)
         reading = Reading(run, formats, outputs, rejects)
         stack.callback(reading.catalog.close)
         reading.read(source)
@@ -66,13 +67,14 @@ def _planned_outputs(dest: object, options: Options) -> list[tuple[Location, Opt
     published = next((table for table in tables if os.path.basename(str(table.get("path"))) == name), tables[0])
     planned = []
     for table in tables:
-        for key in table.keys() - flags_of(Output).keys():
-            raise UsageError(f"{key!r} is not a key of an output{nearest(key, flags_of(Output))}")
-        own, path = options, table.pop("path", None)
+        for key in table:
+            if key not in flags_of(Output):
+                raise UsageError(f"{key!r} is not a key of an output{nearest(key, flags_of(Output))}")
+        path = table.pop("path", None)
+        own = options
         if table or len(tables) > 1:
-            own = options_from(
-                {**options, "sitemap_url": options["sitemap_url"] if table is published else None, **table}, Options
-            )
+            url = options["sitemap_url"] if table is published else None
+            own = options_from({**options, "sitemap_url": url, **table}, Options)
             own["where"] = tuple(dict.fromkeys((*options["where"], *own["where"])))
         planned.append((Location(cast(FilePath, path), own["to"], formats_for(own, own["profile"])), own))
     for location, own in planned:
@@ -86,8 +88,7 @@ def _planned_outputs(dest: object, options: Options) -> list[tuple[Location, Opt
 
 
 def _check_paths(locations: list[Location], run: Run) -> None:
-    rejects = run.options["rejects"]
-    others = {*run.report_files, *run.side_files, *([os.path.realpath(rejects)] if rejects else [])}
+    others = {*run.report_files, *run.side_files, *real_paths([run.options["rejects"]])}
     seen = set()
     for location in locations:
         place = location.real or location.destination
@@ -109,7 +110,9 @@ def _write_all(run: Run, reading: Reading, outputs: list[OutputWriter]) -> None:
 def _place(
     run: Run, outputs: list[OutputWriter], guard: Guard, staging: Staging, rejects: "RejectsFile | None"
 ) -> None:
-    report, is_placed = run.report, False
+    """Replace all outputs or none. The rejects file is written even if they are refused."""
+    report = run.report
+    is_placed = False
     try:
         if not report.read and (failure := first_failure(report)):
             raise failure
@@ -127,10 +130,9 @@ def _place(
     finally:
         if rejects:
             fed_back = guard.outcome_of(rejects.path)
-            is_used_up = (
-                is_placed and fed_back is not None and not (fed_back.failed or fed_back.skipped or fed_back.unkept)
-            )
+            # A rejects file that was an input stays as it is, unless its rows went into the outputs.
             if is_placed or not fed_back:
+                is_used_up = fed_back is not None and not (fed_back.failed or fed_back.skipped or fed_back.unkept)
                 rejects.commit(is_used_up, is_complete=not report.unfinished, tally=run.tally)
 
 
@@ -139,14 +141,14 @@ def _refuse_empty(output: OutputWriter, is_forced: bool, is_one_of_several: bool
     # A sitemap of pages alone is copied as such.
     has_pages = not videos["read"] and output.renderer.lists_pages and any(each.files for each in output.replacements)
     exists = any(each.path and each.path.is_file() for each in output.replacements)
-    if not (videos["written"] or has_pages or output.is_empty_on_purpose or (exists and is_forced)):
-        why = "no video could be written" if videos["read"] else "the input holds no video"
-        name = output.location.name
-        if is_one_of_several:
-            raise OutputError(f"{why} for {name}, so no output was written")
-        raise OutputError(
-            f"{why}, so " + (f"{name} was left as it was (--force replaces it)" if exists else "there is no output")
-        )
+    if videos["written"] or has_pages or output.is_empty_on_purpose or (exists and is_forced):
+        return
+    why = "no video could be written" if videos["read"] else "the input holds no video"
+    if is_one_of_several:
+        raise OutputError(f"{why} for {output.location.name}, so no output was written")
+    if exists:
+        raise OutputError(f"{why}, so {output.location.name} was left as it was (--force replaces it)")
+    raise OutputError(f"{why}, so there is no output")
 
 
 def refuse_losses(report: Report) -> None:

@@ -24,21 +24,22 @@ _TOKEN = re.compile(
 )
 _OWN = re.compile(rb"(?:^|[\s\"'])%b(?:[\s=]|$)" % _MARK)
 _IN_HEAD = frozenset(b"html head meta link base script style title noscript template noframes".split())
+_LINE_END = re.compile(rb"\r\n?|\n")
 _BOM = b"\xef\xbb\xbf"
 
 
 def has_mark(data: bytes) -> bool:
-    """A quick test that may be wrongly true."""
+    """True if the page may have a block. It is a quick test, and can be wrongly true."""
     return _MARK in data or _wide_encoding(data) is not None
 
 
 def marked(block: bytes) -> bytes:
-    """A block as the html format writes it, with the attribute by which a later run knows it."""
+    """Give a block the attribute by which a later run knows it."""
     return block.replace(b">", b" %b>" % _MARK, 1)
 
 
 def _wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32. Every other encoding writes markup in ASCII."""
+    """Name the encoding if it is UTF-16 or UTF-32. Every other encoding writes markup in ASCII."""
     found = json.detect_encoding(data[:4])
     if found in ("utf-16", "utf-32"):
         return found + ("-le" if data[0] == 0xFF else "-be")
@@ -46,7 +47,7 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 class HtmlFile:
-    """Raises UnicodeError for UTF-16 that is cut in two."""
+    """A page, split at its blocks. Making one raises UnicodeError for UTF-16 that is cut off."""
 
     def __init__(self, data: bytes) -> None:
         self._wide = _wide_encoding(data)
@@ -55,47 +56,46 @@ class HtmlFile:
         self.blocks: list[bytes] = []
         # What lies around them.
         self._rest: list[bytes] = []
-        position, last_mark = 0, data.rfind(_MARK)
-        for token in _tokens(data) if last_mark >= 0 else ():
+        position = 0
+        last_mark = data.rfind(_MARK)
+        for token in _tokens(data):
             if token.start() > last_mark:
                 break
             if token["closed"] and token["raw"].lower() == b"script" and _OWN.search(token["attributes"]):
                 # The line end after a block came with it.
-                end = token.end() + len(_line_end(data[token.end() : token.end() + 2], at_start=True))
+                line_end = _LINE_END.match(data, token.end())
                 self._rest.append(data[position : token.start()])
-                self.blocks.append(re.sub(rb"\r\n?", b"\n", data[token.start() : token.end()]) + b"\n")
-                position = end
+                self.blocks.append(_LINE_END.sub(b"\n", data[token.start() : token.end()]) + b"\n")
+                position = (line_end or token).end()
         self._rest.append(data[position:])
 
     def blanked(self) -> bytes:
-        """Without the blocks, but with their lines, so that findings name the right ones."""
+        """Return the page without the blocks, but with their lines, so that findings name the right ones."""
         lines = [b"\n" * block.count(b"\n") for block in self.blocks]
         return self._encoded(b"".join(part + gap for part, gap in zip(self._rest, [*lines, b""], strict=True)))
 
     def with_blocks(self, blocks: Iterable[bytes]) -> bytes:
-        """Each block is in ASCII, and ends its lines in LF."""
+        """Return the page with other blocks. Each is in ASCII, and ends its lines in LF."""
         data = b"".join(self._rest)
         end = _end_of_head(data)
-        return self._encoded(data[:end] + b"".join(blocks).replace(b"\n", _line_end(data) or b"\n") + data[end:])
+        text = b"".join(blocks)
+        if line_end := _LINE_END.search(data):
+            text = text.replace(b"\n", line_end[0])
+        return self._encoded(data[:end] + text + data[end:])
 
     def _encoded(self, data: bytes) -> bytes:
         return data.decode("utf-8", "surrogatepass").encode(self._wide, "surrogatepass") if self._wide else data
-
-
-def _line_end(data: bytes, at_start: bool = False) -> bytes:
-    found = (re.match if at_start else re.search)(rb"\r\n?|\n", data)
-    return found[0] if found else b""
 
 
 def _tokens(data: bytes) -> Iterable[re.Match[bytes]]:
     if b"\x1b" in data:
         # ISO-2022-JP spells Japanese with ASCII's bytes, < and " among them.
         data = re.sub(rb"\x1b\$[^\x1b]*", lambda found: b"x" * len(found[0]), data)
-    return _TOKEN.finditer(data, len(_BOM) * data.startswith(_BOM))
+    return _TOKEN.finditer(data, len(_BOM) if data.startswith(_BOM) else 0)
 
 
 def _end_of_head(data: bytes) -> int:
-    """Where </head> is. HTML lets a page leave that out, and then the head ends where its content begins."""
+    """Find </head>. HTML lets a page leave that out, and then the head ends where the content begins."""
     content = None
     for token in _tokens(data):
         name = (token["tag"] or token["raw"] or b"").lower()

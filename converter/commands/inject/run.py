@@ -1,4 +1,4 @@
-"""`inject`: reads the videos into a catalog, sorts its entries by page, and replaces the pages that change."""
+"""Runs `inject`: reads the videos into a catalog, sorts its entries by page, and replaces the pages that change."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -27,9 +27,8 @@ from ..convert.render import Renderer
 from ..convert.run import refuse_losses
 from ..run import Run, first_failure
 from .blocks import HtmlFile, has_mark
-from .site import Site, key_of_file
+from .site import Site, SiteView, key_of_file
 from .task import Change, PageJob, PageTask
-from .view import SiteView
 
 if TYPE_CHECKING:
     import sqlite3
@@ -49,7 +48,8 @@ def run_inject(source: Source, folder: FilePath, options: Options) -> Report:
             if run.is_own_file(real_path):
                 del site.pages[real_path]
         if not options["check"]:
-            stack.callback((holder := Staging()).discard)
+            holder = Staging()
+            stack.callback(holder.discard)
             with writing_to_disk():
                 holder.lock(Path(site.folder))
         context = formats.context(options)
@@ -57,9 +57,10 @@ def run_inject(source: Source, folder: FilePath, options: Options) -> Report:
         reviewer = Reviewer([view], context, None, run.counts_fields, run.keeps_events)
         catalog = stack.enter_context(closing(Catalog(reviewer, run.tally)))
         is_complete = _read(run, source, formats, site, reviewer, catalog)
-        database = stack.enter_context(closing(scratch_database()))
+        database = stack.enter_context(closing(scratch_database("CREATE TABLE placed (page, number, body)")))
+        listing = catalog.listing(0)
         with writing_to_disk():
-            has_pages = _sort_by_page(listing := catalog.listing(0), database)
+            has_pages = _sort_by_page(listing, database)
         run.report.videos.update(catalog.counts(0))
         run.report.videos["read"] = run.report.videos.total()
         if not run.report.read and (failure := first_failure(run.report)):
@@ -78,7 +79,7 @@ def run_inject(source: Source, folder: FilePath, options: Options) -> Report:
 
 
 def _read(run: Run, source: Source, formats: Formats, site: Site, reviewer: Reviewer, catalog: Catalog) -> bool:
-    """Returns whether all inputs were read in full."""
+    """Fill the catalog. Return True if all inputs were read in full."""
     stages = Stages(run.options, formats, run.tally, keeps_extensions=bool(run.options["hook"]))
     task = CatalogTask(run, stages, reviewer)
     task.page_key = site.page_key
@@ -95,7 +96,7 @@ def _read(run: Run, source: Source, formats: Formats, site: Site, reviewer: Revi
 
 
 def _without_own_blocks(batch: Batch, site: Site) -> Batch:
-    """Where the site is a source, what an earlier run wrote must not be taken for what its pages say."""
+    """Take an earlier run's blocks out of a page of the site, so that they are not read as its own markup."""
     if batch.origin.name and has_mark(batch.data) and os.path.realpath(batch.origin.name) in site.pages:
         with suppress(UnicodeError):
             batch.data = HtmlFile(batch.data).blanked()
@@ -103,8 +104,7 @@ def _without_own_blocks(batch: Batch, site: Site) -> Batch:
 
 
 def _sort_by_page(listing: Listing, database: "sqlite3.Connection") -> bool:
-    """Fills the table `placed`. Returns whether any video has a page in the site."""
-    database.execute("CREATE TABLE placed (page, number, body)")
+    """Fill the table `placed`. Return True if any video has a page in the site."""
     rows = ((entry.page, entry.number, entry.body) for entry in listing if entry.page and entry.fate != "merged")
     database.executemany("INSERT INTO placed VALUES (?, ?, ?)", rows)
     database.execute("CREATE INDEX placed_by_page ON placed (page)")
@@ -112,7 +112,7 @@ def _sort_by_page(listing: Listing, database: "sqlite3.Connection") -> bool:
 
 
 def _pages(site: Site, database: "sqlite3.Connection", formats: Formats, listing: Listing | None) -> Iterator[PageJob]:
-    """A page without a video may still have a block. With a listing, each job has the page's videos too."""
+    """Yield a job for every page, since any may have a block. With a listing, each has the page's videos too."""
     for real_path, file in site.pages.items():
         if site.is_excluded(file):
             continue

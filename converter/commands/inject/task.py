@@ -1,4 +1,4 @@
-"""The part of `inject` that workers do: from a page and its videos to the page's new bytes."""
+"""Does the workers' part of `inject`: it makes a page's new bytes from the page and its videos."""
 
 import io
 import os
@@ -8,6 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ... import limits
+from ...catalog.identity import agree, pair
+from ...catalog.keys import has_media
+from ...catalog.rows import Keys
 from ...engine.held import Gathered
 from ...errors import InputError
 from ...findings.codes import Code
@@ -16,6 +19,7 @@ from ...findings.redact import show
 from ...findings.tally import Tally
 from ...formats import Formats
 from ...formats.base import Batch, Origin
+from ...formats.pages.sameness import key_of, titles_agree
 from ...model.fields import stated
 from ...model.video import Video
 from ...normalize.platforms import Platforms, platforms_of
@@ -23,7 +27,6 @@ from ...sources.page_files import Unread
 from ...sources.streams import open_stream
 from ..run import BatchTask, Run
 from .blocks import HtmlFile, has_mark, marked
-from .pairing import pairs
 
 
 class PageJob(Unread, kw_only=True):
@@ -41,7 +44,8 @@ class PageTask(BatchTask[Change | None]):
     def __init__(self, run: Run, formats: Formats, why_kept: str | None) -> None:
         """With `why_kept`, a block that no source accounts for stays."""
         super().__init__(run)
-        self.formats, self.why_kept = formats, why_kept
+        self.formats = formats
+        self.why_kept = why_kept
 
     @property
     def _platforms(self) -> Platforms:
@@ -76,12 +80,12 @@ class PageTask(BatchTask[Change | None]):
         return Change(batch.file.path, page.with_blocks(blocks))
 
     def _not_marked_up(self, bodies: list[bytes], page: HtmlFile, origin: Origin, tally: Tally) -> list[bytes]:
-        """The blocks of the videos that the page does not mark up itself."""
+        """Return the blocks of the videos that the page does not mark up itself."""
         if not (bodies and (theirs := self._own_markup(page, origin))):
             return bodies
         # Read back, a block holds just what markup can say, spelled as the page's own is.
         ours = [self._video_in(body, origin) for body in bodies]
-        marked_up = pairs(ours, theirs, self._platforms)
+        marked_up = _pairs(ours, theirs, self._platforms)
         for index, other in sorted(marked_up.items()):
             tally.add(_differences(theirs[other], ours[index]), origin.name, None, ours[index].title)
         return [body for index, body in enumerate(bodies) if index not in marked_up]
@@ -90,11 +94,11 @@ class PageTask(BatchTask[Change | None]):
         data = page.blanked()
         if b"videoobject" not in data.replace(b"\0", b"").lower():
             return []
-        stream = open_stream(io.BytesIO(data), None)
-        return self._videos_in(b"".join(iter(lambda: stream.read(len(data)), b"")), origin)
+        # No character takes more than four bytes in UTF-8.
+        return self._videos_in(open_stream(io.BytesIO(data), None).read(4 * len(data)), origin)
 
     def _unaccounted(self, page: HtmlFile, accounted: list[Video], origin: Origin) -> list[bytes]:
-        known = pairs([self._video_in(block, origin) for block in page.blocks], accounted, self._platforms)
+        known = _pairs([self._video_in(block, origin) for block in page.blocks], accounted, self._platforms)
         return [block for number, block in enumerate(page.blocks) if number not in known]
 
     def _video_in(self, block: bytes, origin: Origin) -> Video:
@@ -125,3 +129,23 @@ def _differences(theirs: Video, ours: Video) -> list[Note]:
         for name, value in stated(ours).items()
         if on_page.get(name) != value and name != "page_url"
     ]
+
+
+def _pairs(ours: list[Video], theirs: list[Video], platforms: Platforms) -> dict[int, int]:
+    """Return the index in `theirs` for each index in `ours` that has one. No video is matched twice."""
+    statements = []
+    for side, videos in enumerate((theirs, ours)):
+        for index, video in enumerate(videos):
+            file, player = (url and key_of(url, platforms) for url in (video.content_url, video.player_url))
+            statements.append(
+                Keys(side, "", file, player, title=video.title, thumbnail=video.thumbnail_url, number=index)
+            )
+    if found := pair(statements):
+        return {own.number: other.number for other, own in found}
+    if len(ours) == len(theirs) == 1:
+        # With one video on each side, less is enough.
+        other, own = statements
+        is_alike = titles_agree(own.title, other.title) or not has_media(other)
+        if is_alike and agree([[own], [other]], "file") and agree([[own], [other]], "player"):
+            return {0: 0}
+    return {}
