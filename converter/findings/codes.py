@@ -108,7 +108,7 @@ class Code(_Row):
     )
     VALUE_REPAIRED = (
         "value-repaired", "repaired", "info",
-        Becomes("doubtful-value", "it has control characters, or is escaped twice. Fix the text"),
+        Becomes("doubtful-value", "it was read only after {detail}. Fix the text"),
         "{field} was repaired: {detail}.",
     )
     FIELD_INFERRED = (

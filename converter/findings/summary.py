@@ -18,8 +18,8 @@ _SHORT_LIST = 10
 _COLOURS = {"error": 31, "warning": 33, "info": 2}
 _INDENT = " " * 8
 COUNT_NAMES = {"unsupported": "unsupported by the other format", "unchecked": "not checked"}
-# A list of their fields would not say what happened.
-_TOLD_BY_DETAIL = (Code.LOCATION_CORRECTED, Code.FIELD_INCOMPLETE)
+# A list of their fields would not say what happened, so their whole messages are listed.
+_TOLD_IN_FULL = (Code.LOCATION_CORRECTED, Code.FIELD_INCOMPLETE)
 # What goes before a list of fields, by code or else by kind.
 _LEADS = {
     Code.NODE_UNMAPPED: "Not read (--mapping can add tags and keys)",
@@ -96,9 +96,9 @@ def _in_brief(alike: list[Finding]) -> str:
     first = alike[0]
     if len(alike) == 1:
         return f"{first.count:,}x {first.message}"
-    if first.code in _TOLD_BY_DETAIL:
-        details = {_clipped(f"{each.field} {each.detail}", 120): each.count for each in alike}
-        return _counted(details, _MOST_DETAILS, "; ")
+    if first.code in _TOLD_IN_FULL:
+        messages = {_clipped(each.message.removesuffix("."), 120): each.count for each in alike}
+        return _counted(messages, _MOST_DETAILS, "; ")
     counts: Counter[str] = Counter()
     for finding in alike:
         name = finding.field or _clipped(finding.detail, 200)

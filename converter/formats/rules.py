@@ -26,7 +26,7 @@ _BY_REASON: dict[Reason | None, InValidate] = {
     Reason.LEADING_SPACE: Becomes("leading-whitespace"),
     Reason.CHILD_MISSING: Becomes("not-checked"),
     Reason.LISTS_ITSELF: Becomes("nested-index"),
-    Reason.URL_LENGTH: Becomes("invalid-url"),
+    Reason.URL_LENGTH: Becomes("invalid-url", "a sitemap takes only http(s) URLs of 12 to 2047 characters"),
     Reason.RELATIVE_URL: WrongValue("expected an absolute URL"),
     Reason.SPACE_IN_URL: WrongValue("the URL has a space. Write %20 in its place"),
     Reason.NO_ZONE: Becomes("date-without-zone"),

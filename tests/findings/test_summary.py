@@ -52,6 +52,13 @@ def test_lines_that_differ_only_in_a_detail_are_one_and_rank_by_videos():
     assert lines[4].startswith("warning 1x chapters")
 
 
+def test_findings_that_share_a_line_are_whole_sentences():
+    lines = summary_of([video(published="2024-03-31T08:00:00", rating=4)], to="jsonld")
+    (line,) = [line for line in lines if line.endswith("[field-incomplete]")]
+    assert "published was written, but it has no time zone" in line
+    assert "rating was written, but it has no count of ratings" in line
+
+
 def test_no_kind_of_warning_is_hidden():
     fields = "duration rating view_count published modified width height bitrate file_size framerate live player_width"
     unreadable = dict.fromkeys([*fields.split(), "player_height", "rating_count"], "?!")

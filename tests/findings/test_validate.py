@@ -395,6 +395,29 @@ def test_one_mistake_gives_one_fault_that_names_it(document, words):
     assert words in finding.message
 
 
+def country_rule(relationship, text):
+    return google_feed(f'<media:restriction relationship="{relationship}" type="country">{text}</media:restriction>')
+
+
+@pytest.mark.parametrize(
+    ("document", "words"),
+    [
+        (google_feed('<media:status state="blocked"/>'), "cannot be shown: its status is blocked."),
+        (country_rule("allow", "none"), "cannot be shown: it is allowed in no country."),
+        (country_rule("allow", "xyz123"), "allowed_countries: expected two-letter"),
+        (country_rule("deny", "xyz123"), "denied_countries: expected two-letter"),
+        (node(name="a\x01b"), "title: it was read only after control characters were removed."),
+        (node(name="R&amp;amp;D"), "title: it was read only after entities that were escaped twice were decoded."),
+        (sitemap(loc=PAGE.ljust(2048, "a")), "page_url: a sitemap takes only http(s) URLs of 12 to 2047 characters."),
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_a_message_names_the_one_cause(document, words):
+    (finding,) = validate(document).findings
+    assert words in finding.message
+    assert ".." not in finding.message
+
+
 def test_a_guid_is_known_again_however_far_away_and_only_in_its_own_file():
     document = with_guids(*map(str, range(2000)), "0").encode()
     repeat = found(vidcross.validate([document, with_guids("1").encode()]), "repeated-guid")

@@ -68,8 +68,13 @@ class FeedRules(Rules):
 
     def check_video(self, video: Video, read: Notes, notes: Notes) -> None:
         super().check_video(video, read, notes)
-        if video.allowed_countries == () or is_withdrawn(video):
-            notes.add(Code.VIDEO_UNAVAILABLE, None, "it is withdrawn, or is allowed in no country")
+        if is_withdrawn(video):
+            notes.add(Code.VIDEO_UNAVAILABLE, None, f"its status is {video.status}")
+        # A list of countries that could not be read is empty too, and has its fault already.
+        elif video.allowed_countries == () and not any(
+            note.code is Code.VALUE_INVALID and note.field in ("allowed_countries", "denied_countries") for note in read
+        ):
+            notes.add(Code.VIDEO_UNAVAILABLE, None, "it is allowed in no country")
 
     def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
         super().check_file(origin, totals, notes)
