@@ -32,7 +32,9 @@ InputPlace = Literal["named", "folder", "site"]
 
 class Formats:
     def __init__(self, mappings: Sequence[FilePath] = (), profile: Path | None = None) -> None:
-        hosts, exports, user_tables = [], [], []
+        hosts = []
+        exports = []
+        user_tables = []
         for path in dict.fromkeys(map(str, mappings)):
             document = read_toml(Path(path))
             if document.get("format") == "platforms":

@@ -68,7 +68,9 @@ class Decoded(ByteStream):
         return self._head.is_markup and self._head.root_name not in b"rss feed rdf urlset sitemapindex".split()
 
     def _chunks(self, source: ByteStream) -> Iterator[bytes]:
-        label, line, decoder = self._forced, 1, None
+        label = self._forced
+        line = 1
+        decoder = None
         while data := _whole_words(source):
             is_ascii = data.isascii()
             is_valid = label in (None, UTF_8) and (is_ascii or _is_utf_8(data))

@@ -66,7 +66,9 @@ class Guard:
         outcome, read = self.outcome_of(real), self.inputs.files.get(real)
         if output.sink.fills_folder and str(output.location.real) in self.run.named_paths:
             # The folder is one input, and its index stands for all of its files.
-            real, outcome, read = str(output.location.real), InputOutcome(), None
+            real = str(output.location.real)
+            outcome = InputOutcome()
+            read = None
             for file in map(os.path.realpath, indexed_files(path)):
                 outcome.add(self.outcome_of(file) or InputOutcome(skipped=os.path.exists(file)))
                 read = self.inputs.files.get(file, read)
