@@ -14,10 +14,10 @@ from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.url_kinds import is_player
 from ...normalize.video import normalize
 from ...urls import extension_of
-from .embed_forms import Player
 from .gaps import Gaps
 from .opengraph import SharedVideo
 from .page import Marked, WebPage
+from .players import Player
 from .sameness import key_of, kind_of, name_of, shared_words, titles_agree, urls_of
 from .summary import page_image
 

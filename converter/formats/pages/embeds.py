@@ -9,8 +9,8 @@ from turbohtml import Document, Element
 
 from ...normalize.platforms import Platforms
 from .elements import Metas, resolved, text_of
-from .embed_forms import Forms, Player
 from .embed_roles import Layout, Role
+from .players import Forms, Player
 from .summary import main_heading
 
 _AUDIO_PLAYER = re.compile(

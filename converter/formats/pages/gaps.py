@@ -7,7 +7,7 @@ from ...findings.notes import Notes
 from ...model.fields import fields_of
 from ...model.video import Caption, Rendition, Video
 from ...normalize.thumbnails import platform_thumbnail
-from .embed_forms import Player
+from .players import Player
 
 _FIELDS = fields_of(Video)
 

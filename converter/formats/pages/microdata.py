@@ -3,8 +3,8 @@
 from turbohtml import Document, Element
 
 from ..json.decode import Object, Undecodable
+from .attributes import check_depth, node_of
 from .elements import outermost, remove_attributes, shown_text
-from .items import check_depth, node_of
 
 SCOPES = '[itemscope][itemtype*="VideoObject" i]'
 # Where the standard takes the value of each element from. Any other gives its text.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...urls import extension_of
 from .elements import Metas, resolved
-from .embed_forms import Source, is_audio
+from .players import Source, is_audio
 
 _ROOT = "og:video"
 

@@ -12,13 +12,13 @@ from ...model.video import Video
 from ...normalize.platforms import platforms_of
 from ..base import Origin, Record
 from ..pending import PageSummary
-from .address import locate
 from .elements import Metas
-from .embed_forms import Player
-from .embed_hints import player_selector
 from .embed_roles import Role
 from .embeds import find_players
+from .head import locate
+from .hints import player_selector
 from .opengraph import SharedVideo, shared_video
+from .players import Player
 from .restrictions import PageRestrictions
 from .summary import main_heading, summary_of
 from .undecodable import lines_with_marks, reject_if_undecodable

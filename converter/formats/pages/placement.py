@@ -12,7 +12,7 @@ from ...model.video import Video
 from ...urls import page_key, same_site
 from ..base import Origin, Record
 from ..pending import Pending, SeenPage
-from .address import ELSEWHERE, NOT_CANONICAL
+from .head import ELSEWHERE, NOT_CANONICAL
 from .seen import Holding, SeenPages
 from .undecodable import reject_if_undecodable
 from .unmarked import take_summary

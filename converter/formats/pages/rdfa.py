@@ -6,8 +6,8 @@ turbohtml reads RDFa Lite, and what is as good as that. The rest needs extruct, 
 from turbohtml import Document, Element
 
 from ..json.decode import Object
+from .attributes import check_depth, node_of
 from .elements import outermost, remove_attributes, shown_text
-from .items import check_depth, node_of
 
 SCOPES = '[typeof*="VideoObject" i]'
 _SUBJECTS = "[about], [resource], [typeof]"

@@ -8,8 +8,8 @@ from turbohtml import Document, Element
 
 from ..json.decode import Json, Object
 from ..schemaorg.graph import term
+from .attributes import one_or_many
 from .elements import outermost, resolved
-from .items import one_or_many
 
 # RDFa resolves URLs as it reads. This base marks those that had nothing to be resolved against.
 _NO_BASE = "http://no-base.invalid/-/"

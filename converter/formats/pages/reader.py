@@ -20,9 +20,9 @@ from ..base import Batch, Damaged, Origin, Record
 from ..pending import SeenPage
 from ..schemaorg.lines import positions
 from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery
-from .address import glimpse_canonical
 from .completion import media_field_of
-from .embed_hints import player_selector
+from .head import glimpse_canonical
+from .hints import player_selector
 from .markup import Markup
 from .page import Marked, WebPage
 from .placement import place_all

@@ -8,9 +8,9 @@ from ...findings.notes import Notes
 from ...model.video import Video
 from ..base import Record
 from ..pending import PageSummary
-from .embed_forms import Player
 from .gaps import Gaps
 from .page import WebPage
+from .players import Player
 from .sameness import kind_of, name_of, titles_agree, urls_of
 
 # Past this many pairs of videos and players, titles are not compared.

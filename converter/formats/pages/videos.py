@@ -11,9 +11,9 @@ from ...normalize.thumbnails import platform_thumbnail
 from ..base import Record
 from ..pending import Pending, SeenPage
 from .completion import Completion
-from .embed_forms import Player
 from .page import Marked, WebPage
 from .placement import names_other_page
+from .players import Player
 from .sameness import key_of, urls_of
 from .seen import all_signs_of, signs_of
 from .unmarked import line_of, record_of, unmatched

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from ...normalize.platform import Kind
 from ...normalize.platform_table import ElementRule
 from ...normalize.platforms import Platforms
-from .embed_forms import FACADES, PLAYERS, urls_in
+from .players import FACADES, PLAYERS, urls_in
 from .words import Words
 
 _PLAYER_HINTS = ["<video", "<VIDEO", "<amp-video", "<embed", "<EMBED", "<object", "<OBJECT", "twitter:player"]
