@@ -309,8 +309,8 @@ def test_microdata_as_google_reads_it():
     assert video.published == date(2024, 3, 31)
 
 
-@pytest.mark.parametrize("more", ["", '<i about="#other" property="name">Other</i>'], ids=["Lite", "full"])
-def test_rdfa_gives_the_same_by_either_reader(more):
+@pytest.mark.parametrize("more", ["", '<i about="#other" property="name">Other</i>'], ids=["alone", "with another"])
+def test_rdfa_about_another_thing_is_not_about_the_video(more):
     body = (
         '<figure vocab="https://schema.org/" resource="#clip"><div resource="#clip" typeof="VideoObject">'
         f'<a rel="contentUrl" href="{FILE}">file</a><p property="regionsAllowed" typeof="Country">'
@@ -329,6 +329,8 @@ def test_rdfa_gives_the_same_by_either_reader(more):
         f"<div {SCOPE}>" + '<span itemprop="description">words ' * 40,
         '<div typeof="schema:VideoObject">' + '<span property="schema:description">words ' * 40,
         '<div typeof="schema:VideoObject">' * 40,
+        '<div typeof="schema:VideoObject">' + '<span property="a b" typeof="Thing">' * 30,
+        f"<div {SCOPE}>" + '<span itemprop="a b" itemscope>' * 30,
         f'<div {SCOPE} itemref="a"></div><p id="a" itemprop="author" itemscope itemref="b"></p>'
         '<p id="b" itemprop="knows" itemscope itemref="a"></p>',
     ],

@@ -90,6 +90,46 @@ def test_rdfa_that_is_spread_over_the_page():
     assert video.uploader == "Ann"
 
 
+ANN = '<b property="name">Ann</b>'
+
+
+@pytest.mark.parametrize(
+    ("inside", "outside"),
+    [
+        (f'<p rel="author"><span typeof="Person">{ANN}</span></p>', ""),
+        (f'<p rel="author">{ANN}</p>', ""),
+        (f'<a rel="author" href="/ann">{ANN}</a>', ""),
+        ('<p rel="author"><a href="/ann">by</a></p>', f'<p about="/ann">{ANN}</p>'),
+        ("", f'<p about="#ann">{ANN}<a rev="author" href="#clip">made it</a></p>'),
+        (f'<p xmlns:x="http://schema.org/" property="x:author" typeof="Person">{ANN}</p>', ""),
+        (f'<p prefix="x: http://schema.org/" property="x:author" typeof="Person">{ANN}</p>', ""),
+    ],
+)
+def test_each_way_of_rdfa_to_link_two_things(inside, outside):
+    clip = f'<div typeof="VideoObject" resource="#clip"><h2 property="name">Title</h2>{inside}</div>'
+    video, _ = read_one(page(body=f'<main vocab="https://schema.org/">{clip}{outside}</main>'), base_url=PAGE)
+    assert video.title == "Title"
+    assert video.uploader == "Ann"
+
+
+def test_rdfa_of_another_vocabulary_is_reported():
+    other = '<p vocab="http://purl.org/dc/terms/" property="description">Words</p></div>'
+    video, report = read_one(page(body=RDFA.replace("</div>", other)))
+    assert video.description is None
+    assert found(report, "node-unmapped").examples[0].path == "http://purl.org/dc/terms/description"
+
+
+def test_rdfa_that_names_the_video_after_its_file():
+    video, _ = read_one(page(body=RDFA.replace("typeof", f'resource="{FILE}" typeof')))
+    assert video.content_url == FILE
+
+
+def test_a_file_that_is_typed_as_a_video_adds_nothing_unmapped():
+    file = '<p itemprop="encoding" itemscope itemtype="https://schema.org/VideoObject"><meta itemprop="contentUrl" '
+    _, report = read_one(page(body=MICRODATA.replace("</div>", f'{file}content="{FILE}"></p></div>')))
+    assert "node-unmapped" not in codes(report)
+
+
 def test_what_is_no_video():
     state = f"<script>window.state = {TEXT}</script><!-- {TEXT} -->"
     stub = '<div itemscope itemtype="https://schema.org/VideoObject"><meta itemprop="name" content=""></div>'

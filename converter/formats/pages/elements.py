@@ -1,13 +1,11 @@
 """Small questions about a page's elements and the URLs in them."""
 
-from collections.abc import Iterable
 from itertools import islice
 from urllib.parse import urljoin
 
-from turbohtml import Document, Element, Node, PlainText
+from turbohtml import Document, Element
 
 _MOST_STRINGS = 200
-_AS_SHOWN = PlainText(layout="strict", bullet="")
 
 
 class Metas:
@@ -28,28 +26,6 @@ class Metas:
 def text_of(element: Element | None) -> str:
     """On one line, for a heading or a caption."""
     return "" if element is None else " ".join("".join(islice(element.strings, _MOST_STRINGS)).split())
-
-
-def shown_text(element: Element) -> str:
-    """With the line breaks that a browser shows, and without scripts and styles."""
-    return element.to_text(_AS_SHOWN)
-
-
-def outermost(elements: Iterable[Element]) -> list[Element]:
-    """Of elements in the page's order."""
-    found: list[Element] = []
-    inside: set[Node] = set()
-    for element in elements:
-        if element not in inside:
-            found.append(element)
-            inside = set(element.iter_elements())
-    return found
-
-
-def remove_attributes(element: Element, *names: str) -> None:
-    for name in names:
-        if element.attr(name) is not None:
-            del element.attrs[name]
 
 
 def resolved(url: str, base: str | None) -> str:

@@ -1,6 +1,5 @@
 """Gathers a page's JSON-LD, microdata and RDFa into one graph."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -8,14 +7,10 @@ from turbohtml import Element
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ..json.decode import Json, Object, Undecodable
-from ..schemaorg.graph import Graph, has_type
+from ..schemaorg.graph import Graph, has_type, id_of
 from ..schemaorg.reader import add_document
-from . import microdata, rdfa
-from .elements import outermost
+from .attributes import MICRODATA_VIDEOS, RDFA_VIDEOS, AttributeReader, Microdata, Rdfa
 from .page import WebPage
-
-# A property that is added to each marked-up element, to find the element again from its node.
-_ELEMENT = "urn:vidcross:element"
 
 
 class Lost(NamedTuple):
@@ -27,26 +22,30 @@ class Lost(NamedTuple):
 
 
 class Markup(Graph):
+    """The nodes of all the markup of one page."""
+
     def __init__(self, page: WebPage, notes: Notes) -> None:
         super().__init__()
         self.lost: list[Lost] = []
         # The nodes that are items of an ItemList, by id(), and the URL that their ListItem gives.
         self.listed: dict[int, str | None] = {}
-        self._elements = page.scopes
+        # The element of each video's node, by id(), and by @id for the nodes that are merged under it.
+        self._elements: dict[int | str, Element] = {}
+        # Looking for lists in every script would take as long as decoding it.
         self._has_lists = False
         document = page.document
+        scopes = list(filter(_is_live, document.select(f"{MICRODATA_VIDEOS}, {RDFA_VIDEOS}")))
+        page.scopes = set(scopes)
         self._add_scripts(document.select("script"), notes)
-        scopes = list(filter(_is_live, document.select(f"{microdata.SCOPES}, {rdfa.SCOPES}")))
-        items = [scope for scope in scopes if scope.matches(microdata.SCOPES)]
-        self._add_items(items, "microdata", "itemprop", lambda: microdata.microdata(items, document))
-        typed = [scope for scope in scopes if scope.matches(rdfa.SCOPES)]
-        self._add_items(typed, "RDFa", "property", lambda: rdfa.rdfa(typed, document, page.context.base_url))
+        self._has_lists = False
+        if items := [scope for scope in scopes if scope.matches(MICRODATA_VIDEOS)]:
+            self._add_items(items, "microdata", Microdata(document))
+        if typed := [scope for scope in scopes if scope.matches(RDFA_VIDEOS)]:
+            self._add_items(typed, "RDFa", Rdfa(document, page.context.base_url))
 
-    def take_element(self, node: Object) -> Element | None:
-        """The element that a video's node was read from."""
-        numbers = node.pop(_ELEMENT, [])
-        number = str(next(iter(numbers), "") if isinstance(numbers, list) else numbers)
-        return self._elements[int(number)] if number.isdecimal() and int(number[:9]) < len(self._elements) else None
+    def element_of(self, node: Object) -> Element | None:
+        """Return the element that a video's node was read from."""
+        return self._elements.get(id(node), self._elements.get(id_of(node) or ""))
 
     def add(self, value: Json, has_ids: bool = True) -> int:
         count = super().add(value, has_ids)
@@ -55,18 +54,19 @@ class Markup(Graph):
         return count
 
     def _find_lists(self, value: Json) -> None:
-        if isinstance(value, dict) and has_type(value, "ItemList"):
-            entries = value.get("itemListElement")
-            for entry in entries if isinstance(entries, list) else [entries]:
-                if isinstance(entry, dict):
-                    url = entry.get("url") if "item" in entry else None
-                    self.listed[id(entry.get("item", entry))] = url if isinstance(url, str) else None
-        for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-            if isinstance(inner, dict | list):
+        if isinstance(value, list):
+            for inner in value:
                 self._find_lists(inner)
+        elif isinstance(value, dict):
+            if has_type(value, "ItemList"):
+                for entry in _as_list(value.get("itemListElement")):
+                    if isinstance(entry, dict):
+                        url = entry.get("url") if "item" in entry else None
+                        self.listed[id(entry.get("item", entry))] = url if isinstance(url, str) else None
+            self._find_lists(list(value.values()))
 
     def _add_scripts(self, scripts: list[Element], notes: Notes) -> None:
-        """Each is read alone, so that a broken one costs no other."""
+        """Read each alone, so that a broken one costs no other."""
         texts = [
             (script.source_line or 1, text)
             for script in scripts
@@ -84,29 +84,30 @@ class Markup(Graph):
                 else:
                     notes.add(Code.SCRIPT_UNREADABLE, None, str(error), text.strip(), line=line + error.line - 1)
 
-    def _add_items(self, scopes: list[Element], syntax: str, attribute: str, read: Callable[[], list[Object]]) -> None:
-        if not scopes:
-            return
-        self._has_lists = False
-        links = [
-            Element("meta", {attribute: _ELEMENT, "content": str(len(self._elements) + n)}) for n in range(len(scopes))
-        ]
-        self._elements += scopes
-        for scope, link in zip(scopes, links, strict=True):
-            scope.insert(0, link)
+    def _add_items(self, scopes: list[Element], syntax: str, reader: AttributeReader) -> None:
         try:
-            self.add(read())
+            self.add(reader.read(scopes))
         except Undecodable as error:
-            for link in links:
-                link.extract()
-            why = f"in the {syntax} of a VideoObject, {error}"
-            self.lost += [Lost(scope.source_line, why, scope.html) for scope in outermost(scopes)]
+            inside: set[Element] = set()
+            for scope in scopes:
+                if scope not in inside:
+                    inside = set(scope.iter_elements())
+                    self.lost.append(Lost(scope.source_line, f"in the {syntax} of a VideoObject, {error}", scope.html))
+            return
+        for scope in scopes:
+            node = reader.nodes[scope]
+            self._elements.setdefault(id(node), scope)
+            self._elements.setdefault(id_of(node) or id(node), scope)
+
+
+def _as_list(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else [value]
 
 
 def _names_video(text: str) -> bool:
-    return "VideoObject" in text or "videoobject" in text.lower()
+    return "videoobject" in text.lower()
 
 
 def _is_live(element: Element) -> bool:
-    """What is in a <template> is a pattern for a script to fill in."""
+    """False for what is in a <template>, which is a pattern for a script to fill in."""
     return not any(isinstance(node, Element) and node.tag == "template" for node in element.ancestors)

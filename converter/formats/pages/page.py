@@ -52,7 +52,7 @@ class WebPage:
         self.url, self.states_url, self.address_notes = locate(self.document, data, self.metas, origin, context)
         self.context = self.address_notes.context
         # The elements that are marked up as videos, and the distinct videos of all the markup.
-        self.scopes: list[Element] = []
+        self.scopes: set[Element] = set()
         self.marked: list[Marked] = []
         self._undecodable_lines = lines_with_marks(data)
 
@@ -94,11 +94,10 @@ class WebPage:
     @cached_property
     def _players_by_scope(self) -> dict[Node | None, list[Player]]:
         found: dict[Node | None, list[Player]] = {}
-        scopes = set(self.scopes)
         for player in self.players:
             if player.element is not None and player.role not in (Role.AUDIO, Role.PLAYLIST, Role.AD):
                 around = (player.element, *player.element.ancestors)
-                found.setdefault(next((node for node in around if node in scopes), None), []).append(player)
+                found.setdefault(next((node for node in around if node in self.scopes), None), []).append(player)
         return found
 
     @cached_property

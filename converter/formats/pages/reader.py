@@ -96,7 +96,7 @@ class PageReader(NodeReader):
         in_lists = set()
         for found in markup.videos():
             places = places or positions(page.data.decode("latin-1"), 1)
-            position, notes, element = next(places), Notes(page.context), markup.take_element(found.node)
+            position, notes, element = next(places), Notes(page.context), markup.element_of(found.node)
             video = self.video_of(found, markup, notes)
             marked = Marked(video, element)
             _put_on_page(marked, markup.listed.get(id(found.node)) or found.around, page, notes)
