@@ -241,7 +241,7 @@ def build(owner: type[R], values: dict[str, object]) -> R:
     """Make a record of the model from a draft's values."""
     lifted: list[str] = []
     for name, value in values.items():
-        if isinstance(value, list):
+        if type(value) is list:
             values[name] = tuple(value)
         elif value is None and name in LISTS:
             lifted.append(name.replace("allowed_", "denied_"))

@@ -114,8 +114,12 @@ def build_tree(
     root = Node()
     for row in rows:
         hook = hooks[row.hook] if row.hook else None
-        if (writing and row.read_only) or (hook and not (hook.write if writing else hook.read)):
+        is_unused = row.read_only if writing else hook is not None and not hook.read
+        if is_unused:
             continue
+        if writing and hook and not hook.write:
+            # The row itself says how the field is written.
+            hook = None
         steps = row.path.split("/")
         attribute = qualify(steps.pop()) if steps[-1].startswith("@") else None
         node = root

@@ -4,10 +4,11 @@ No context is loaded. One that is given by its URL is taken to be schema.org's.
 """
 
 import re
-from urllib.parse import urljoin
 
 from ... import limits
+from ...urls import joined
 from ..json.decode import Json, Object, Undecodable
+from .graph import as_list
 
 # Whether a document's text has anything to rewrite. The fixed start makes the search fast.
 needs_compacting = re.compile(r'"@(?:value|list|set|nest|context"\s*+:\s*+[\[{])').search
@@ -20,6 +21,8 @@ _LONGEST_CHAIN = 8
 
 
 class _Context:
+    """A context says what the names in a part of the document stand for."""
+
     def __init__(self, outer: "_Context | None" = None) -> None:
         self.outer = outer
         self.terms: Object = {}
@@ -30,7 +33,7 @@ class _Context:
 
     def with_local(self, given: Json) -> "_Context":
         context = _Context(self)
-        for entry in given if isinstance(given, list) else (given,):
+        for entry in as_list(given):
             if entry is None:
                 context = _Context()
             elif isinstance(entry, str) and _SCHEMA_TERM.match(entry):
@@ -40,8 +43,10 @@ class _Context:
                 if "@base" in entry:
                     context.base = _joined(context.base, entry["@base"]) if isinstance(entry["@base"], str) else ""
                 if "@vocab" in entry:
-                    vocabulary, context.vocabulary = entry["@vocab"], ""
-                    context.vocabulary = context.expand(vocabulary) if isinstance(vocabulary, str) else ""
+                    # The new vocabulary is not relative to the old one.
+                    context.vocabulary = ""
+                    if isinstance(entry["@vocab"], str):
+                        context.vocabulary = context.expand(entry["@vocab"])
         return context
 
     def definition(self, term: str) -> Json:
@@ -70,7 +75,7 @@ class _Context:
         return target and target + rest
 
     def short_name(self, name: str) -> str:
-        """A keyword, a term of schema.org, or the full name of a term from elsewhere."""
+        """Return a keyword, a term of schema.org, or the full name of a term from elsewhere."""
         expanded = self.expand(name)
         found = _SCHEMA_TERM.fullmatch(expanded)
         return found[1] if found else expanded
@@ -80,7 +85,7 @@ class _Context:
 
 
 def compact(document: Json) -> Json:
-    """Raises Undecodable if it is nested too deep."""
+    """Return the document in the plain form. Raises Undecodable if it is nested too deep."""
     return _compact(document, _Context(), 0)
 
 
@@ -110,22 +115,26 @@ def _compact_object(given: Object, context: _Context, depth: int) -> Json:
         if name in ("@value", "@list", "@set"):
             return value
         if name == "@type":
-            names = [context.short_name(each) for each in _as_list(value) if isinstance(each, str)]
+            names = [context.short_name(each) for each in as_list(value) if isinstance(each, str)]
             value = names[0] if len(names) == 1 else names
         elif name == "@id" and isinstance(value, str):
             value = context.node_id(value)
-        for part in _as_list(value) if name == "@nest" else ({name: value},):
-            for inner, entry in part.items() if isinstance(part, dict) else ():
-                _add(node, inner, entry)
+        if name != "@nest":
+            _add(node, name, value)
+            continue
+        for part in as_list(value):
+            if isinstance(part, dict):
+                for inner, entry in part.items():
+                    _add(node, inner, entry)
     if context.base and "@type" in node and len(node) > 1:
         node[BASE] = context.base
     return node
 
 
 def _without_map(value: Json, definition: Json) -> Json:
-    """The values of a map by language or by index, which a term's definition may ask for."""
+    """Return the values of a map by language or by index, which a term's definition may ask for."""
     if isinstance(definition, dict) and isinstance(value, dict):
-        containers = _as_list(definition.get("@container"))
+        containers = as_list(definition.get("@container"))
         if "@language" in containers or "@index" in containers:
             return list(value.values())
     return value
@@ -135,26 +144,19 @@ def _add(node: Object, name: str, value: Json) -> None:
     if name not in node:
         node[name] = value
     elif not name.startswith("@"):
-        node[name] = _as_list(node[name])
+        node[name] = as_list(node[name])
         _extend(node[name], value)
 
 
 def _extend(entries: list[Json], value: Json) -> None:
-    entries.extend(each for each in _as_list(value) if each is not None)
-
-
-def _as_list(value: Json) -> list[Json]:
-    return value if type(value) is list else [value]
+    entries.extend(each for each in as_list(value) if each is not None)
 
 
 def _joined(base: str, url: str) -> str:
-    try:
-        return urljoin(base, url)
-    except ValueError:
-        return url
+    return joined(base, url) or url
 
 
 def base_of(node: Object, document_url: str | None) -> str | None:
-    """What the node's relative URLs are relative to."""
+    """Return what the node's relative URLs are relative to."""
     base = node.get(BASE)
     return _joined(document_url or "", base) if isinstance(base, str) else document_url

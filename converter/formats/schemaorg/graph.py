@@ -23,14 +23,21 @@ _FREE_VALUES = 100_000
 
 
 class Found(NamedTuple):
+    """A VideoObject has been found in this place."""
+
     node: Object
     # The URL of the article, recipe or page that it is nested in.
     around: str | None
 
 
+def as_list(value: Json) -> list[Json]:
+    """Return the entries of an array, or any other value as the only entry."""
+    return value if type(value) is list else [value]
+
+
 @lru_cache(maxsize=4096)
 def term(name: str) -> str:
-    """A property or type without padding, prefix or vocabulary: schema:name is name."""
+    """Return a property or a type without padding, prefix or vocabulary: schema:name is name."""
     name = name.strip()
     if "schema.org/" in name:
         return name.rpartition("/")[2]
@@ -39,16 +46,13 @@ def term(name: str) -> str:
 
 
 def types_of(node: Object) -> list[str]:
-    given = node.get("@type") or node.get("type")
-    if isinstance(given, str):
-        return [term(given)]
-    return [term(name) for name in given if isinstance(name, str)] if isinstance(given, list) else []
+    """Return the node's types, without their vocabulary."""
+    return [term(name) for name in as_list(node.get("@type") or node.get("type")) if isinstance(name, str)]
 
 
 def has_type(node: Object, name: str) -> bool:
-    """In any letter case."""
-    wanted = name.lower()
-    return any(each.lower() == wanted for each in types_of(node))
+    """True if the node has this type, in any letter case."""
+    return name.lower() in map(str.lower, types_of(node))
 
 
 def id_of(node: Object) -> str | None:
@@ -58,7 +62,7 @@ def id_of(node: Object) -> str | None:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Graph:
-    """The nodes of a document, or of all the scripts of a page."""
+    """A graph holds the nodes of a document, or of all the scripts of a page."""
 
     def __init__(self) -> None:
         self._found: list[Found] = []
@@ -68,7 +72,7 @@ class Graph:
         self._budget = _FREE_VALUES
 
     def add(self, value: Json, has_ids: bool = True) -> int:
-        """Returns how many videos it holds. Raises Undecodable if it is nested too deep."""
+        """Add a document, and return how many videos it holds. Raises Undecodable if it is nested too deep."""
         before = len(self._found)
         try:
             self._search(value, None, 0, has_ids)
@@ -105,19 +109,19 @@ class Graph:
                 self._search(entry, around, depth + 1, has_ids, key if in_video else "")
 
     def videos(self) -> Iterator[Found]:
-        """Each video in document order. Nodes with one @id are one video, unless they contradict each other."""
+        """Yield each video in document order. Nodes with one @id are one video, unless they contradict each other."""
         seen = set()
         for node, around in self._found:
-            whole = self.resolve(node) if self._by_id else node
+            whole = self._resolve(node)
             if id(whole) not in seen:
                 seen.add(id(whole))
                 yield Found(whole, around)
 
     def follow(self, node: Object) -> Object:
-        """As `resolve`, for a node that is about to be read. Raises InputError."""
+        """Return the whole of a node that is about to be read, and count its values. Raises InputError."""
         if not self._by_id:
             return node
-        whole = self.resolve(node)
+        whole = self._resolve(node)
         self.spend(len(whole))
         return whole
 
@@ -130,22 +134,19 @@ class Graph:
                 "Write each video in full"
             )
 
-    def resolve(self, node: Object) -> Object:
-        """The node with all that is said under its @id."""
+    def _resolve(self, node: Object) -> Object:
+        """Return the node with all that is said under its @id."""
         node_id = id_of(node)
-        parts = self._by_id.get(node_id or "", ())
-        if not node_id or not parts:
+        if node_id not in self._by_id:
             return node
+        parts = self._by_id[node_id]
         if node_id not in self._merged:
             self._merged[node_id] = _merge(parts)
-        merged = self._merged[node_id]
-        if merged:
-            return merged
-        return node if len(node) > 1 else parts[0]
+        return self._merged[node_id] or (node if len(node) > 1 else parts[0])
 
 
 def _merge(parts: list[Object]) -> Object:
-    """Empty if the parts cannot be one thing: templates give every video on a page the same @id."""
+    """Join nodes that have one @id. Return {} if they differ, as when a template gives each video the same @id."""
     if len(parts) == 1:
         return parts[0]
     for key in ("contentUrl", "embedUrl", "name"):
@@ -164,4 +165,4 @@ def _merge(parts: list[Object]) -> Object:
 
 
 def _flat(values: list[Json]) -> list[Json]:
-    return [entry for value in values for entry in (value if isinstance(value, list) else (value,))]
+    return [entry for value in values for entry in as_list(value)]

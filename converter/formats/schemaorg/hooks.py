@@ -14,7 +14,7 @@ from ...model.video import Named, Thumbnail, Video
 from ...tables.draft import Draft
 from ...tables.tree import Hook, Node
 from ..json.decode import Json, Object
-from .graph import Graph, has_type, term, types_of
+from .graph import Graph, as_list, has_type, term, types_of
 
 Piece = tuple[str, object]
 Pieces = list[Piece]
@@ -25,15 +25,14 @@ _SIGNS_OF_A_PART = frozenset(
     "addressRegion addressLocality postalCode postalCodePrefix postalCodeRange streetAddress geo latitude "
     "box circle line polygon geoRadius".split()
 )
-_CONTAINERS = ("containedInPlace", "containedIn")
 _NAMES = ("identifier", "name", "alternateName")
-_READ = _SIGNS_OF_A_PART.union(_CONTAINERS, _NAMES, ("addressCountry", "address"))
+_PLACE_KEYS = (*_SIGNS_OF_A_PART, *_NAMES, "containedInPlace", "containedIn", "addressCountry", "address")
 # References may go round in a circle.
 _DEEPEST = 8
 
 
 class Values(NamedTuple):
-    """What a hook is given of its property."""
+    """A hook is given the entries of its property, and the graph that references lead into."""
 
     entries: list[Json]
     is_array: bool
@@ -41,7 +40,7 @@ class Values(NamedTuple):
 
 
 def _member(entry: Object, keys: tuple[str, ...], path: str, notes: Notes, also: tuple[str, ...] = ()) -> Json:
-    """The first of the keys that a node has. Its other keys are reported."""
+    """Return the value of the first of the keys that a node has, and report its other keys."""
     chosen = next((key for key in keys if key in entry), None)
     for key, value in entry.items():
         if key != chosen and key not in also and not key.startswith("@"):
@@ -56,30 +55,37 @@ def _read(codec: str, raw: Json, field: str, node: Node, notes: Notes) -> Json:
     return None
 
 
-def _regions(allowed: bool) -> Hook[Values, Piece]:
-    field, key = ("allowed_countries", "regionsAllowed") if allowed else ("denied_countries", "ineligibleRegion")
+def _state(draft: Draft, codec: str, raw: Json, node: Node, notes: Notes) -> None:
+    """Read one value for the field of the node's row."""
+    field = node.row.field
+    draft.state(field, _read(codec, raw, field, node, notes), notes, FieldRef(field, node.path))
 
-    def read(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
-        names, has_parts = [], False
-        for entry in values.entries:
-            for place in PlaceReader(values.graph, node.path, notes).places(entry):
-                has_parts |= place.is_part
-                if not place.is_part or counts_as_its_country(entry, FieldRef(field, node.path), notes):
-                    names.append(place.country)
-        codes = _read("regions", "\n".join(names), field, node, notes)
-        # An empty array states nothing.
-        if codes is not None or has_parts:
-            draft.restrict("countries", allowed, codes or (), notes)
 
-    def write(video: Video, out: Pieces, notes: Notes) -> None:
-        out.append((key, list(getattr(video, field))))
+def _read_regions(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
+    field = node.row.field
+    names = []
+    has_parts = False
+    for entry in values.entries:
+        for place in PlaceReader(values.graph, node.path, notes).places(entry):
+            has_parts |= place.is_part
+            if not place.is_part or counts_as_its_country(entry, FieldRef(field, node.path), notes):
+                names.append(place.country)
+    codes = _read("regions", "\n".join(names), field, node, notes)
+    # An empty array states nothing.
+    if codes is not None or has_parts:
+        draft.restrict("countries", field == "allowed_countries", codes or (), notes)
 
-    return Hook(read, write)
+
+def _append(out: Pieces, key: str, values: list[Json]) -> None:
+    """Write one value alone, and several as an array."""
+    if values:
+        out.append((key, values[0] if len(values) == 1 else values))
 
 
 def _write_thumbnails(video: Video, out: Pieces, notes: Notes) -> None:
     first = Thumbnail(video.thumbnail_url, video.thumbnail_width, video.thumbnail_height)
-    urls, sized = [], []
+    urls = []
+    images = []
     for thumbnail in (first, *video.extra_thumbnails):
         sizes = {"width": thumbnail.thumbnail_width, "height": thumbnail.thumbnail_height}
         sizes = {name: size for name, size in sizes.items() if size is not None}
@@ -92,23 +98,19 @@ def _write_thumbnails(video: Video, out: Pieces, notes: Notes) -> None:
             notes.dropped("extra_thumbnails", "schema.org has no place for its timing", thumbnail.thumbnail_time)
         if sizes:
             image = {"@type": "ImageObject", "url": thumbnail.thumbnail_url}
-            sized.append(image | {name: f"{size} px" for name, size in sizes.items()})
-    out += [
-        (key, found[0] if len(found) == 1 else found)
-        for key, found in (("thumbnailUrl", urls), ("thumbnail", sized))
-        if found
-    ]
+            images.append(image | {name: f"{size} px" for name, size in sizes.items()})
+    _append(out, "thumbnailUrl", urls)
+    _append(out, "thumbnail", images)
 
 
 def _read_identifiers(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
     for entry in values.entries:
         if isinstance(entry, str):
-            draft.state("id", _read("text", entry, "id", node, notes), notes, FieldRef("id", node.path))
+            _state(draft, "text", entry, node, notes)
             continue
         label = "propertyID" if "propertyID" in entry else "name"
-        value = _read(
-            "text", _member(entry, ("value",), node.path, notes, also=(label,)) or "", "external_ids", node, notes
-        )
+        raw = _member(entry, ("value",), node.path, notes, also=(label,))
+        value = _read("text", raw or "", "external_ids", node, notes)
         name = _read("text", entry.get(label, ""), "external_ids", node, notes)
         if value or name:
             draft.list_of("external_ids").append(Named(value, name))
@@ -119,7 +121,7 @@ def _write_identifiers(video: Video, out: Pieces, notes: Notes) -> None:
     for entry in video.external_ids:
         members = {"@type": "PropertyValue", "propertyID": entry.name, "value": entry.value}
         found.append({key: value for key, value in members.items() if value})
-    out.append(("identifier", found[0] if len(found) == 1 else found))
+    _append(out, "identifier", found)
 
 
 def _read_subscription(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
@@ -127,12 +129,8 @@ def _read_subscription(node: Node, values: Values, draft: Draft, notes: Notes) -
         if isinstance(entry, dict):
             # A MediaSubscription names the one that is required.
             _member(entry, (), node.path, notes)
-        required = isinstance(entry, dict) or _read("boolean", entry, "requires_subscription", node, notes)
-        draft.state("requires_subscription", required, notes, FieldRef("requires_subscription", node.path))
-
-
-def _write_subscription(video: Video, out: Pieces, notes: Notes) -> None:
-    out.append(("requiresSubscription", video.requires_subscription))
+            entry = "true"
+        _state(draft, "boolean", entry, node, notes)
 
 
 def _read_keywords(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
@@ -164,12 +162,7 @@ def _read_seek(node: Node, values: Values, draft: Draft, notes: Notes) -> None:
         if entry.get("startOffset-input") != SEEK_INPUT:
             expected = f'"startOffset-input": "{SEEK_INPUT}"'
             notes.add(Code.VALUE_RESPELLED, "seek_template", expected, entry.get("startOffset-input"), node.path)
-        draft.state(
-            "seek_template",
-            _read("template", target, "seek_template", node, notes),
-            notes,
-            FieldRef("seek_template", node.path),
-        )
+        _state(draft, "template", target, node, notes)
 
 
 def _write_seek(video: Video, out: Pieces, notes: Notes) -> None:
@@ -178,14 +171,20 @@ def _write_seek(video: Video, out: Pieces, notes: Notes) -> None:
 
 
 class Place(NamedTuple):
+    """A place is a country, or a part of one."""
+
     # As the source spells it.
     country: str
     is_part: bool = False
 
 
 class PlaceReader:
+    """Reads the places of regionsAllowed and ineligibleRegion. A state or a city is never taken for its country."""
+
     def __init__(self, graph: Graph, path: str, notes: Notes) -> None:
-        self.graph, self.path, self.notes = graph, path, notes
+        self.graph = graph
+        self.path = path
+        self.notes = notes
 
     def places(self, value: Json, depth: int = 0) -> list[Place]:
         if isinstance(value, str):
@@ -195,16 +194,14 @@ class PlaceReader:
         if not isinstance(value, dict) or depth > _DEEPEST:
             return [Place(UNKNOWN_PLACE)]
         node = {term(key): entry for key, entry in self.graph.follow(value).items() if entry}
-        for key in node:
-            if key not in _READ and not key.startswith("@"):
-                self.notes.unmapped(f"{self.path}/{key}", node[key])
+        _member(node, (), self.path, self.notes, also=_PLACE_KEYS)
         # A place that names no country must not pass for no limit.
         return self._of_node(node, depth + 1) or [Place(UNKNOWN_PLACE)]
 
     def _of_node(self, node: Object, depth: int) -> list[Place]:
         types = {name.lower() for name in types_of(node)}
         names = [text.strip() for key in _NAMES for text in _texts(node.get(key))]
-        stated = next((node[key] for key in ("addressCountry", "address") if key in node), None)
+        stated = node.get("addressCountry") or node.get("address")
         if "country" in types:
             return _country_among(names) or (self.places(stated, depth) if stated else [])
         if coded := next(filter(None, map(country_of_part, names)), None):
@@ -215,7 +212,7 @@ class PlaceReader:
             is_line = "addressCountry" not in node and isinstance(stated, str) and not countries_named(stated)
             places = [] if is_line else self.places(stated, depth)
             return [Place(each.country, is_part or each.is_part or _is_named_otherwise(each, names)) for each in places]
-        if container := next((node[key] for key in _CONTAINERS if key in node), None):
+        if container := node.get("containedInPlace") or node.get("containedIn"):
             return [Place(each.country, is_part=True) for each in self.places(container, depth)]
         if is_part or ("administrativearea" in types and any(map(_may_be_a_state, names))):
             return []
@@ -223,18 +220,17 @@ class PlaceReader:
 
 
 def _texts(value: Json) -> list[str]:
-    entries = value if isinstance(value, list) else (value,)
-    entries = [entry.get("value") if isinstance(entry, dict) else entry for entry in entries]
+    entries = [entry.get("value") if isinstance(entry, dict) else entry for entry in as_list(value)]
     return [entry for entry in entries if isinstance(entry, str)]
 
 
 def _country_among(names: list[str]) -> list[Place]:
-    """A node is one place, so its name is never split: "Los Angeles, CA" is not Canada."""
+    """Return the first name that is a country's. A name is never split: "Los Angeles, CA" is not Canada."""
     return [Place(name) for name in names if countries_named(name) is not None][:1]
 
 
 def _is_named_otherwise(place: Place, names: list[str]) -> bool:
-    """A Place called Paris, whose address says only France."""
+    """True if the node's name is not its country's, as when Paris has an address that says only France."""
     return bool(names) and countries_named(place.country) not in map(countries_named, names)
 
 
@@ -244,10 +240,9 @@ def _may_be_a_state(name: str) -> bool:
 
 HOOKS: dict[str, Hook[Values, Piece]] = {
     "thumbnails": Hook(write=_write_thumbnails),
-    "allowed_regions": _regions(allowed=True),
-    "denied_regions": _regions(allowed=False),
+    "regions": Hook(read=_read_regions),
     "identifier": Hook(_read_identifiers, _write_identifiers),
-    "subscription": Hook(_read_subscription, _write_subscription),
+    "subscription": Hook(read=_read_subscription),
     "keywords": Hook(_read_keywords, _write_keywords),
     "seek": Hook(_read_seek, _write_seek),
 }

@@ -24,13 +24,15 @@ from ..base import Batch, Damaged, Reader, Record
 from ..json.decode import Object, Undecodable, decode
 from ..json.split import text_of
 from .compact import BASE, base_of, compact, needs_compacting
-from .graph import CONTEXT, Found, Graph
+from .graph import CONTEXT, Found, Graph, as_list
 from .hooks import HOOKS
 from .lines import Position, positions
 from .walk import Walker, add_aliases
 
 
 class NodeSource(Struct):
+    """A video's record carries this for the rules of `validate`."""
+
     # More than one if a page marks the video up again.
     nodes: list[Object]
     position: Position | None = None
@@ -72,14 +74,16 @@ class NodeReader(Reader):
 
 
 def _interpret(video: Video, notes: Notes) -> None:
-    """What one property implies of another."""
+    """Fill in what one property implies of another."""
     if video.uploader is None:
         for part in filter(None, (video.uploader_kind, video.uploader_url)):
             notes.add(Code.NODE_UNMAPPED, None, "An author without a name", part)
         creator = next((credit for credit in video.credits if credit.role == "author" and credit.name), Credit())
         if creator.name:
             notes.add(Code.FIELD_INFERRED, "uploader", "taken from the creator", creator.name)
-        video.uploader, video.uploader_kind, video.uploader_url = creator.name, creator.kind, creator.url
+        video.uploader = creator.name
+        video.uploader_kind = creator.kind
+        video.uploader_url = creator.url
     if video.rating is None:
         return
     if video.rating_max is None and video.rating <= 5:
@@ -105,7 +109,7 @@ def _read_date_published(raw: str, ref: FieldRef, notes: Notes) -> object:
 
 
 def drop_own_page_as_gallery(video: Video, notes: Notes) -> None:
-    """SEO plug-ins say that a video is part of its own page, which makes that no gallery."""
+    """Drop a gallery that is the video's own page. SEO plug-ins say that a video is part of it."""
     if video.gallery_url and same_page(video.gallery_url, video.page_url or ""):
         notes.add(Code.VALUE_NORMALIZED, "gallery_url", "it is the video's own page", video.gallery_url)
         if video.gallery_title:
@@ -116,7 +120,8 @@ def drop_own_page_as_gallery(video: Video, notes: Notes) -> None:
 class DocumentReader(NodeReader):
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         text, first_line = text_of(batch)
-        graph, notes = Graph(), Notes(context)
+        graph = Graph()
+        notes = Notes(context)
         try:
             count = add_document(graph, text, first_line, notes)
         except Undecodable as error:
@@ -133,7 +138,8 @@ class LinesReader(NodeReader):
         for line, data in enumerate(batch.data.split(b"\n"), batch.line):
             if not data.strip(b" \t\r\xef\xbb\xbf"):
                 continue
-            graph, notes = Graph(), Notes(context)
+            graph = Graph()
+            notes = Notes(context)
             try:
                 if not add_document(graph, data.decode(), line, notes):
                     notes.add(Code.ITEM_WITHOUT_VIDEO)
@@ -145,25 +151,28 @@ class LinesReader(NodeReader):
                 continue
             for found in graph.videos():
                 record = self._record(found, graph, context, line, None)
-                record.notes.found[:0], notes.found = notes.found, []
+                # The line's findings go with its first video.
+                record.notes.found[:0] = notes.found
+                notes.found.clear()
                 yield record
             if notes.found:
                 yield Record(None, notes, line)
 
 
 def add_document(graph: Graph, text: str, first_line: int, notes: Notes) -> int:
-    """Returns how many videos it holds. Raises Undecodable."""
+    """Add a JSON text to the graph, and return how many videos it holds. Raises Undecodable."""
     document = decode(text, first_line, notes)
     count = graph.add(compact(document) if needs_compacting(text) else document, has_ids='id"' in text)
-    for node in () if not count else document if isinstance(document, list) else (document,):
-        if isinstance(node, dict) and not _has_vocabulary(node):
+    for node in as_list(document):
+        if count and isinstance(node, dict) and not _has_vocabulary(node):
             # Once for each video, so that the count does not depend on how a list is split.
-            for _ in range(Graph().add(node, has_ids=False) if isinstance(document, list) else count):
+            videos = count if node is document else Graph().add(node, has_ids=False)
+            for _ in range(videos):
                 notes.add(Code.NAMESPACE_RESPELLED, None, CONTEXT, node.get("@context"), "@context", line=first_line)
     return count
 
 
 def _has_vocabulary(node: Object) -> bool:
-    """Without schema.org as its context, a node means nothing to Google. The context is never loaded."""
+    """True if the node's context is schema.org, without which it means nothing to Google."""
     context = node.get("@context") or node.get("@type")
     return context == CONTEXT or bool(re.search(r"(?i)//(?:www\.)?schema\.org\b", str(context)))

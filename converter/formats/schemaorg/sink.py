@@ -1,4 +1,4 @@
-"""A file for each page, and an index from URL to file."""
+"""Writes a file for each page, and an index from URL to file."""
 
 import os
 import re
@@ -45,7 +45,7 @@ class PageFilesSink(Sink):
 
 
 def _stem(page: str) -> str:
-    """Only letters and digits of the URL reach the name, so no URL can lead out of the folder."""
+    """Return the start of a file's name. It has only letters and digits, so no URL can lead out of the folder."""
     return re.sub(r"[^a-z0-9]+", "-", page.partition("//")[2].rpartition("@")[2].lower())[:100].strip("-") or "page"
 
 
@@ -62,11 +62,11 @@ def is_own_index(path: str) -> bool:
 
 
 def indexed_files(index: Path) -> list[Path]:
+    """Return the files that an earlier run listed in this index."""
     return [index.with_name(name) for name in sorted(_indexed_names(index))]
 
 
 def _indexed_names(index: Path) -> set[str]:
-    """The files that an earlier run listed and named."""
     if not index.is_file():
         return set()
     is_own = re.compile(f': "({_OWN_NAME})"')

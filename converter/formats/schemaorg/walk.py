@@ -17,26 +17,32 @@ from .hooks import Values
 _KEYWORDS = frozenset({"@context", "@type", "type", "@id", "id", "@index", BASE})
 # For a kind of value, the keys that can give it when a whole node stands in its place.
 _URL_KEYS = ("contentUrl", "url", "@id", "id")
-_STANDING_FOR = {"url": _URL_KEYS, "uri": _URL_KEYS, "language": ("alternateName", "name")}
-_STANDING_FOR["boolean"] = ("value", "name", "@id", "id")
+_STANDING_FOR = {
+    "url": _URL_KEYS,
+    "uri": _URL_KEYS,
+    "language": ("alternateName", "name"),
+    "boolean": ("value", "name", "@id", "id"),
+}
 
 
 def add_aliases(tree: Node) -> None:
-    """Lets each key be found in any letter case."""
+    """Let each key be found in any letter case."""
     for node in tree.descendants():
         node.aliases = {name.lower(): Alias(child) for name, child in node.children.items()}
 
 
 class Walker:
+    """Reads the nodes of one graph into drafts."""
+
     def __init__(self, types: dict[str, list[str]], graph: Graph) -> None:
         self.types = types
         self.graph = graph
 
     def fill(self, source: Object, node: Node, draft: Draft, notes: Notes) -> None:
-        known = node.children
+        """Store each property of `source` in the draft, by the children of `node`."""
         for key, value in source.items():
-            child = known.get(key)
-            if child is None and (child := self._alias(key, value, node, draft, notes)) is None:
+            child = node.children.get(key) or self._alias(key, value, node, draft, notes)
+            if child is None:
                 continue
             if child.leaf and type(value) is str:
                 draft.store(child.leaf, value, notes)
@@ -49,25 +55,25 @@ class Walker:
                     self._visit(entry, child, draft, notes)
 
     def entries(self, value: Json) -> list[str | Object]:
-        """One value or many, as text or as nodes, with references followed."""
+        """Return one value or many as a flat list of texts and nodes, with references followed."""
         if type(value) is str:
             return [value]
         if type(value) is list:
             self.graph.spend(len(value))
-            return [entry for each in value for entry in ((each,) if type(each) is str else self.entries(each))]
+            return [entry for each in value for entry in self.entries(each)]
         if type(value) is dict:
             return [self.graph.follow(value)]
-        return [] if value is None else ["true" if value else "false"]
+        return [] if value is None else [str(value).lower()]
 
     def _alias(self, key: str, value: Json, parent: Node, draft: Draft, notes: Notes) -> Node | None:
+        """Return the child for a key that is not spelled as in the table. Report the key if it has none."""
         if key in _KEYWORDS:
             if key.endswith("type") and "@type" in parent.attributes:
                 draft.store(parent.attributes["@type"], next(iter(types_of({"@type": value})), ""), notes)
             return None
         if key in parent.when:
-            for name, part in value.items() if isinstance(value, dict) else ():
-                if name not in _KEYWORDS:
-                    notes.unmapped(f"{parent.path}/{key}/{name}", part)
+            if isinstance(value, dict):
+                _report_others(value, None, f"{parent.path}/{key}", notes)
             return None
         child = parent.aliases.get(term(key).lower(), Alias(None)).node
         if child is None:
@@ -79,7 +85,7 @@ class Walker:
     def _visit(self, entry: str | Object, node: Node, draft: Draft, notes: Notes) -> None:
         if isinstance(entry, dict):
             if node.leaf:
-                self.store_named(entry, node.leaf, draft, notes)
+                self._store_node(entry, node.leaf, draft, notes)
                 return
             node = next((variant for variant in node.variants if _is_variant(entry, variant)), node)
             if not (node.is_mapped and self._is_expected(entry, node, notes)):
@@ -87,14 +93,14 @@ class Walker:
                 if not has_type(entry, "VideoObject"):
                     notes.unmapped(node.path, entry)
                 return
-        is_part = bool(node.key) or bool(node.children)
+        is_part = bool(node.key or node.children)
         part = Draft() if is_part else draft
         if isinstance(entry, str):
             self._store_text(entry, node, part, notes)
         elif node.children and not (entry.keys() <= _KEYWORDS and id_of(entry)):
             self.fill(entry, node, part, notes)
         elif binding := _url_binding(node) or node.binding:
-            self.store_named(entry, binding, part, notes)
+            self._store_node(entry, binding, part, notes)
         else:
             notes.unmapped(node.path, entry)
         if node.key:
@@ -103,7 +109,8 @@ class Walker:
             _join_part(part, node, draft, notes)
 
     def _is_expected(self, entry: Object, node: Node, notes: Notes) -> bool:
-        expected, given = self.types.get(node.path), types_of(entry)
+        expected = self.types.get(node.path)
+        given = types_of(entry)
         if not expected or not given or not set(given).isdisjoint(expected):
             return True
         if respelled := [name for name in expected if has_type(entry, name)]:
@@ -114,15 +121,17 @@ class Walker:
         return "*" in expected
 
     def _store_text(self, text: str, node: Node, draft: Draft, notes: Notes) -> None:
-        """Text where a node may stand: its URL if it looks like one, or else its name."""
-        binding = (text.lstrip().startswith(("http://", "https://", "//")) and _url_binding(node)) or node.binding
+        """Store text where a node may stand: as its URL if it looks like one, or else as its name."""
+        binding = node.binding
+        if text.lstrip().startswith(("http://", "https://", "//")):
+            binding = _url_binding(node) or binding
         if binding:
             draft.store(binding, text, notes)
         else:
             notes.unmapped(node.path, text)
 
-    def store_named(self, entry: Object, binding: Binding, draft: Draft, notes: Notes) -> None:
-        """A node where text may stand: the one of its keys that the text would have been."""
+    def _store_node(self, entry: Object, binding: Binding, draft: Draft, notes: Notes) -> None:
+        """Store a node where text may stand, by the one of its keys that the text would have been."""
         keys = _STANDING_FOR.get(binding.field.codec, ("value", "ratingValue", "name", "text"))
         chosen = next((key for key in keys if key in entry), None)
         path = binding.ref.path or ""
@@ -141,9 +150,13 @@ class Walker:
                 draft.store(binding, text, notes)
             else:
                 notes.unmapped(path, text)
-        for key in entry:
-            if key != chosen and key not in _KEYWORDS:
-                notes.unmapped(f"{path}/{key}", entry[key])
+        _report_others(entry, chosen, path, notes)
+
+
+def _report_others(entry: Object, chosen: str | None, path: str, notes: Notes) -> None:
+    for key, value in entry.items():
+        if key != chosen and key not in _KEYWORDS:
+            notes.unmapped(f"{path}/{key}", value)
 
 
 def _url_binding(node: Node) -> Binding | None:
@@ -154,7 +167,8 @@ def _url_binding(node: Node) -> Binding | None:
 def _is_variant(entry: Object, variant: Node) -> bool:
     for key, wanted in variant.when.items():
         value = entry.get(key)
-        value = value[0] if isinstance(value, list) and value else value
+        if isinstance(value, list) and value:
+            value = value[0]
         names = [*types_of(value), id_of(value) or ""] if isinstance(value, dict) else [str(value or "")]
         if not any(term(name).lower() in wanted for name in names):
             return False
@@ -162,7 +176,7 @@ def _is_variant(entry: Object, variant: Node) -> bool:
 
 
 def _join_part(part: Draft, node: Node, draft: Draft, notes: Notes) -> None:
-    """Of two authors or two scores, one counts whole: their parts are not mixed."""
+    """Add a part's values to the draft. Of two authors or two scores one counts whole, so that they are not mixed."""
     if clash := next((key for key, value in part.values.items() if draft.values.get(key, value) != value), None):
         notes.shadowed(clash, part.values, node.path)
         return

@@ -28,8 +28,10 @@ _KEY_MOMENT_SECONDS = 30
 
 
 class JsonSyntax:
+    """Spells each piece as a pair of a key and its value."""
+
     def __init__(self, types: dict[str, list[str]]) -> None:
-        self.native = frozenset({"count", "number", "seconds", "degrees", "boolean"})
+        self.native = frozenset({"count", "number", "seconds", "degrees", "boolean", "countries"})
         self.types = types
 
     def text(self) -> Callable[[object], Piece]:
@@ -48,6 +50,7 @@ class JsonSyntax:
 
 
 def _object(start: Object, pieces: list[Piece]) -> Object:
+    """Return an object with these members. The values of a key that recurs become an array."""
     members = start | dict(pieces)
     if len(members) < len(start) + len(pieces):
         grouped: dict[str, list[object]] = {}
@@ -58,6 +61,8 @@ def _object(start: Object, pieces: list[Piece]) -> Object:
 
 
 class LinesWriter(Writer):
+    """Writes JSON Lines. Its subclasses spell the same objects in other ways."""
+
     start = {"@context": CONTEXT, "@type": "VideoObject"}  # noqa: RUF012
 
     def __init__(self, table: Table, drop_deprecated: bool) -> None:
@@ -81,6 +86,8 @@ class LinesWriter(Writer):
 
 
 class GraphWriter(LinesWriter):
+    """Writes one document with a @graph."""
+
     separator = b",\n"
     start = {"@type": "VideoObject"}  # noqa: RUF012
 
@@ -92,6 +99,8 @@ class GraphWriter(LinesWriter):
 
 
 class ScriptWriter(LinesWriter):
+    """Writes a script block for each video."""
+
     def spell(self, compact: bytes) -> bytes:
         text = _safe_in_script(compact)
         if not text.isascii():
@@ -105,7 +114,7 @@ def _as_ascii(found: re.Match[bytes]) -> bytes:
 
 
 def _safe_in_script(compact: bytes) -> bytes:
-    """Indented, and with no < that could end a script block or open a comment in one."""
+    """Indent JSON, and escape each < that could end a script block or open a comment in one."""
     return _escaped(msgspec.json.format(compact, indent=2), "<>\u2028\u2029")
 
 
@@ -117,7 +126,7 @@ def _escaped(text: bytes, characters: str) -> bytes:
 
 
 def _fit(video: Video, roles: set[str], notes: Notes) -> None:
-    """What concerns more than one field, and so is not in the table."""
+    """Adapt what concerns more than one field, and so is not in the table."""
     if video.uploader and not video.uploader_kind:
         notes.add(Code.FIELD_INFERRED, "uploader_kind", "set to Person, because schema.org needs a type")
         video.uploader_kind = "Person"
@@ -137,9 +146,8 @@ def _fit(video: Video, roles: set[str], notes: Notes) -> None:
         chapters = _with_ends(video.chapters, video.duration, notes)
         video.chapters = tuple(_fit_chapter(chapter, video.seek_template, notes) for chapter in chapters)
         if len({chapter.start for chapter in video.chapters}) < len(video.chapters):
-            notes.add(
-                Code.FIELD_INCOMPLETE, "chapters", "two Clips start at the same time, which Google does not allow"
-            )
+            why = "two Clips start at the same time, which Google does not allow"
+            notes.add(Code.FIELD_INCOMPLETE, "chapters", why)
     if (video.chapters or video.seek_template) and video.duration is not None and video.duration < _KEY_MOMENT_SECONDS:
         name = "chapters" if video.chapters else "seek_template"
         notes.add(Code.FIELD_INCOMPLETE, name, "Google shows key moments only for videos of 30 seconds or more")
@@ -170,7 +178,7 @@ def _fit_credit(credit: Credit, roles: set[str], notes: Notes) -> Credit:
 
 
 def _with_ends(chapters: tuple[Chapter, ...], duration: int | float | None, notes: Notes) -> Iterator[Chapter]:
-    """A Clip without an end runs until the next one starts, and the last until the video ends."""
+    """Let a Clip without an end run until the next one starts, and the last until the video ends."""
     starts = sorted({chapter.start for chapter in chapters if chapter.start is not None})
     ends = dict(zip(starts, [*starts[1:], duration], strict=False))
     for chapter in chapters:
@@ -190,9 +198,8 @@ def _fit_chapter(chapter: Chapter, seek_template: str | None, notes: Notes) -> C
         chapter = replace(chapter, url=seek_template.replace(SEEK_PLACEHOLDER, str(int(chapter.start))))
         notes.add(Code.FIELD_INFERRED, "chapters", "given its URL from the seek template", chapter.url)
     if chapter.title is None or chapter.start is None or chapter.url is None:
-        notes.add(
-            Code.FIELD_INCOMPLETE, "chapters", "Google needs a name, a startOffset and a url in each Clip", chapter
-        )
+        why = "Google needs a name, a startOffset and a url in each Clip"
+        notes.add(Code.FIELD_INCOMPLETE, "chapters", why, chapter)
     elif chapter.end is not None and chapter.end <= chapter.start:
         notes.add(Code.FIELD_INCOMPLETE, "chapters", "a Clip does not end after it starts", chapter)
     return chapter

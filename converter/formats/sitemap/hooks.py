@@ -1,9 +1,9 @@
-"""The functions that mappings/sitemap.toml names."""
+"""Reads and writes the hard cases that mappings/sitemap.toml names."""
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 from ...findings.notes import Notes
-from ...model.video import Video
+from ...model.video import Named, Video
 from ...tables.draft import Draft
 from ...tables.tree import Hook, Node
 from ..xml.names import Element
@@ -13,9 +13,10 @@ from ..xml.walk import text_and_attributes
 VIDEO_DEPTH = 3
 
 
-def is_own_id(value: str | None, kind: str | None, page_url: str | None) -> bool:
-    """An id of type url names this very video, as a guid does. The other types are catalogues' keys."""
-    return kind == "url" and (value or "").startswith(("http://", "https://")) and value != page_url
+def is_own_id(entry: Named, video: Video) -> bool:
+    """True for an id of type url, which names this very video as a guid does. Other types are catalogues' keys."""
+    is_url = (entry.value or "").startswith(("http://", "https://"))
+    return is_url and entry.name == "url" and entry.value != video.page_url
 
 
 def _keep_video(node: Node, element: Element, draft: Draft, notes: Notes) -> None:

@@ -25,6 +25,8 @@ from .hooks import HOOKS, is_own_id
 
 
 class DocumentSource(NamedTuple):
+    """A document's record carries this for the rules of `validate`."""
+
     document: Document
     records: list[Element]
     names: Names
@@ -67,7 +69,7 @@ class SitemapReader(Reader):
         url = self.walker.record(element, self.url, notes)
         url.use_ranked(notes)
         page_url = url.values.pop("page_url", None)
-        details = url.take_prefixed("page.") if url.values else {}
+        details = url.take_prefixed("page.")
         source: ElementSource = ((element, self.url),)
         if not url.videos:
             yield Record(build(Page, details | {"page_url": page_url}), notes, notes.line_of(element), source)
@@ -75,16 +77,13 @@ class SitemapReader(Reader):
         for video_element in url.videos:
             draft = self.walker.record(video_element, self.video, notes)
             draft.use_ranked(notes)
-            draft.values["page_url"], draft.values["page"] = page_url, page
+            draft.values["page_url"] = page_url
+            draft.values["page"] = page
             video = build(Video, draft.values)
-            if video.external_ids and video.id is None:
-                _take_id(video)
+            if video.external_ids and video.id is None and is_own_id(video.external_ids[0], video):
+                video.id = video.external_ids[0].value
+                video.external_ids = video.external_ids[1:]
             yield Record(video, notes, notes.line_of(video_element), (*source, (video_element, self.video)))
             # The findings of the <url> go with its first video.
-            notes, source = Notes(context), ()
-
-
-def _take_id(video: Video) -> None:
-    first = video.external_ids[0]
-    if is_own_id(first.value, first.name, video.page_url):
-        video.id, video.external_ids = first.value, video.external_ids[1:]
+            notes = Notes(context)
+            source = ()

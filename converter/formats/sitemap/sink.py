@@ -1,4 +1,4 @@
-"""A sitemap of any size: one <url> for each page, split at the limits."""
+"""Writes a sitemap of any size: one <url> for each page, split at the limits."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -25,10 +25,8 @@ class SitemapSink(Sink):
     writer: SitemapWriter
 
     def write(self, listing: Listing, destination: Destination) -> None:
-        always = {row.path.partition(":")[0] for row in self.writer.table.rows["video"]} | {""}
         prefixes = self._prefixes(listing) if listing.has_prefixes else set()
-        unused = self.writer.namespaces.keys() - always - prefixes
-        parts = Parts(destination, self.staging, self.writer.envelope_without(unused))
+        parts = Parts(destination, self.staging, self.writer.envelope_with(prefixes))
         first_url = None
         for entry, is_shared in listing.pages():
             if is_shared:
@@ -44,20 +42,22 @@ class SitemapSink(Sink):
             parts.finish(first_url, self.url, self.tally)
 
     def _prefixes(self, listing: Listing) -> set[str]:
-        """Those of the pages that will be listed, so that a second run declares the same."""
+        """Return the prefixes that the listed pages use. Only those are declared, so that a second run is the same."""
         prefixes = set()
         for first, is_shared in listing.pages():
-            is_listed, heads = False, set()
-            for entry in listing.on_page(first.page) if is_shared else [first]:
+            entries = listing.on_page(first.page) if is_shared else [first]
+            is_listed = False
+            heads = set()
+            for entry in entries:
                 is_listed |= bool(entry.body or entry.keeps_page)
                 if entry.details:
                     heads.add(entry.head or self._head([entry], Notes()))
-            if is_listed and heads:
+            if is_listed:
                 prefixes |= prefixes_in(b"".join(heads))
         return prefixes
 
     def _head(self, entries: list[Entry], notes: Notes) -> bytes:
-        """The start of a page with these details. Any loss in them was reported when each was first rendered."""
+        """Render the start of a page with these entries' details. Any loss in them has been reported already."""
         states = dict.fromkeys(entry.details for entry in entries if entry.details)
         page = _merged_page(states, notes) if states else None
         return self.writer.render_page(entries[0].page, page, Notes(self.context))
@@ -68,8 +68,10 @@ class SitemapSink(Sink):
             self.tally.add([Note(Code.FIELD_DROPPED, "page", why, left.page)], left.input, left.line)
 
     def _write_shared(self, url: str, listing: Listing, parts: Parts) -> None:
-        """One <url>, unless the page has more videos than one file can hold. They are never all in memory."""
-        with_details, sizes, is_kept = [Entry(url)], [], False
+        """Write one <url>, or several if one file cannot hold the page's videos. They are never all in memory."""
+        with_details = [Entry(url)]
+        sizes = []
+        is_kept = False
         for entry in listing.on_page(url):
             is_kept |= entry.keeps_page
             if entry.details:
@@ -91,18 +93,19 @@ class SitemapSink(Sink):
 
 
 def _runs(sizes: Iterable[int], room: int) -> Iterator[tuple[int, int]]:
-    """The count and the total of each run of sizes that fits. No sizes make one empty run."""
+    """Yield the count and the total of each run of sizes that fits. No sizes make one empty run."""
     count = total = 0
     for size in sizes:
         if count and total + size > room:
             yield count, total
             count = total = 0
-        count, total = count + 1, total + size
+        count += 1
+        total += size
     yield count, total
 
 
 def _merged_page(states: Iterable[bytes], notes: Notes) -> Page | None:
-    """What several <url> entries say of one page. Their images and alternates add up."""
+    """Merge what several <url> entries say of one page. Their images and alternates add up."""
     merged: dict[str, object] = {}
     lists: dict[str, dict[object, object]] = {}
     for state in states:

@@ -2,7 +2,7 @@
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from ...findings.codes import Code
 from ...findings.note import Note
@@ -28,7 +28,8 @@ class SitemapWriter(Writer):
         details = [row for row in table.rows["url"] if row.field != "page_url"]
         self.page_rows = Emitter(details, HOOKS, XmlSyntax(), self.declined, VIDEO_DEPTH - 1)
         self.video_rows = Emitter(table.rows["video"], HOOKS, XmlSyntax(), self.declined, VIDEO_DEPTH)
-        self.namespaces = table.written_namespaces()
+        self._namespaces = table.written_namespaces()
+        self._video_prefixes = {row.path.partition(":")[0] for row in table.rows["video"]}
         self._loc = table.main_row("page_url")
         self._id_types = table.main_row("external_ids.name").pattern.split("|")
 
@@ -36,9 +37,12 @@ class SitemapWriter(Writer):
         found = super().check(video)
         if video.noindex:
             found.append(Note(Code.PAGE_NOINDEX, "noindex"))
-        return found + self.check_page_url(video.page_url) if video.page_url else found
+        if video.page_url:
+            found += self.check_page_url(video.page_url)
+        return found
 
     def check_page_url(self, url: str) -> list[Note]:
+        """Return the reason, if there is one, why a sitemap cannot list this page."""
         loc = self._loc
         if loc.min_length <= len(url) <= loc.max_length and url.startswith("http"):
             return []
@@ -51,7 +55,7 @@ class SitemapWriter(Writer):
             why = "the part after # was removed, because it names a place within the page"
             notes.add(Code.VALUE_NORMALIZED, "page_url", why, video.page_url)
             video.page_url = page
-        if video.rating is not None or video.rating_max is not None or video.rating_min is not None:
+        if (video.rating, video.rating_min, video.rating_max) != (None, None, None):
             _fit_rating(video, notes)
         if video.id or video.external_ids:
             _fit_ids(video, self._id_types, notes)
@@ -77,17 +81,19 @@ class SitemapWriter(Writer):
         return self.render_page(without_anchor(url), page, notes) if url and not self.check_page_url(url) else None
 
     def render_page(self, url: str, page: Page | None, notes: Notes) -> bytes:
-        """The start of a <url>, which URL_END closes after its videos."""
+        """Return the start of a <url>, which URL_END closes after its videos."""
         details = "".join(self.page_rows.elements(page, notes)) if page else ""
         return f"  <url>\n    <loc>{escape(url)}</loc>\n{details}".encode()
 
-    def envelope_without(self, unused: Collection[str]) -> tuple[bytes, bytes]:
-        used = {prefix: uri for prefix, uri in self.namespaces.items() if prefix not in unused}
+    def envelope_with(self, page_prefixes: Iterable[str]) -> tuple[bytes, bytes]:
+        """Return the start and the end of a file whose pages use these prefixes, beside those of videos."""
+        prefixes = {"", *self._video_prefixes, *page_prefixes}
+        used = {prefix: uri for prefix, uri in self._namespaces.items() if prefix in prefixes}
         joined = "\n        ".join(declarations(used))
         return f"{DECLARATION}<urlset {joined}>\n".encode(), b"</urlset>\n"
 
     def envelope(self, first: Video, notes: Notes) -> tuple[bytes, bytes]:
-        head, foot = self.envelope_without(())
+        head, foot = self.envelope_with(self._namespaces)
         return head + self.render_page(first.page_url or "", None, notes), URL_END + foot
 
 
@@ -101,7 +107,9 @@ def _fit_categories(video: Video, notes: Notes) -> None:
 
 
 def _fit_rating(video: Video, notes: Notes) -> None:
-    rating, low, high = video.rating, video.rating_min, video.rating_max
+    rating = video.rating
+    low = video.rating_min
+    high = video.rating_max
     if rating is not None and (low, high) == (0, 5):
         return
     for name, bound, own in (("rating_min", low, 0), ("rating_max", high, 5)):
@@ -117,24 +125,24 @@ def _fit_rating(video: Video, notes: Notes) -> None:
 
 
 def _fit_ids(video: Video, types: list[str], notes: Notes) -> None:
-    page_url = video.page_url
+    ids = video.external_ids
     # A vendor's id is no fault in the source, so losing it is not worth a warning.
-    foreign = video.external_ids and [each for each in video.external_ids if each.name and each.name not in types]
-    if foreign:
+    if ids and (foreign := [each for each in ids if each.name and each.name not in types]):
         notes.dropped("external_ids", _FIXED_TYPES, foreign)
-        video.external_ids = tuple(each for each in video.external_ids if not each.name or each.name in types)
-    if is_own_id(video.id, "url", page_url):
-        video.external_ids = (Named(video.id, "url"), *video.external_ids)
+        video.external_ids = ids = tuple(each for each in ids if not each.name or each.name in types)
+    if is_own_id(Named(video.id, "url"), video):
+        video.external_ids = (Named(video.id, "url"), *ids)
         return
     if video.id:
         notes.add(Code.FIELD_DROPPED, "id", _FIXED_TYPES, video.id)
-    if video.external_ids and is_own_id(video.external_ids[0].value, video.external_ids[0].name, page_url):
+    if ids and is_own_id(ids[0], video):
         for name in ("id", "external_ids"):
             notes.add(Code.VALUE_NORMALIZED, name, "in a sitemap, the first id of type url is the video's own")
 
 
 def _is_whole_price(price: Price, notes: Notes) -> bool:
-    if price.currency if price.amount is not None else price.kind:
+    needed = price.kind if price.amount is None else price.currency
+    if needed:
         return True
     notes.dropped("prices", "a sitemap's price needs an amount with a currency, or else a type", price, "video:price")
     return False
