@@ -132,3 +132,10 @@ def test_mended_rejects_are_replaced_only_after_their_videos_are_written(tmp_pat
 def test_a_video_whose_page_is_unreadable_is_rejected_with_that_remedy():
     report = convert([video(), video(2, page_url="watch/2")], "sitemap")[1]
     assert "--base-url" in found(report, "video-incomplete", "page_url").message
+
+
+def test_a_template_makes_no_page_from_a_guid_that_was_made_up():
+    written = convert([video(page_url=None)], "mrss")[0].encode()
+    (only,), report = read(written, page_url="https://example.com/{id}/")
+    assert only.page_url is None
+    assert "{id}" in found(report, "value-invalid").detail

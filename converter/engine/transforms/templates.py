@@ -14,6 +14,7 @@ from ...findings.note import Context, Note
 from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...formats.base import Record
+from ...formats.mrss.guids import own_id
 from ...model.fields import fields_of, unknown_field
 from ...model.video import Video
 from ...normalize.restrictions import mark_unreadable
@@ -63,6 +64,8 @@ class Template:
 def _text_of(video: Video, name: str, spec: str) -> str:
     if name == "slug":
         return slug_of(video.title or "")
+    if name == "id":
+        return own_id(video) or ""
     value = getattr(video, name) if name in _SIMPLE else None
     if isinstance(value, date):
         return value.strftime(spec or "%Y-%m-%d")
