@@ -173,18 +173,25 @@ def _page_has_one_video(groups: list[Group], holders: Group) -> bool:
     return agree(groups, "id") and agree([group for group in groups if not is_notice(group)], "title")
 
 
-def _keys_of_partial_row(keys: Keys) -> tuple[Hashable, ...]:
-    return (None,) if has_media(keys) or is_bare(keys) else (keys.page or "", keys.id or "", keys.title or "")
+def _all_keys(keys: Keys) -> tuple[Hashable, ...]:
+    """Return every key as one, in which a missing key is a value too. A title alone is not enough."""
+    if is_bare(keys):
+        return (None,)
+    return ((keys.page, keys.file, keys.player, keys.id, keys.title),)
 
 
-def _are_unmatched_repeats(groups: list[Group], holders: Group) -> bool:
-    """A partial row that found no video is not added again by each update that has it."""
-    return not _count_with_media(groups) and agree(groups, "scope") and _are_of_different_inputs(groups)
+def _scopes_agree(groups: list[Group], holders: Group) -> bool:
+    return agree(groups, "scope")
 
 
 def _has_moved(groups: list[Group], holders: Group) -> bool:
+    """True if the entry that came last takes the place of the others. One that a web page has brought never does."""
+    firsts = [min(group, key=attrgetter("input")) for group in groups]
+    newest = max(firsts, key=attrgetter("input"))
     last = max(holders, key=attrgetter("input"))
-    return not last.is_from_page and agree(groups, "file") and _later_may_replace(groups)
+    if newest.is_from_page or last.is_from_page:
+        return False
+    return agree(groups, "file") and _later_may_replace(groups)
 
 
 def _title_is_all_there_is(groups: list[Group], holders: Group) -> bool:
@@ -201,7 +208,7 @@ _SAME_ENTRY = (
     _Rule(attrgetter("page", "title"), _title_tells_entry),
     _Rule(lambda keys: (keys.page, short_title(keys), keys.thumbnail), _cut_title_tells_entry),
     _Rule(lambda keys: (keys.page,), _page_has_one_video),
-    _Rule(_keys_of_partial_row, _are_unmatched_repeats),
+    _Rule(_all_keys, _scopes_agree),
     _Rule(lambda keys: (keys.id, keys.file) if keys.page else (None,), _has_moved),
     _Rule(lambda keys: (keys.id, keys.player) if keys.page else (None,), _has_moved),
 )

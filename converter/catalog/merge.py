@@ -2,7 +2,7 @@
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, timedelta
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from ..normalize.locations import FILE_FIELDS
 # By field. None is an explicit "no limit". PRIVATE stands among the fields for what an export says of privacy.
 Values = dict[str, Any]
 PRIVATE = "is_private"
+LIMIT_FIELDS = RESTRICTIONS | {"unreadable"}
 _STATUSES = ("active", "blocked", "deleted")
 _WITHDRAWALS = ("status", PRIVATE)
 # Each limit, as the fields that state it together. `noindex` belongs to a page, so it never reaches another.
@@ -159,18 +160,17 @@ def part_about(fields: tuple[str, ...], values: Mapping[str, Any]) -> Values:
     return part
 
 
-def _limits_in(values: Values) -> Iterator[tuple[tuple[str, ...], Values]]:
-    for fields in _LIMITS:
-        part = part_about(fields, values)
-        if "unreadable" in part or any(_holds_back(name, value) for name, value in part.items()):
-            yield fields, part
+def _is_limit(part: Values) -> bool:
+    return "unreadable" in part or any(_holds_back(name, value) for name, value in part.items())
 
 
 def limits_for(values: Values, of_others: list[Claim]) -> Values:
     """Of what is said of a video's other entries, the limits that reach the entry with these values."""
     found: Values = {}
-    for fields, part in _limits_in(merge(of_others).values):
-        if fields[0] in _WITHDRAWALS or not part_about(fields, values):
+    said = merge(of_others).values
+    for fields in _LIMITS:
+        part = part_about(fields, said)
+        if _is_limit(part) and (fields[0] in _WITHDRAWALS or not part_about(fields, values)):
             unreadable = (*found.get("unreadable", ()), *part.get("unreadable", ()))
             found |= part | {"unreadable": unreadable}
     return found
@@ -189,10 +189,16 @@ class VideoLimits:
 
     def add(self, claims: list[Claim]) -> None:
         """Take in the claims of one entry."""
-        for fields, part in _limits_in(merge(claims).values):
-            last = next(claim for claim in reversed(claims) if part_about(fields, claim.values))
-            if (last.is_from_page or last.is_reject) and fields[0] not in _WITHDRAWALS:
+        for fields in _LIMITS:
+            about = [claim for claim in claims if part_about(fields, claim.values)]
+            if fields[0] not in _WITHDRAWALS:
+                about = [claim for claim in about if not claim.is_reject]
+                if about and about[-1].is_from_page:
+                    continue
+            part = part_about(fields, merge(about).values) if about else {}
+            if not _is_limit(part):
                 continue
+            last = about[-1]
             known = self._latest.get(fields)
             if known and known.input == last.input:
                 part = merge([known, Claim(last.input, part, {})]).values

@@ -60,6 +60,9 @@ class Statement(Struct, array_like=True, gc=False):
     keeps_page: bool = False
     invalid: tuple[InvalidValue, ...] = ()
     has_unread_parts: bool = False
+    # The fields that a row of rejects in the --join file has set, and the limits among them as they were, as JSON.
+    fixed: tuple[str, ...] = ()
+    limits_before_fix: bytes = b""
 
 
 class KeptNote(Struct, array_like=True, gc=False):

@@ -2,6 +2,7 @@
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
+import sys
 from collections.abc import Iterable
 from contextlib import closing
 from datetime import date, datetime
@@ -24,7 +25,7 @@ from ..output.listing import Entry, Fate
 from ..tables.plain import video_from
 from .doubts import Doubts
 from .identity import Group, Identified, identify
-from .merge import PRIVATE, Claim, Merged, VideoLimits, merge
+from .merge import LIMIT_FIELDS, PRIVATE, Claim, Merged, Values, VideoLimits, merge
 from .review import Reviewer
 from .rows import Keys, Outcome, Statement
 from .tables import Tables
@@ -36,6 +37,8 @@ class _Member(NamedTuple):
     keys: Keys
     statement: Statement
     claim: Claim
+    # What a row of rejects in the --join file says of its entry. That row comes after all inputs.
+    fix: Claim | None = None
 
 
 class _Judged(NamedTuple):
@@ -75,13 +78,13 @@ class Settler:
         limits = VideoLimits(self._first_input)
         if len(video.entries) > 1:
             for entry in video.entries:
-                limits.add([member.claim for member in self._members(entry, summaries)])
+                limits.add(_claims_of(self._members(entry, summaries)))
         for entry in video.entries:
             if len(entry) == 1 and not (general or limits):
                 continue
             is_first = entry is video.entries[0]
             members = self._members(entry, general if is_first else summaries)
-            reaching = limits.reaching([member.claim for member in members])
+            reaching = limits.reaching(_claims_of(members))
             if len(members) > 1 or reaching:
                 own = [member for member in members if member.keys.number not in counted]
                 if is_first:
@@ -95,27 +98,31 @@ class Settler:
 
     def _load(self, keys: Keys, is_general: bool) -> _Member:
         statement = self._tables.statements[keys.number]
-        values = msgspec.json.decode(statement.video)
+        values = _values_in(statement.video)
         if is_general:
             values.pop("page_url", None)
-        # Merging compares these, and only copies the rest.
-        for name in values.keys() & {"expires", "available_from"}:
-            values[name] = (datetime if "T" in values[name] else date).fromisoformat(values[name])
-        if "unreadable" in values:
-            values["unreadable"] = tuple(Named(**each) for each in values["unreadable"])
         defaults = {name: values.pop(name) for name in statement.defaults if name in values}
         values = dict.fromkeys(statement.lifted) | values
         if statement.is_private is not None:
             values[PRIVATE] = statement.is_private
-        return _Member(keys, statement, Claim(keys.input, values, defaults, keys.is_from_page, keys.is_reject))
+        fix = None
+        if statement.fixed:
+            fixed = {name: value for name, value in values.items() if name in statement.fixed}
+            fix = Claim(sys.maxsize, fixed, {}, is_reject=True)
+            # The row is about one entry. To the others, the statement still passes on the limits that it had.
+            for name in fixed.keys() & LIMIT_FIELDS:
+                del values[name]
+            values |= _values_in(statement.limits_before_fix)
+        claim = Claim(keys.input, values, defaults, keys.is_from_page, keys.is_reject)
+        return _Member(keys, statement, claim, fix)
 
     def _settle_entry(self, members: list[_Member], own: list[_Member], reaching: list[Claim]) -> None:
         """`own` are the members whose rows this entry may fill."""
-        claims = sorted([*(member.claim for member in members), *reaching], key=attrgetter("input"))
+        claims = sorted(_claims_of(members) + reaching, key=attrgetter("input"))
         merged, notes = merge(claims), Notes(self._reviewer.context)
         judged, last = None, members[-1]
         # A summary of several statements has no row of its own, and was never judged.
-        if any(member is last for member in own):
+        if any(member is last for member in own) and not last.fix:
             judged = self._judged_already(last, merged)
         if judged is None:
             judged = self._judge(members, merged, notes)
@@ -204,11 +211,27 @@ class Settler:
             self.may_share_page[number] = True
 
 
+def _values_in(data: bytes) -> Values:
+    """Return the values of a stored video. Only those that merging compares get their types back."""
+    values: Values = msgspec.json.decode(data)
+    for name in ("expires", "available_from"):
+        if text := values.get(name):
+            values[name] = datetime.fromisoformat(text) if "T" in text else date.fromisoformat(text)
+    if "unreadable" in values:
+        values["unreadable"] = tuple(Named(**each) for each in values["unreadable"])
+    return values
+
+
+def _claims_of(members: list[_Member]) -> list[Claim]:
+    return [member.claim for member in members] + [member.fix for member in members if member.fix]
+
+
 def _as_one(members: list[_Member]) -> _Member:
     """Return one statement that says what these of one input say together."""
     merged, last = merge([member.claim for member in members]), members[-1]
     claim = last.claim._replace(values=merged.values, defaults=merged.defaults)
-    return _Member(_merged_keys(members, None), last.statement, claim)
+    fix = next((member.fix for member in members if member.fix), None)
+    return _Member(_merged_keys(members, None), last.statement, claim, fix)
 
 
 def _merged_keys(members: list[_Member], page_url: str | None) -> Keys:

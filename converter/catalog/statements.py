@@ -74,6 +74,9 @@ class StatementRows:
             record.is_private,
             self._keeps_pages,
         )
+        if record.typed_fields:
+            statement.fixed = record.typed_fields
+            statement.limits_before_fix = record.limits_before_join
         for note in record.notes.found:
             if note.code is Code.VALUE_INVALID:
                 # A lone surrogate cannot be stored.

@@ -2,6 +2,7 @@
 
 import shutil
 from functools import partial
+from itertools import permutations
 
 import laws_model as model
 import vidcross
@@ -42,9 +43,12 @@ def with_spare(inputs, options, kinds):
     return [*inputs, SPARE_INPUT] if is_empty else inputs
 
 
-def assume_no_strays(inputs, options):
-    """A partial row that finds no video has nothing to be known by when its output is read again."""
-    assume(all(model.has_media([entry]) for entry in model.catalog(inputs, options)[0]))
+def assume_no_ambiguous_rows(inputs, options):
+    """A partial row that fits several videos may fit just one in an output, which lacks some videos and some ids."""
+    entries = model.catalog(inputs, options)[0]
+    for one, other in permutations(entries, 2):
+        fits_page = model.share([one], [other], "page") and not model.differ([one], [other], "title")
+        assume(model.has_media([one]) or not (fits_page or model.share([one], [other], "id")))
 
 
 def write_inputs(folder, inputs):
@@ -116,7 +120,9 @@ def check_outputs(folder, inputs, options, kinds):
 
 def check_diff(folder, inputs, options, kind):
     """diff finds the written entries unchanged, and lists exactly the rejected ones."""
-    assume_no_strays(inputs, options)
+    assume_no_ambiguous_rows(inputs, options)
+    # One file of script blocks is read as a page, where markup without a file or a player is only a link.
+    assume(kind != "html" or all(model.has_media([entry]) for entry in model.catalog(inputs, options)[0]))
     inputs = with_spare(inputs, options, [kind])
     sources, given = write_inputs(folder, inputs), keywords(folder, options)
     path = path_for(folder / "out", kind)
@@ -157,9 +163,10 @@ def check_in_place(folder, inputs, options, kind):
         report = vidcross.convert(sources, destination(path, kind), rejects=rejects, **given)
         assert_output(path, kind, report.counts(), all_inputs, options)
         results.append(contents(path) if path.is_dir() else path.read_bytes())
-        expected.append(model.run(all_inputs, options, kind)[0])
+        expected.append(model.run(all_inputs, options, kind))
     # The second run has another first input. What the first took out, such as a deleted video, takes no part in it.
-    if expected[0] == expected[1]:
+    (written, rejected, _), (written_again, rejected_again, _) = expected
+    if written == written_again and all(entry in rejected for entry in rejected_again):
         assert results[0] == results[1], "a second run gave other bytes"
 
 
@@ -177,7 +184,7 @@ def check_file_for_each_input(folder, inputs, options, kind):
 
 
 def convert_with_rejects(folder, inputs, options, kind, table):
-    assume_no_strays(inputs, options)
+    assume_no_ambiguous_rows(inputs, options)
     inputs = with_spare(inputs, options, [kind])
     sources, given = write_inputs(folder, inputs), keywords(folder, options)
     path, rejects = path_for(folder / "out", kind), folder / f"rejects.{table}"
@@ -209,9 +216,6 @@ def fixed(row, number):
 
 def check_fixed_rejects(folder, inputs, table):
     """Fixed rejects give the same entries as a further input and as a --join file."""
-    statements = [each for source in inputs for each in source["statements"]]
-    # A row cannot change, for one page alone, what a statement without a page says of several.
-    assume(all("page" in each for each in statements) or len(model.values(statements, "page")) < 2)
     sources, given, path, rejects, rows = convert_with_rejects(folder, inputs, {}, "sitemap", table)
     if rows:
         write_table(rejects, [fixed(row, number) for number, row in enumerate(read_table(rejects))])

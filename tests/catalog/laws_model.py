@@ -77,7 +77,7 @@ def may_replace(groups):
 
 
 def names_of(statement):
-    return [values([statement], name) for name in ("page", "id", "title")]
+    return [values([statement], name) for name in (*KEYS, "page", "title")]
 
 
 def entries_of(statements):
@@ -102,15 +102,15 @@ def entries_of(statements):
         if sum(map(has_media, here)) <= 1 and agree(here, "id") and agree(described, "title"):
             unite(entries, here)
     for each in statements:
-        strays = [entry for entry in entries if not has_media(entry)]
-        repeats = [entry for entry in strays if any(names_of(other) == names_of(each) for other in entry)]
-        if may_replace(repeats) and agree(repeats, "scope"):
+        repeats = [entry for entry in entries if any(names_of(other) == names_of(each) for other in entry)]
+        if agree(repeats, "scope"):
             unite(entries, repeats)
     placed = [each for each in statements if "page" in each]
     for each in placed:
         moved = [other for other in placed if share([other], [each], "id") and share([other], [each], "file", "player")]
         fitting = [entry for entry in entries if any(other in entry for other in moved)]
-        if moved and may_replace(fitting) and agree(fitting, "file") and "is_page" not in moved[-1]:
+        movers = [*moved[-1:], *sorted((entry[0] for entry in fitting), key=number_of)[-1:]]
+        if may_replace(fitting) and agree(fitting, "file") and not values(movers, "is_page"):
             unite(entries, fitting)
     return entries
 

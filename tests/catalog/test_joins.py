@@ -4,7 +4,7 @@ import json
 
 import pytest
 import vidcross
-from support import FILE, PAGE, PLAYER, codes, convert, found, page, read, save, titles, video
+from support import FILE, PAGE, PLAYER, codes, convert, found, node, page, read, save, titles, video
 
 YOUTUBE = "https://www.youtube.com/embed/abcdefghijk"
 
@@ -134,3 +134,10 @@ def test_a_row_for_one_page_leaves_the_limit_that_a_statement_without_a_page_gav
         (5, ("US",)),
         (None, ("US",)),
     ]
+
+
+def test_a_row_for_a_web_page_moves_no_other_entry_of_its_video_there(folder):
+    save(folder / "j.csv", f"id,page_url,content_url,duration\n7,{PAGE}/b,{FILE},5\n")
+    markup = page(node(identifier="7"), head=f'<link rel="canonical" href="{PAGE}/b">').encode()
+    vidcross.convert([video(id="7"), markup], "s.xml", join="j.csv")
+    assert [(each.page_url, each.duration) for each in vidcross.read("s.xml")] == [(PAGE, None), (f"{PAGE}/b", 5)]

@@ -34,10 +34,10 @@ PROPERTIES = {
     checks.check_outputs: (cases.inputs(), cases.options(), st.lists(FORMATS, min_size=1, max_size=3)),
     checks.check_diff: (cases.inputs(), cases.options(), FORMATS),
     checks.check_inject: (cases.inputs(), cases.options(but=["sort", "limit"])),
-    checks.check_in_place: (cases.inputs(least=2), cases.options(but=["limit", "where", "hook", "page_url"]), UPDATED),
+    checks.check_in_place: (cases.inputs(least=2), cases.options(), UPDATED),
     checks.check_file_for_each_input: (cases.inputs(NAMED_INPUTS), cases.options(but=["limit"]), FILES),
     checks.check_unedited_rejects: (cases.inputs(), cases.options(), STRICT_FORMATS, TABLES),
-    checks.check_fixed_rejects: (cases.inputs(most=1), TABLES),
+    checks.check_fixed_rejects: (cases.inputs(), TABLES),
 }
 
 

@@ -125,3 +125,31 @@ def test_a_rejected_row_without_a_file_is_not_taken_for_the_other_video_of_its_p
     before = contents(folder)
     vidcross.convert(["s.xml", "r.csv"], "s.xml", rejects="r.csv")
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize("is_later_input", [False, True])
+def test_a_joined_fix_counts_over_a_statement_on_several_pages(folder, is_later_input):
+    on_pages = [item(link=f"{PAGE}/{name}") for name in "ab"]
+    general = item(UNREADABLE[0][0], link="")
+    files = [on_pages, [general]] if is_later_input else [[*on_pages, general]]
+    sources = [save(folder / f"{number}.xml", feed(numbered_item(1), *items)) for number, items in enumerate(files)]
+    vidcross.convert(sources, "s.xml", rejects="r.csv")
+    edit(allowed_countries="FR", denied_countries="", title="Fixed")
+    header, first, _ = (folder / "r.csv").read_text().splitlines()
+    save(folder / "r.csv", f"{header}\n{first}\n")
+    assert vidcross.convert(sources, "join.xml", join="r.csv").rejected == 1
+    fixed = read(folder / "join.xml")[0][1:]
+    assert [(each.page_url, each.title, each.allowed_countries) for each in fixed] == [(f"{PAGE}/a", "Fixed", ("FR",))]
+
+
+@pytest.mark.parametrize("way", ["input", "join"])
+def test_a_fix_leaves_the_limit_that_its_source_gave_another_page(folder, way):
+    vidcross.write([video(page_url=f"{PAGE}/a")], "old.xml")
+    vidcross.write([video(thumbnail_url=None, allowed_countries="US")], "new.csv")
+    vidcross.convert(["old.xml", "new.csv"], "s.xml", rejects="r.csv")
+    edit(thumbnail_url=THUMBNAIL, allowed_countries="FR")
+    if way == "join":
+        vidcross.convert(["old.xml", "new.csv"], "s.xml", join="r.csv")
+    else:
+        vidcross.convert(["old.xml", "new.csv", "r.csv"], "s.xml")
+    assert [each.allowed_countries for each in read(folder / "s.xml")[0]] == [("US",), ("FR",)]

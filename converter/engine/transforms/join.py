@@ -9,11 +9,12 @@ from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 from typing import cast
 
+import msgspec
 from msgspec.structs import astuple, replace
 
 from ...catalog.identity import agree, identify, statements_of
 from ...catalog.keys import has_media, is_bare, keys_of
-from ...catalog.merge import Claim, Values, limits_for, merge
+from ...catalog.merge import LIMIT_FIELDS, Claim, Values, limits_for, merge
 from ...catalog.rows import Keys
 from ...errors import UsageError
 from ...findings.codes import Code
@@ -224,6 +225,12 @@ class Join(Transform):
             values = limits_for(stated(video) | dict.fromkeys(record.lifted) | values, of_others) | values
         if not row.is_typed:
             values = _without_lifting(values, video, notes)
+        if row.is_reject and own:
+            # It holds a whole entry, and so counts over every statement on that entry, not only over this one.
+            record.typed_fields = (*(values.keys() - {"page_url"}), "unreadable")
+            before = dict.fromkeys(record.lifted) | stated(video)
+            limits = {name: before[name] for name in before.keys() & LIMIT_FIELDS & set(record.typed_fields)}
+            record.limits_before_join = msgspec.json.encode(limits)
         unreadable = values.pop("unreadable", ())
         assign(video, values, "--join", notes)
         record.lifted += tuple(name for name, value in values.items() if value is None and name in LISTS)
