@@ -2,8 +2,14 @@
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import compress
+
 from msgspec.structs import replace
 
+from ...errors import OutputError
 from ...findings.notes import Notes
 from ...model.fields import COMPANIONS, fields_of, shape_of
 from ...model.restrictions import LISTS
@@ -11,8 +17,16 @@ from ...model.video import Video
 from ...tables.plain import cell_of, unreadable_cell
 from ...tables.rows import Table
 from ..writer import Writer
+from ..xml.syntax import escape
 from .cells import BOM, safe_cell
-from .xlsx_rows import spell_row
+
+# Excel's limit. It counts characters in UTF-16.
+CELL_CHARACTERS = 32_767
+# A row's number is known only once the rows are merged and sorted. No XML has this character.
+_NUMBER = "\0"
+# A workbook spells these as _xHHHH_, and so too an underscore that would be taken for the start of that.
+_CONTROLS = r"\x00-\x08\x0b-\x1f\ufffe\uffff"
+_SPELLED_IN_HEX = re.compile(rf"[{_CONTROLS}]|_(?=x[0-9a-fA-F]{{4}}[_{_CONTROLS}])")
 
 
 class CsvWriter(Writer):
@@ -63,3 +77,38 @@ class CsvWriter(Writer):
 class WorkbookWriter(CsvWriter):
     def spell(self, cells: list[str]) -> bytes:
         return spell_row(cells)
+
+
+def spell_row(cells: Sequence[str]) -> bytes:
+    """For `numbered` to finish. If a cell is too long, its index comes first: the row may yet be left out."""
+    parts, too_long = [f'<row r="{_NUMBER}">'], ""
+    for index in compress(range(len(cells)), cells):
+        cell = cells[index]
+        if 2 * len(cell) > CELL_CHARACTERS and len(cell.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
+            too_long = too_long or str(index)
+        if "_x" in cell or not cell.isprintable():
+            cell = _SPELLED_IN_HEX.sub(lambda found: f"_x{ord(found[0]):04X}_", cell)
+        space = "" if cell == cell.strip() else ' xml:space="preserve"'
+        parts.append(f"{_cell_start(index)}<is><t{space}>{escape(cell)}</t></is></c>")
+    return f"{too_long}{''.join(parts)}</row>".encode()
+
+
+@cache
+def _cell_start(index: int) -> str:
+    # Style 1 is the only one that the workbook adds, that of text.
+    return f'<c r="{_column_name(index)}{_NUMBER}" s="1" t="inlineStr">'
+
+
+def _column_name(index: int) -> str:
+    before, last = divmod(index, 26)
+    return (_column_name(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def numbered(row: bytes, number: int, header: Sequence[str]) -> bytes:
+    """Raises OutputError if a cell is too long."""
+    if too_long := row[: row.index(b"<")]:
+        raise OutputError(
+            f"{header[int(too_long)]} in row {number} is longer than the {CELL_CHARACTERS:,} characters that a "
+            "cell of a workbook holds; write to a .csv file instead"
+        )
+    return row.replace(_NUMBER.encode(), b"%d" % number)

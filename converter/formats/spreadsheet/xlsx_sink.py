@@ -19,8 +19,7 @@ from ... import limits
 from ...output.listing import Listing
 from ...output.staging import Destination
 from ..sinks import Sink
-from .writer import WorkbookWriter
-from .xlsx_rows import numbered, spell_row
+from .writer import WorkbookWriter, numbered, spell_row
 
 # Excel's limit.
 SHEET_ROWS = 1_048_576
