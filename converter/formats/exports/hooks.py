@@ -1,4 +1,4 @@
-"""The hard cases that the built-in tables name."""
+"""Reads the hard cases that the built-in tables of exports name."""
 
 import re
 from collections.abc import Callable
@@ -21,7 +21,8 @@ def _objects_in(value: Json) -> list[Object]:
 
 
 def _prepare_ytdlp(members: Object, notes: Notes) -> Object | None:
-    kind, url = members.get("_type"), members.pop("url", None)
+    kind = members.get("_type")
+    url = members.pop("url", None)
     if kind in ("playlist", "multi_video") or members.get("ie_key") == "YoutubeTab" or "title" not in members:
         return None
     if kind in ("url", "url_transparent"):
@@ -29,9 +30,13 @@ def _prepare_ytdlp(members: Object, notes: Notes) -> Object | None:
         members["webpage_url"] = members.get("webpage_url") or url
         if hidden := re.fullmatch(r"\[(Private|Deleted) video\]", spell(members["title"])):
             members["availability"] = hidden[1]
-    elif formats := _objects_in(members.get("formats")) or [members | {"url": url}] * bool(url):
+    else:
+        formats = _objects_in(members.get("formats"))
+        if url and not formats:
+            formats = [members | {"url": url}]
         playable = list(filter(_is_playable, formats))
-        members["formats"] = [{key: each.get(key) for key in _FILE_KEYS} for each in playable]
+        if formats:
+            members["formats"] = [{key: each.get(key) for key in _FILE_KEYS} for each in playable]
         if len(playable) < len(formats):
             notes.add(Code.MEDIA_UNUSED, "renditions", "it lacks sound or picture, or only a downloader can play it")
     if members.get("timestamp"):
@@ -54,7 +59,7 @@ def _is_playable(format: Object) -> bool:
 
 
 def _subtitle(language: str, tracks: Json) -> Object | None:
-    """One of the formats in which a language is offered."""
+    """Return one of the formats in which a language is offered."""
     linked = [track for track in _objects_in(tracks) if track.get("url") and language != "live_chat"]
     best = min(linked, key=lambda track: (track.get("ext") != "vtt", track.get("ext") != "srt"), default=None)
     return best and {"url": best["url"], "language": language, "name": best.get("name")}
@@ -76,7 +81,8 @@ def _ytdlp_embedding(node: Node, value: Json, draft: Draft, notes: Notes) -> Non
 
 
 def _prepare_youtube(members: Object, notes: Notes) -> Object | None:
-    kind, snippet = members.get("kind", "youtube#video"), members.get("snippet")
+    kind = members.get("kind", "youtube#video")
+    snippet = members.get("snippet")
     if kind == "youtube#searchResult":
         members["id"] = lookup(members, ("id", "videoId"))
     elif kind == "youtube#playlistItem":

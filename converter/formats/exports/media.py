@@ -1,19 +1,18 @@
 """Chooses a video's page, player, files and thumbnails among the URLs that its export gives."""
 
 import re
-from collections.abc import Iterable
 from functools import partial
-from typing import cast
 
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...model.fields import stated
-from ...model.video import Caption, Rendition, Thumbnail
+from ...model.video import Rendition, Thumbnail
 from ...normalize.locations import FILE_FIELDS
 from ...normalize.platforms import platforms_of
 from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, build
 
+_OF_THE_FILE = [name for name in FILE_FIELDS if name not in ("duration", "language")]
 # A time limit, or a token of a CDN that holds one.
 _has_expiry = re.compile(
     r"(?i)[?&~/=](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdn[te][\w]*|policy|key-pair-id|\w*token\w*)="
@@ -22,12 +21,14 @@ _has_expiry = re.compile(
 
 
 def expires(url: str) -> bool:
+    """True if the URL is signed for a limited time."""
     return ("=" in url or "/expire/" in url) and bool(_has_expiry(url))
 
 
 def use_platform(draft: Draft, notes: Notes) -> None:
-    """A video's page on its platform is not the publisher's. It stays only if nothing else tells which video it is."""
-    values, platforms = draft.values, platforms_of(notes.context)
+    """Drop the video's page on its platform, which is not the publisher's, unless nothing else names the video."""
+    values = draft.values
+    platforms = platforms_of(notes.context)
     if values.get("duration") == 0:
         # What platforms give for a live stream.
         del values["duration"]
@@ -42,6 +43,7 @@ def use_platform(draft: Draft, notes: Notes) -> None:
 
 
 def place_media(draft: Draft, files_expire: bool, notes: Notes) -> None:
+    """Choose the main file and thumbnail, and leave out the URLs that expire where others will do."""
     values = draft.values
     if draft.thumbnails:
         _place_thumbnails(draft, notes)
@@ -49,7 +51,7 @@ def place_media(draft: Draft, files_expire: bool, notes: Notes) -> None:
         _place_files(draft, files_expire, notes)
     if expires(draft.text("thumbnail_url")):
         notes.add(Code.URL_EXPIRES, "thumbnail_url")
-    captions = cast("list[Caption]", values.get("captions", ()))
+    captions = values.get("captions", ())
     if any(expires(caption.url or "") for caption in captions):
         if "player_url" in values:
             notes.add(Code.MEDIA_UNUSED, "captions", "its URL expires, and the player will do")
@@ -59,28 +61,27 @@ def place_media(draft: Draft, files_expire: bool, notes: Notes) -> None:
 
 
 def _place_thumbnails(draft: Draft, notes: Notes) -> None:
-    """The one that the export names comes first, and then the largest."""
-    parts = sorted(draft.thumbnails, key=lambda part: -cast(int, part.values.get("thumbnail_width", 0)))
+    """Put the thumbnail that the export names first, and then the largest."""
+    parts = sorted(draft.thumbnails, key=lambda part: -part.values.get("thumbnail_width", 0))
     if "thumbnail_url" in draft.values:
-        parts.insert(0, Draft(_take(draft, Thumbnail.__struct_fields__)))
+        parts.insert(0, Draft(draft.take(Thumbnail.__struct_fields__)))
     others = draft.values.pop("extra_thumbnails", ())
     draft.place_thumbnails(parts, notes)
     if others:
-        draft.list_of("extra_thumbnails").extend(cast("list[object]", others))
+        draft.list_of("extra_thumbnails").extend(others)
 
 
 def _place_files(draft: Draft, all_expire: bool, notes: Notes) -> None:
     values = draft.values
-    of_file = [name for name in FILE_FIELDS if name not in ("duration", "language")]
-    named = [_file(_take(draft, of_file), notes)] if "content_url" in values else []
+    named = [_file(draft.take(_OF_THE_FILE), notes)] if "content_url" in values else []
     parts = [part for part in draft.files if "content_url" in part.values and part.text("mime_type")[:6] != "audio/"]
-    files = [*named, *cast("list[Rendition]", values.pop("renditions", ()))]
+    files = [*named, *values.pop("renditions", ())]
     files += [_file(part.values, notes) for part in parts]
     if len(parts) < len(draft.files):
         notes.add(Code.MEDIA_UNUSED, "renditions", "it has no URL, or only sound")
-    lasting = [] if all_expire else [file for file in files if not expires(file.content_url or "")]
     # A file that a row of the user's names is not one of the platform's files.
-    lasting = lasting or [file for file in named if all_expire and not expires(file.content_url or "")]
+    candidates = named if all_expire else files
+    lasting = [file for file in candidates if not expires(file.content_url or "")]
     if len(lasting) < len(files):
         if lasting or "player_url" in values:
             notes.add(Code.MEDIA_UNUSED, "content_url", "its URL expires, and the player or another file will do")
@@ -100,7 +101,3 @@ def _file(values: dict[str, object], notes: Notes) -> Rendition:
     for name in sorted(values.keys() - FILE_FIELDS):
         notes.add(Code.MEDIA_UNUSED, name, "a file has no such field", values.pop(name))
     return build(Rendition, values)
-
-
-def _take(draft: Draft, names: Iterable[str]) -> dict[str, object]:
-    return {name: draft.values.pop(name) for name in names if name in draft.values}

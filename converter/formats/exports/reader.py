@@ -22,28 +22,26 @@ from .split import LINES, Document, make_safe, value_of
 from .table import ERROR_KEYS, ExportTable
 from .walk import Walker, lookup, spell
 
+_FIELDS = frozenset(Video.__struct_fields__)
 # The values that a finding may quote. Any other could be a password.
 _STATES = frozenset("private unlisted draft inactive pending deleted".split())
 
 
 class ExportReader(Reader):
-    """A plain object's source is a dict of its keys that are no fields."""
+    """Reads an export. The source of a plain object's record is a dict of its keys that are no fields."""
 
     def __init__(self, table: ExportTable) -> None:
         self.table = table
         self.video_keys = table.first_steps | (_FIELDS if table.own_names else set())
         self.walker = Walker(table, HOOKS)
         self.prepare = PREPARERS[table.prepare] if table.prepare else None
-        self.checks = [
-            (row, row.path.split("/"), {text.lower() for text in row.public}, {text.lower() for text in row.private})
-            for row in table.video
-            if row.public or row.private
-        ]
+        self.checks = [row for row in table.video if row.public or row.private]
 
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         documents = _documents(batch)
         for index, (line, data) in enumerate(documents, 1):
-            is_last, notes = batch.last and index == len(documents), Notes(context)
+            is_last = batch.last and index == len(documents)
+            notes = Notes(context)
             try:
                 document = Document(data, line, self.table, notes)
             except Undecodable as error:
@@ -62,9 +60,8 @@ class ExportReader(Reader):
                 try:
                     yield from list(self._records(value_of(raw), own_line, context))
                 except RecursionError:
-                    yield Record(
-                        Damaged(), Notes(found=[Note(Code.RECORD_UNREADABLE, None, limits.TOO_DEEP)]), own_line
-                    )
+                    note = Note(Code.RECORD_UNREADABLE, None, limits.TOO_DEEP)
+                    yield Record(Damaged(), Notes(found=[note]), own_line)
 
     def next_page(self, batch: Batch) -> str | None:
         if not (self.table.next_page and batch.last and (documents := _documents(batch))):
@@ -97,7 +94,7 @@ class ExportReader(Reader):
         return not ERROR_KEYS.isdisjoint(members) and self.video_keys.isdisjoint(members.keys() - {"link", "status"})
 
     def _list_in(self, value: Json) -> list[Json] | None:
-        """A playlist within a playlist, or one of several replies that were saved as a list."""
+        """Return the entries of a playlist within a playlist, or of a reply that was saved in a list."""
         for path in self.table.videos:
             if type(inner := lookup(value, path.split("/"))) is list and (
                 self.table.nested or self.video_keys.isdisjoint(value.keys() - {"title", "description"})
@@ -106,7 +103,8 @@ class ExportReader(Reader):
         return None
 
     def _record(self, members: Object, line: int, notes: Notes) -> Record:
-        table, draft = self.table, Draft()
+        table = self.table
+        draft = Draft()
         self.walker.fill(members, draft, notes)
         draft.use_ranked(notes)
         others = _other_values(members) if table.own_names else {}
@@ -120,34 +118,34 @@ class ExportReader(Reader):
             use_platform(draft, notes)
         place_media(draft, table.files_expire, notes)
         video = build(Video, draft.values)
-        if state := self._private_state(members, notes):
-            notes.found = [Note(Code.VIDEO_PRIVATE, None, state)]
-            return Record(video, notes, line, others or None, is_private=True)
+        record = Record(video, notes, line, others or None)
+        self._judge_privacy(members, record)
         hide_values(notes, shows_relative_urls=table.own_names)
-        return Record(video, notes, line, others or None, is_private=False if self._is_said_public(members) else None)
+        return record
 
-    def _is_said_public(self, members: Object) -> bool:
-        """True if an object that is not private says so, as opposed to saying nothing."""
+    def _judge_privacy(self, members: Object, record: Record) -> None:
+        """Set `is_private`, unless the object does not say whether it is public."""
         is_said = False
-        for row, steps, public, _ in self.checks:
-            is_stated = bool(spell(lookup(members, steps)).strip())
-            if row.required and not is_stated:
-                return False
-            is_said |= is_stated and bool(public)
-        return is_said
-
-    def _private_state(self, members: Object, notes: Notes) -> str | None:
-        for row, steps, public, private in self.checks:
-            text = spell(lookup(members, steps)).strip().lower()
-            if text in private or (text and public and text not in public):
-                return text if text in _STATES else f"not public or not ready, by its {row.path}"
-            if not text and row.required:
+        is_incomplete = False
+        for row in self.checks:
+            text = spell(lookup(members, row.path.split("/"))).strip().lower()
+            if text in map(str.lower, row.private) or (text and row.public and text not in map(str.lower, row.public)):
+                state = text if text in _STATES else f"not public or not ready, by its {row.path}"
+                record.notes.found = [Note(Code.VIDEO_PRIVATE, None, state)]
+                record.is_private = True
+                return
+            if text and row.public:
+                is_said = True
+            elif not text and row.required:
+                is_incomplete = True
                 why = f"the export has no {row.path}, so a private video would pass for public. Export that too"
-                notes.add(Code.VALUE_SUSPICIOUS, "status", why, None, row.path)
-        return None
+                record.notes.add(Code.VALUE_SUSPICIOUS, "status", why, None, row.path)
+        if is_said and not is_incomplete:
+            record.is_private = False
 
 
 def _documents(batch: Batch) -> list[tuple[int, bytes]]:
+    """Return each JSON text of the batch, with its first line."""
     if batch.foot == LINES:
         return [pair for pair in enumerate(batch.data.split(b"\n"), batch.line) if pair[1].strip()]
     text, line = text_of(batch)
@@ -155,7 +153,7 @@ def _documents(batch: Batch) -> list[tuple[int, bytes]]:
 
 
 def _is_link(text: str) -> bool:
-    """As opposed to a token, which only the API's own client knows what to do with."""
+    """True for a URL, and False for a token, which only the API's own client can use."""
     return text.startswith(("/", "?", "http://", "https://"))
 
 
@@ -164,11 +162,7 @@ def _url_part(members: Object, path: str) -> str | None:
     return None if isinstance(value, dict | list) else quote(spell(value), safe="", errors="replace")
 
 
-_FIELDS = frozenset(Video.__struct_fields__)
-
-
 def _other_values(members: Object) -> dict[str, str]:
-    if _FIELDS.issuperset(members):
-        return {}
-    simple = ((key, value) for key, value in members.items() if not isinstance(value, dict | list))
-    return {key: text for key, value in simple if key not in _FIELDS and (text := spell(value))}
+    """Return the simple values of the keys that are no fields, as text."""
+    others = {key: value for key, value in members.items() if key not in _FIELDS}
+    return {key: text for key, value in others.items() if not isinstance(value, dict | list) and (text := spell(value))}

@@ -21,6 +21,7 @@ _MEMBER = rf'"([^"\\\n]{{1,100}})"\s*+:\s*+({_TEXT}(?=\s*+(?:[,}}"]|\Z))|[-\w.]+
 
 
 def refuse_url(field: str, path: str | None, notes: Notes) -> None:
+    """Report a private URL without showing it."""
     notes.add(Code.VALUE_INVALID, field, "it is a local path or holds a login, and is not shown", None, path)
 
 
@@ -33,7 +34,7 @@ def hide_values(notes: Notes, shows_relative_urls: bool = False) -> None:
 
 
 def shown_part(damaged: str, known: Container[str]) -> str:
-    """All of a damaged record's text if it has only known keys, or else just their simple values."""
+    """Return all of a damaged record's text if it has only known keys, or else just their simple values."""
     members = re.findall(_MEMBER, damaged)
     safe = [(key, value) for key, value in members if key in known and not is_private_url(value[1:])]
     # Where quotes are damaged, a key or a path may stand anywhere in what is left.

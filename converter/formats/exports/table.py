@@ -1,4 +1,4 @@
-"""The form of an export's table, and its checks. docs/exports.md explains each key."""
+"""Defines the form of an export's table, and its checks. docs/exports.md explains each key."""
 
 from collections.abc import Collection, Set
 from functools import cache
@@ -26,6 +26,8 @@ _ROW_KEYS = "path field codec values when rank implies gather largest scale unit
 
 
 class ExportRow(Row, forbid_unknown_fields=True):
+    """A row of an export has a few more keys than other rows."""
+
     # How a date is given, if not as text.
     unit: Literal["", "epoch_seconds", "epoch_milliseconds", "yyyymmdd"] = ""
     # Of entries that are one thing in several sizes, the key by which the largest is chosen.
@@ -36,6 +38,8 @@ class ExportRow(Row, forbid_unknown_fields=True):
 
 
 class ExportTable(Struct, forbid_unknown_fields=True):
+    """An export's table says how to recognise and read one kind of JSON."""
+
     format: str
     name: str = ""
     extends: str = ""
@@ -57,9 +61,11 @@ class ExportTable(Struct, forbid_unknown_fields=True):
 
     @property
     def first_steps(self) -> set[str]:
+        """Return the keys of a video's object that the rows start from."""
         return {row.path.partition("/")[0] for row in self.video}
 
     def is_told_by(self, keys: Set[str]) -> bool:
+        """True if a file with these keys near its start is of this kind."""
         if self.detect:
             return any(keys >= set(signs) for signs in self.detect)
         # Not every video has every key.
@@ -73,18 +79,20 @@ def built_in_table(name: str) -> ExportTable:
 
 
 def likeliest_built_in(keys: Set[str]) -> str:
-    """A custom field may look like another table's sign, so the table that knows the most keys wins."""
+    """Return the matching table that knows the most keys, since a custom field may look like another's sign."""
 
     def known(name: str) -> int:
         table = built_in_table(name)
-        paths = [*table.ignore, *(row.path for row in table.video), *(Video.__struct_fields__ * table.own_names)]
+        paths = [*table.ignore, *(row.path for row in table.video)]
+        if table.own_names:
+            paths += Video.__struct_fields__
         return len(keys & {step for path in paths for step in path.split("/")})
 
     return max((name for name in BUILT_IN if built_in_table(name).is_told_by(keys)), key=known)
 
 
 def user_table(document: dict[str, object], where: str) -> ExportTable:
-    """Raises UsageError."""
+    """Check and return a table of the user's. Raises UsageError."""
     rows = document.get("video", [])
     if not isinstance(rows, list) or not (rows or document.get("extends")):
         raise UsageError(f"{where}: it has no rows; add one under [[video]]")
@@ -130,10 +138,8 @@ def _checked_row(given: object, earlier: list[ExportRow], inherited: list[Export
         raise KeyError("an earlier row has this path; two rows for one value each need their own `when`")
     if row.field or row.hook or not (row.public or row.private):
         check_row(row, [row, *earlier, *inherited], "video", _GATHERS)
-    if row.field:
-        leaf = leaf_of(field_chain(row.field)[-1])
-        if row.unit and leaf.codec != "date":
-            raise KeyError("unit says how a date is given; for other numbers, use scale")
+    if row.field and row.unit and leaf_of(field_chain(row.field)[-1]).codec != "date":
+        raise KeyError("unit says how a date is given; for other numbers, use scale")
     return row
 
 
@@ -144,19 +150,20 @@ def _is_value(row: Row) -> bool:
 def _as_texts(value: object) -> object:
     if isinstance(value, dict):
         return {key: _as_texts(entry) for key, entry in value.items()}
-    return [str(entry) for entry in (value if isinstance(value, list) else [value])]
+    return list(map(str, value)) if isinstance(value, list) else [str(value)]
 
 
 def _extended(base: ExportTable, table: ExportTable, keys: Collection[str]) -> ExportTable:
-    """A row takes the place of the base's row for its path, and overrides others for its field."""
+    """Return the base with the table's changes. A row replaces the base's row for its path, and overrides others."""
     paths = {row.path for row in table.video}
-    # Mapping a value to a field does not lift the check that it also serves for.
     checks = {row.path for row in table.video if row.public or row.private}
-    kept = [
-        row if row.path not in paths else ExportRow(row.path, public=row.public, private=row.private)
-        for row in base.video
-        if row.path not in paths or ((row.public or row.private) and row.path not in checks)
-    ]
+    kept = []
+    for row in base.video:
+        if row.path not in paths:
+            kept.append(row)
+        elif (row.public or row.private) and row.path not in checks:
+            # Mapping a value to a field does not lift the check that it also serves for.
+            kept.append(ExportRow(row.path, public=row.public, private=row.private))
     return replace(
         replace(base, **{key: getattr(table, key) for key in keys}),
         video=kept + [replace(row, rank=row.rank or -1) for row in table.video],

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -28,7 +27,7 @@ _NOTHING: tuple[object, ...] = (None, "", [], {})
 
 
 def lookup(value: Json, steps: Iterable[str]) -> Json:
-    """What a path leads to, or what stands in its way."""
+    """Return what a path leads to, or what stands in its way."""
     for step in steps:
         if not isinstance(value, dict):
             break
@@ -37,23 +36,26 @@ def lookup(value: Json, steps: Iterable[str]) -> Json:
 
 
 def spell(value: Json) -> str:
+    """Return a simple value as text. An object or a list is never shown."""
     if type(value) is str:
         return value
-    if isinstance(value, bool):
-        return "true" if value else "false"
+    if isinstance(value, dict | list):
+        return "…"
     if isinstance(value, float):
         return write_number(int(value) if value.is_integer() else value)
-    return "" if value is None else "…" if isinstance(value, dict | list) else str(value)
+    return "" if value is None else str(value).lower()
 
 
 def refuse_shape(field: str, path: str | None, draft: Draft, notes: Notes) -> None:
-    """A restriction in a form that cannot be read holds the video back, as an unreadable text would."""
+    """Report a value in a form that cannot be read. If it is a restriction, that holds the video back."""
     notes.add(Code.VALUE_INVALID, field, "its JSON has another shape than expected", "…", path)
     if (subject := field.partition("_")[2]) in SUBJECTS:
         draft.restrict(subject, True, (), notes)
 
 
 class Walker:
+    """Builds `fill`, the function that reads one object of an export into a draft."""
+
     def __init__(self, table: ExportTable, hooks: Hooks) -> None:
         self.hooks = hooks
         self.rows = [row for row in table.video if row.field or row.hook or row.gather]
@@ -61,17 +63,18 @@ class Walker:
         # Rows that only check a value still need their place, or the objects on their path would count as unmapped.
         places = [ExportRow(row.path) for row in table.video]
         root = build_tree([*places, *(replace(row, when={}) for row in self.rows)], hooks)
-        own = {name: _own_field(field) for name, field in fields_of(Video).items() if table.own_names}
-        # XML is only taken from a feed.
-        own.pop("extensions", None)
+        own = {}
+        if table.own_names:
+            # XML is only taken from a feed.
+            own = {name: _own_field(field) for name, field in fields_of(Video).items() if name != "extensions"}
         self.fill = self._members(root, own)
 
     def _members(self, node: Node, own: dict[str, Store]) -> Callable[[Object, Draft, Notes], None]:
         prefix = f"{node.path}/" if node.path else ""
         silent = {path.removeprefix(prefix) for path in self.silent if path.startswith(prefix)}
         silent.update(key for row in self.rows if row.when and node.path in _holders_of(row) for key in row.when)
-        is_silent, stores = "*" in silent, own.copy()
-        stores |= {key: self._store(child) for key, child in node.children.items() if child.is_mapped}
+        is_silent = "*" in silent
+        stores = own | {key: self._store(child) for key, child in node.children.items() if child.is_mapped}
 
         def fill(members: Object, draft: Draft, notes: Notes) -> None:
             for key, value in members.items():
@@ -91,11 +94,11 @@ class Walker:
             return self._objects(node, rows[-1] if rows else ExportRow(node.path))
         if not rows[-1].when:
             return _values(node, rows[-1])
-        choices = [(_condition(row), _values(self._node_of(row), row)) for row in rows]
+        choices = [(row.conditions(), _values(self._node_of(row), row)) for row in rows]
 
         def store_if(value: Json, holder: Object, draft: Draft, notes: Notes) -> None:
-            for holds, store in choices:
-                if not holds or holds(holder):
+            for conditions, store in choices:
+                if _meets(conditions, holder):
                     return store(value, holder, draft, notes)
             return notes.unmapped(node.path, None)
 
@@ -106,14 +109,16 @@ class Walker:
         return node
 
     def _objects(self, node: Node, row: ExportRow) -> Store:
-        fill, keys, holds = self._members(node, {}), node.children.keys(), _condition(row)
+        fill = self._members(node, {})
+        conditions = row.conditions()
         restrictions = [binding.ref for binding in node.bindings() if binding.ref.field in RESTRICTIONS]
 
         def store(value: Json, holder: Object, draft: Draft, notes: Notes) -> None:
             entries = value if type(value) is list else (value,)
-            if node.key and type(value) is dict and keys.isdisjoint(value):
-                # A list whose entries have names.
-                entries = list(value.values()) if all(type(each) is dict for each in value.values()) else entries
+            is_unknown = node.key and type(value) is dict and node.children.keys().isdisjoint(value)
+            if is_unknown and all(type(each) is dict for each in value.values()):
+                # It is a list whose entries have names.
+                entries = list(value.values())
             if row.largest and len(entries) > 1:
                 notes.add(Code.MEDIA_UNUSED, None, "it is a smaller size of another", None, node.path)
                 entries = [max(entries, key=lambda entry: _size_of(entry, row.largest))]
@@ -123,10 +128,11 @@ class Walker:
                         notes.unmapped(node.path, None)
                         for ref in restrictions:
                             refuse_shape(ref.field, node.path, draft, notes)
-                elif holds and not holds(entry):
+                elif conditions and not _meets(conditions, entry):
                     notes.unmapped(node.path, None)
                 elif node.key:
-                    fill(entry, part := Draft(), notes)
+                    part = Draft()
+                    fill(entry, part, notes)
                     node.keep(part, draft, notes)
                 else:
                     fill(entry, draft, notes)
@@ -135,7 +141,7 @@ class Walker:
 
 
 def _holders_of(row: ExportRow) -> tuple[str, str]:
-    """The paths at which the keys of its `when` may be."""
+    """Return the paths at which the keys of its `when` may be."""
     return row.path, row.path.rpartition("/")[0] if row.field and not row.gather else row.path
 
 
@@ -144,58 +150,40 @@ def _size_of(entry: Json, key: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
-def _condition(row: ExportRow) -> Callable[[Object], bool] | None:
-    wanted = {
-        key: {text.lower() for text in ([texts] if isinstance(texts, str) else texts)}
-        for key, texts in row.when.items()
-    }
-    return partial(_has_values, wanted) if wanted else None
-
-
-def _has_values(wanted: dict[str, set[str]], members: Object) -> bool:
-    return all(spell(members.get(key)).lower() in texts for key, texts in wanted.items())
+def _meets(conditions: dict[str, list[str]], members: Object) -> bool:
+    return all(spell(members.get(key)).lower() in texts for key, texts in conditions.items())
 
 
 def _values(node: Node, row: ExportRow) -> Store:
     if not (binding := node.binding):
         return lambda value, holder, draft, notes: notes.unmapped(node.path, None)
-    is_url, read = binding.codec in URL_READERS, _date_reader(binding, row.unit) if row.unit else None
-    # Sizes and counts are most of an export's values, and JSON has parsed them already.
-    is_number = binding.codec in ("count", "number", "seconds") and row.scale == 1 and not row.values
-    takes_integers = is_number and binding.is_plain and not node.key
+    is_url = binding.codec in URL_READERS
+    read = _date_reader(binding, row.unit) if row.unit else None
 
     def store(value: Json, holder: Object, draft: Draft, notes: Notes) -> None:
-        if type(value) is int:
-            if takes_integers and 0 <= value < 10**18 and binding.key not in draft.values:
-                draft.values[binding.key] = value
-                return
-            value = str(value)
-        elif type(value) is not str:
-            if type(value) is list and binding.is_region_list:
-                value = " ".join(map(spell, value)) or "none"
-            elif type(value) is list:
-                for entry in value:
-                    if entry is not None:
-                        store({} if type(entry) is list else entry, holder, draft, notes)
-                return
-            elif type(value) is dict:
-                refuse_shape(binding.ref.field, node.path, draft, notes)
-                return
-            else:
-                value = spell(value)
-        if is_url and is_private_url(value):
+        if type(value) is dict:
+            refuse_shape(binding.ref.field, node.path, draft, notes)
+        elif type(value) is list and binding.is_region_list:
+            store(" ".join(map(spell, value)) or "none", holder, draft, notes)
+        elif type(value) is list:
+            for entry in value:
+                if entry is not None:
+                    # A list in a list is refused as an object is.
+                    store({} if type(entry) is list else entry, holder, draft, notes)
+        elif is_url and is_private_url(str(value)):
             refuse_url(binding.ref.field, node.path, notes)
         elif node.key:
-            (part := Draft()).store(binding, value, notes, read)
+            part = Draft()
+            part.store(binding, spell(value), notes, read)
             node.keep(part, draft, notes)
         else:
-            draft.store(binding, value, notes, read)
+            draft.store(binding, spell(value), notes, read)
 
     return store
 
 
 def _date_reader(binding: Binding, unit: str) -> Read[object]:
-    """A value that is not in the unit is left to the field's codec."""
+    """Return a reader of dates in this unit. Any other value is left to the field's codec."""
 
     def read(raw: str, *others: Json) -> object:
         try:
@@ -211,14 +199,15 @@ def _date_reader(binding: Binding, unit: str) -> Read[object]:
 
 
 def _own_field(field: Field) -> Store:
-    """A key that is named as the field, with a value as the library takes it."""
-    name, has_urls = field.name, bool(field.record) or field.codec in URL_READERS
+    """Store a key that is named as the field, with a value as the library takes it."""
+    name = field.name
+    has_urls = field.record or field.codec in URL_READERS
 
     def store(value: Json, holder: Object, draft: Draft, notes: Notes) -> None:
         if type(value) is not str and not _has_shape(value, field):
             refuse_shape(name, name, draft, notes)
             return
-        if has_urls and (type(value) is not str or is_private_url(value)):
+        if has_urls:
             value = _without_private_urls(value, name, notes)
         put(draft, name, spell(value) if type(value) is float else value, notes)
 

@@ -1,4 +1,4 @@
-"""Keeps a cell text, so that no spreadsheet runs it as a formula."""
+"""Marks a cell as text, so that no spreadsheet runs it as a formula."""
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
@@ -13,7 +13,7 @@ is_formula = re.compile(r"['\s]*[=+\-@\uff1d\uff0b\uff0d\uff20]").match
 
 
 def safe_cell(text: str) -> str:
-    """Quoted where any separator needs it, and never a formula: an apostrophe, which is read off again, marks text."""
+    """Quote a cell where any separator needs it, and put an apostrophe before what would be a formula."""
     if not text[:1].isalnum() and is_formula(text):
         text = "'" + text
     if '"' in text:
@@ -22,7 +22,7 @@ def safe_cell(text: str) -> str:
 
 
 def unmarked(cell: str) -> str:
-    """Without the apostrophe that `safe_cell` adds."""
+    """Return a cell without the apostrophe that `safe_cell` adds."""
     return cell[1:] if cell[:1] == "'" and is_formula(cell) else cell
 
 

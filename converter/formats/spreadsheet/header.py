@@ -20,6 +20,8 @@ NO_HEADER = "it has no header row that names fields such as page_url and title"
 
 
 class Header(NamedTuple):
+    """A header is a row that may name the columns."""
+
     # The field of each column, or None.
     fields: list[str | None]
     labels: list[str]
@@ -30,17 +32,20 @@ class Header(NamedTuple):
 
     @property
     def known(self) -> int:
-        """How many of its columns mean something."""
-        count = sum(map(bool, self.fields))
-        return count and count + sum(key_of(label) == key_of(OLD_PAGE) for label in self.labels)
+        """Return how many of its columns mean something, or 0 if none is a field."""
+        if not any(self.fields):
+            return 0
+        return sum(map(bool, self.fields)) + list(map(key_of, self.labels)).count(key_of(OLD_PAGE))
 
 
 @lru_cache(maxsize=256)
 def key_of(label: str) -> str:
+    """Return a label without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", label).lower()
 
 
 def columns_of(table: Table) -> dict[str, str]:
+    """Return the field for the key of each label that the table knows."""
     return {key_of(row.path): row.field for row in table.rows["column"]}
 
 
@@ -49,12 +54,12 @@ def header_of(labels: list[str], columns: dict[str, str], start: int) -> Header:
 
 
 def choose_header(candidates: Sequence[Header]) -> Header | None:
-    """The first that names several fields, or else the first that names one."""
+    """Return the first that names several fields, or else the first that names one."""
     return next((each for least in (2, 1) for each in candidates if each.known >= least), None)
 
 
 def find_header(lines: Sequence[str], columns: dict[str, str]) -> Header | None:
-    """In lines of CSV, with their line ends."""
+    """Find the header in lines of CSV, which have their line ends."""
     candidates = []
     for start in range(min(len(lines), TITLE_ROWS)):
         readings = (_header_at(lines, start, separator, columns) for separator in SEPARATORS)

@@ -25,11 +25,12 @@ _COLUMNS_OF_ALL_FIELDS = 70
 
 
 class RowReader(Reader):
-    """A record's source is a dict of its cells that are no fields, by their labels, if it has any."""
+    """Reads rows. A record's source is a dict of its cells that are no fields, by their labels, if it has any."""
 
     def __init__(self, columns: dict[str, str], has_marks: bool) -> None:
-        """`has_marks`: whether an apostrophe keeps a cell from being a formula."""
-        self.columns, self.has_marks = columns, has_marks
+        self.columns = columns
+        # Whether an apostrophe keeps a cell from being a formula.
+        self.has_marks = has_marks
 
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         heading, rows = rows_in(batch)
@@ -59,15 +60,20 @@ class RowReader(Reader):
             yield record
 
     def _read_row(self, row: Row, fields: list[str | None], labels: list[str], record: Record) -> None:
-        notes, draft = record.notes, Draft()
+        notes = record.notes
+        draft = Draft()
         cells: dict[str, str] = {}
         others: dict[str, str] = {}
         repeated = []
-        if row.faults:
-            _report_faults(row, fields, notes)
+        for index, why in row.faults.items():
+            # A restriction's codec refuses the cell itself, and so holds the video back.
+            if fields[index] and fields[index] not in RESTRICTIONS:
+                notes.add(Code.VALUE_INVALID, fields[index], why, row.cells[index])
+                row.cells[index] = ""
         for index in compress(range(len(fields)), row.cells):
-            field, cell = fields[index], row.cells[index]
-            if cell[0] == "'" and self.has_marks:
+            field = fields[index]
+            cell = row.cells[index]
+            if self.has_marks and cell[0] == "'":
                 cell = unmarked(cell)
             if cell.isspace():
                 continue
@@ -91,14 +97,16 @@ class RowReader(Reader):
         elif cells and "page_url" not in draft.values and _is_total(cells):
             notes.found = [Note(Code.VALUE_NORMALIZED, "The file", "its row of totals was passed over", cells)]
         else:
-            record.item, record.source = build(Video, draft.values), others or None
+            record.item = build(Video, draft.values)
+            record.source = others or None
 
 
 def _take_source(row: Row, index: int | None) -> str:
     """Empty the cell that says where a rejected row came from, and return that input's name."""
     if index is None or index >= len(row.cells):
         return ""
-    place, row.cells[index] = row.cells[index], ""
+    place = row.cells[index]
+    row.cells[index] = ""
     return re.sub(r":\d+$", "", unmarked(place))
 
 
@@ -108,16 +116,8 @@ def _reject(record: Record, row: Row, why: str) -> None:
     record.item = Damaged(text)
 
 
-def _report_faults(row: Row, fields: list[str | None], notes: Notes) -> None:
-    for index, why in (row.faults or {}).items():
-        # A restriction's codec refuses the cell itself, and so holds the video back.
-        if (field := fields[index]) and field not in RESTRICTIONS:
-            notes.add(Code.VALUE_INVALID, field, why, row.cells[index])
-            row.cells[index] = ""
-
-
 def _restate(draft: Draft, name: str, cell: str, label: str, notes: Notes) -> None:
-    """A second column for one field. The first counts, but of two restrictions the stricter does."""
+    """Read a second column for one field. The first counts, but of two restrictions the stricter does."""
     if name not in RESTRICTIONS:
         notes.shadowed(name, cell, label)
         return

@@ -1,4 +1,4 @@
-"""The batches of a spreadsheet hold rows of cells, so that where a batch ends cannot change how a row is read."""
+"""Packs rows of cells into batches, so that where a batch ends cannot change how a row is read."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,6 +11,8 @@ from ..base import Batch, Origin
 
 
 class Row(Struct, array_like=True, gc=False):
+    """A row holds the cells of one video, as text."""
+
     line: int
     cells: list[str]
     # As it stands in a CSV file.
@@ -18,10 +20,12 @@ class Row(Struct, array_like=True, gc=False):
     # Why it cannot be read at all.
     damage: str = ""
     # column -> why a workbook's cell has no usable value
-    faults: dict[int, str] | None = None
+    faults: dict[int, str] = {}
 
 
 class Heading(Struct, array_like=True):
+    """A heading goes with each batch, and names its columns."""
+
     labels: list[str]
     # The rows above the header, in the first batch only.
     titles: list[Row] = []
@@ -32,14 +36,18 @@ _decode_rows = msgspec.msgpack.Decoder(list[Row]).decode
 
 
 def batches_of(heading: Heading, rows: Iterable[Row], origin: Origin, first: bool = True) -> Iterator[Batch]:
-    """An error in `rows` is raised after the rows before it have been handed over."""
+    """Yield the rows in batches. An error in `rows` is raised after the rows before it have been yielded."""
     held: list[Row] = []
-    size, failure = 0, None
+    size = 0
+    failure = None
     try:
         for row in rows:
             if size >= limits.BATCH_BYTES:
                 yield Batch(origin, _encode(held), held[0].line, _encode(heading), first=first, last=False)
-                held, size, first, heading = [], 0, False, Heading(heading.labels)
+                held = []
+                size = 0
+                first = False
+                heading = Heading(heading.labels)
             held.append(row)
             size += len(row.text) or sum(map(len, row.cells)) + len(row.cells)
     except InputError as error:
@@ -51,4 +59,5 @@ def batches_of(heading: Heading, rows: Iterable[Row], origin: Origin, first: boo
 
 
 def rows_in(batch: Batch) -> tuple[Heading, list[Row]]:
+    """Unpack a batch."""
     return msgspec.msgpack.decode(batch.head, type=Heading), _decode_rows(batch.data)

@@ -30,6 +30,8 @@ _SPELLED_IN_HEX = re.compile(rf"[{_CONTROLS}]|_(?=x[0-9a-fA-F]{{4}}[_{_CONTROLS}
 
 
 class CsvWriter(Writer):
+    """Writes a row of CSV, which holds a video as it is."""
+
     holds_window = True
     holds_raw_text = True
 
@@ -40,14 +42,15 @@ class CsvWriter(Writer):
         self.places = {row.field: (index, fields_of(Video)[row.field]) for index, row in enumerate(rows)}
 
     def fit(self, video: Video, notes: Notes) -> Video:
-        """A row holds a video as it is."""
         return video
 
     def render(self, video: Video, notes: Notes) -> bytes:
         return self.spell(self.cells_of(video, notes))
 
     def cells_of(self, video: Video, notes: Notes) -> list[str]:
-        unreadable, video = video.unreadable, replace(video, unreadable=()) if video.unreadable else video
+        """Return the text of each column. What could not be read stands in the cell of its own field."""
+        unreadable = video.unreadable
+        video = replace(video, unreadable=())
         texts: dict[str, list[str]] = {}
         for entry in unreadable:
             texts.setdefault(entry.name or "", []).append(entry.value or "")
@@ -75,13 +78,17 @@ class CsvWriter(Writer):
 
 
 class WorkbookWriter(CsvWriter):
+    """Spells the rows of a sheet itself. XlsxWriter takes eight times as long, and workers cannot share it."""
+
     def spell(self, cells: list[str]) -> bytes:
         return spell_row(cells)
 
 
 def spell_row(cells: Sequence[str]) -> bytes:
-    """For `numbered` to finish. If a cell is too long, its index comes first: the row may yet be left out."""
-    parts, too_long = [f'<row r="{_NUMBER}">'], ""
+    """Return a row of a sheet, with every cell as text, for `numbered` to finish."""
+    parts = [f'<row r="{_NUMBER}">']
+    # The index of a cell that is too long goes before the row. It is no error yet, as the row may be left out.
+    too_long = ""
     for index in compress(range(len(cells)), cells):
         cell = cells[index]
         if 2 * len(cell) > CELL_CHARACTERS and len(cell.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
@@ -105,7 +112,7 @@ def _column_name(index: int) -> str:
 
 
 def numbered(row: bytes, number: int, header: Sequence[str]) -> bytes:
-    """Raises OutputError if a cell is too long."""
+    """Give a row its number. Raises OutputError if a cell is too long."""
     if too_long := row[: row.index(b"<")]:
         raise OutputError(
             f"{header[int(too_long)]} in row {number} is longer than the {CELL_CHARACTERS:,} characters that a "

@@ -10,14 +10,13 @@ from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
 from shutil import copyfileobj
-from tempfile import TemporaryFile
-from typing import IO, NamedTuple, Protocol, cast
+from typing import IO, NamedTuple, Protocol
 
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
-from ... import limits
 from ...output.listing import Listing
 from ...output.staging import Destination
+from ...scratch import scratch_file
 from ..sinks import Sink
 from .writer import WorkbookWriter, numbered, spell_row
 
@@ -39,14 +38,16 @@ class Writable(Protocol):
 
 
 class WorkbookSink(Sink):
+    writer: WorkbookWriter
+
     def write(self, listing: Listing, destination: Destination) -> None:
         bodies = (entry.body for entry in listing if entry.body)
         file = self.staging.begin(destination)
-        _write(cast(WorkbookWriter, self.writer).labels, bodies, file)
+        _write(self.writer.labels, bodies, file)
         file.close()
 
     def wrote(self, path: Path) -> bool:
-        """A spreadsheet that saves it again changes its date."""
+        """True if the workbook has the fixed date. A spreadsheet that saves it again changes that."""
         try:
             with zipfile.ZipFile(path) as archive, archive.open("docProps/core.xml") as properties:
                 return f">{_MADE.isoformat()}Z</dcterms:modified>".encode() in properties.read(10_000)
@@ -55,7 +56,7 @@ class WorkbookSink(Sink):
 
 
 def write_workbook(rows: Iterable[Sequence[str]], file: Writable) -> None:
-    """The first row is the header, and begins each further sheet. Raises OutputError for a cell that is too long."""
+    """Write rows, of which the first is the header of each sheet. Raises OutputError for a cell that is too long."""
     remaining = iter(rows)
     _write(next(remaining), map(spell_row, remaining), file)
 
@@ -65,11 +66,11 @@ def _write(header: Sequence[str], rows: Iterator[bytes], file: Writable) -> None
         # A sheet states its length before its rows, so they wait in a file.
         sheets: list[_Sheet] = []
         while (first := list(islice(rows, 1))) or not sheets:
-            waiting, number = stack.enter_context(TemporaryFile(buffering=limits.MIB)), 0
+            waiting = stack.enter_context(scratch_file())
             for number, row in enumerate(chain([spell_row(header)], first, islice(rows, SHEET_ROWS - 2)), 1):
                 waiting.write(numbered(row, number, header))
             sheets.append(_Sheet(waiting, number))
-        whole = stack.enter_context(TemporaryFile())
+        whole = stack.enter_context(scratch_file())
         _fill(_blank_workbook(sheets, len(header)), sheets, whole)
         whole.seek(0)
         copyfileobj(whole, file)

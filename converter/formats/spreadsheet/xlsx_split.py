@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
 from itertools import islice
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 from typing import IO, BinaryIO
 
 from msgspec import Struct
@@ -19,6 +18,7 @@ from ...codecs.numbers import write_number
 from ...errors import ForeignFormatError, InputError
 from ...findings.codes import Code
 from ...findings.note import Note
+from ...scratch import scratch_file
 from ...urls import WEB_SCHEMES
 from ..base import Batch, Origin, Stream
 from .header import NO_HEADER, TITLE_ROWS, Header, choose_header, header_of
@@ -39,7 +39,7 @@ _HOURS_AND_MINUTES = rb'(?i)<xf [^>]*numFmtId="20"|formatCode="\[?hh?\]?:mm(?:;@
 
 
 class Survey(Struct):
-    """What calamine does not tell."""
+    """A survey holds what calamine does not tell of a workbook."""
 
     # (row and column from 0, the value as a float) -> the digits that the file has, or "" if two sheets disagree
     long_numbers: dict[tuple[int, int, float], str] = {}
@@ -48,7 +48,7 @@ class Survey(Struct):
 
 
 def workbook_rows(path: Path, columns: dict[str, str]) -> Iterator[list[str]]:
-    """The first header, and the rows of each sheet that is read. Raises InputError."""
+    """Yield the first header, and the rows of each sheet that is read. Raises InputError."""
     with path.open("rb") as file:
         batches = (batch for batch in split(file, Origin(None), columns) if batch.data)
         for number, (heading, rows) in enumerate(map(rows_in, batches)):
@@ -58,7 +58,8 @@ def workbook_rows(path: Path, columns: dict[str, str]) -> Iterator[list[str]]:
 
 
 def split(stream: Stream | BinaryIO, origin: Origin, columns: dict[str, str]) -> Iterator[Batch]:
-    with SpooledTemporaryFile(4 * limits.MIB) as file:
+    """Yield the rows of each sheet that has a header, in batches. Raises InputError."""
+    with scratch_file() as file:
         while chunk := stream.read(limits.MIB):
             if not file.tell() and not chunk.startswith(b"PK"):
                 raise ForeignFormatError(
@@ -77,7 +78,8 @@ def split(stream: Stream | BinaryIO, origin: Origin, columns: dict[str, str]) ->
 
 
 def _sheets(workbook: CalamineWorkbook, found: Survey, origin: Origin, columns: dict[str, str]) -> Iterator[Batch]:
-    skipped, first = [], True
+    skipped = []
+    first = True
     sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     for each in sheets:
         sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=True, load_hyperlinks=True)
@@ -107,20 +109,25 @@ def _sheets(workbook: CalamineWorkbook, found: Survey, origin: Origin, columns: 
 
 
 class _Sheet:
+    """Yields the rows below a sheet's header, with each cell as text."""
+
     def __init__(self, sheet: CalamineSheet, header: Header, found: Survey) -> None:
-        self.sheet, self.header, self.found = sheet, header, found
+        self.sheet = sheet
+        self.header = header
+        self.found = found
         # calamine's rows begin at the first row, but its columns at the first that is filled.
         self.left = sheet.start[1] if sheet.start else 0
         self.doubt: Note | None = None
 
     def __iter__(self) -> Iterator[Row]:
-        fields, left = self.header.fields, self.left
-        links = {
-            (link.range[0][0], link.range[0][1] - left): link.target + f"#{link.location}" * bool(link.location)
-            for link in self.sheet.hyperlinks
-            if link.target
-        }
-        url_columns = [index for index, field in enumerate(fields) if links and field and field.endswith("_url")]
+        fields = self.header.fields
+        left = self.left
+        links = {}
+        for link in self.sheet.hyperlinks:
+            if link.target:
+                top, column = link.range[0]
+                links[top, column - left] = f"{link.target}#{link.location}" if link.location else link.target
+        url_columns = [index for index, field in enumerate(fields) if field and field.endswith("_url")]
         merged: dict[int, list[tuple[int, int]]] = {}
         for (top, column), (bottom, _) in self.sheet.merged_cell_ranges:
             if 0 <= column - left < len(fields):
@@ -155,9 +162,9 @@ class _Sheet:
             if digits := self.found.long_numbers.get((row.line - 1, index + self.left, float(value))):
                 return digits
             fault = "the spreadsheet rounded this long number; format the column as text and enter it again"
-            row.faults = (row.faults or {}) | {index: fault}
+            row.faults[index] = fault
         elif isinstance(value, CellError):
-            row.faults = (row.faults or {}) | {index: "its formula gives an error"}
+            row.faults[index] = "its formula gives an error"
             return value.value
         elif isinstance(value, date):
             return value.isoformat()
@@ -178,7 +185,10 @@ class _Sheet:
 
 
 def survey(file: IO[bytes], size: int) -> Survey:
-    """Raises InputError for a workbook past the limits, and whatever zipfile raises for a damaged one."""
+    """Look through a workbook before calamine loads it, since that holds a whole sheet in memory.
+
+    Raises InputError for a workbook past the limits, and whatever zipfile raises for a damaged one.
+    """
     limit = min(max(limits.GZIP_FREE_BYTES, limits.GZIP_RATIO * size), _UNPACKED_BYTES)
     too_large = InputError(
         f"it unpacks past the limit of {limits.GZIP_RATIO} times its size or {_UNPACKED_BYTES // limits.MIB} MiB; "
@@ -206,7 +216,7 @@ def survey(file: IO[bytes], size: int) -> Survey:
 
 
 def _survey_part(archive: zipfile.ZipFile, part: zipfile.ZipInfo, lengths: list[int], found: Survey) -> int:
-    """Returns the size of its shared texts, each of which is copied into every cell that uses it."""
+    """Look through one part, and return the size of its shared texts, as they are copied into the cells."""
     width = height = copied = 0
     for piece in _pieces(archive, part, b"row"):
         if places := re.findall(_PLACE, piece):
@@ -218,10 +228,11 @@ def _survey_part(archive: zipfile.ZipFile, part: zipfile.ZipInfo, lengths: list[
             width = max(width, *(row.count(b"<c") for row in piece.split(b"row>")))
             height = max([height + piece.count(b"row>"), *map(int, re.findall(rb'row r="(\d{1,19})"', piece))])
         copied += sum(lengths[index] for index in map(int, re.findall(_SHARED_TEXT, piece)) if index < len(lengths))
-        for column, row, digits in re.findall(_LONG_NUMBER, piece) if re.search(rb"v>\d{16}", piece) else ():
-            key = (int(row) - 1, _column_number(column) - 1, float(digits))
-            if found.long_numbers.setdefault(key, digits.decode()) != digits.decode():
-                found.long_numbers[key] = ""
+        if re.search(rb"v>\d{16}", piece):
+            for column, row, digits in re.findall(_LONG_NUMBER, piece):
+                key = (int(row) - 1, _column_number(column) - 1, float(digits))
+                if found.long_numbers.setdefault(key, digits.decode()) != digits.decode():
+                    found.long_numbers[key] = ""
         if b"<f" in piece and (formula := re.search(_NOT_CALCULATED, piece)):
             raise InputError(
                 f"the formula in cell {formula[1].decode()} has no saved result; open and save it in a spreadsheet"
@@ -237,7 +248,7 @@ def _survey_part(archive: zipfile.ZipFile, part: zipfile.ZipInfo, lengths: list[
 
 
 def _pieces(archive: zipfile.ZipFile, part: zipfile.ZipInfo, element: bytes) -> Iterator[bytes]:
-    """The part's bytes, cut only after an end of that element."""
+    """Yield the part's bytes, cut only after an end of that element."""
     data = b""
     with archive.open(part) as opened:
         while chunk := opened.read(limits.MIB):
