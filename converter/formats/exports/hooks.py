@@ -34,11 +34,12 @@ def _prepare_ytdlp(members: Object, notes: Notes) -> Object | None:
         formats = _objects_in(members.get("formats"))
         if url and not formats:
             formats = [members | {"url": url}]
-        playable = list(filter(_is_playable, formats))
+        faults = list(map(_why_unplayable, formats))
+        playable = [each for each, fault in zip(formats, faults, strict=True) if not fault]
         if formats:
             members["formats"] = [{key: each.get(key) for key in _FILE_KEYS} for each in playable]
-        if len(playable) < len(formats):
-            notes.add(Code.MEDIA_UNUSED, "renditions", "it lacks sound or picture, or only a downloader can play it")
+        for fault in dict.fromkeys(filter(None, faults)):
+            notes.add(Code.MEDIA_UNUSED, "renditions", fault)
     if members.get("timestamp"):
         members.pop("upload_date", None)
     if members.get("channel") == members.get("uploader"):
@@ -52,10 +53,14 @@ def _prepare_ytdlp(members: Object, notes: Notes) -> Object | None:
     return members
 
 
-def _is_playable(format: Object) -> bool:
-    is_whole = "none" not in (format.get("vcodec"), format.get("acodec"))
-    is_open = not (format.get("has_drm") or format.get("cookies"))
-    return is_whole and is_open and format.get("protocol", "https") in _PLAYABLE
+def _why_unplayable(format: Object) -> str | None:
+    if format.get("vcodec") == "none":
+        return "it has no picture"
+    if format.get("acodec") == "none":
+        return "it has no sound"
+    if format.get("has_drm") or format.get("cookies") or format.get("protocol", "https") not in _PLAYABLE:
+        return "only a downloader can play it"
+    return None
 
 
 def _subtitle(language: str, tracks: Json) -> Object | None:

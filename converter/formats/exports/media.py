@@ -74,11 +74,17 @@ def _place_thumbnails(draft: Draft, notes: Notes) -> None:
 def _place_files(draft: Draft, all_expire: bool, notes: Notes) -> None:
     values = draft.values
     named = [_file(draft.take(_OF_THE_FILE), notes)] if "content_url" in values else []
-    parts = [part for part in draft.files if "content_url" in part.values and part.text("mime_type")[:6] != "audio/"]
     files = [*named, *values.pop("renditions", ())]
-    files += [_file(part.values, notes) for part in parts]
-    if len(parts) < len(draft.files):
-        notes.add(Code.MEDIA_UNUSED, "renditions", "it has no URL, or only sound")
+    faults = set()
+    for part in draft.files:
+        if "content_url" not in part.values:
+            faults.add("it has no URL")
+        elif part.text("mime_type").startswith("audio/"):
+            faults.add("it has only sound")
+        else:
+            files.append(_file(part.values, notes))
+    for fault in sorted(faults):
+        notes.add(Code.MEDIA_UNUSED, "renditions", fault)
     # A file that a row of the user's names is not one of the platform's files.
     candidates = named if all_expire else files
     lasting = [file for file in candidates if not expires(file.content_url or "")]

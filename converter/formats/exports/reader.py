@@ -130,7 +130,7 @@ class ExportReader(Reader):
         for row in self.checks:
             text = spell(lookup(members, row.path.split("/"))).strip().lower()
             if text in map(str.lower, row.private) or (text and row.public and text not in map(str.lower, row.public)):
-                state = text if text in _STATES else f"not public or not ready, by its {row.path}"
+                state = text if text in _STATES else f"held back by its {row.path}"
                 record.notes.found = [Note(Code.VIDEO_PRIVATE, None, state)]
                 record.is_private = True
                 return

@@ -38,7 +38,8 @@ def _violations_of(rule: Rule, video: Video, context: Context) -> Iterator[str]:
     value = getattr(video, rule.field)
     if value is None or (value == () and rule.field not in _ALLOW_LISTS):
         if rule.required and all(getattr(video, name) in (None, ()) for name in rule.alternatives):
-            yield f"{' or '.join((rule.field, *rule.alternatives))} is required"
+            unless = f", unless {' or '.join(rule.alternatives)} is given" if rule.alternatives else ""
+            yield f"it is required{unless}"
         return
     if rule.forbidden and (rule.field not in RESTRICTIONS or is_restriction(rule.field, value)):
         yield "the partner would not honour it"

@@ -64,7 +64,7 @@ class SitemapSink(Sink):
 
     def _report_unlisted(self, entries: list[Entry]) -> None:
         if left := next((entry for entry in entries if entry.details and entry.has_left_page), None):
-            why = "its video was withdrawn or has moved, so the page is no longer listed"
+            why = "it has no video any more, so the page is no longer listed"
             self.tally.add([Note(Code.FIELD_DROPPED, "page", why, left.page)], left.input, left.line)
 
     def _write_shared(self, url: str, listing: Listing, parts: Parts) -> None:
