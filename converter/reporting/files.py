@@ -37,6 +37,7 @@ class ReportFile:
         self._staging = Staging()
         # The same finding comes up for video after video, and its message is slow to make.
         self._described = lru_cache(maxsize=1000)(lambda key: Finding(*key).describe())
+        self._cells_of = lru_cache(maxsize=1000)(lambda key: _cells(self._described(key).values()))
         try:
             self._file = self._staging.begin(path)
         except OSError as error:
@@ -52,7 +53,7 @@ class ReportFile:
     def add(self, events: list[Event]) -> None:
         for key, example in events:
             if self.ending == ".csv":
-                line = f"{_cells(self._described(key).values())},{_cells(astuple(example))}\r\n".encode()
+                line = f"{self._cells_of(key)},{_cells(astuple(example))}\r\n".encode()
             else:
                 line = msgspec.json.encode(self._described(key) | asdict(example)) + b"\n"
             self._file.write(line)

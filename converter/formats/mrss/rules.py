@@ -50,7 +50,8 @@ class FeedRules(Rules):
             if child.tag in self._right_tags or not child.prefix:
                 continue
             if f"media:{split_tag(child.tag)[1]}" in self._media_tags:
-                is_hidden |= is_mistyped(child, "media", namespace) and note_namespace(child, namespace, notes)
+                if is_mistyped(child, "media", namespace) and note_namespace(child, namespace, notes):
+                    is_hidden = True
             elif child.tag == f"{{{namespace}}}duration":
                 notes.add(Code.UNKNOWN_TAG, None, "media:duration", child.text, line=notes.line_of(child))
         if is_hidden:
@@ -70,11 +71,11 @@ class FeedRules(Rules):
         super().check_video(video, read, notes)
         if is_withdrawn(video):
             notes.add(Code.VIDEO_UNAVAILABLE, None, f"its status is {video.status}")
-        # A list of countries that could not be read is empty too, and has its fault already.
-        elif video.allowed_countries == () and not any(
-            note.code is Code.VALUE_INVALID and note.field in ("allowed_countries", "denied_countries") for note in read
-        ):
-            notes.add(Code.VIDEO_UNAVAILABLE, None, "it is allowed in no country")
+        elif video.allowed_countries == ():
+            # A list of countries that could not be read is empty too, and has its fault already.
+            unreadable = {note.field for note in read if note.code is Code.VALUE_INVALID}
+            if unreadable.isdisjoint(("allowed_countries", "denied_countries")):
+                notes.add(Code.VIDEO_UNAVAILABLE, None, "it is allowed in no country")
 
     def check_file(self, origin: Origin, totals: Totals, notes: Notes) -> None:
         super().check_file(origin, totals, notes)
@@ -151,7 +152,7 @@ def _check_item(element: Element, item: Draft, is_for_google: bool, notes: Notes
         for name in sorted({"url", "type", "length"}.difference(enclosure.attrib)):
             notes.add(Code.MISSING_ATTRIBUTE, None, f"enclosure/@{name}")
     for group in (item, *item.groups):
-        if group is not item and sum(bool(file.is_default) for file in group.files) > 1:
+        if group is not item and len([file for file in group.files if file.is_default]) > 1:
             notes.add(Code.INVALID_ATTRIBUTE_VALUE, "renditions", "only one file of a group can be the default")
         if is_for_google and group.files and not any(file.medium for file in group.files):
             notes.add(Code.DOUBTFUL_VALUE, "content_url", 'Google asks for medium="video" on media:content. Add it')

@@ -131,10 +131,12 @@ def _check_element(element: Element, node: Node, notes: Notes) -> int:
     """Check the children of an element, and return the number of videos that a wrong namespace hides."""
     expected = _expected_in(node)
     seen = set()
-    reached = hidden = 0
+    reached = 0
+    hidden = 0
     for child in element:
         if (known := expected.get(child.tag)) is None:
-            hidden += _check_foreign(child, node, notes)
+            if _check_foreign(child, node, notes):
+                hidden += 1
             continue
         position, child_node, once, has_more_rules = known
         notes.element = child
@@ -166,7 +168,8 @@ def _check_foreign(child: Element, parent: Node, notes: Notes) -> bool:
             is_video = is_explained and node.name == "video:video"
     # The protocol lets a <url> hold elements of any other namespace.
     namespaces = {split_tag(tag)[0] for tag in parent.children}
-    if is_explained or (written not in ("", *namespaces) and any(n.name == "loc" for n in parent.children.values())):
+    is_url_element = any(node.name == "loc" for node in parent.children.values())
+    if is_explained or (is_url_element and written not in ("", *namespaces)):
         name = as_written(child)
         notes.found = [note for note in notes if not (note.code is Code.NODE_UNMAPPED and note.path == name)]
     return is_video
@@ -174,6 +177,7 @@ def _check_foreign(child: Element, parent: Node, notes: Notes) -> bool:
 
 @lru_cache(maxsize=64)
 def _expected_in(parent: Node) -> dict[object, _Expected]:
+    """Return what the schema says of each child that an element may have, by its tag."""
     expected: dict[object, _Expected] = {}
     for position, (tag, node) in enumerate(parent.children.items()):
         field = node.record or (node.binding and node.binding.field)
@@ -182,7 +186,9 @@ def _expected_in(parent: Node) -> dict[object, _Expected]:
         row = node.row
         is_simple = node.leaf and not (node.attributes or row.deprecated or row.max_length or row.pattern)
         place = len(parent.children) if node.name in _ANY_ORDER else position
-        expected[tag] = _Expected(place, node, not repeats, not is_simple and node.name != "video:video")
+        # A video is checked as a record of its own.
+        has_more_rules = not is_simple and node.name != "video:video"
+        expected[tag] = _Expected(place, node, not repeats, has_more_rules)
     return expected
 
 
