@@ -31,6 +31,8 @@ class Url:
         self.query: str = query
         self.fragment: str = fragment
         self.file_name = self.path.rpartition("/")[2]
+        _, dot, ending = self.file_name.rpartition(".")
+        self.extension = ending.lower() if dot else ""
 
     @property
     def authority(self) -> str:
@@ -45,8 +47,8 @@ class Url:
         return self.fragment.startswith(("!", "/"))
 
 
-# Each URL of a video is asked about several times.
-@lru_cache(maxsize=64)
+# Each stage asks about the URLs of all the videos of a batch.
+@lru_cache(maxsize=4096)
 def parse_url(url: str) -> Url:
     return Url(url)
 
@@ -79,8 +81,7 @@ def site_of(url: str) -> str:
 
 def extension_of(url: str) -> str:
     """Return the file ending of the URL's path in lower case, or ""."""
-    _, dot, ending = parse_url(url).file_name.rpartition(".")
-    return ending.lower() if dot else ""
+    return parse_url(url).extension
 
 
 def without_anchor(url: str) -> str:
