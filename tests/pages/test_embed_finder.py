@@ -8,12 +8,11 @@ import pytest
 from support import CORPUS, needs_shared
 from vidcross.findings.note import Context
 from vidcross.formats.base import Origin
-from vidcross.formats.pages.embed_roles import Role
+from vidcross.formats.pages.head import looks_like_logo
 from vidcross.formats.pages.hints import player_selector
 from vidcross.formats.pages.page import WebPage
-from vidcross.formats.pages.players import Source, Track
-from vidcross.formats.pages.seen import is_template
-from vidcross.formats.pages.summary import looks_like_logo
+from vidcross.formats.pages.placement import is_template
+from vidcross.formats.pages.players import Role, Source, Track
 from vidcross.formats.pending import PageSummary
 from vidcross.normalize.platforms import Platforms
 

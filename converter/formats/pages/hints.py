@@ -1,16 +1,23 @@
-"""Tells from a page's bytes which of its elements may be players. On most pages none is, and parsing is saved."""
+"""Tells from a page's bytes whether it has markup, and which of its elements may be players.
+
+Most pages of a site have neither, and searching one takes a fraction of the time that parsing it does.
+"""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from html import unescape
 from urllib.parse import unquote
+
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from ...normalize.platform import Kind
 from ...normalize.platform_table import ElementRule
 from ...normalize.platforms import Platforms
 from .players import FACADES, PLAYERS, urls_in
-from .words import Words
 
+# The library compares up to 64 words with SIMD, ten times as fast as a regular expression, if they are varied enough.
+_WORDS_A_PASS = 48
 _PLAYER_HINTS = ["<video", "<VIDEO", "<amp-video", "<embed", "<EMBED", "<object", "<OBJECT", "twitter:player"]
 # Each mention of a platform costs a look at its tag, so past this many it is cheaper to parse.
 _MOST_MENTIONS = 300
@@ -20,6 +27,24 @@ _NO_PLAYER = re.compile(rb"<(?:link|meta|img|html)\s|<(?:script|style)[^>]*>|<a\
 _PLAYER_TAG = re.compile(rb"<(?:iframe|embed|object|param|video|source)\s")
 _MARKUP_IN_ATTRIBUTE = re.compile(rb"data-[\w-]{1,40}+=.<")
 _LONGEST_URL = 2000
+
+
+class Words:
+    def __init__(self, words: Iterable[str]) -> None:
+        listed = sorted(set(words))
+        count = -(-len(listed) // _WORDS_A_PASS)
+        groups = (listed[start::count] for start in range(count))
+        self._passes = [
+            (group, BytesAhoCorasick([word.encode() for word in group], MatchKind.LeftmostLongest)) for group in groups
+        ]
+
+    def find(self, page: bytes) -> list[tuple[str, int]]:
+        """Each word that occurs, and its offset. Of two that begin at one place, the shorter may be missing."""
+        return [
+            (words[number], start)
+            for words, search in self._passes
+            for number, start, _ in search.find_matches_as_indexes(page)
+        ]
 
 
 def player_selector(page: bytes, platforms: Platforms) -> str:

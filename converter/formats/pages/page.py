@@ -2,26 +2,30 @@
 
 from bisect import bisect_left
 from functools import cached_property
+from urllib.parse import quote
 
 import turbohtml
-from msgspec import Struct
+from msgspec import Struct, json
+from msgspec.structs import replace
 from turbohtml import Element, Node
 
-from ...findings.note import Context
+from ...findings.codes import Code
+from ...findings.note import Context, Note
 from ...model.video import Video
 from ...normalize.platforms import platforms_of
-from ..base import Origin, Record
+from ..base import Damaged, Origin, Record
+from ..marks import UNREADABLE
 from ..pending import PageSummary
 from .elements import Metas
-from .embed_roles import Role
 from .embeds import find_players
-from .head import locate
+from .head import SharedVideo, locate, main_heading, shared_video, summary_of
 from .hints import player_selector
-from .opengraph import SharedVideo, shared_video
-from .players import Player
+from .players import Player, Role
 from .restrictions import PageRestrictions
-from .summary import main_heading, summary_of
-from .undecodable import lines_with_marks, reject_if_undecodable
+
+_MARK = UNREADABLE.encode()
+_IN_URL = quote(UNREADABLE)
+_WHY = "its text has bytes that do not fit the page's encoding (name the real one with --encoding)"
 
 
 class Marked(Struct):
@@ -103,3 +107,40 @@ class WebPage:
     @cached_property
     def summary(self) -> PageSummary:
         return summary_of(self.document, self.metas, main_heading(self.document, self.metas))
+
+
+def lines_with_marks(data: bytes) -> list[int]:
+    # One byte is found many times as fast as three, and this one is rare.
+    if _MARK[:1] not in data or _MARK not in data:
+        return []
+    return [number for number, text in enumerate(data.split(b"\n"), 1) if _MARK in text]
+
+
+def reject_if_undecodable(record: Record, line: int) -> None:
+    notes = record.notes
+    if isinstance(record.item, Video):
+        text = json.encode(record.item).decode()
+        unread = (note.value for note in notes if note.code is Code.VALUE_INVALID)
+        if UNREADABLE in text or _IN_URL in text or any(map(_has_mark, unread)):
+            record.name, record.item, record.line = _shown(record.label or ""), Damaged(text), line
+            notes.found = [Note(Code.RECORD_UNREADABLE, None, _WHY)]
+    if isinstance(record.item, Damaged):
+        record.item.text = _shown(record.item.text)
+    notes.found = list(map(_without_marks, notes.found))
+
+
+def _has_mark(value: object) -> bool:
+    # repr() spells the mark out, and is what a list or a node shows.
+    return ascii(UNREADABLE)[1:-1] in repr(value) or _IN_URL in str(value)
+
+
+def _shown(text: str) -> str:
+    return text.replace(UNREADABLE, "?").replace(_IN_URL, "?")
+
+
+def _without_marks(note: Note) -> Note:
+    if not _has_mark(note):
+        return note
+    value = note.value if isinstance(note.value, str) else json.encode(note.value, enc_hook=str).decode()
+    detail, path = (text and _shown(text) for text in (note.detail, note.path))
+    return replace(note, detail=detail, path=path, value=_shown(value) if _has_mark(value) else note.value)

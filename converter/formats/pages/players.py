@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator
+from enum import Enum
 from html import unescape
 from urllib.parse import parse_qsl, quote, unquote
 
@@ -15,7 +16,6 @@ from ...normalize.platform import Kind, Match
 from ...normalize.platforms import Platforms
 from ...normalize.url_patterns import PLACEHOLDER, fill
 from .elements import resolved
-from .embed_roles import Role
 
 _FRAMES = ("iframe", "amp-iframe", "amp-video-iframe")
 _VIDEOS = ("video", "video-js", "amp-video")
@@ -48,6 +48,21 @@ FACADES = ", ".join(
         *(f"[data-{name}]:not(img)" for name in _FACADE_ATTRIBUTES),
     ]
 )
+
+
+class Role(Enum):
+    CONTENT = "content"
+    SIDEBAR = "sidebar"
+    HEADER = "header"
+    FOOTER = "footer"
+    COMMENTS = "comments"
+    TEASER = "teaser"
+    AD = "ad"
+    SLIDER = "slider"
+    POPUP = "pop-up"
+    LOOP = "muted loop"
+    PLAYLIST = "playlist"
+    AUDIO = "audio"
 
 
 class Source(Struct, frozen=True):

@@ -22,14 +22,12 @@ from ..schemaorg.lines import positions
 from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery
 from .completion import media_field_of
 from .head import glimpse_canonical
-from .hints import player_selector
+from .hints import Words, player_selector
 from .markup import Markup
 from .page import Marked, WebPage
 from .placement import place_all
-from .repeats import Distinct, absorb
-from .sameness import urls_of
+from .sameness import Distinct, absorb, urls_of
 from .videos import PageVideos
-from .words import Words
 
 _NO_MARKUP = "it has no VideoObject or og:video"
 _MAYBE_SCRIPTED = f"{_NO_MARKUP}. If JavaScript adds the markup, save the rendered HTML and convert that"

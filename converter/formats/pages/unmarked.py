@@ -8,7 +8,7 @@ from ...findings.notes import Notes
 from ...model.video import Video
 from ..base import Record
 from ..pending import PageSummary
-from .gaps import Gaps
+from .completion import Gaps
 from .page import WebPage
 from .players import Player
 from .sameness import kind_of, name_of, titles_agree, urls_of

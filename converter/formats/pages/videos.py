@@ -12,10 +12,9 @@ from ..base import Record
 from ..pending import Pending, SeenPage
 from .completion import Completion
 from .page import Marked, WebPage
-from .placement import names_other_page
+from .placement import all_signs_of, names_other_page, signs_of
 from .players import Player
 from .sameness import key_of, urls_of
-from .seen import all_signs_of, signs_of
 from .unmarked import line_of, record_of, unmatched
 
 
