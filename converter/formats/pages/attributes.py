@@ -12,7 +12,7 @@ from turbohtml import Document, Element, PlainText
 
 from ..json.decode import Json, Object, Undecodable
 from ..schemaorg.graph import term
-from .elements import resolved
+from .elements import ancestors_of, resolved
 
 MICRODATA_VIDEOS = '[itemscope][itemtype*="VideoObject" i]'
 RDFA_VIDEOS = '[typeof*="VideoObject" i]'
@@ -232,12 +232,10 @@ def _rdfa_text(element: Element) -> str:
 def _expanded(name: str, element: Element) -> str:
     """Return a term or a prefixed name as a full IRI, if the page declares its vocabulary or its prefix."""
     prefix, colon, local = name.partition(":")
-    for node in (element, *element.ancestors):
-        if not isinstance(node, Element):
-            break
-        if not colon and (vocabulary := node.attr("vocab")) is not None:
-            return vocabulary + name
-        prefixes = _words(node, "prefix")
-        if colon and (iri := dict(pairwise(prefixes)).get(f"{prefix}:") or node.attr(f"xmlns:{prefix}")):
+    if not colon:
+        around = element.closest("[vocab]")
+        return name if around is None else f"{around.attr('vocab')}{name}"
+    for scope in (element, *ancestors_of(element)):
+        if iri := dict(pairwise(_words(scope, "prefix"))).get(f"{prefix}:") or scope.attr(f"xmlns:{prefix}"):
             return iri + local
     return name

@@ -1,24 +1,22 @@
 """Finds the players that a page holds, and tells its own from those in its sidebars, teasers and the like."""
 
 import re
-from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from turbohtml import Document, Element, Node
 
 from ...normalize.platforms import Platforms
-from .elements import Metas, resolved, text_of
+from .elements import Metas, ancestors_of, resolved, text_of
 from .head import main_heading
-from .players import Forms, Player, Role
+from .players import Player, PlayerReader, Role
 
-_AUDIO_PLAYER = re.compile(
+_AUDIO_PLAYER = (
     r"(?i)audio|podcast|soundcloud|spotify|bandcamp|mixcloud|deezer|spreaker|libsyn|podbean|buzzsprout|simplecast|\.fm/"
 )
 # How many elements may stand between a player and its <figure>.
 _FIGURE_REACH = 5
-_forms_of = lru_cache(maxsize=4)(Forms)
 _BY_TAG = {"aside": Role.SIDEBAR, "nav": Role.HEADER, "footer": Role.FOOTER, "dialog": Role.POPUP}
 _BY_ARIA_ROLE = {
     "complementary": Role.SIDEBAR,
@@ -52,33 +50,34 @@ _MAIN_TEXT = ", ".join(["[itemprop=articleBody]", *(f"[class*={name}]" for name 
 def find_players(
     document: Document, selector: str, metas: Metas, platforms: Platforms, base: str | None
 ) -> list[Player]:
-    """Each video once, in the page's order. Without a base, relative URLs stay relative."""
-    forms = _forms_of(platforms)
-    found = [(node, player) for node in document.select(selector) for player in forms.players_in(node, base)]
+    """Return each video once, in the page's order."""
+    reader = PlayerReader(platforms, base)
+    found = [(element, player) for element in document.select(selector) for player in reader.players_in(element)]
     by_video: dict[str, Player] = {}
     if found:
-        layout = Layout(document, main_heading(document, metas))
+        layout = _Layout(document, main_heading(document, metas))
         _add_captions(found)
         for element, player in found:
             if player.is_content:
                 player.role = layout.role_of(element)
             player.element = element
-            player.signature = f"{player.key or player.url} {_spot(element)}"
+            player.signature = f"{player.name} {_spot(element)}"
             _add(by_video, player)
-    # A card that names no known video is most likely a second address of the player in the page.
-    card = _twitter_player(metas, forms, base)
-    if card and (card.key or not any(player.is_content for player in by_video.values())):
-        card.signature = card.key or card.url
-        by_video.setdefault(card.signature, card)
+    if card_url := metas.get("twitter:player"):
+        url = resolved(card_url, base)
+        card = reader.from_url(url) if platforms.identify(url) else Player(url, role=_role_of_card(url, metas))
+        # A card that names no known video is most likely a second address of the player in the page.
+        if card and (card.key or not any(player.is_content for player in by_video.values())):
+            card.signature = card.name
+            by_video.setdefault(card.name, card)
     return list(by_video.values())
 
 
 def _add(by_video: dict[str, Player], player: Player) -> None:
-    """A facade, its frame and a <noscript> copy are one player, and each may know something of it."""
-    name = player.key or player.url
-    first = by_video.setdefault(name, player)
+    """Add a player. A facade, its frame and a <noscript> copy are one player, and each may know something of it."""
+    first = by_video.setdefault(player.name, player)
     if player.is_content and not first.is_content and first.role is not Role.LOOP:
-        by_video[name] = player
+        by_video[player.name] = player
     elif first.role is player.role:
         first.title = first.title or player.title
         first.caption = first.caption or player.caption
@@ -86,51 +85,38 @@ def _add(by_video: dict[str, Player], player: Player) -> None:
 
 
 def _add_captions(found: list[tuple[Element, Player]]) -> None:
-    figures = [(_figure_of(element), player) for element, player in found]
-    videos = Counter(figure for figure, _ in {(figure, player.key or player.url) for figure, player in figures})
-    # The caption of several videos describes none of them.
-    captions = {figure: _caption(figure) for figure, count in videos.items() if figure is not None and count == 1}
-    for figure, player in figures:
-        player.caption = None if figure is None else captions.get(figure)
-
-
-def _near(element: Element, reach: int) -> list[Element]:
-    return [node for node in islice(element.ancestors, reach) if isinstance(node, Element)]
-
-
-def _figure_of(element: Element) -> Element | None:
-    return next((node for node in (element, *_near(element, _FIGURE_REACH)) if node.tag == "figure"), None)
-
-
-def _caption(figure: Element) -> str | None:
-    captions = (child for child in figure.children if isinstance(child, Element) and child.tag == "figcaption")
-    return text_of(next(captions, None)) or None
+    by_figure: dict[Element, list[Player]] = {}
+    for element, player in found:
+        for node in (element, *ancestors_of(element, _FIGURE_REACH)):
+            if node.tag == "figure":
+                by_figure.setdefault(node, []).append(player)
+                break
+    for figure, players in by_figure.items():
+        # The caption of several videos describes none of them.
+        if len({player.name for player in players}) == 1:
+            caption = text_of(figure.select_one(":scope > figcaption")) or None
+            for player in players:
+                player.caption = caption
 
 
 def _spot(element: Element) -> str:
-    """Where a player stands, so that a video in the template is still found on the page that is about it."""
-    names = (f"{node.tag}.{(node.attr('class') or '')[:60].partition(' ')[0]}" for node in _near(element, 2))
+    """Return where a player stands, so that a video in the template is still found on the page that is about it."""
+    names = (f"{node.tag}.{(node.attr('class') or '')[:60].partition(' ')[0]}" for node in ancestors_of(element, 2))
     return re.sub(r"\d+", "", "<".join(names))
 
 
-def _twitter_player(metas: Metas, forms: Forms, base: str | None) -> Player | None:
-    if not (given := metas.get("twitter:player")):
-        return None
-    url = resolved(given, base)
-    if forms.knows(url):
-        return forms.from_url(url)
+def _role_of_card(url: str, metas: Metas) -> Role:
     stream_type = metas.get("twitter:player:stream:content_type", "")
-    is_video = stream_type.startswith("video") or metas.get("og:type", "").startswith("video")
-    is_audio = (
-        stream_type.startswith("audio")
-        or metas.get("og:type", "").startswith("music")
-        or metas.get("og:audio")
-        or _AUDIO_PLAYER.search(url)
-    )
-    return Player(url, role=Role.AUDIO if is_audio and not is_video else Role.CONTENT)
+    page_type = metas.get("og:type", "")
+    if stream_type.startswith("video") or page_type.startswith("video"):
+        return Role.CONTENT
+    is_audio = stream_type.startswith("audio") or page_type.startswith("music") or metas.get("og:audio")
+    return Role.AUDIO if is_audio or re.search(_AUDIO_PLAYER, url) else Role.CONTENT
 
 
 class _Context(NamedTuple):
+    """What is known of the part of the page that an element is in."""
+
     role: Role = Role.CONTENT
     # Page builders make an article out of widgets, so one counts only outside the article's text.
     in_widget: bool = False
@@ -139,29 +125,31 @@ class _Context(NamedTuple):
     in_own_article: bool = False
 
 
-class Layout:
-    """The role of each part of one page. Every element is judged once, however many players it holds."""
+class _Layout:
+    """Tells the role of each part of one page. Every element is judged once, however many players it holds."""
 
     def __init__(self, document: Document, heading: Element | None) -> None:
         self._known: dict[Node, _Context] = {}
-        self._document, self._heading = document, heading
+        self._document = document
+        self._heading = heading
         self._own_article = heading.closest("article") if heading is not None else None
 
     @cached_property
     def _wrappers(self) -> set[Node]:
-        """What holds the heading or the main text, whatever it is called. Finding it takes two searches of the page."""
+        """Return the elements around the heading or the main text, which are content whatever they are called."""
         main = self._document.select_one("main, [role=main]")
         scope = next((part for part in (self._own_article, main) if part is not None), self._document)
         anchors = [anchor for anchor in (self._heading, main, scope.select_one(_MAIN_TEXT)) if anchor is not None]
         return {node for anchor in anchors for node in (anchor, *anchor.ancestors)}
 
     def role_of(self, element: Element) -> Role:
+        context = _Context()
         unknown = []
-        node: Node | None = element
-        while node is not None and node not in self._known:
+        for node in chain([element], element.ancestors):
+            if node in self._known:
+                context = self._known[node]
+                break
             unknown.append(node)
-            node = node.parent
-        context = _Context() if node is None else self._known[node]
         for node in reversed(unknown):
             if isinstance(node, Element) and node.tag not in ("html", "body") and context.role is Role.CONTENT:
                 context = self._enter(node, context)
@@ -169,15 +157,17 @@ class Layout:
         return Role.SIDEBAR if context.role is Role.CONTENT and context.in_widget else context.role
 
     def _enter(self, element: Element, outer: _Context) -> _Context:
-        tag, classes = element.tag, (element.attr("class") or "").split()
+        classes = (element.attr("class") or "").split()
         in_text = outer.in_text or element.matches(_MAIN_TEXT)
         role = self._own_role(element, classes, outer)
+        if role is not Role.CONTENT and element in self._wrappers:
+            role = Role.CONTENT
         return _Context(
-            Role.CONTENT if role is Role.CONTENT or element in self._wrappers else role,
-            not in_text and (outer.in_widget or ("widget" in classes and element not in self._wrappers)),
-            in_text,
-            outer.in_main or tag in ("main", "article"),
-            outer.in_own_article or element == self._own_article,
+            role,
+            in_widget=not in_text and (outer.in_widget or ("widget" in classes and element not in self._wrappers)),
+            in_text=in_text,
+            in_main=outer.in_main or element.tag in ("main", "article"),
+            in_own_article=outer.in_own_article or element == self._own_article,
         )
 
     def _own_role(self, element: Element, classes: list[str], outer: _Context) -> Role:

@@ -2,7 +2,6 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 import turbohtml
 from msgspec.structs import replace
@@ -15,50 +14,53 @@ from ...findings.note import Context
 from ...findings.notes import Notes
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.thumbnails import thumbnail_rank
-from ...urls import extension_of, page_key, same_site
+from ...urls import extension_of, joined, page_key, parse_url, same_site
 from ..base import Origin
 from ..pending import PageSummary
 from .elements import Metas, resolved, text_of
-from .players import Source, is_audio
+from .players import Source
 
 # Google passes over a link with one of these attributes, as it names an alternative.
-_CANONICAL = "[rel~=canonical i][href]:not([hreflang], [lang], [media], [type])"
+_CANONICAL = "link[rel~=canonical i][href]:not([hreflang], [lang], [media], [type])"
 # How far into a page without videos its canonical link is looked for.
 _HEAD_BYTES = 65_536
 NOT_CANONICAL = "taken from where the page is, as its canonical link names a page that {}"
 ELSEWHERE = "is on another site"
 _MOST_HEADINGS = 20
+_OTHER_PARTS = ":is(aside, nav, footer, .site-title, .widget-title, .site-branding, .logo, #logo)"
+_OTHER_HEADINGS = f"{_OTHER_PARTS}, {_OTHER_PARTS} *, :has(a[href='/'], a[rel~=home])"
 # A page's image is a weaker witness than a stated thumbnail, so these words count anywhere in its name.
 _LOGO_WORDS = "logos?|icons?|avatar|placeholder|fallback|default"
 # YouTube calls a video's own picture "default.jpg".
 _LOGO = rf"(?i)^(?!.*/vi/).*(?:(?<![a-z])(?:{_LOGO_WORDS})(?![a-z])|logo\.|\.svg$)"
 _SMALLEST_PICTURE = 200
-_ROOT = "og:video"
 
 
-class Address(NamedTuple):
-    url: str | None
-    # Whether the page itself gives that URL.
-    is_stated: bool
-    # Their context has the base of the page's relative URLs, as in a browser.
-    notes: Notes
+def page_address(
+    document: Document, data: bytes, metas: Metas, origin: Origin, notes: Notes
+) -> tuple[str | None, bool]:
+    """Return the page's URL, and whether the page itself gives it.
 
-
-def locate(document: Document, data: bytes, metas: Metas, origin: Origin, context: Context) -> Address:
-    notes, links, shared = Notes(), _canonical_links(document, data), metas.get("og:url", "")
-    canonical = next(iter(links), "")
+    The context of the notes gets the base of the page's relative URLs, as a browser would have it.
+    """
+    links = _canonical_links(document, data)
+    og_url = metas.get("og:url", "")
     # For a saved page, the place that it names is better evidence than the folder that it was saved in.
-    base = canonical if canonical.startswith("http") and not origin.fetched else origin.url
-    base = base or (shared if shared.startswith("http") else context.base_url)
-    for href in [href for element in document.select("base") if (href := element.attr("href")) is not None][:1]:
-        try:
-            base = urljoin(base or "", href.strip())
-        except ValueError:
+    if links and links[0].startswith("http") and not origin.fetched:
+        base: str | None = links[0]
+    elif not origin.url and og_url.startswith("http"):
+        base = og_url
+    else:
+        base = origin.url or notes.context.base_url
+    if (element := document.select_one("base[href]")) is not None:
+        href = element.attr("href") or ""
+        if (given := joined(base or "", href.strip())) is None:
             notes.add(Code.VALUE_INVALID, "page_url", "it is not a well-formed URL", href, "base")
-    notes.context = replace(context, base_url=base)
+        base = given or base
+    notes.context = replace(notes.context, base_url=base)
 
     def read(url: str | None, path: str | None = None) -> str | None:
-        return read_or_note(read_url, url, FieldRef("page_url", path), notes) if url else None
+        return read_or_note(read_url, url or "", FieldRef("page_url", path), notes)
 
     named = list(filter(None, [*(read(link, "link rel=canonical") for link in links), read(origin.canonical, "Link")]))
     if len(set(map(page_key, named))) > 1:
@@ -66,80 +68,76 @@ def locate(document: Document, data: bytes, metas: Metas, origin: Origin, contex
     elif named and origin.fetched and origin.url and not same_site(named[0], origin.url):
         notes.add(Code.FIELD_INFERRED, "page_url", NOT_CANONICAL.format(ELSEWHERE), named[0])
     elif named:
-        return Address(named[0], True, notes)
-    return Address(read(origin.url) or read(shared, "og:url"), not origin.url, notes)
+        return named[0], True
+    return read(origin.url) or read(og_url, "og:url"), not origin.url
 
 
-def glimpse_canonical(data: bytes, origin: Origin) -> str | None:
-    """Where a page that is not worth parsing seems to say that it is."""
+def guess_canonical(data: bytes, origin: Origin) -> str | None:
+    """Return the canonical URL of a page that is not worth parsing, from the first tag that may give one."""
     if (found := data.find(b"canonical", 0, _HEAD_BYTES)) < 0:
         return None
     tag = data[max(data.rfind(b"<", 0, found), 0) : data.find(b">", found, _HEAD_BYTES) + 1]
-    links = _hrefs(turbohtml.parse(tag, encoding="utf-8").select(f"link{_CANONICAL}"))
+    links = _hrefs(turbohtml.parse(tag, encoding="utf-8").select(_CANONICAL))
     return read_or_note(read_url, links[0], FieldRef("page_url"), Notes(Context(origin.url))) if links else None
 
 
 def _canonical_links(document: Document, data: bytes) -> list[str]:
-    links = [link for link in document.select("link") if link.matches(_CANONICAL)]
+    links = document.select(_CANONICAL)
     if all(link.matches("head > *") for link in links):
         return _hrefs(links)
     # Without scripts, a tracking pixel in <noscript> ends the head. Google runs scripts.
-    head = data[: max(data.find(b"</head>"), 0) or None]
-    return _hrefs(turbohtml.parse(head, encoding="utf-8", scripting=True).select(f"head > link{_CANONICAL}"))
+    head = data.partition(b"</head>")[0]
+    return _hrefs(turbohtml.parse(head, encoding="utf-8", scripting=True).select(f"head > {_CANONICAL}"))
 
 
 def _hrefs(links: list[Element]) -> list[str]:
     return [href for link in links if (href := (link.attr("href") or "").strip())]
 
 
-def summary_of(document: Document, metas: Metas, heading: Element | None) -> PageSummary:
+def summary_of(document: Document, metas: Metas) -> PageSummary:
     return PageSummary(
-        text_of(heading) or metas.get("og:title") or text_of(_title_element(document)) or None,
+        text_of(main_heading(document, metas)) or metas.get("og:title") or _title_of(document) or None,
         metas.get("og:description") or metas.get("description") or metas.get("twitter:description"),
         page_image(metas),
     )
 
 
 def page_image(metas: Metas) -> str | None:
+    """Return the page's image, unless it is small or a logo."""
     image = next(filter(None, map(metas.get, ("og:image", "og:image:secure_url", "og:image:url", "twitter:image"))), "")
     width = metas.get("og:image:width", "")
     is_small = bool(re.fullmatch(r"[1-9][0-9]{0,4}", width)) and int(width) < _SMALLEST_PICTURE
-    return None if not image or is_small or looks_like_logo(image) else image
+    if not image or is_small or looks_like_logo(image):
+        return None
+    return image
 
 
 def looks_like_logo(url: str) -> bool:
-    """Whether an image's name, or its folder's, says that it stands for the site and shows nothing of the page."""
-    path = re.sub(r"^(?:https?:)?//[^/]*", "", url.partition("?")[0])
+    """True if an image's name, or its folder's, says that it stands for the site and shows nothing of the page."""
     # Drupal keeps every upload under /sites/default/.
-    name = "/".join(path.replace("/sites/default/", "/").split("/")[-3:])
+    name = "/".join(parse_url(url).path.replace("/sites/default/", "/").split("/")[-3:])
     return thumbnail_rank(url) > 0 or bool(re.match(_LOGO, name))
 
 
 def main_heading(document: Document, metas: Metas) -> Element | None:
-    """The <h1> that names the page. Others name the site, a widget or a section."""
-    headings = [
-        (heading, text.casefold())
-        for heading in document.select("h1")[:_MOST_HEADINGS]
-        if (text := text_of(heading)) and text != metas.get("og:site_name") and not _names_something_else(heading)
-    ]
-    titles = f"{metas.get('og:title', '')} {text_of(_title_element(document))}".casefold()
-    ranked = [((text in titles, heading.closest("article, main") is not None), heading) for heading, text in headings]
-    return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
+    """Return the <h1> that names the page. Others name the site, a widget or a section."""
+    titles = f"{metas.get('og:title', '')} {_title_of(document)}".casefold()
+    ranks = {}
+    for heading in document.select("h1")[:_MOST_HEADINGS]:
+        text = text_of(heading)
+        if text and text != metas.get("og:site_name") and not heading.matches(_OTHER_HEADINGS):
+            ranks[heading] = (text.casefold() in titles, heading.matches(":is(article, main) *"))
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _title_element(document: Document) -> Element | None:
+def _title_of(document: Document) -> str:
     # An icon in SVG may have a <title> too.
-    return next((title for title in document.select("title") if title.closest("svg") is None), None)
+    return text_of(document.select_one("title:not(svg *)"))
 
 
-def _names_something_else(heading: Element) -> bool:
-    return (
-        heading.closest("aside, nav, footer, .site-title, .widget-title, .site-branding, .logo, #logo") is not None
-        or heading.select_one("a[href='/'], a[rel~=home]") is not None
-    )
+class OpenGraphVideo(NamedTuple):
+    """The video that a page's Open Graph tags name."""
 
-
-class SharedVideo(NamedTuple):
     file_url: str | None
     player_url: str | None
     image_url: str | None
@@ -147,34 +145,36 @@ class SharedVideo(NamedTuple):
     others: list[str]
 
 
-def shared_video(metas: Metas, base: str | None) -> SharedVideo | None:
-    # Each URL after whether it is Flash, which is the last resort.
-    files: list[tuple[bool, str]] = []
-    players: list[tuple[bool, str]] = []
-    images: list[str] = []
-    for root in _roots(metas):
-        url = root.get("secure_url") or root.get("url")
-        kind = root.get("type", "").lower()
-        if not url or is_audio(Source(url, kind)):
+def open_graph_video(metas: Metas, base: str | None) -> OpenGraphVideo | None:
+    # Each URL with whether it is Flash, which is the last resort.
+    files: dict[str, bool] = {}
+    players: dict[str, bool] = {}
+    image = None
+    for tags in _video_tags(metas):
+        url = tags.get("secure_url") or tags.get("url")
+        kind = tags.get("type", "").lower()
+        if not url or Source(url, kind).is_audio:
             continue
         url = resolved(url, base)
-        is_file = extension_of(url) in VIDEO_ENDINGS or kind.startswith("video") or "mpegurl" in kind
-        (files if is_file else players).append(("flash" in kind, url))
-        images += filter(None, [root.get("image")])
+        if extension_of(url) in VIDEO_ENDINGS or kind.startswith("video") or "mpegurl" in kind:
+            files.setdefault(url, "flash" in kind)
+        else:
+            players.setdefault(url, "flash" in kind)
+        image = image or tags.get("image")
     if not (files or players):
         return None
-    file, player = (min(urls, key=lambda entry: entry[0])[1] if urls else None for urls in (files, players))
-    others = [url for _, url in files + players if url not in (file, player)]
-    return SharedVideo(file, player, next(iter(images), None), list(dict.fromkeys(others)))
+    file = min(files, key=files.__getitem__, default=None)
+    player = min(players, key=players.__getitem__, default=None)
+    return OpenGraphVideo(file, player, image, [url for url in files | players if url not in (file, player)])
 
 
-def _roots(metas: Metas) -> list[dict[str, str]]:
-    """A property such as og:video:type belongs to the og:video before it."""
-    roots: list[dict[str, str]] = [{}]
+def _video_tags(metas: Metas) -> list[dict[str, str]]:
+    """Return the tags of each video. One such as og:video:type belongs to the og:video before it."""
+    videos: list[dict[str, str]] = [{}]
     for name, content in metas.pairs:
-        if name == _ROOT or name.startswith(f"{_ROOT}:"):
-            part = name[len(_ROOT) + 1 :] or "url"
-            if part in ("url", "secure_url") and roots[-1].get(part, content) != content:
-                roots.append({})
-            roots[-1].setdefault(part, content)
-    return roots
+        if name == "og:video" or name.startswith("og:video:"):
+            part = name[len("og:video:") :] or "url"
+            if part in ("url", "secure_url") and videos[-1].get(part, content) != content:
+                videos.append({})
+            videos[-1].setdefault(part, content)
+    return videos

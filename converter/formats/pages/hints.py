@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from html import unescape
+from math import ceil
 from urllib.parse import unquote
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
@@ -29,17 +30,19 @@ _MARKUP_IN_ATTRIBUTE = re.compile(rb"data-[\w-]{1,40}+=.<")
 _LONGEST_URL = 2000
 
 
-class Words:
+class _Words:
+    """Searches a page's bytes for many words at once."""
+
     def __init__(self, words: Iterable[str]) -> None:
         listed = sorted(set(words))
-        count = -(-len(listed) // _WORDS_A_PASS)
+        count = ceil(len(listed) / _WORDS_A_PASS)
         groups = (listed[start::count] for start in range(count))
         self._passes = [
             (group, BytesAhoCorasick([word.encode() for word in group], MatchKind.LeftmostLongest)) for group in groups
         ]
 
     def find(self, page: bytes) -> list[tuple[str, int]]:
-        """Each word that occurs, and its offset. Of two that begin at one place, the shorter may be missing."""
+        """Return each word that occurs, and its offset. Of two that begin at one place, the shorter may be missing."""
         return [
             (words[number], start)
             for words, search in self._passes
@@ -47,39 +50,67 @@ class Words:
         ]
 
 
+_VIDEO = ("video", "Video", "VIDEO")
+# Some templates write the colon of og:video as an entity.
+_MARKUP = _Words(
+    [f"{before}{word}" for before in ("g:", "G:", ";") for word in _VIDEO]
+    + [f"{word}{after}" for word in _VIDEO for after in ("object", "Object", "OBJECT")]
+)
+_SIGNS_OF_SCRIPTS = _Words(["VideoObject", "<video", "<iframe", 'id="root"', 'id="app"', "__next", "__nuxt"])
+_OTHER_FRAME = re.compile(rb"<iframe(?![^<>]{0,500}(?:player|embed))")
+
+
+def may_have_markup(page: bytes) -> bool:
+    return bool(_MARKUP.find(page))
+
+
+def may_add_video_by_script(page: bytes) -> bool:
+    return any(not _OTHER_FRAME.match(page, offset) for _, offset in _SIGNS_OF_SCRIPTS.find(page))
+
+
 def player_selector(page: bytes, platforms: Platforms) -> str:
-    """Selects every element that may be a player. Empty if the page has none."""
+    """Return a selector of every element that may be a player, or "" if the page has none."""
     return _hints_for(platforms).selector(page)
 
 
+class _Hint:
+    """A regular expression that a page matches if it has an element of the selector."""
+
+    def __init__(self, selector: str, expression: str) -> None:
+        self.selector = selector
+        self.pattern = re.compile(expression.encode())
+        # Fixed texts, with one of which each match begins. It is empty if there is no telling.
+        self.starts: tuple[str, ...] = ()
+        start = re.findall(r"\A(?:[\w<:/=-](?![?*{]))*", expression)[0]
+        if start and "|" not in re.sub(r"\(.*\)", "", expression):
+            # "data-" is on every page, so the attributes that the selector asks for stand in.
+            self.starts = tuple(re.findall(r"\[(data-[\w-]+)", selector)) if start == "data-" else (start,)
+
+
 class _Hints:
+    """The hints of all the players of one platforms table."""
+
     def __init__(self, platforms: Platforms) -> None:
         self._identify = platforms.identify
         self._domains = frozenset(platforms.domains)
-        hints_by_selector = [
-            (PLAYERS, _PLAYER_HINTS),
-            (FACADES, ["data-borlabs-cookie-", *map(re.escape, platforms.self_hosted_players)]),
-            *((rule.select, _hints_of(rule)) for rule in platforms.elements),
-        ]
-        hints = [(selector, hint) for selector, each in hints_by_selector for hint in each]
-        starts = {(selector, hint): _starts_of(hint, selector) for selector, hint in hints}
-        words = {word for each in starts.values() for word in each}
-        self._words = Words(words | self._domains)
-        self._by_word = {word: [pair for pair in hints if word.startswith(starts[pair])] for word in words}
-        self._anywhere = [pair for pair in hints if not starts[pair]]
-        self._compiled = {hint: re.compile(hint.encode()) for _, hint in hints}
+        self._hints = [_Hint(PLAYERS, text) for text in _PLAYER_HINTS]
+        self._hints += [_Hint(FACADES, re.escape(text)) for text in platforms.self_hosted_players]
+        self._hints.append(_Hint(FACADES, "data-borlabs-cookie-"))
+        self._hints += [_Hint(rule.select, text) for rule in platforms.elements for text in _hints_of(rule)]
+        words = {word for hint in self._hints for word in hint.starts}
+        self._words = _Words(words | self._domains)
+        self._by_word = {word: [hint for hint in self._hints if word.startswith(hint.starts)] for word in words}
 
     def selector(self, page: bytes) -> str:
         found = self._words.find(page)
         selectors = self._by_mentions(page, [offset for word, offset in found if word in self._domains])
-        selectors += [selector for selector, hint in self._anywhere if self._compiled[hint].search(page)]
+        selectors += [hint.selector for hint in self._hints if not hint.starts and hint.pattern.search(page)]
         for word, offset in found:
-            selectors += [
-                each for each, hint in self._by_word.get(word, ()) if self._compiled[hint].match(page, offset)
-            ]
+            selectors += [hint.selector for hint in self._by_word.get(word, ()) if hint.pattern.match(page, offset)]
         return ", ".join(dict.fromkeys([PLAYERS, *selectors])) if selectors else ""
 
     def _by_mentions(self, page: bytes, offsets: list[int]) -> list[str]:
+        """Return the selectors that the places where a platform's domain is named call for."""
         found: list[str] = []
         if len(offsets) > _MOST_MENTIONS:
             return [FACADES]
@@ -93,7 +124,7 @@ class _Hints:
         return found
 
     def _is_video_url(self, page: bytes, offset: int) -> bool:
-        """Of the URL in whose host the offset is. Most that name a platform are its scripts and its buttons."""
+        """True if the offset is in the host of a video's URL. Most that name a platform are its scripts and buttons."""
         before = re.split(rb"""[\s"'=]""", page[max(offset - 100, 0) : offset])[-1]
         after = re.split(rb"""[\s"']""", page[offset : offset + _LONGEST_URL], maxsplit=1)[0]
         text = unescape((before + after).decode(errors="replace"))
@@ -107,20 +138,13 @@ _hints_for = lru_cache(maxsize=4)(_Hints)
 
 
 def _hints_of(rule: ElementRule) -> list[str]:
-    """Text that a page with such an element holds: its custom tag, or else the selector's longest word."""
+    """Return texts that a page with such an element holds: its custom tag, or else the selector's longest word."""
     if rule.hint:
         return [rule.hint]
-    return [
-        f"<{choice}" if re.fullmatch(r"\w+-[\w-]+", choice) else max(re.findall(r"[\w-]+", choice) or [""], key=len)
-        for choice in map(str.strip, rule.select.split(","))
-    ]
-
-
-def _starts_of(hint: str, selector: str) -> tuple[str, ...]:
-    """Fixed texts, with one of which the hint begins wherever it matches. Empty if there is no telling."""
-    fixed = re.match(r"(?:[\w<:/=-](?![?*{]))*", hint)
-    start = fixed[0] if fixed and "|" not in re.sub(r"\(.*\)", "", hint) else ""
-    if start == "data-":
-        # That is on every page, so the attributes that the selector asks for stand in.
-        return tuple(re.findall(r"\[(data-[\w-]+)", selector))
-    return (start,) if start else ()
+    hints = []
+    for choice in map(str.strip, rule.select.split(",")):
+        if re.fullmatch(r"\w+-[\w-]+", choice):
+            hints.append(f"<{choice}")
+        else:
+            hints.append(max(re.findall(r"[\w-]+", choice), key=len, default=""))
+    return hints

@@ -10,6 +10,7 @@ from ..json.decode import Json, Object, Undecodable
 from ..schemaorg.graph import Graph, has_type, id_of
 from ..schemaorg.reader import add_document
 from .attributes import MICRODATA_VIDEOS, RDFA_VIDEOS, AttributeReader, Microdata, Rdfa
+from .elements import ancestors_of
 from .page import WebPage
 
 
@@ -110,4 +111,4 @@ def _names_video(text: str) -> bool:
 
 def _is_live(element: Element) -> bool:
     """False for what is in a <template>, which is a pattern for a script to fill in."""
-    return not any(isinstance(node, Element) and node.tag == "template" for node in element.ancestors)
+    return not any(node.tag == "template" for node in ancestors_of(element))

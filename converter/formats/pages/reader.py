@@ -21,35 +21,29 @@ from ..pending import SeenPage
 from ..schemaorg.lines import positions
 from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery
 from .completion import media_field_of
-from .head import glimpse_canonical
-from .hints import Words, player_selector
+from .head import guess_canonical
+from .hints import may_add_video_by_script, may_have_markup, player_selector
 from .markup import Markup
 from .page import Marked, WebPage
 from .placement import place_all
-from .sameness import Distinct, absorb, urls_of
+from .sameness import Distinct, urls_of
 from .videos import PageVideos
 
 _NO_MARKUP = "it has no VideoObject or og:video"
 _MAYBE_SCRIPTED = f"{_NO_MARKUP}. If JavaScript adds the markup, save the rendered HTML and convert that"
-_VIDEO = ("video", "Video", "VIDEO")
-# Some templates write the colon of og:video as an entity.
-_MARKUP = Words(
-    [f"{before}{word}" for before in ("g:", "G:", ";") for word in _VIDEO]
-    + [f"{word}{after}" for word in _VIDEO for after in ("object", "Object", "OBJECT")]
-)
-_SIGNS_OF_SCRIPTS = Words(["VideoObject", "<video", "<iframe", 'id="root"', 'id="app"', "__next", "__nuxt"])
-_OTHER_FRAME = re.compile(rb"<iframe(?![^<>]{0,500}(?:player|embed))")
 # A VideoObject that has none of these is a template's stub.
 _SUBSTANCE = frozenset({"title", "description", "thumbnail_url", "content_url", "player_url", "renditions"})
 
 
 class MarkupSource(NodeSource, kw_only=True):
+    """What the record of a marked-up video was read from."""
+
     marked: Marked
     videos: PageVideos
 
 
 class PageEnd(Struct):
-    """The source of a page's last record."""
+    """What a page's last record was read from."""
 
     videos: PageVideos
 
@@ -62,14 +56,13 @@ class PageReader(NodeReader):
         self._restricts = "(?i)" + "|".join(re.escape(row.path) for row in rows)
 
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
-        data, origin = batch.data, batch.origin
-        # Most pages of a site have no video, and searching one takes a fraction of the time that parsing does.
-        selector = None if _MARKUP.find(data) else player_selector(data, platforms_of(context))
+        data = batch.data
+        selector = None if may_have_markup(data) else player_selector(data, platforms_of(context))
         if selector == "":
-            note = Note(Code.PAGE_WITHOUT_VIDEO, None, _why_no_markup(data), origin.url)
-            yield Record(None, Notes(context, [note]), source=SeenPage(glimpse_canonical(data, origin)))
+            note = Note(Code.PAGE_WITHOUT_VIDEO, None, _why_no_markup(data), batch.origin.url)
+            yield Record(None, Notes(context, [note]), source=SeenPage(guess_canonical(data, batch.origin)))
             return
-        page = WebPage(data, origin, context, selector)
+        page = WebPage(data, batch.origin, context, selector)
         for record in self._records(page):
             page.reject_if_undecodable(record)
             yield record
@@ -88,54 +81,47 @@ class PageReader(NodeReader):
             last.notes.add(Code.PAGE_WITHOUT_VIDEO, None, why, page.url)
         yield last
 
-    def _marked_up(self, page: WebPage, markup: Markup, videos: PageVideos) -> Iterable[Record]:
-        records: dict[int, tuple[Record, MarkupSource]] = {}
-        distinct, places = Distinct(page.platforms), None
-        in_lists = set()
-        for found in markup.videos():
-            places = places or positions(page.data.decode("latin-1"), 1)
-            position, notes, element = next(places), Notes(page.context), markup.element_of(found.node)
+    def _marked_up(self, page: WebPage, markup: Markup, videos: PageVideos) -> list[Record]:
+        """Return a record for each distinct video of the markup."""
+        # By the id() of the video.
+        sources: dict[int, MarkupSource] = {}
+        records = []
+        distinct = Distinct(page.platforms)
+        for found, position in zip(markup.videos(), positions(page.data.decode("latin-1"), 1), strict=False):
+            notes = Notes(page.context)
             video = self.video_of(found, markup, notes)
-            marked = Marked(video, element)
-            _put_on_page(marked, markup.listed.get(id(found.node)) or found.around, page, notes)
-            if _is_stub(marked, page, notes):
+            marked = Marked(video, notes, markup.element_of(found.node))
+            marked.is_in_item_list = id(found.node) in markup.listed
+            _put_on_page(marked, markup.listed.get(id(found.node)) or found.around, page)
+            if _is_stub(marked, page):
                 continue
             if kept := distinct.earlier_copy_of(video, _implied_urls(marked, page)):
-                absorb(kept, video, notes)
-                record, source = records[id(kept)]
-                record.notes.found += notes.found
-                source.nodes.append(found.node)
-                source.marked.absorb(marked)
+                sources[id(kept)].nodes.append(found.node)
+                sources[id(kept)].marked.absorb(marked)
             else:
-                source = MarkupSource([found.node], position, marked=marked, videos=videos)
-                records[id(video)] = Record(video, notes, position.line, source), source
-            if id(found.node) in markup.listed:
-                in_lists.add(id(kept or video))
-        page.marked = [source.marked for _, source in records.values()]
+                source = sources[id(video)] = MarkupSource([found.node], position, marked=marked, videos=videos)
+                records.append(Record(video, notes, position.line, source))
+                page.marked.append(marked)
         is_list = _is_list(page)
-        for key, (record, source) in records.items():
-            if not is_list and key not in in_lists:
-                source.marked.listed_page = None
-            drop_own_page_as_gallery(source.marked.video, record.notes)
-            page.restrictions.apply(source.marked.video, record.notes)
-        return [record for record, _ in records.values()]
+        for marked in page.marked:
+            if not (is_list or marked.is_in_item_list):
+                marked.listed_page = None
+            drop_own_page_as_gallery(marked.video, marked.notes)
+            page.restrictions.apply(marked.video, marked.notes)
+        return records
 
     def complete(self, records: list[Record]) -> list[Record]:
-        completed = []
+        completed: list[Record] = []
         for record in records:
-            source, made = record.source, [record]
+            source = record.source
+            if isinstance(source, PageEnd):
+                completed += source.videos.finish(record)
+                continue
+            completed.append(record)
             if isinstance(source, SeenPage):
-                made.append(Record(None, Notes(), seen_page=source))
-            elif isinstance(source, MarkupSource | PageEnd):
-                if isinstance(source, PageEnd):
-                    made = list(source.videos.finish(record))
-                elif isinstance(record.item, Video):
-                    source.videos.complete(record, source.marked)
-                for each in made:
-                    line = source.videos.page.reject_if_undecodable(each)
-                    if each.pending:
-                        each.pending.undecodable_line = line
-            completed += made
+                completed.append(Record(None, Notes(), seen_page=source))
+            elif isinstance(source, MarkupSource) and isinstance(record.item, Video):
+                source.videos.complete(record, source.marked)
         return completed
 
     def resolve(
@@ -145,18 +131,18 @@ class PageReader(NodeReader):
 
 
 def _why_no_markup(data: bytes) -> str:
-    has_sign = any(not _OTHER_FRAME.match(data, offset) for _, offset in _SIGNS_OF_SCRIPTS.find(data))
-    return _MAYBE_SCRIPTED if has_sign else _NO_MARKUP
+    return _MAYBE_SCRIPTED if may_add_video_by_script(data) else _NO_MARKUP
 
 
-def _put_on_page(marked: Marked, around: str | None, page: WebPage, notes: Notes) -> None:
-    """The page that the markup is on is the video's page, unless it proves to be a list."""
+def _put_on_page(marked: Marked, around: str | None, page: WebPage) -> None:
+    """File the video under the page that its markup is on, and note which other page it names, if any."""
     video = marked.video
     if not page.url:
         return
-    own, video.page_url = video.page_url, page.url
+    own = video.page_url
+    video.page_url = page.url
     here = {page_key(url) for url in (page.url, page.origin.url) if url}
-    around = around and read_or_note(read_url, around, FieldRef("page_url"), Notes(notes.context))
+    around = around and read_or_note(read_url, around, FieldRef("page_url"), Notes(marked.notes.context))
     marked.is_in_article = bool(around and page_key(around) in here)
     marked.names_this_page = bool(own and page_key(own) in here)
     marked.own_url = None if marked.names_this_page else own
@@ -166,26 +152,29 @@ def _put_on_page(marked: Marked, around: str | None, page: WebPage, notes: Notes
         marked.listed_page = named.partition("#")[0]
 
 
-def _is_stub(marked: Marked, page: WebPage, notes: Notes) -> bool:
-    """A template prints one on every page, with no more than the page's own date, address or publisher."""
+def _is_stub(marked: Marked, page: WebPage) -> bool:
+    """True for what a template prints on every page, with no more than the page's own date, address or publisher."""
     said = stated(marked.video)
     if not _SUBSTANCE.isdisjoint(said) or any(is_restriction(name, value) for name, value in said.items()):
         return False
-    if any(note.code is Code.VALUE_INVALID and note.field in _SUBSTANCE for note in notes):
+    if any(note.code is Code.VALUE_INVALID and note.field in _SUBSTANCE for note in marked.notes):
         return False
     return not (marked.own_url or (marked.video.page_url and not page.url) or page.player_in(marked.element))
 
 
 def _implied_urls(marked: Marked, page: WebPage) -> list[str]:
+    """Return the URLs that the page has for a video whose markup has none."""
     if urls_of(marked.video):
         return []
     if player := page.player_in(marked.element):
         return player.urls
-    return [marked.own_url] if marked.own_url and media_field_of(marked.own_url, page) else []
+    if marked.own_url and media_field_of(marked.own_url, page):
+        return [marked.own_url]
+    return []
 
 
 def _is_list(page: WebPage) -> bool:
-    """Whether its videos belong to several pages. An article holds those that it embeds, wherever they come from."""
+    """True if its videos belong to several pages. An article holds those that it embeds, wherever they come from."""
     is_article = page.metas.get("og:type") == "article" or any(marked.is_in_article for marked in page.marked)
     pages = {marked.listed_page for marked in page.marked} - {None}
     has_own_video = any(marked.names_this_page for marked in page.marked)

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
 
-from ...codecs import CODECS
 from ...codecs.codec import FieldRef, read_or_note
+from ...codecs.dates import read_date
+from ...codecs.regions import LIST_READERS
 from ...findings.codes import Code
 from ...findings.note import Context
 from ...findings.notes import Notes
-from ...model.fields import stated
 from ...model.video import ContentRating, Video
 from ...tables.draft import Draft
 from .elements import Metas
@@ -20,70 +19,74 @@ _BETWEEN_RULES = r"[,;](?!\s*\d)"
 _WEEKDAY = r"(?i)(?<=[:\s])((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*),"
 _ADULT_RATING = r"(?i)adults?\b|mature|restricted|RTA-5042-1996-1400-1577-RTA"
 _ADULT_AGE = 18
+_COUNTRY_TAGS = {
+    "allowed_countries": "og:restrictions:country:allowed",
+    "denied_countries": "og:restrictions:country:disallowed",
+}
 
 
 class PageRestrictions:
+    """The restrictions of one page. `header` has its X-Robots-Tag lines."""
+
     def __init__(self, metas: Metas, header: str, context: Context) -> None:
-        self._draft, self._notes = Draft(), Notes(context)
+        self._draft = Draft()
+        self._notes = Notes(context)
         for line in (*metas.all("robots", "googlebot"), *header.splitlines()):
             self._read_robots(line)
         if any(re.match(_ADULT_RATING, rating) for rating in metas.all("rating")):
             self._draft.values["family_friendly"] = False
-        ratings = [
-            *filter(None, map(self._read_age, metas.all("og:restrictions:age"))),
-            *metas.all("og:restrictions:content"),
-        ]
-        self._ratings = (ContentRating(", ".join(dict.fromkeys(ratings))),) if ratings else ()
-        for allowed, name in ((True, "allowed"), (False, "disallowed")):
-            if countries := metas.all(path := f"og:restrictions:country:{name}"):
-                ref = FieldRef("allowed_countries" if allowed else "denied_countries", path)
-                codes = read_or_note(CODECS["regions"].read, "\n".join(countries), ref, self._notes)
-                self._draft.restrict("countries", allowed, codes if isinstance(codes, tuple) else (), self._notes)
+        ratings = [age for age in metas.all("og:restrictions:age") if self._read_age(age)]
+        ratings += metas.all("og:restrictions:content")
+        self._rating = ContentRating(", ".join(dict.fromkeys(ratings)))
+        for field, path in _COUNTRY_TAGS.items():
+            if countries := metas.all(path):
+                codes = LIST_READERS["regions"]("\n".join(countries), FieldRef(field, path), self._notes)
+                self._draft.restrict("countries", field == "allowed_countries", codes or (), self._notes)
         # Every video gets these findings, so one of each kind is enough.
         self._notes.found = list({(note.code, note.field): note for note in self._notes}.values())
 
     def _read_robots(self, line: str) -> None:
         for name, value in _rules_for_google(line):
             if name == "unavailable_after":
-                moment = read_or_note(
-                    CODECS["date"].read, value, FieldRef("expires", name), notes := Notes(self._notes.context)
-                )
+                notes = Notes(self._notes.context)
+                moment = read_or_note(read_date, value, FieldRef("expires", name), notes)
                 # Google takes any common form of a date here.
                 self._notes.found += [note for note in notes if note.code is not Code.VALUE_RESPELLED]
                 self._draft.state("expires", moment, self._notes)
             elif name in ("noindex", "none"):
                 self._draft.values["noindex"] = True
 
-    def _read_age(self, age: str) -> str | None:
-        """Returns a limit below the age of adults, which is only a rating."""
+    def _read_age(self, age: str) -> bool:
+        """Read an age limit. True if it is below the age of adults, and so is only a rating."""
         if not (years := re.match(r"[0-9]{1,3}", age)):
             why = "expected an age such as 18+"
             self._notes.add(Code.VALUE_INVALID, "family_friendly", why, age, "og:restrictions:age")
-        elif int(years[0]) >= _ADULT_AGE:
+            return False
+        if int(years[0]) >= _ADULT_AGE:
             self._draft.values["family_friendly"] = False
-        return age if years and 0 < int(years[0]) < _ADULT_AGE else None
+        return 0 < int(years[0]) < _ADULT_AGE
 
     def apply(self, video: Video, notes: Notes) -> None:
-        """Where the page and the video's markup both restrict it, both hold."""
+        """Restrict the video. Where the page and the video's markup both restrict it, both hold."""
         notes.found += self._notes.found
-        video.content_ratings += tuple(rating for rating in self._ratings if rating not in video.content_ratings)
+        if self._rating.value and self._rating not in video.content_ratings:
+            video.content_ratings += (self._rating,)
         for name, value in self._draft.values.items():
             own = getattr(video, name)
-            if isinstance(value, tuple) and own is not None:
-                is_allowed = name == "allowed_countries"
-                value = (
-                    tuple(code for code in own if code in value) if is_allowed else tuple(dict.fromkeys(own + value))
-                )
-            elif isinstance(value, date | bool):
-                both = Draft(stated(video))
-                both.state(name, value, notes)
-                value = both.values[name]
-            if value is not None:
+            if own is None:
                 setattr(video, name, value)
+            elif not isinstance(value, tuple):
+                both = Draft({name: own})
+                both.state(name, value, notes)
+                setattr(video, name, both.values[name])
+            elif name == "allowed_countries":
+                video.allowed_countries = tuple(code for code in own if code in value)
+            else:
+                video.denied_countries = tuple(dict.fromkeys(own + value))
 
 
 def _rules_for_google(line: str) -> Iterator[tuple[str, str]]:
-    """Each rule's name and value. A crawler's name and a colon say whom the rules after them are for."""
+    """Yield each rule's name and value. A crawler's name and a colon say whom the rules after them are for."""
     applies = True
     for rule in re.split(_BETWEEN_RULES, re.sub(_WEEKDAY, r"\1", line)):
         words, colon, value = rule.partition(":")
