@@ -4,6 +4,7 @@ MIB = 1 << 20
 
 RECORD_BYTES = 32 * MIB
 RECORD_TOO_LARGE = f"one record is larger than the limit of {RECORD_BYTES // MIB} MiB"
+NODE_TOO_LARGE = f"{RECORD_TOO_LARGE}; write one video a line (JSON Lines)"
 OUTSIDE_TOO_LARGE = f"what stands outside the records is larger than the limit of {RECORD_BYTES // MIB} MiB"
 TEXT_TOO_LONG = "one text in it is longer than the limit of 10,000,000 bytes"
 # A comment or CDATA section with no end within this is taken to have lost it.

@@ -1,126 +1,92 @@
-"""What a splitter works with: the part of a stream that it looks at, and a store for what must wait."""
+"""What a splitter works with: the part of a stream that it looks at, and the ends of its batches."""
 
-import pickle
-from collections.abc import Callable, Iterable, Iterator
-from typing import IO, Generic, TypeVar
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from .. import limits
-from ..errors import InputError
-from .base import Batch, Stream
+from ..errors import InputError, ParseError
+from .base import Batch, Origin, Stream, remark
 
-T = TypeVar("T")
 B = TypeVar("B", bound=Batch)
 
 
-class _TooShort(Exception):
-    pass
-
-
 class Window:
-    """A scan that reaches its end is done again on more bytes, so where it ends decides nothing."""
+    """The bytes of a stream that are being looked at. It grows on demand, so where it ends decides nothing."""
 
-    def __init__(self, data: bytes, stream: Stream | None = None, line: int = 1) -> None:
-        self.data, self.stream, self.line = data, stream, line
-        # Where the bytes that are not yet taken begin. `line` is the line there.
+    def __init__(self, data: bytes, stream: Stream | None = None) -> None:
+        self.data = data
+        self.stream = stream
+        # Where the bytes that are not yet taken begin, and the line there.
         self.start = 0
-        self.taken = 0
-        # How often `data` has been replaced, which outdates every offset into it.
-        self.generation = 0
-        self.is_last = stream is None or stream.at_end
-        self._found: dict[bytes, tuple[int, int]] = {}
+        self.line = 1
+        self.size_taken = 0
 
-    @property
-    def is_full(self) -> bool:
-        return len(self.data) - self.start > limits.RECORD_BYTES
+    def advance(self) -> None:
+        """Drop what is taken and read ahead, if less than a batch is left. This outdates every offset."""
+        if len(self.data) - self.start < limits.BATCH_BYTES and self.stream and not self.stream.at_end:
+            self.data = self.data[self.start :] + self.stream.read(limits.BATCH_BYTES)
+            self.start = 0
 
-    def scan(self, scanner: Callable[[], T]) -> T:
+    def grow(self, too_large: str = limits.RECORD_TOO_LARGE) -> bool:
+        """Read as much again, and return False at the end of the stream. Offsets stay valid."""
+        held = len(self.data) - self.start
+        if held > limits.RECORD_BYTES:
+            raise self.error(self.start, too_large)
+        if not self.stream:
+            return False
+        more = self.stream.read(min(max(limits.BATCH_BYTES, held), limits.RECORD_BYTES + 1 - held))
+        if not more and self.stream.error:
+            raise self.stream.error
+        self.data += more
+        return bool(more)
+
+    def search(
+        self, pattern: re.Pattern[bytes], position: int, too_large: str = limits.RECORD_TOO_LARGE
+    ) -> re.Match[bytes] | None:
+        """Find the next match in the rest of the stream."""
         while True:
-            try:
-                return scanner()
-            except _TooShort:
-                self._grow()
+            found = pattern.search(self.data, position)
+            if found or not self.grow(too_large):
+                return found
 
-    def want_more(self) -> None:
-        """Within a scan. It returns only if there is no more."""
-        if not self.is_last:
-            raise _TooShort
-
-    def want(self, end: int) -> None:
-        if end > len(self.data):
-            self.want_more()
-
-    def find(self, text: bytes, start: int) -> int:
-        """It remembers its answer, so that many searches for one distant text take the time of one."""
-        since, found = self._found.get(text, (len(self.data) + 1, -1))
-        if start < since or 0 <= found < start:
-            found = self.data.find(text, start)
-            self._found[text] = start, found
-        return found
+    def end_of_lines(self, line_ends: bytes) -> int:
+        """Return the end of about a batch of whole lines, or 0 if none is left. This outdates every offset."""
+        self.advance()
+        while True:
+            # A last CR may be half of a line end.
+            stop = len(self.data.removesuffix(b"\r"))
+            if end := max(self.data.rfind(byte, self.start, stop) for byte in line_ends) + 1:
+                return end
+            if not self.grow():
+                return len(self.data) if self.start < len(self.data) else 0
 
     def take(self, end: int) -> bytes:
-        taken, self.start = self.data[self.start : end], end
-        self.taken += len(taken)
+        taken = self.data[self.start : end]
+        self.start = end
+        self.size_taken += len(taken)
         self.line += taken.count(b"\n")
         return taken
 
-    def _grow(self) -> None:
-        if self.is_full or not self.stream:
-            raise InputError(f"at line {self.line}, {limits.RECORD_TOO_LARGE}")
-        held = len(self.data) - self.start
-        size = min(max(limits.BATCH_BYTES, held), limits.RECORD_BYTES + 1 - held)
-        self.data, self.start = self.data[self.start :] + self.stream.read(size), 0
-        self.is_last, self._found = self.stream.at_end, {}
-        self.generation += 1
+    def line_at(self, position: int) -> int:
+        return self.line + self.data.count(b"\n", self.start, position)
+
+    def error(self, position: int, why: str) -> ParseError:
+        return ParseError(f"at line {self.line_at(position)}, {why}")
 
 
-class Backlog(Generic[T]):
-    """Keeps what cannot be read before the rest of its document is known. Past a few MiB it goes to disk."""
-
-    def __init__(self) -> None:
-        self._entries: list[T] = []
-        self._size = 0
-        self._file: IO[bytes] | None = None
-        self._stored = 0
-        self._added = self._given = 0
-
-    @property
-    def share_given(self) -> float:
-        return self._given / max(1, self._added)
-
-    def add(self, entry: T, size: int) -> None:
-        self._entries.append(entry)
-        self._size += size
-        self._added += 1
-        if self._size > limits.BACKLOG_BYTES:
-            from tempfile import TemporaryFile
-
-            self._file = self._file or TemporaryFile()  # noqa: SIM115
-            pickle.dump(self._entries, self._file, pickle.HIGHEST_PROTOCOL)
-            self._entries, self._size, self._stored = [], 0, self._stored + 1
-
-    def __iter__(self) -> Iterator[T]:
-        for entry in self._all():
-            self._given += 1
-            yield entry
-
-    def _all(self) -> Iterator[T]:
-        if self._file:
-            self._file.seek(0)
-            for _ in range(self._stored):
-                yield from pickle.load(self._file)
-        yield from self._entries
-
-    def close(self) -> None:
-        if self._file:
-            self._file.close()
+def empty_batch(origin: Origin) -> Batch:
+    """Return a batch with nothing in it. A failure after it counts as one in the middle of the input."""
+    return Batch(origin, first=False, last=False, records=[remark()])
 
 
 def with_ends_marked(batches: Iterable[B]) -> Iterator[B]:
-    """Set `first` and `last` on those that hold data. An input that fails has no last batch."""
+    """Set `first` and `last` on the batches that hold data. An input that fails has no last batch."""
     waiting = None
     try:
         for batch in batches:
-            batch.first, batch.last = not (waiting or batch.records), False
+            batch.first = not (waiting or batch.records)
+            batch.last = False
             if batch.records:
                 yield batch
                 continue
@@ -132,6 +98,5 @@ def with_ends_marked(batches: Iterable[B]) -> Iterator[B]:
             yield waiting
         raise
     if waiting:
-        waiting.data += waiting.foot
         waiting.last = True
         yield waiting

@@ -1,8 +1,11 @@
 """The same videos and findings at every batch size, or a refusal, whatever the damage."""
 
 import json
+import random
+import re
 from collections import Counter
 from unittest import mock
+from xml.parsers import expat
 
 import pytest
 import vidcross
@@ -18,25 +21,24 @@ PROPERTY = settings(max_examples=max(150, settings().max_examples) if FULL else 
 
 
 def outcome(document, size):
-    """None for a refusal."""
+    """The videos, how many were rejected, and the findings. None if it fails without a record."""
     report = vidcross.Report()
     with mock.patch.multiple(limits, BATCH_BYTES=size, BACKLOG_BYTES=4 * size):
         try:
             videos = list(vidcross.read(document.encode(), report=report))
         except vidcross.InputError:
             return None
-    if "input-unreadable" in {finding.code for finding in report.findings} and not videos:
-        return None
     findings = Counter({(each.code, each.field, each.detail): each.count for each in report.findings})
     return videos, report.rejected, findings
 
 
 def same_at_every_size(document, size):
     note(document)
-    whole, split = outcome(document, WHOLE), outcome(document, size)
-    if whole and split:
-        assert split == whole
-    return whole
+    assert outcome(document, size) == outcome(document, WHOLE)
+
+
+def has_failed(found):
+    return any(code in ("input-unreadable", "input-unfinished") for code, _, _ in found[2])
 
 
 def damaged(documents, inserts):
@@ -196,12 +198,13 @@ RESTRICTED = {
 @pytest.mark.parametrize("format", RESTRICTED)
 @PROPERTY
 @given(data=st.data(), bad=st.integers(0, 3), size=SIZES)
-def test_damage_to_one_record_reaches_no_other(format, data, bad, size):
+def test_damage_to_one_record_fails_the_input_or_reaches_no_other(format, data, bad, size):
     make, around, inserts = RESTRICTED[format]
     records = list(map(make, range(4)))
     records[bad] = data.draw(damaged(st.just(records[bad]), inserts))
     note(around(records))
-    if found := outcome(around(records), size):
+    found = outcome(around(records), size)
+    if found and not has_failed(found):
         clean = outcome(around(list(map(make, range(4)))), WHOLE)[0]
         assert all(video in found[0] for video in clean[:bad] + clean[bad + 1 :])
 
@@ -223,3 +226,96 @@ def test_references_resolve_in_a_list_that_is_too_long_to_read_whole(key):
     assert split == outcome(document, WHOLE)
     assert [video.uploader for video in split[0]] == ["Ann"] * 100
     assert split[0][3].denied_countries == ("DE",)
+
+
+# Each video is restricted in ways of its own, and a feed's also by its channel, after the items.
+def feed_of_restricted():
+    own = '<media:status state="blocked"/><media:rating scheme="urn:simple">adult</media:rating>\n'
+    return feed(*(restricted_item(number).replace(DENY, own) for number in range(3)), DENY)
+
+
+def graph_of_restricted():
+    nodes = [numbered_node(number, {"@id": f"#{number}", "isFamilyFriendly": False}) for number in range(3)]
+    later = [{"@id": f"#{number}", "ineligibleRegion": "DE"} for number in range(3)]
+    return json.dumps({"@context": "https://schema.org", "@graph": nodes + later}, indent=1)
+
+
+def table_of_restricted():
+    row = 'https://example.com/{0},Title {0},https://cdn.example.com/{0}.mp4,"One\ntwo, ""2""","DE, FR",no\n'
+    return "page_url,title,content_url,description,denied_countries,family_friendly\n" + "".join(map(row.format, "012"))
+
+
+def is_xml(text):
+    # A misspelt prefix is a tag that nobody knows, like any other misspelt name.
+    try:
+        expat.ParserCreate().Parse(text, True)
+    except expat.ExpatError:
+        return False
+    return True
+
+
+def is_json(text):
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
+
+
+def is_csv(text):
+    cell = r'(?:"(?:[^"]|"")*+"|[^",\r\n]*+)'
+    return bool(re.fullmatch(rf"{cell}(?:[,\r\n]{cell})*", text))
+
+
+def whole(format):
+    make, around, _ = RESTRICTED[format]
+    return around(list(map(make, range(3))))
+
+
+SYNTAXES = {
+    "feed": (feed_of_restricted, is_xml, XML_INSERTS),
+    "sitemap": (lambda: whole("sitemap"), is_xml, XML_INSERTS),
+    "JSON list": (lambda: whole("JSON"), is_json, JSON_INSERTS[:9]),
+    "JSON graph": (graph_of_restricted, is_json, JSON_INSERTS[:9]),
+    "CSV": (table_of_restricted, is_csv, ['"', '""']),
+}
+
+
+RESTRICTING = re.compile(r'<media:\w+ |<video:restriction |"@id": "#\d"|ineligibleRegion|isFamily|denied_|family_|DE')
+
+
+def single_damages(text, inserts, count):
+    chance = random.Random(1)
+    edges = [at for at, char in enumerate(text) if char in '<>{}[]",\n']
+    for _ in range(count):
+        start = chance.choice(edges) + chance.randrange(2)
+        yield text[:start] + chance.choice(inserts) + text[start:]
+        yield text[:start] + text[start + 1 :]
+        yield text[:start]
+        shorter = text[:start] + text[start + chance.choice([2, 7, 30, 200]) :]
+        # Nothing can tell of a restriction that has been cut out.
+        if len(RESTRICTING.findall(shorter)) == len(RESTRICTING.findall(text)):
+            yield shorter
+
+
+def restrictions_of(video):
+    return video.denied_countries, video.family_friendly, video.status
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES)
+def test_no_single_damage_lifts_a_restriction_or_depends_on_the_batch_size(syntax):
+    make, is_well_formed, inserts = SYNTAXES[syntax]
+    (expected,) = set(map(restrictions_of, outcome(make(), WHOLE)[0]))
+    assert "DE" in expected[0]
+    checked = 0
+    for document in single_damages(make(), inserts, 1000 if FULL else 150):
+        found = outcome(document, WHOLE)
+        assert outcome(document, 100) == found, document
+        # Well-formed input says something else, and no output is made from rows that stream until a failure.
+        if not found or is_well_formed(document) or (syntax == "CSV" and has_failed(found)):
+            continue
+        for video in found[0]:
+            # No writer takes a video with a restriction that could not be read.
+            assert video.unreadable or restrictions_of(video) == expected, document
+            checked += 1
+    assert checked

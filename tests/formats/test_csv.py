@@ -86,10 +86,10 @@ def test_a_row_with_no_readable_value_is_no_video():
     assert found(report, "record-unreadable").examples[0].line == 2
 
 
-def test_a_quote_that_never_closes_is_no_success_and_takes_no_row_with_it():
+def test_a_quote_that_never_closes_fails_the_input_at_its_line():
     videos, report = read(f'title,page_url\nOne,{PAGE}\n"Two,{PAGE}\nThree,{PAGE}\n')
-    assert titles(videos) == ["One", "Three"]
-    assert "input-unfinished" in codes(report)
+    assert titles(videos) == ["One"]
+    assert "line 3 has no certain end" in found(report, "input-unfinished").message
 
 
 def test_no_header_can_mean_two_fields():
@@ -122,7 +122,6 @@ LIMITED = HEADER.replace("\n", ",denied_countries\n") + "".join(row(n).replace("
 CUT_OFF = {
     "between cells": (HEADER + row(0) + row(1) + row(2)).rpartition(",")[0],
     "in the first cell": HEADER + row(0) + row(1) + PAGE,
-    "in a quoted cell": HEADER + row(0) + row(1) + f'{PAGE},2,"One\nTwo',
     "in the last URL": HEADER + row(0) + row(1) + row(2).removesuffix("p4\n"),
     "before a restriction": LIMITED.removesuffix("DE FR\n"),
     "in a restriction": LIMITED.removesuffix(" FR\n"),
@@ -144,25 +143,28 @@ def test_a_file_typed_by_hand_may_have_short_rows_and_no_last_line_break(rows):
     assert not report.findings
 
 
-@pytest.mark.parametrize("title", ['"Open', '"A" pipe', "One, two"])
+@pytest.mark.parametrize("title", ['"A" pipe', '"A "big" pipe"', "One, two"])
 def test_a_damaged_row_is_kept_whole_and_its_neighbours_are_read(title):
     text = HEADER + row(0) + row(1, title) + row(2) + row(3, description='"a, b"') + row(4, description='"a\nb"')
     assert outline(text) == ["0", row(1, title).rstrip(), "2", "3", "4"]
 
 
-def test_an_inch_mark_does_not_close_a_quote_rows_above_it():
-    text = HEADER + row(0, '"Open') + row(1) + row(2, 'Pipe 5"')
-    assert outline(text) == [row(0, '"Open').rstrip(), "1", 'Pipe 5"']
+NO_CERTAIN_END = {
+    "cut off in a quoted cell": f'{PAGE},2,"One\nTwo',
+    "closed by a later cell": row(1, '"Open') + row(2) + row(3, description='"a, b"'),
+    "closed by an inch mark": row(1, '"Open') + row(2) + row(3, 'Pipe 5"'),
+    "a stray quote in a cell of several lines": row(1, description='"He said "no"\nand then\nleft"') + row(2),
+    "a quote that pairs with a stray one": row(1, description='"He said "no\nand left"') + row(2),
+    "the rest of a cell": 'and left",https://cdn.example.com/1.mp4\n' + row(2),
+    "each swallows the whole file": 'a","b,c,d\n' * 5000,
+}
 
 
-def test_the_rest_of_a_damaged_cell_is_no_row():
-    damaged = row(1, description='"He said "no"\nand then\nleft"')
-    assert outline(HEADER + row(0) + damaged + row(2)) == ["0", damaged.rstrip(), "2"]
-
-
-def test_quotes_that_each_swallow_the_whole_file_are_refused():
-    _, report = read(HEADER + 'a","b,c,d\n' * 5000)
-    assert "too many quotes" in found(report, "input-unfinished").message
+@pytest.mark.parametrize("case", NO_CERTAIN_END)
+def test_a_row_whose_end_is_not_certain_fails_the_input(case):
+    videos, report = read(HEADER + row(0) + NO_CERTAIN_END[case])
+    assert titles(videos) == ["0"]
+    assert "line 3 has no certain end" in found(report, "input-unfinished").message
 
 
 def test_a_label_may_hold_a_line_break():
@@ -172,7 +174,7 @@ def test_a_label_may_hold_a_line_break():
 @settings(max_examples=150, deadline=None)
 @given(st.lists(st.text('a", \n\r', max_size=6), max_size=8), st.integers(1, 200))
 def test_the_size_of_a_batch_changes_nothing(cells, size):
-    text = HEADER + "".join(row(number, cell) for number, cell in enumerate(cells))
+    text = HEADER + row("first") + "".join(row(number, cell) for number, cell in enumerate(cells))
     videos, report = read(text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "BATCH_BYTES", size)

@@ -15,6 +15,7 @@ from support import (
     FULL,
     PAGE,
     SAMPLES,
+    as_source,
     codes,
     convert,
     feed,
@@ -34,6 +35,15 @@ from validity import assert_valid, xsd_errors
 
 # Several batches' worth.
 MANY = 3000
+
+
+def failure(document):
+    """The message for a document that fails without giving a video."""
+    given = []
+    with pytest.raises(vidcross.InputError) as raised:
+        given.extend(vidcross.read(as_source(document)))
+    assert given == []
+    return str(raised.value).removeprefix("(bytes): ")
 
 
 @pytest.mark.parametrize(
@@ -105,31 +115,34 @@ def test_a_prefix_that_another_item_lacks_does_not_mend_one_that_uses_it_out_of_
     assert titles(feed(numbered_item(1, "<acme:x/>"), numbered_item(2, out_of_scope))) == ["Title 1"]
 
 
-def test_an_item_that_is_never_closed():
-    assert titles(feed(numbered_item(1), numbered_item(2).replace("</item>", ""), numbered_item(3))) == [
-        "Title 1",
-        "Title 3",
-    ]
+def test_an_item_that_is_never_closed_fails_the_feed():
+    document = feed(numbered_item(1), numbered_item(2).replace("</item>", ""), numbered_item(3))
+    assert failure(document) == "at line 4, <item> is not closed before the next one begins"
 
 
 @pytest.mark.parametrize("count", [3, MANY])
-@pytest.mark.parametrize("cut", [len("</channel></rss>\n"), 60])
-def test_a_truncated_file_gives_its_whole_items_and_is_no_success(count, cut):
-    document = feed(*map(numbered_item, range(count)))[:-cut]
-    _, report = convert(document)
-    assert report.written == document.count("</item>")
-    assert not report.ok
-    assert "breaks off" in found(report, "input-unfinished").message
-    with pytest.raises(vidcross.InputError, match="breaks off"):
-        vidcross.loads(document)
+def test_a_truncated_feed_gives_no_video(count):
+    whole = feed(*map(numbered_item, range(count)))
+    last = count + 2
+    assert failure(whole[:-60]) == f"it breaks off at line {last}, before the end of the <item> of line {last}"
+    without_end = whole.removesuffix("</channel></rss>\n")
+    assert failure(without_end) == f"it breaks off at line {last + 1}, before the end of the <channel> of line 2"
 
 
-def test_truncated_gzip_is_no_success():
-    packed = gzip.compress(feed(*map(numbered_item, range(MANY))).encode())
-    _, report = convert(packed[: len(packed) // 2])
-    assert 0 < report.written < MANY
+@pytest.mark.parametrize("count", [3, MANY])
+def test_a_truncated_sitemap_is_read_up_to_there_and_is_no_success(count):
+    document = urlset(*(url(loc=f"{PAGE}/{number}") for number in range(count)))[:-60]
+    videos, report = read(document)
+    assert len(videos) == count - 1
     assert not report.ok
-    assert any("gzip" in finding.message for finding in report.unfinished)
+    assert f"breaks off at line {count + 2}" in found(report, "input-unfinished").message
+
+
+@pytest.mark.parametrize("to", ["mrss", "jsonld"])
+@pytest.mark.parametrize("lost", [4, 5000])
+def test_truncated_gzip_gives_no_video_even_if_only_its_checksum_is_lost(to, lost):
+    packed = gzip.compress(convert(feed(*map(numbered_item, range(MANY))), to)[0].encode())
+    assert "gzip" in failure(packed[:-lost])
 
 
 @pytest.mark.parametrize("to", ["jsonld", "jsonl"])
@@ -141,10 +154,7 @@ def test_truncated_json_is_no_success(to):
 
 def test_bytes_that_contradict_the_declaration():
     document = feed(item(), item(title="Café")).encode("cp1252")
-    videos, report = read(document)
-    assert [each.title for each in videos] == ["Title"]
-    assert not report.ok
-    assert re.search(r"line 4 .*--encoding", found(report, "input-unfinished").message)
+    assert re.search(r"line 4 .*--encoding", failure(document))
     assert read(document, encoding="windows-1252")[0][1].title == "Café"
 
 
@@ -295,8 +305,8 @@ def raw_texts(document, tmp_path):
         lambda some: feed(some, channel="<nav><item>Home</item></nav>" + DENY),
         lambda some: feed(f"<videos>{some}</videos>", DENY),
         lambda some: feed(some).replace("</rss>", DENY + "</rss>"),
-        lambda some: feed(some, channel="<description>a <br> b</description>" + DENY),
-        lambda some: feed(some, channel="<!-- never closed" + DENY),
+        lambda some: feed(some, channel="<channel>A namesake</channel>" + DENY),
+        lambda some: feed(some).replace("<channel>", DENY + "<channel></channel><channel>"),
     ],
 )
 def test_a_channel_restricts_all_its_items(shape, count):
@@ -309,58 +319,111 @@ def test_a_channel_restricts_all_its_items(shape, count):
     [
         lambda first, second: feed(first, f"</channel><channel>{DENY}", second),
         lambda first, second: feed(first, "</channel><channel>", second, DENY),
-        lambda first, second: feed(first, f"<channel>{DENY}", second),
         lambda first, second: feed(first) + feed(second, channel=DENY),
-        lambda first, second: feed(first).replace("</channel></rss>", "") + feed(second, channel=DENY),
+        lambda first, second: feed(first) + "<!-- cached -->\ufeff" + feed(second, channel=DENY),
     ],
 )
 def test_a_second_channel_restricts_only_its_own(shape, count):
     assert denied(shape(items(0, 2), items(2, 2 + count))) == [None] * 2 + [("DE",)] * count
 
 
+AFTER_THE_ITEMS = {
+    DENY.replace("</media:restriction>", "</media:restrictio>"): "</media:restrictio> has no start tag",
+    DENY.replace('"deny"', "deny"): "AttValue",
+    DENY.replace('"deny"', '"deny'): "</media:restriction> has no start tag",
+    '< media:status state="blocked"/>': "invalid element name",
+    "<description>a <br> b</description>": "</description> has no start tag, or the <br> of line",
+    "<!-- never closed" + DENY: "a comment is never closed",
+    "<channel>" + item(): "a <channel> begins inside another",
+    "</channel>" + DENY: "</channel> has no start tag",
+    "</channel></rss>" + DENY: "a tag of <media:restriction> stands after the end of the document",
+    "</channel></rss>" + item(): "a tag of <item> stands after the end of the document",
+    f"<blocked>{item()}</blocked>": "<blocked> is never closed, or holds records that it should not",
+}
+
+
 @pytest.mark.parametrize("count", [2, MANY])
-def test_a_damaged_restriction_of_the_channel_is_a_refusal(count):
-    with pytest.raises(vidcross.InputError, match=rf"line {count + 3}, what may restrict"):
-        read(feed(items(0, count), DENY.replace("</media:restriction>", "</media:restrictio>")))
+@pytest.mark.parametrize("damage", AFTER_THE_ITEMS)
+def test_damage_outside_the_items_fails_the_feed_at_its_line(damage, count):
+    message = failure(feed(items(0, count), damage))
+    assert message.startswith(f"at line {count + 3}, ")
+    assert AFTER_THE_ITEMS[damage] in message
 
 
-def test_an_unclosed_item_does_not_take_the_restriction_of_its_channel_with_it():
-    assert denied(feed(numbered_item(0), numbered_item(1).replace("</item>", ""), DENY)) == [("DE",)]
+def test_a_feed_that_has_lost_its_end_takes_no_other_feed_in():
+    document = feed(items(0, 2)).replace("</channel></rss>", "") + feed(items(2, 4), channel=DENY)
+    assert failure(document) == "at line 7, a <channel> begins inside another"
 
 
-@pytest.mark.parametrize("between", ["", "</channel>"])
-def test_an_allow_list_never_reaches_the_items_of_another(between):
+@pytest.mark.parametrize("text", ["\0\0", "<br /><b>Warning</b>: 1 < 2", '<script src="a.js"></script>'])
+def test_what_a_server_adds_after_the_end_is_passed_over(text):
+    _, report = read_one(feed(item()) + text)
+    assert found(report, "syntax-repaired").detail == "text after the end of the document"
+    assert found(report, "syntax-repaired").examples[0].line == 5
+
+
+@pytest.mark.parametrize("damage", ["<a b=c/>", "<a><b></a>"])
+def test_damage_between_the_urls_of_a_sitemap_fails_it(damage):
+    _, report = read(urlset(url(), damage, url(loc=f"{PAGE}/2")))
+    assert [each.detail[:10] for each in report.unfinished] == ["at line 4,"]
+
+
+@pytest.mark.parametrize("indent", ["", "\n", "\n    "])
+def test_nothing_is_guessed_of_a_restriction_after_an_unclosed_item(indent):
+    document = feed(numbered_item(0), numbered_item(1).replace("</item>", ""), indent + DENY)
+    assert failure(document).endswith("before the end of the <item> of line 4")
+
+
+def test_an_allow_list_never_reaches_the_items_of_another():
     first, second = (DENY.replace("deny", "allow").replace(">de<", f">{code}<") for code in ("us", "fr"))
     with pytest.raises(vidcross.InputError, match="allowed_countries a second time"):
-        read(feed(numbered_item(0), between, second, numbered_item(1), channel=first))
+        read(feed(numbered_item(0), second, numbered_item(1), channel=first))
 
 
 def in_cdata(text):
     return text.replace("<title>", "<title><![CDATA[").replace("</title>", "]]></title>")
 
 
+def four_items(damage, bad):
+    parts = [in_cdata(numbered_item(number, "<!-- c --><?a b?>" + DENY * (number == bad))) for number in range(4)]
+    parts[bad] = damage(parts[bad])
+    return parts
+
+
 @pytest.mark.parametrize("bad", [0, 1, 3])
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda text: text.replace("<item>", ""),
-        lambda text: text.replace("<item>", "<itm>"),
-        lambda text: text.replace("</item>", ""),
-        lambda text: text.replace("]]>", ""),
-        lambda text: text[: text.index("]]>")],
-        lambda text: text.replace("<link>", "<link><!-- "),
-        lambda text: text.replace("<link>", "<link><?php "),
+        lambda text: text.replace("<item>", "<item a=b>"),
+        lambda text: text.replace("</link>", ""),
         lambda text: text.replace("<link>", "<link><b>" + "x" * 300),
+        lambda text: text.replace("<link>", "</channel><link>"),
+        lambda text: text.replace("<link>", '< media:status state="blocked"/><link>'),
     ],
 )
 def test_a_damaged_item_is_rejected_whole_and_alone(damage, bad, tmp_path):
-    parts = [in_cdata(numbered_item(number, "<!-- c --><?a b?>" + DENY * (number == bad))) for number in range(4)]
-    parts[bad] = damage(parts[bad])
+    parts = four_items(damage, bad)
     videos, report = read(feed(*parts))
     expected = [(f"Title {number}", None) for number in range(4) if number != bad]
     assert [(each.title, each.denied_countries) for each in videos] == expected
     assert report.rejected == 1
     assert parts[bad].strip() in raw_texts(feed(*parts), tmp_path)
+
+
+@pytest.mark.parametrize("bad", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text.replace("<item>", ""), "</item> has no start tag"),
+        (lambda text: text.replace("<item>", "<itm>"), "</item> has no start tag, or the <itm>"),
+        (lambda text: text.replace("</item>", ""), "<item> is not closed before the next one begins"),
+        (lambda text: text.replace("]]>", ""), "a CDATA section is never closed"),
+        (lambda text: text.replace("<link>", "<link><!-- "), "a comment is never closed"),
+        (lambda text: text.replace("<link>", "<link><?php "), "a processing instruction is never closed"),
+    ],
+)
+def test_an_item_whose_start_or_end_is_not_certain_fails_the_feed(damage, cause, bad):
+    assert failure(feed(*four_items(damage, bad))).startswith(f"at line {3 + bad}, {cause}")
 
 
 def test_items_that_lost_both_tags_between_them_are_not_one_video():
@@ -389,36 +452,71 @@ def test_items_that_are_commented_out_stay_out():
 
 
 def test_a_document_of_another_kind_is_not_passed_over():
-    videos, report = read(feed(item()) + urlset(url()))
-    assert len(videos) == 1
-    assert "<urlset>" in found(report, "input-unfinished").message
+    assert failure(feed(item()) + urlset(url())) == "at line 6, a <urlset> document begins; give it a file of its own"
 
 
 def numbered_node(number, **more):
     return json.dumps(node(name=f"Title {number}", contentUrl=f"https://cdn.example.com/{number}.mp4", **more))
 
 
+AROUND_NODES = ["[{}]", '{{"@graph": [{}], "@context": "https://schema.org"}}']
+
+
+def with_damaged_node(damage, around, count):
+    """The last node but one is damaged. Each is on a line of its own."""
+    nodes = list(map(numbered_node, range(count)))
+    nodes[-2] = damage(nodes[-2])
+    return around.format(",\n".join(nodes)), nodes[-2]
+
+
 @pytest.mark.parametrize("count", [3, MANY])
-@pytest.mark.parametrize("around", ["[{}]", '{{"@graph": [{}], "@context": "https://schema.org"}}'])
+@pytest.mark.parametrize("around", AROUND_NODES)
 @pytest.mark.parametrize(
     "damage",
     [
         lambda text: text.replace("Text", 'a "b" c'),
-        lambda text: text[1:],
-        lambda text: text[:-1],
-        lambda text: text[:100],
-        lambda text: text.replace('"Text"', '"Text"}'),
+        lambda text: text.replace('"Text"', "'Text'"),
+        lambda text: text.replace('"name":', '"name"'),
+        lambda text: text.replace('"name"', '"ineligible\\Region": "DE", "name"'),
     ],
 )
 def test_a_broken_node_costs_no_other(damage, around, count, tmp_path):
-    nodes = list(map(numbered_node, range(count)))
-    nodes[-2] = damage(nodes[-2])
-    document = around.format(",\n".join(nodes))
+    document, text = with_damaged_node(damage, around, count)
     videos, report = read(document)
     assert [each.title for each in videos] == [f"Title {number}" for number in range(count) if number != count - 2]
     assert report.rejected == 1
     assert found(report, "record-unreadable").examples[0].line == count - 1
-    assert count == MANY or nodes[-2] in raw_texts(document, tmp_path)
+    assert count == MANY or text in raw_texts(document, tmp_path)
+
+
+@pytest.mark.parametrize("count", [3, MANY])
+@pytest.mark.parametrize("around", AROUND_NODES)
+@pytest.mark.parametrize(
+    ("damage", "lines_later"),
+    [
+        (lambda text: text[1:], 0),
+        (lambda text: text[:-1], 1),
+        (lambda text: text[:100], 0),
+        (lambda text: text.replace('"Text"', '"Text"}'), 0),
+        (lambda text: text.replace('"Text"', '"Text'), 0),
+    ],
+)
+def test_a_node_whose_end_is_not_certain_fails_the_document(damage, lines_later, around, count):
+    document, _ = with_damaged_node(damage, around, count)
+    assert failure(document).startswith(f"at line {count - 1 + lines_later}, it is not valid JSON (")
+
+
+def test_a_broken_node_fails_a_document_whose_nodes_may_depend_on_it():
+    restriction = """{"@id": "#v", "ineligibleRegion": 'DE'}"""
+    message = failure(f"[{numbered_node(0, **{'@id': '#v'})},\n{restriction}]")
+    assert message.startswith("at line 2, it is not valid JSON")
+    assert "@id" in message
+
+
+@pytest.mark.parametrize("count", [2, MANY])
+@pytest.mark.parametrize("end", ["", ",", '] [{"@id": "#v", "inel'])
+def test_a_truncated_list_gives_no_video(count, end):
+    assert f"at line {count}," in failure("[" + ",\n".join(map(numbered_node, range(count))) + end)
 
 
 def test_the_clips_of_a_broken_node_are_not_counted_as_records():
@@ -429,15 +527,16 @@ def test_the_clips_of_a_broken_node_are_not_counted_as_records():
     assert report.rejected == 1
 
 
-def test_nodes_that_lost_both_braces_between_them_are_parted():
-    document = f"[{numbered_node(0)[:-1]}, {numbered_node(1, ineligibleRegion='DE')[1:]}]"
-    assert denied(document) == [None, ("DE",)]
+def test_nodes_that_lost_both_braces_between_them_are_not_one_video():
+    fused = f"{numbered_node(0)[:-1]}, {numbered_node(1, ineligibleRegion='DE')[1:]}"
+    videos, report = read(f"[{fused}, {numbered_node(2)}]")
+    assert [each.title for each in videos] == ["Title 2"]
+    assert report.rejected == 1
 
 
 def test_an_unclosed_comment_hides_no_video():
-    videos, report = read(f"[{numbered_node(0)}, /* old\n{numbered_node(1)}, /* new */ {numbered_node(2)}]")
-    assert len(videos) == 3
-    assert not report.ok
+    document = f"[{numbered_node(0)},\n/* old\n{numbered_node(1)}, /* new */ {numbered_node(2)}]"
+    assert failure(document) == "at line 2, a comment is never closed"
 
 
 def test_entities_in_place_of_quotes_leave_a_url_alone():
@@ -457,7 +556,4 @@ def test_references_resolve_in_a_long_list(key):
 def test_a_stray_end_tag_does_not_part_an_item_from_its_restriction(before, between):
     rest = f'</item>{between}<guid>7</guid><media:restriction type="country" relationship="deny">de</media:restriction>'
     items = [*map(numbered_item, range(before)), item(rest, title="Parted"), numbered_item(9000)]
-    output, report = convert(feed(*items))
-    assert report.written == before + 1
-    assert report.rejected == 1
-    assert "Parted" not in output
+    assert failure(feed(*items)).startswith(f"at line {before + 3}, </item> has no start tag")

@@ -63,11 +63,6 @@ def test_a_refusal_names_its_limit(case, tmp_path):
 AWKWARD = {
     "open tags in text": lambda: feed(item(title="&lt;p>" + "&lt;a href=" * 100_000)),
     "ampersands": lambda: feed(item(title="& " * 200_000)),
-    "unclosed comments": lambda: feed(item(), item("<!--" * 100_000)),
-    "unclosed items": lambda: feed(item(), "<item>" * 10_000),
-    "unclosed elements between items": lambda: feed(*(item() + f"<a{n}>" for n in range(2000))),
-    "unclosed sections in every item": lambda: feed(item(), *[item(title="<![CDATA[<!--<?a")] * 5000, item("]]>-->")),
-    "unclosed JSON nodes": lambda: f"[{json.dumps(node())},\n" + '{"a": [{"b": "c",\n' * 3000 + "]",
     "spaces in a date": lambda: feed(item(f"<pubDate>1{' ' * MIB}2</pubDate>")),
     "files in one item": lambda: feed(
         item("".join(f'<media:content url="http://a.example/{n}.mp4"/>' for n in range(30_000)))
@@ -85,6 +80,23 @@ def test_awkward_input_below_the_limits_is_converted(case, tmp_path):
     result = cli("convert", save(tmp_path / "input", AWKWARD[case]()), "--to", "mrss", before=CAPS)
     assert result.returncode in (0, 1)
     assert "<item>" in result.stdout
+
+
+UNCLOSED = {
+    "comments": lambda: feed(item(), item("<!--" * 100_000)),
+    "items": lambda: feed(item(), "<item>" * 10_000),
+    "elements between items": lambda: feed(*(item() + f"<a{n}>" for n in range(2000))),
+    "sections in every item": lambda: feed(item(), *[item(title="<![CDATA[<!--<?a")] * 5000, item("]]>-->")),
+    "JSON nodes": lambda: f"[{json.dumps(node())},\n" + '{"a": [{"b": "c",\n' * 3000 + "]",
+}
+
+
+@pytest.mark.parametrize("case", UNCLOSED)
+def test_many_things_that_are_never_closed_fail_at_a_line(case, tmp_path):
+    result = cli("convert", save(tmp_path / "input", UNCLOSED[case]()), "--to", "mrss", before=CAPS)
+    assert result.returncode == 2
+    assert ": at line " in result.stderr
+    assert result.stdout == ""
 
 
 def test_internal_entities_are_text():

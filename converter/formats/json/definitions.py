@@ -2,11 +2,11 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Iterator
 
 from ... import limits
 from ...findings.notes import Notes
+from ...scratch import scratch_database
 from .decode import Json, Object, Undecodable, decode
 
 _ID = re.compile(rb'"@?id"\s*+:\s*+("(?>[^"\\]++|\\.)*+")')
@@ -16,36 +16,34 @@ _LONGEST_FOLLOWED = 4096
 
 class Definitions:
     def __init__(self) -> None:
-        # With no name, SQLite keeps the table in a temporary file.
-        self.database = sqlite3.connect("", check_same_thread=False)
-        self.database.execute("CREATE TABLE nodes (id TEXT, part INTEGER, node BLOB)")
-        self.database.execute("CREATE INDEX by_id ON nodes (id)")
+        tables = "CREATE TABLE nodes (id TEXT, batch INTEGER, node BLOB); CREATE INDEX by_id ON nodes (id)"
+        self.database = scratch_database(tables, page_size=4096)
 
-    def add(self, part: int, nodes: bytes) -> None:
+    def add(self, batch: int, nodes: bytes) -> None:
         try:
             found = list(_defined_in(decode(f"[{nodes.decode()}]", 1, Notes())))
-            rows = [(json.dumps(node_id), part, _written(node)) for node_id, node in found]
+            rows = [(json.dumps(node_id), batch, _written(node)) for node_id, node in found]
         except (Undecodable, RecursionError):
             return  # Its reader says so.
         self.database.executemany("INSERT INTO nodes VALUES (?, ?, ?)", rows)
 
-    def needed_by(self, nodes: bytes, parts: range) -> list[bytes]:
-        """Those from outside `parts` of the list."""
+    def needed_by(self, nodes: bytes, batch: int) -> list[bytes]:
+        """Return the nodes of other batches that these refer to."""
         needed: list[bytes] = []
         seen: set[str] = set()
         texts = [nodes]
         for _ in range(limits.REFERENCE_STEPS):
             ids = dict.fromkeys(json.dumps(json.loads(each)) for text in texts for each in _ID.findall(text))
-            found = [node for node_id in ids if node_id not in seen for node in self._outside(node_id, parts)]
+            found = [node for node_id in ids if node_id not in seen for node in self._outside(node_id, batch)]
             seen.update(ids)
             needed += found
             texts = [node for node in found if len(node) <= _LONGEST_FOLLOWED]
         return needed
 
-    def _outside(self, node_id: str, parts: range) -> list[bytes]:
-        query = "SELECT part, node FROM nodes WHERE id = ? ORDER BY rowid LIMIT ?"
+    def _outside(self, node_id: str, batch: int) -> list[bytes]:
+        query = "SELECT batch, node FROM nodes WHERE id = ? ORDER BY rowid LIMIT ?"
         rows = self.database.execute(query, (node_id, limits.PARTS_OF_AN_ID))
-        return list(dict.fromkeys(node for part, node in rows if part not in parts))
+        return list(dict.fromkeys(node for number, node in rows if number != batch))
 
     def close(self) -> None:
         self.database.close()
@@ -62,5 +60,5 @@ def _defined_in(value: Json) -> Iterator[tuple[str, Object]]:
 
 
 def _written(node: Object) -> bytes:
-    """As no video, since the batch that it comes from reads it as one."""
+    """Return it as JSON and as no video, since the batch that it comes from reads it as one."""
     return re.sub(r'(?i)videoobject\s*"', 'CreativeWork"', json.dumps(node)).encode()

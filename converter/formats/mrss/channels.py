@@ -67,14 +67,13 @@ class Channels:
     def _read_channel(self, batch: XmlBatch, context: Context) -> tuple[Document, Draft, Notes]:
         notes = Notes(context)
         parts = []
-        for found in documents_of(batch.channel, self.names, context):
-            if isinstance(found, Record):
-                notes.found += found.notes.found
-            else:
-                parts.append(found)
+        for piece in batch.channel:
+            for found in documents_of(piece, self.names, context):
+                if isinstance(found, Record):
+                    notes.found += found.notes.found
+                else:
+                    parts.append(found)
         opening = parts[0]
-        if local_name(opening.root) not in ("rss", "rdf", "feed", "channel"):
-            raise InputError(f"it is not a feed: its root element is <{local_name(opening.root)}>")
         elements = (element for part in parts for element in part.container if local_name(element) == "link")
         links = (element.get("href") or element.text for element in elements)
         site = next((link for link in links if link and link.lstrip().startswith("http")), None)

@@ -1,18 +1,19 @@
-"""Splits CSV into rows. A damaged row takes no other with it, and a file that was cut off is a failed input."""
+"""Splits CSV into rows. A stray quote costs its row if that is sure to end with its line, and else fails the input."""
 
 import csv
-import re
-from collections.abc import Iterator
-from itertools import islice
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
+from ... import limits
 from ...errors import InputError, ParseError
 from ...model.restrictions import RESTRICTIONS
 from ...normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 from ...urls import WEB_SCHEMES, extension_of
 from ..base import Batch, Origin, Stream
+from ..window import Window
 from .cells import allow_long_cells
 from .header import NO_HEADER, SEPARATORS, TITLE_ROWS, Header, find_header
-from .lines import Lines
 from .rows import Heading, Row, batches_of
 
 _STRAY_QUOTE = "its quotes do not match; put the cell in quotes, and double each quote within it"
@@ -20,7 +21,7 @@ _STRAY_QUOTE = "its quotes do not match; put the cell in quotes, and double each
 
 def split(stream: Stream, origin: Origin, columns: dict[str, str]) -> Iterator[Batch]:
     allow_long_cells()
-    lines = Lines(stream)
+    lines = _lines(Window(b"", stream))
     opening: list[str] = []
     header = None
     # The first line is nearly always the header, and then nothing after it is looked at.
@@ -30,104 +31,102 @@ def split(stream: Stream, origin: Origin, columns: dict[str, str]) -> Iterator[B
             break
     if not header:
         raise InputError(NO_HEADER)
-    lines.keep_only(header.end)
     titles = [
         Row(number, [], line.strip())
         for number, line in enumerate(opening[: header.start], 1)
         if line.strip(SEPARATORS + ' "\r\n') and not line.lower().startswith("sep=")
     ]
-    yield from batches_of(Heading(header.labels, titles), _Parser(lines, header).rows(), origin)
+    rows = _Parser(header).rows(chain(opening[header.end :], lines))
+    yield from batches_of(Heading(header.labels, titles), rows, origin)
+
+
+def _lines(window: Window) -> Iterator[str]:
+    while end := window.end_of_lines(b"\r\n"):
+        yield from io.StringIO(window.take(end).decode(), newline="")
 
 
 class _Parser:
-    def __init__(self, lines: Lines, header: Header) -> None:
-        self.lines, self.separator, self.fields = lines, header.separator, header.fields
+    def __init__(self, header: Header) -> None:
+        self.header = header
         self.width = max(index for index, label in enumerate(header.labels, 1) if label.strip())
-        self.url_columns = [index for index, field in enumerate(header.fields) if field and field.endswith("_url")]
-        separator = re.escape(header.separator)
-        self.opens_cell = re.compile(rf'(?:^|{separator}) *"').search
-        self.closes_cell = re.compile(rf'(?>[^"]++|"")*+"(?:{separator}|[\r\n]*$)').match
+        # The lines of the row that is being read, and the number of the first.
+        self.taken: list[str] = []
+        self.line = header.end + 1
 
-    def rows(self) -> Iterator[Row]:
-        lines, last = self.lines, self.width - 1
-        parsed = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-        failure = None
-        # What the rows so far lead one to expect of the last: its width, and its last cell.
-        narrowest, above, repeats = self.width, "", 0
+    def rows(self, lines: Iterable[str]) -> Iterator[Row]:
+        # What the rows so far lead one to expect of the last: its width, and how often its last cell has come in a row.
+        narrowest = self.width
+        above = ""
+        repeats = 0
+        for row in self._parsed(lines):
+            cells = row.cells
+            is_open = row.text[-1] not in "\r\n" and not row.damage
+            if is_open and (len(cells) < narrowest or self._stops_short(row, above, repeats)):
+                yield Row(row.line, [], row.text, "the file ends in the middle of it")
+                raise ParseError(f"it is cut off at line {row.line}. If that row is whole, add a line break")
+            if len(cells) >= self.width:
+                repeats = repeats + 1 if cells[self.width - 1] == above else 1
+                above = cells[self.width - 1]
+            elif cells:
+                narrowest = min(narrowest, len(cells))
+            yield row
+
+    def _parsed(self, lines: Iterable[str]) -> Iterator[Row]:
+        reader = csv.reader(self._recorded(lines), delimiter=self.header.separator, skipinitialspace=True, strict=True)
         while True:
-            lines.begin_row()
+            self.line += len(self.taken)
+            self.taken.clear()
             try:
-                cells = next(parsed, None)
+                cells = next(reader, None)
             except csv.Error:
-                if lines.ran_out:
-                    failure = failure or ParseError(f"a quote that opens at line {lines.number} is never closed")
-                yield self._damaged()
+                if not self._is_whole_line():
+                    raise self._stray_quote() from None
+                yield Row(self.line, [], self.taken[0], _STRAY_QUOTE)
                 continue
             if cells is None:
-                break
-            if len(lines.taken) > 1 and self._are_rows(lines.taken):
-                yield self._damaged()
-            elif any(cells) and "".join(cells).strip():
-                row = Row(lines.number, cells, "".join(lines.taken))
-                if row.text[-1] not in "\r\n" and (len(cells) < narrowest or self._stops_short(cells, above, repeats)):
-                    row.damage = "the file ends in the middle of it"
-                    failure = ParseError(f"it is cut off at line {row.line}. If that row is whole, add a line break")
-                elif len(cells) > last:
-                    above, repeats = cells[last], repeats + 1 if cells[last] == above else 1
-                else:
-                    narrowest = min(narrowest, len(cells))
-                yield row
-        if failure:
-            raise failure
+                return
+            text = "".join(self.taken)
+            # The first is the rest of a cell that has lost its opening quote.
+            if (len(cells) < self.width and text.count('"') % 2) or (len(self.taken) > 1 and self._are_rows()):
+                raise self._stray_quote()
+            if any(cells) and "".join(cells).strip():
+                yield Row(self.line, cells, text)
 
-    def _stops_short(self, cells: list[str], above: str, repeats: int) -> bool:
-        """Whether a file seems to end inside its last column."""
-        if len(cells) != self.width or self.lines.taken[-1].endswith('"'):
+    def _recorded(self, lines: Iterable[str]) -> Iterator[str]:
+        size = 0
+        for line in lines:
+            size = size + len(line) if self.taken else len(line)
+            if size > limits.RECORD_BYTES:
+                raise ParseError(f"at line {self.line}, {limits.RECORD_TOO_LARGE}")
+            self.taken.append(line)
+            yield line
+
+    def _stray_quote(self) -> ParseError:
+        return ParseError(f"the row at line {self.line} has no certain end, because {_STRAY_QUOTE}")
+
+    def _is_whole_line(self) -> bool:
+        """True if a damaged row is one line, whose quotes pair up and which has a cell for each column."""
+        line, *others = self.taken
+        return not others and line.count('"') % 2 == 0 and line.count(self.header.separator) >= self.width - 1
+
+    def _are_rows(self) -> bool:
+        """True if each line of a row is a row itself: a stray quote has been closed by another, which is valid CSV."""
+        return all(self._is_row(line) for line in self.taken if line.strip())
+
+    def _is_row(self, line: str) -> bool:
+        cells = line.split(self.header.separator)
+        pairs = zip(self.header.fields, cells, strict=False)
+        has_url = any(field and field.endswith("_url") and cell.startswith(WEB_SCHEMES) for field, cell in pairs)
+        return has_url and len(cells) >= self.width
+
+    def _stops_short(self, row: Row, above: str, repeats: int) -> bool:
+        """True if a file seems to end inside its last column."""
+        if len(row.cells) != self.width or row.text.endswith('"'):
             return False
-        cell, endings = cells[-1], VIDEO_ENDINGS | IMAGE_ENDINGS
-        if self.fields[self.width - 1] in RESTRICTIONS:
+        cell = row.cells[-1]
+        if self.header.fields[self.width - 1] in RESTRICTIONS:
             return repeats > 1 and cell != above and above.startswith(cell)
+        endings = VIDEO_ENDINGS | IMAGE_ENDINGS
         if not cell or extension_of(cell) in endings or extension_of(above) not in endings:
             return False
         return above.startswith(WEB_SCHEMES) and above.startswith(cell.rpartition("/")[0] or cell)
-
-    def _damaged(self) -> Row:
-        """The row's first line, and those after it that can only be the rest of one of its cells."""
-        lines, count = self.lines, 1
-        lines.keep_only(1)
-        for line in lines:
-            if self._is_row(line):
-                break
-            if self.closes_cell(line):
-                count = len(lines.taken)
-                if line.count('"') % 2:
-                    break
-            elif self.opens_cell(line):
-                break
-        else:
-            # A file that is cut off inside a cell ends in lines of text, and one typed by hand may end in short rows.
-            count = count if any(map(self._has_url, lines.taken[1:])) else len(lines.taken)
-        lines.keep_only(count)
-        return Row(lines.number, [], "".join(lines.taken), _STRAY_QUOTE)
-
-    def _are_rows(self, lines: list[str]) -> bool:
-        """Whether a stray quote was closed by another, rows later, which makes valid CSV of several rows."""
-        return lines[0].count(self.separator) >= self.width - 1 and all(
-            self._is_row(line) and self._has_url(line) for line in lines if line.strip()
-        )
-
-    def _is_row(self, line: str) -> bool:
-        if self._has_url(line) and not self.closes_cell(line):
-            return True
-        return self.width in (line.count(self.separator) + 1, len(self._cells(line)))
-
-    def _has_url(self, line: str) -> bool:
-        """In a column for one."""
-        return any(
-            index < len(cells) > 1 and re.fullmatch(r"https?://\S+", cells[index].strip(' "\r\n'))
-            for cells in (line.split(self.separator), self._cells(line))
-            for index in self.url_columns
-        )
-
-    def _cells(self, line: str) -> list[str]:
-        return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))

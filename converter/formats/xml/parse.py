@@ -1,24 +1,29 @@
-"""Parses the pieces of a batch strictly, and hands one to recover.py if that fails."""
+"""Parses the pieces of a batch strictly. One that fails is repaired, and a record that still fails is rejected."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from lxml import etree
 from msgspec.structs import replace
 
 from ... import limits
-from ...errors import InputError
-from ...findings.note import Context
+from ...errors import InputError, ParseError
+from ...findings.codes import Code
+from ...findings.note import Context, Note
 from ...findings.notes import Notes
-from ..base import Batch, Damaged, Record
-from .fusion import holds_fused_records
-from .names import Element, Names
+from ..base import Batch, Damaged, Record, failure, remark
+from .names import Element, Names, local_name, split_tag
 from .pieces import Piece, Role
-from .scan import end_tag, find_root
+from .scan import find_root
 from .split import as_xml_batches
 
 _ERRORS = etree.ErrorTypes
+# A record -> the child that it has only one of
+_KEYS = {"item": "link", "entry": "id", "url": "loc"}
+_MEDIA = ("content", "group", "enclosure", "video")
 
 
 class Document(NamedTuple):
@@ -32,64 +37,80 @@ class Document(NamedTuple):
 
     @property
     def opens_input(self) -> bool:
-        """Whether it is the root alone, and so the one to report on that."""
+        """True if it is the root alone, and so the one to report on that."""
         return self.piece.role is Role.TAG and self.container is self.root
 
 
-class Malformed(Exception):
-    def __init__(self, line: int, why: str, has_undeclared_prefix: bool = False) -> None:
-        self.line, self.why, self.has_undeclared_prefix = line, why, has_undeclared_prefix
+class _Malformed(Exception):
+    def __init__(self, line: int, why: str) -> None:
+        # It counts from the start of what was parsed.
+        self.line = line
+        self.why = why
 
 
 def documents(batch: Batch, names: Names, context: Context) -> Iterator[Document | Record]:
-    """The batch as well-formed documents, and a record for each finding and each part that is in none."""
+    """Yield the batch as well-formed documents, and a record for each finding and each damaged record."""
     for each in as_xml_batches(batch, names.records):
-        yield from documents_of(each.whole_pieces(), names, context)
+        for piece in each.whole_pieces():
+            try:
+                yield from documents_of(piece, names, context)
+            except ParseError as error:
+                # To raise it would end this batch and no other, so the result would depend on their size.
+                yield remark(failure(error))
 
 
-def documents_of(pieces: Iterable[Piece], names: Names, context: Context) -> Iterator[Document | Record]:
-    for piece in pieces:
-        if piece.note:
-            yield unparsed(piece, Notes(context, [piece.note]))
-        elif piece.role is not Role.NOTE:
-            yield from _parsed(piece, names, context)
-
-
-def _parsed(piece: Piece, names: Names, context: Context) -> Iterator[Document | Record]:
+def documents_of(piece: Piece, names: Names, context: Context) -> list[Document | Record]:
+    """Return the same for one piece. Raises ParseError for damage outside the records."""
+    if piece.role is Role.NOTE:
+        return [Record(None, Notes(context, [piece.note]), piece.line)] if piece.note else []
     try:
-        document = document_of(piece, context)
-        if not (piece.role is Role.RECORDS and holds_fused_records(document.container)):
-            yield document
-            return
-    except Malformed:
+        return [_document_of(piece, context)]
+    except _Malformed:
         pass
-    from .recover import Recovery
+    try:
+        return _repaired(piece, names, context)
+    except _Malformed as malformed:
+        line = malformed.line + _line_offset(piece)
+        why = malformed.why
+    if piece.name or piece.cuts:
+        return [found for part in piece.parts() for found in documents_of(part, names, context)]
+    if piece.role is not Role.TAG:
+        try:
+            _repaired(replace(piece, data=b""), names, context)
+        except _Malformed:
+            return []  # The tags around it are to blame, and their own piece has said so.
+    if piece.role is not Role.RECORDS:
+        raise ParseError(f"at line {line}, {why}")
+    note = Note(Code.RECORD_UNREADABLE, None, why, piece.data[:200].decode(errors="replace"), line=line)
+    return [Record(Damaged(piece.data.decode()), Notes(context, [note]), piece.line)]
 
-    yield from Recovery(piece, names, context).documents()
+
+def _repaired(piece: Piece, names: Names, context: Context) -> list[Document | Record]:
+    # Most runs never need it, and it is slow to import.
+    from .repair import repair_piece
+
+    notes = Notes(context)
+    document = _document_of(repair_piece(piece, names, notes), context)
+    return [Record(None, notes), document]
 
 
-def unparsed(piece: Piece, notes: Notes) -> Record:
-    is_record = piece.role in (Role.RECORDS, Role.DAMAGED)
-    return Record(Damaged(piece.data.decode().strip()) if is_record else None, notes, piece.line)
-
-
-def line_offset(piece: Piece) -> int:
+def _line_offset(piece: Piece) -> int:
     before = piece.path[:-1] if piece.role is Role.TAG else piece.path
     return piece.line - 1 - sum(tag.count(b"\n") for tag in before)
 
 
-def document_of(piece: Piece, context: Context) -> Document:
-    """Raises Malformed."""
-    opening, *inner = piece.path
-    found = find_root(opening)
-    closing = [*map(end_tag, reversed(inner)), b"</%b>" % (found.name if found else b"")]
-    root = container = parse(b"".join([*piece.path, piece.data, *closing]))
-    for _ in inner:
+def _document_of(piece: Piece, context: Context) -> Document:
+    end_tags = [b"</%b>" % found.name for found in map(find_root, reversed(piece.path)) if found]
+    root = container = _parse(b"".join([*piece.path, piece.data, *end_tags]))
+    for _ in piece.path[1:]:
         container = container[0]
-    return Document(root, container, piece, replace(context, line_offset=line_offset(piece)))
+    offset = _line_offset(piece)
+    if piece.role is Role.RECORDS and _holds_fused_records(container):
+        raise _Malformed(piece.line - offset, "it is two records that have lost the tags between them")
+    return Document(root, container, piece, replace(context, line_offset=offset))
 
 
-def parse(data: bytes) -> Element:
+def _parse(data: bytes) -> Element:
     _check_attributes(data)
     # collect_ids=False must not be added: libxml2 takes it as a wish to load the DTD.
     parser = etree.XMLParser(
@@ -112,10 +133,8 @@ def parse(data: bytes) -> Element:
     for entry in errors:
         is_expansion = entry.type == _ERRORS.ERR_RESOURCE_LIMIT and "amplification" in entry.message
         if is_expansion or entry.type == _ERRORS.ERR_ENTITY_LOOP:
-            raise InputError("its entities expand past the limit of five times their input")
-    others = [entry for entry in errors if entry.type != _ERRORS.NS_ERR_UNDEFINED_NAMESPACE]
-    first = (others or errors)[0]
-    raise Malformed(first.line, _cause(first), len(others) < len(errors))
+            raise ParseError("its entities expand past the limit of five times their input")
+    raise _Malformed(errors[0].line, _cause(errors[0]))
 
 
 def _cause(error: "etree._LogEntry") -> str:
@@ -129,9 +148,36 @@ def _cause(error: "etree._LogEntry") -> str:
 
 
 def _check_attributes(data: bytes) -> None:
-    """lxml takes time in the square of their number. Too many need a long stretch with no <, which is rare."""
+    """Refuse a tag with too many attributes, since lxml takes time in the square of their number."""
+    # They need a long stretch with no <, which is rare.
     step = 2 * limits.ATTRIBUTES
     if any(data.find(b"<", start, start + step) < 0 for start in range(0, len(data) - step, step)):
         attribute = rb"""\s++[^\s=<>]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+')"""
         if found := re.search(rb"<[^\s<>]++(?:%b){%d}" % (attribute, limits.ATTRIBUTES + 1), data):
-            raise Malformed(1 + data.count(b"\n", 0, found.start()), limits.TOO_MANY_ATTRIBUTES)
+            raise _Malformed(1 + data.count(b"\n", 0, found.start()), limits.TOO_MANY_ATTRIBUTES)
+
+
+def _holds_fused_records(container: Element) -> bool:
+    """True if two records have lost both tags between them, which leaves the XML well-formed."""
+    if not len(container) or not (second_keys := _second_keys(str(container[0].tag))):
+        return False
+    return any(_is_fused(key.getparent(), key.tag) for key in second_keys(container))
+
+
+@lru_cache(maxsize=16)
+def _second_keys(record_tag: str) -> etree.XPath | None:
+    namespace, name = split_tag(record_tag)
+    if not (key := _KEYS.get(name.lower())):
+        return None
+    return etree.XPath(f"*/n:{key}[2]", namespaces={"n": namespace}) if namespace else etree.XPath(f"*/{key}[2]")
+
+
+def _is_fused(record: Element, key_tag: str) -> bool:
+    """True if it has two addresses that differ, each with media of its own."""
+    children = [child for child in record if child.tag == key_tag or _is_media(child)]
+    turns = len(list(groupby(child.tag == key_tag for child in children)))
+    return turns >= 4 and len({(child.text or "").strip() for child in children if child.tag == key_tag}) > 1
+
+
+def _is_media(element: Element) -> bool:
+    return local_name(element) in _MEDIA or element.get("rel") == "enclosure"

@@ -1,6 +1,5 @@
 """The parts that an XML document is split into, each of which can be parsed alone."""
 
-import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import pairwise
@@ -10,12 +9,7 @@ from msgspec.structs import replace
 
 from ...findings.note import Note
 from ..base import Batch, Origin
-from .lexer import plain_record
-
-# The tag of an element that may hold videos back.
-RESTRICTION_TAG = re.compile(
-    rb"(?i)(?:</?|^\s*)(?:[\w.-]+:)?(\w*(?:restriction|rating|adult|explicit|status|valid|price|block|expir))\w*[\s/<>]"
-)
+from .scan import plain_record
 
 
 class Role(Enum):
@@ -24,8 +18,7 @@ class Role(Enum):
     RECORDS = auto()
     # What stands beside the records.
     OTHER = auto()
-    # A record that is beyond repair, and a finding alone. Both have a note.
-    DAMAGED = auto()
+    # A finding, or nothing at all.
     NOTE = auto()
 
 
@@ -37,26 +30,26 @@ class Piece(Struct, gc=False):
     path: tuple[bytes, ...] = ()
     # If it is a run of plain records, their name.
     name: bytes = b""
-    # If it is several other elements, where each ends.
-    ends: tuple[int, ...] = ()
+    # If it is several other elements, where the second and each later one begins.
+    cuts: Sequence[int] = ()
     note: Note | None = None
-    # Whether it is damaged, and may be the rest of the record before it.
-    is_tail: bool = False
 
     def parts(self) -> Iterator["Piece"]:
-        """Each of its records or elements alone."""
+        """Yield each of its records or elements alone."""
         if self.name:
             spans = [found.span("record") for found in plain_record(self.name).finditer(self.data)]
         else:
-            spans = list(pairwise((0, *(self.ends or [len(self.data)]))))
-        line, position = self.line, 0
+            spans = list(pairwise((0, *self.cuts, len(self.data))))
+        line = self.line
+        position = 0
         for start, end in spans:
-            line, position = line + self.data.count(b"\n", position, start), start
+            line += self.data.count(b"\n", position, start)
+            position = start
             yield Piece(self.role, line, self.data[start:end], self.path)
 
 
 class XmlBatch(Batch):
-    """Its `data` is that of its pieces, which come without it."""
+    """A batch whose `data` is that of its pieces, which come with their sizes in place of it."""
 
     pieces: Sequence[tuple[Piece, int]] = ()
     # Of a feed: all that its channel says, before, between and after the items.
@@ -70,9 +63,10 @@ class XmlBatch(Batch):
 
     @classmethod
     def of(cls, origin: Origin, pieces: list[Piece], channel: list[Piece]) -> "XmlBatch":
-        data, first = b"".join([piece.data for piece in pieces]), (channel or pieces)[0]
+        data = b"".join([piece.data for piece in pieces])
+        head = b"".join((channel or pieces)[0].path[:1])
         sized = [(replace(piece, data=b""), len(piece.data)) for piece in pieces]
-        return cls(origin, data, pieces[0].line, b"".join(first.path[:1]), pieces=sized, channel=channel)
+        return cls(origin, data, pieces[0].line, head, pieces=sized, channel=channel)
 
     def whole_pieces(self) -> Iterator[Piece]:
         start = 0

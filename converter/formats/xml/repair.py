@@ -5,19 +5,30 @@ lxml's `recover` is no substitute: it turns ?x=1&y=2 into ?x=1=2 and then drops 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html.entities import html5
 
-from .scan import BARE_LESS, NAME_START, Root
+from msgspec.structs import replace
 
-Repair = tuple[int, str]  # the offset of the damage, and what it was
+from ...findings.codes import Code
+from ...findings.notes import Notes
+from ...findings.reasons import Reason
+from .names import Names
+from .pieces import Piece, Role
+from .scan import NAME_START
 
+_Repair = tuple[int, str]  # the offset of the damage, and what it was
+
+_MOST_UNDECLARED_PREFIXES = 30
 _CONTROLS = rb"[\x00-\x08\x0b\x0c\x0e-\x1f]+|\xef\xbf[\xbe\xbf]"
 _REFERENCE = rb"&#(?:0*[0-9]{1,8}|[xX]0*[0-9a-fA-F]{1,8});"
 _PADDED_NAMESPACE = rb"""(xmlns(?<=\sxmlns)(?::[\w.-]+)?\s*+=\s*+["'])(?:\s++([^\s"']++)\s*+|([^\s"']++)\s++)(["'])"""
 _BARE_AMPERSAND = rb"&(?!(?:amp|lt|gt|quot|apos);)"
+# A < that cannot begin a tag is text, unless it has the end of one: < media:status state="blocked"/>
+_BARE_LESS = rb"""<(?=[\s0-9=]|\?(?!%b))(?![^<>]*+(?<=/)>(?!["']))""" % NAME_START
 _SECTION = rb"<(?:!\[CDATA\[.*?(?:\]\]>|\Z)|!--.*?(?:-->|\Z)|\?%b.*?(?:\?>|\Z))" % NAME_START
 _DAMAGE = re.compile(
-    rb"(?s)(?P<literal>%b)|(?P<less>%b)" % (_SECTION, BARE_LESS)
+    rb"(?s)(?P<literal>%b)|(?P<less>%b)" % (_SECTION, _BARE_LESS)
     + rb"|%b(?:(?P<name>%b[\w.:\x80-\xff-]*+);|(?P<references>%b(?:%b)*))?|%b"
     % (_BARE_AMPERSAND, NAME_START, _REFERENCE[1:], _REFERENCE, _CONTROLS)
 )
@@ -26,15 +37,59 @@ _SUSPECTS = [re.compile(pattern) for pattern in (rb"<[^A-Za-z/<]", _BARE_AMPERSA
 _CONTROLS_AS_NUL = bytes(0 if re.match(_CONTROLS, b"%c\xbf\xbf" % byte) else byte for byte in range(256))
 _TAG = rb"(?s)%b|(?P<tag><%b[^<>]*+>)" % (_SECTION, NAME_START)
 _PREFIX = rb"""\A<([\w.-]++):|"[^"]*+"|'[^']*+'|\s([\w.-]++):([\w.-]++)\s*+="""
+_LATE_DECLARATION = rb"\A((?:\s|\xef\xbb\xbf)+)(<\?xml\s[^>]*>)"
 
 
-def repair(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, list[Repair]]:
-    repairs: list[Repair] = []
+def repair_piece(piece: Piece, names: Names, notes: Notes) -> Piece:
+    """Return it with its data and the tags around it repaired. A tag's repairs are noted only for its own piece."""
+    entities, path = _repaired_path(piece.path)
+    is_tag = piece.role is Role.TAG
+    own = piece.path[-1] if is_tag else piece.data
+    repaired, repairs = _repair(own, entities)
+    line = piece.line
+    if is_tag and re.match(_LATE_DECLARATION, own):
+        why = "whitespace before the XML declaration"
+        notes.add(Code.SYNTAX_REPAIRED, None, why, reason=Reason.LEADING_SPACE, line=line)
+    position = 0
+    for offset, what in repairs:
+        line += own.count(b"\n", position, offset)
+        position = offset
+        notes.add(Code.SYNTAX_REPAIRED, None, what, own[offset : offset + 30].decode(errors="replace"), line=line)
 
-    def trim(tag: re.Match[bytes]) -> bytes:
-        trimmed, count = re.subn(_PADDED_NAMESPACE, _trimmed, tag[0]) if tag["tag"] else (tag[0], 0)
-        repairs.extend([(tag.start(), "spaces around a namespace")] * count)
+    around = b"".join(path[:-1] if is_tag else path)
+    prefixes = inherited = _undeclared_prefixes(around)
+    # A prefix is reported for each record that lacks it, so a run of records must first be taken apart.
+    if not (piece.name or piece.cuts):
+        prefixes = list(dict.fromkeys(inherited + _undeclared_prefixes(around + repaired)))
+    for prefix in prefixes[len(inherited) : _MOST_UNDECLARED_PREFIXES]:
+        notes.add(Code.SYNTAX_REPAIRED, None, f"the undeclared prefix {prefix}", line=piece.line)
+    opening = _with_declared(path[0], prefixes[:_MOST_UNDECLARED_PREFIXES], names)
+    return replace(piece, data=b"" if is_tag else repaired, path=(opening, *path[1:]))
+
+
+@lru_cache(maxsize=4)
+def _repaired_path(path: tuple[bytes, ...]) -> tuple[frozenset[bytes], tuple[bytes, ...]]:
+    """Return the entities that its DOCTYPE declares, and its tags repaired."""
+    entities = frozenset(re.findall(rb"<!ENTITY\s+([^\s%]+)", path[0]))
+    opening, *inner = (_repair(tag, entities)[0] for tag in path)
+    opening = re.sub(_LATE_DECLARATION, lambda found: found[2] + b"\n" * found[1].count(b"\n"), opening)
+    return entities, (opening, *inner)
+
+
+def _with_declared(opening: bytes, prefixes: list[str], names: Names) -> bytes:
+    declarations = "".join(f' xmlns:{prefix}="{names.namespace_for(prefix)}"' for prefix in prefixes)
+    return opening.removesuffix(b">") + declarations.encode() + b">"
+
+
+def _repair(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, list[_Repair]]:
+    repairs: list[_Repair] = []
+
+    def trim(found: re.Match[bytes]) -> bytes:
+        if not found["tag"]:
+            return found[0]
         # Its length is kept, so that the offsets of the other repairs hold.
+        trimmed, count = re.subn(_PADDED_NAMESPACE, _trimmed, found[0])
+        repairs.extend([(found.start(), "spaces around a namespace")] * count)
         return trimmed
 
     if re.search(_PADDED_NAMESPACE, data):
@@ -51,8 +106,9 @@ def repair(data: bytes, declared_entities: frozenset[bytes]) -> tuple[bytes, lis
 
 
 def _damage_in(data: bytes) -> Iterator[re.Match[bytes]]:
-    """What `_DAMAGE.finditer` gives. `re` finds a pattern that begins with a fixed byte twenty times as fast."""
-    marked, end = data.translate(_CONTROLS_AS_NUL), 0
+    """Yield what `_DAMAGE.finditer` does. `re` finds a pattern that begins with a fixed byte twenty times as fast."""
+    marked = data.translate(_CONTROLS_AS_NUL)
+    end = 0
     for start in sorted([found.start() for suspect in _SUSPECTS for found in suspect.finditer(marked)]):
         if start >= end and (found := _DAMAGE.match(data, start)):
             end = found.end()
@@ -64,8 +120,8 @@ def _trimmed(found: re.Match[bytes]) -> bytes:
     return (trimmed + b"\n" * (found[0].count(b"\n") - trimmed.count(b"\n"))).ljust(len(found[0]))
 
 
-def undeclared_prefixes(data: bytes) -> list[str]:
-    """Those that its tags use and none of them declares."""
+def _undeclared_prefixes(data: bytes) -> list[str]:
+    """Return the prefixes that its tags use and none of them declares."""
     used: dict[bytes, None] = {}
     declared = {b"xml", b""}
     for tag in filter(None, re.findall(_TAG, data)):
@@ -78,6 +134,7 @@ def undeclared_prefixes(data: bytes) -> list[str]:
 
 
 def _repaired(found: re.Match[bytes], declared_entities: frozenset[bytes]) -> tuple[bytes, str]:
+    """Return what a match of _DAMAGE becomes, and what its damage is called."""
     text = found[0]
     if found["less"] is not None:
         return b"&lt;", "a bare <"
@@ -106,7 +163,7 @@ def _repaired_references(text: bytes) -> bytes:
     numbers = [int(digits, 16 if mark else 10) for mark, digits in spelled]
     if all(map(_is_xml_character, numbers)) and b"X" not in text:
         return text
-    units = "".join(" " if n in (11, 12) else chr(n) for n in numbers if n <= 0x10FFFF)
+    units = "".join(" " if number in (11, 12) else chr(number) for number in numbers if number <= 0x10FFFF)
     paired = units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     return _as_references("".join(char for char in paired if _is_xml_character(ord(char))))
 
@@ -117,16 +174,3 @@ def _is_xml_character(number: int) -> bool:
 
 def _as_references(characters: str) -> bytes:
     return b"".join(b"&#%d;" % ord(char) for char in characters)
-
-
-def declaration_first(head: bytes) -> bytes:
-    """Move whitespace from before the XML declaration to after it."""
-    return re.sub(rb"\A(\xef\xbb\xbf)?((?:\s|\xef\xbb\xbf)+)(<\?xml\s[^>]*>)", _swap, head)
-
-
-def _swap(found: re.Match[bytes]) -> bytes:
-    return (found[1] or b"") + found[3] + b"\n" * found[2].count(b"\n")
-
-
-def declare(head: bytes, root: Root, prefix: str, namespace: str) -> bytes:
-    return head[: root.name_end] + f' xmlns:{prefix}="{namespace}"'.encode() + head[root.name_end :]

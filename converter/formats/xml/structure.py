@@ -1,4 +1,8 @@
-"""Follows the structure of XML documents in a stream, and gives their pieces in order, each with its channel."""
+"""Follows the tags around the records of XML documents, and cuts a stream into pieces.
+
+Tags that do not match are damage to a record only if they lie between its start tag and its end tag, with no other
+record in between. Anywhere else they fail the input.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,266 +13,242 @@ from ...errors import InputError, ParseError
 from ...findings.codes import Code
 from ...findings.note import Note
 from ..window import Window
-from .gaps import Loose, as_pieces, is_restricting_tail, length_of_unclosed, names, orphan_in
-from .lexer import Kind, Lexeme, Lexer
-from .pieces import RESTRICTION_TAG, Piece, Role
-from .scan import TAG_REST, Root, find_root, local
+from .pieces import Piece, Role
+from .scan import BLANK, Kind, Token, find_root, local, plain_records, tokens
 
-FEED_RECORDS = (b"item", b"entry", b"liveitem")
+_FEED_RECORDS = (b"item", b"entry", b"liveitem")
 _ROOTS = (b"rss", b"rdf", b"feed", b"urlset", b"sitemapindex")
-_TAG_REST = re.compile(TAG_REST)
-_WELL_FORMED_TAG = re.compile(rb"""<[\w.:-]++(?>\s++[\w.:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+\s*+>""")
-_MOST_WRAPPERS = 16
-_WHY = {
-    Kind.UNCLOSED: "it is never closed",
-    Kind.DANGLING: "a comment, CDATA section or processing instruction in it is never closed",
-}
+# An element that is named like a record is one at any depth if it holds one of these.
+_MEDIA = (b"content", b"enclosure", b"player", b"loc", b"video")
+# An element of such a name may say something of the records in it, which would be lost.
+_RESTRICTING = rb"(?i)restriction|rating|adult|explicit|status|valid|price|block|expir"
+_MOST_CONTAINERS = 16
 
 
-class Scope:
-    """A document or one of its channels."""
+class Scope(NamedTuple):
+    """A channel of a document. Both count from 1, and channel 0 is what stands outside every channel."""
 
-    def __init__(self, parent: "Scope | None" = None) -> None:
-        self.parent = parent
-        # Until its first record: the names of those elements that it has only one of.
-        self.named: set[bytes] | None = set()
+    document: int
+    channel: int
 
 
-class _Open(NamedTuple):
+class _Container(NamedTuple):
+    """An element around records, whose end tag is still to come."""
+
     name: bytes
+    line: int
     # The start tags down to its own.
     path: tuple[bytes, ...]
     scope: Scope
 
 
-Placed = tuple[Scope, Piece]
-
-
 class Structure:
     def __init__(self, window: Window, records: Mapping[bytes, bytes]) -> None:
         """`records` gives the name of the records under each root that the format has."""
-        self.window, self.records = window, records
+        self.window = window
+        self.records = records
         self.is_feed = b"item" in records.values()
-        self._gap: list[Loose] = []
-        self._gap_size = 0
-        # Spares a search from each of many declarations in a row.
-        self._no_root_before = 0
+        self._record_names: tuple[bytes, ...] = ()
+        self._open: list[_Container] = []
+        self._scope = Scope(0, 0)
+        self._channel_count = 0
 
-    def documents(self) -> Iterator[Iterator[Placed]]:
-        """Files that were joined with cat are read one after the other."""
-        self._next = self.window.scan(self._find_root)
-        if not self._next:
-            raise InputError("it is not XML (it has no root element)")
-        self._kind = self.records.get(self._next.local_name)
-        while root := self._next:
-            self._next = None
-            yield _with_tails_joined(self._document(root))
+    def pieces(self) -> Iterator[tuple[Scope, Piece]]:
+        """Yield the pieces in order. Files that were joined with cat are read one after the other."""
+        while True:
+            for piece in self._document():
+                yield self._scope, piece
+            if self.window.start == len(self.window.data):
+                return
+            yield self._scope, self._repaired("several documents in a row")
 
-    def _find_root(self) -> Root | None:
+    def _document(self) -> Iterator[Piece]:
+        yield from self._open_root()
         window = self.window
-        root = find_root(window.data, window.start)
-        if not root or not _TAG_REST.match(window.data, root.name_end):
-            window.want_more()
-        return root
+        while self._open:
+            window.advance()
+            tag, others = self._read_to_next_tag()
+            if others.data:
+                yield others
+            container = self._open[-1]
+            if not tag and not container.name:
+                return  # Items with no feed around them end with the file.
+            if not tag:
+                raise self._broken_off(container.name, container.line)
+            if tag.kind is Kind.END_TAG:
+                if tag.name != container.name:
+                    raise self._mismatch(tag, container.name, container.line)
+                window.take(tag.end)
+                self._open.pop()
+                if self._open:
+                    self._scope = self._open[-1].scope
+            elif local(tag.name) in self._record_names:
+                yield self._read_records(tag)
+            else:
+                yield from self._open_container(tag)
+        yield from self._read_trailing_text()
 
-    def _document(self, root: Root) -> Iterator[Placed]:
-        window, line, scope = self.window, self.window.line, Scope()
-        is_bare = self.is_feed and root.local_name in FEED_RECORDS
-        if is_bare:
-            name = b"feed" if root.local_name == b"entry" else b"rss"
-            opening = window.take(root.start) + b"<%b>" % name
-        elif rest := _TAG_REST.match(window.data, root.name_end):
-            name, opening = root.name, window.take(rest.end())
+    def _open_root(self) -> Iterator[Piece]:
+        window = self.window
+        line = window.line
+        while not (root := find_root(window.data, window.start)):
+            if not window.grow():
+                raise InputError("it is not XML (it has no root element)")
+        tag = next(tokens(window, root.start), None)
+        if not tag or tag.start != root.start:
+            raise window.error(root.start, "the start tag of its root element is damaged")
+        self._check_root(tag)
+        self._scope = Scope(self._scope.document + 1, 0)
+        self._channel_count = 0
+        is_record = local(tag.name) in self._record_names
+        if is_record:
+            stand_in = b"<feed>" if local(tag.name) == b"entry" else b"<rss>"
+            opening = window.take(tag.start) + stand_in
+            self._open = [_Container(b"", line, (opening,), self._scope)]
+        elif tag.kind is Kind.EMPTY_TAG:
+            opening = window.take(tag.end).removesuffix(b"/>") + b">"
         else:
-            raise ParseError(f"at line {line}, the start tag of its root element is never closed")
-        is_empty = opening.endswith(b"/>")
-        self._root = self._place = _Open(name, (opening[:-2] + b">" if is_empty else opening,), scope)
-        self._opened = [] if is_empty else [self._root]
-        self._has_trailing_text = False
-        yield scope, Piece(Role.TAG, line, path=self._root.path)
-        if local(name) not in self.records:
-            return  # Its reader says what it is not.
-        if is_bare:
+            opening = window.take(tag.end)
+            self._open = [_Container(tag.name, line, (opening,), self._scope)]
+        yield Piece(Role.TAG, line, path=(opening,))
+        if is_record:
             yield self._repaired("the items had no feed around them")
-        if not self.is_feed:
-            scope.named = None
-        containers = {name.lower(), *((b"channel", b"items") if self.is_feed else ())}
-        record_names = FEED_RECORDS if self.is_feed else (self.records[local(name)],)
-        self._lexer = Lexer(window, record_names, containers)
-        while not self._next and (lexeme := window.scan(self._lexer.next)).kind is not Kind.END:
-            yield from self._read(lexeme)
-        yield from self._end_gap()
-        if self._opened and not is_bare:
-            why = f"it breaks off at line {window.line}, before </{name.decode()}>"
-            if not self._next:
-                raise ParseError(why)
-            yield self._note(Code.INPUT_UNFINISHED, why)
-        if self._next:
-            yield self._repaired("several documents in a row")
 
-    def _read(self, lexeme: Lexeme) -> Iterator[Placed]:
-        window, line = self.window, self.window.line
-        kind, end, name = lexeme
-        if kind is Kind.PROLOG or (not self._opened and local(name) in _ROOTS and kind is not Kind.CLOSE):
-            yield from self._next_document()
-            return
-        if kind is Kind.UNCLOSED and self.is_feed:
-            end = window.start + length_of_unclosed(window.data[window.start : end])
-        data = window.take(end)
-        if kind is Kind.BLANK:
-            if self._gap:
-                self._gap[-1] = self._gap[-1]._replace(data=self._gap[-1].data + data)
-                self._count(data)
-        elif kind in (Kind.RECORDS, Kind.RECORD, Kind.UNCLOSED, Kind.DANGLING):
-            yield from self._end_gap()
-            yield from self._records(lexeme, line, data)
-        elif kind is Kind.CLOSE:
-            yield from self._close(name, line, data)
-        elif kind is Kind.OPEN and self._may_open(name, data):
-            yield from self._end_gap()
-            yield from self._open(name, line, data)
-        else:
-            self._gap.append(Loose(line, data, local(name), kind is not Kind.OTHER))
-            self._count(data)
+    def _check_root(self, tag: Token) -> None:
+        name = local(tag.name)
+        names: tuple[bytes, ...] = ()
+        if name in self.records:
+            names = _FEED_RECORDS if self.is_feed else (self.records[name],)
+        if self._record_names and names != self._record_names:
+            raise self.window.error(tag.start, f"a <{tag.name.decode()}> document begins; give it a file of its own")
+        if not names:
+            kind = "feed" if self.is_feed else "sitemap"
+            raise InputError(f"it is not a {kind}: its root element is <{name.decode()}>")
+        self._record_names = names
 
-    def _count(self, data: bytes) -> None:
-        self._gap_size += len(data)
-        if self._gap_size > limits.RECORD_BYTES:
-            raise InputError(f"at line {self._gap[0].line}, {limits.OUTSIDE_TOO_LARGE}")
-
-    def _next_document(self) -> Iterator[Placed]:
+    def _read_to_next_tag(self) -> tuple[Token | None, Piece]:
+        """Take what stands before the next record or the next tag of a container, and return it with that tag."""
         window = self.window
-        root = window.scan(self._find_root) if window.taken >= self._no_root_before else None
-        if root:
-            self._no_root_before = window.taken + root.start - window.start
-        if root and root.local_name in _ROOTS:
-            if root.local_name not in self.records or not (self.is_feed or self.records[root.local_name] == self._kind):
-                yield from self._end_gap()
-                raise InputError(
-                    f"at line {window.line}, a <{root.name.decode()}> document begins; give it a file of its own"
-                )
-            self._next = root
-        elif self._opened:
-            yield from self._end_gap()
-            yield self._repaired("a declaration within the document")
-            window.take(window.data.find(b">", window.start) + 1 or len(window.data))
+        starts = []
+        position = window.start
+        while tag := next(tokens(window, position, limits.OUTSIDE_TOO_LARGE), None):
+            if tag.kind is Kind.END_TAG or local(tag.name) in self._record_names:
+                break
+            end = tag.end
+            if tag.kind is Kind.START_TAG:
+                end = 0 if self._is_container(tag.name) else self._element_end(tag)
+            if not end:
+                break
+            if tag.name:
+                starts.append(tag.start)
+            position = end
+        end = tag.start if tag else len(window.data)
+        self._skip_blank(end)
+        cuts = [start - window.start for start in starts if start > window.start]
+        return tag, Piece(Role.OTHER, window.line, window.take(end), self._open[-1].path, cuts=cuts)
+
+    def _skip_blank(self, end: int) -> None:
+        if blank := BLANK.match(self.window.data, self.window.start, end):
+            self.window.take(blank.end())
+
+    def _is_container(self, name: bytes) -> bool:
+        """True for the elements that RSS has around its items, even if they hold none."""
+        name = name.lower()
+        return self.is_feed and (name == b"items" or (name == b"channel" and not self._scope.channel))
+
+    def _open_container(self, tag: Token) -> Iterator[Piece]:
+        window = self.window
+        line = window.line
+        name = tag.name.decode()
+        is_channel = self.is_feed and local(tag.name) == b"channel"
+        if is_channel and self._scope.channel:
+            raise window.error(tag.start, f"a <{name}> begins inside another")
+        if re.search(_RESTRICTING, local(tag.name)) or len(self._open) >= _MOST_CONTAINERS:
+            raise window.error(tag.start, f"<{name}> is never closed, or holds records that it should not")
+        if is_channel:
+            self._channel_count += 1
+            self._scope = Scope(self._scope.document, self._channel_count)
+        path = (*self._open[-1].path, window.take(tag.end))
+        self._open.append(_Container(tag.name, line, path, self._scope))
+        yield Piece(Role.TAG, line, path=path)
+        if not (self.is_feed and local(tag.name) in (b"channel", b"items")):
+            note = Note(Code.NODE_UNMAPPED, None, f"{name}, around records that were read,", line=line)
+            yield Piece(Role.NOTE, line, note=note)
+
+    def _read_records(self, tag: Token) -> Piece:
+        """Take about a batch of plain records, or else one record."""
+        window = self.window
+        path = self._open[-1].path
+        if found := plain_records(tag.name).match(window.data, tag.start, tag.start + limits.BATCH_BYTES):
+            return Piece(Role.RECORDS, window.line, window.take(found.end()), path, tag.name)
+        return Piece(Role.RECORDS, window.line, window.take(self._record_end(tag)), path)
+
+    def _record_end(self, first: Token) -> int:
+        if first.kind is Kind.EMPTY_TAG:
+            return first.end
+        for tag in tokens(self.window, first.end):
+            if tag.name == first.name and tag.kind is Kind.END_TAG:
+                return tag.end
+            if tag.name == first.name and tag.kind is Kind.START_TAG:
+                # Either it holds an element of its own name, or it has lost its end tag.
+                return self._element_end(first)
+        raise self._broken_off(first.name, self.window.line)
+
+    def _element_end(self, first: Token) -> int:
+        """Return the end of an element whose tags must all match, or 0 if it is a container of records."""
+        window = self.window
+        is_record = local(first.name) in self._record_names
+        opened = [first]
+        for tag in tokens(window, first.end, limits.RECORD_TOO_LARGE if is_record else limits.OUTSIDE_TOO_LARGE):
+            if tag.kind is Kind.END_TAG:
+                start_tag = opened.pop()
+                if tag.name != start_tag.name:
+                    raise self._mismatch(tag, start_tag.name, window.line_at(start_tag.start))
+                if not opened:
+                    return tag.end
+            elif is_record and tag.name and len(opened) > 1 and opened[1].name == first.name:
+                why = f"<{first.name.decode()}> is not closed before the next one begins"
+                raise window.error(first.start, why)
+            elif not is_record and local(tag.name) in _MEDIA and self._has_record(opened):
+                return 0
+            elif tag.kind is Kind.START_TAG:
+                opened.append(tag)
+                if len(opened) > limits.NESTING:
+                    raise window.error(tag.start, limits.TOO_DEEP)
+        raise self._broken_off(first.name, window.line_at(first.start))
+
+    def _has_record(self, tags: list[Token]) -> bool:
+        return any(local(tag.name) in self._record_names for tag in tags)
+
+    def _read_trailing_text(self) -> Iterator[Piece]:
+        """Pass over what a server has added after the root's end tag, up to the next document."""
+        window = self.window
+        for tag in tokens(window, window.start, limits.OUTSIDE_TOO_LARGE):
+            name = local(tag.name)
+            is_declaration = window.data.startswith(b"<?xml ", tag.start)
+            if is_declaration or (name in _ROOTS and tag.kind is not Kind.END_TAG):
+                end = tag.start
+                break
+            if name in _ROOTS or name in self._record_names or b":" in tag.name:
+                raise window.error(tag.start, f"a tag of <{tag.name.decode()}> stands after the end of the document")
         else:
-            end = window.data.find(b">", window.start) + 1 or len(window.data)
-            self._gap.append(Loose(window.line, window.take(end), b"", True))
+            end = len(window.data)
+        self._skip_blank(end)
+        if text := window.data[window.start : end].removesuffix(b"\xef\xbb\xbf"):
+            yield self._repaired("text after the end of the document", text)
+        window.take(end)
 
-    def _records(self, lexeme: Lexeme, line: int, data: bytes) -> Iterator[Placed]:
-        window, (_, path, scope) = self.window, self._place
-        scope.named = None
-        if not self._opened:
-            yield from self._after_the_end(line, b"")
-        if lexeme.kind not in _WHY:
-            yield scope, Piece(Role.RECORDS, line, data, path, lexeme.name)
-        # The stream's error says why the rest is missing, and the record may be whole where it comes from.
-        elif not (window.stream and window.stream.error and window.start == len(window.data)):
-            yield self._damaged(line, data, _WHY[lexeme.kind])
+    def _mismatch(self, end_tag: Token, name: bytes, line: int) -> ParseError:
+        why = f"</{end_tag.name.decode()}> has no start tag"
+        if name:
+            why += f", or the <{name.decode()}> of line {line} has no end tag"
+        return self.window.error(end_tag.start, why)
 
-    def _may_open(self, name: bytes, tag: bytes) -> bool:
-        is_allowed = name.lower() == b"channel" or bool(self._opened and _WELL_FORMED_TAG.fullmatch(tag))
-        return is_allowed and len(self._opened) < _MOST_WRAPPERS and not RESTRICTION_TAG.match(tag)
+    def _broken_off(self, name: bytes, line: int) -> ParseError:
+        last = self.window.line_at(len(self.window.data))
+        return ParseError(f"it breaks off at line {last}, before the end of the <{name.decode()}> of line {line}")
 
-    def _open(self, name: bytes, line: int, tag: bytes) -> Iterator[Placed]:
-        if not self._opened:
-            yield from self._after_the_end(line, tag)
-        is_channel = self.is_feed and local(name) == b"channel"
-        if is_channel and self._place.name == name and len(self._opened) > 2:
-            # A third channel within a second: they have lost their end tags.
-            yield from self._pop(len(self._opened) - 1)
-        _, path, scope = self._place
-        self._place = _Open(name, (*path, tag) if self.is_feed else path, Scope(scope) if is_channel else scope)
-        self._opened.append(self._place)
-        if self.is_feed:
-            yield self._place.scope, Piece(Role.TAG, line, path=self._place.path)
-        if not (self.is_feed and local(name) in (b"channel", b"items")):
-            yield self._note(Code.NODE_UNMAPPED, f"{name.decode()}, around records that were read,", line=line)
-
-    def _close(self, name: bytes, line: int, tag: bytes) -> Iterator[Placed]:
-        depths = [depth for depth, each in enumerate(self._opened) if each.name.lower() == name.lower()]
-        if depths:
-            yield from self._end_gap()
-            yield from self._pop(depths[-1] + 1)
-            if self._opened.pop().name != name:
-                yield self._repaired("an end tag in another letter case", tag)
-            self._place = self._opened[-1] if self._opened else self._root
-        elif local(name) in self._lexer.record_names:
-            yield from self._end_gap(Loose(line, tag, b"", True))
-        else:
-            self._gap.append(Loose(line, tag, local(name), True))
-            self._count(tag)
-
-    def _pop(self, depth: int) -> Iterator[Placed]:
-        while len(self._opened) > depth:
-            yield self._repaired("a missing end tag", b"</%b>" % self._opened.pop().name)
-            self._place = self._opened[-1]
-
-    def _end_gap(self, record_end: Loose | None = None) -> Iterator[Placed]:
-        gap, self._gap, self._gap_size = self._gap, [], 0
-        scope = self._place.scope
-        orphan = orphan_in(gap, scope.named, bool(record_end)) if gap else None
-        gap += [record_end] if record_end else []
-        if not orphan:
-            yield from self._others(gap)
-            return
-        lost = gap[orphan.start : None if record_end else orphan.stop]
-        yield from self._others(gap[: orphan.start])
-        _, piece = self._damaged(lost[0].line, b"".join(loose.data for loose in lost), "its start tag is missing")
-        piece.is_tail = bool(record_end) and is_restricting_tail(lost)
-        yield scope, piece
-        yield from self._others(gap[orphan.start + len(lost) :])
-        scope.named = None
-
-    def _others(self, gap: list[Loose]) -> Iterator[Placed]:
-        _, path, scope = self._place
-        if not self._opened and gap:
-            yield from self._after_the_end(gap[0].line, gap[0].data)
-            gap = [loose for loose in gap if self.is_feed and RESTRICTION_TAG.match(loose.data)]
-        if scope.named is not None:
-            scope.named.update(loose.name for loose in gap if names(loose))
-        yield from ((scope, piece) for piece in as_pieces(gap, path))
-
-    def _after_the_end(self, line: int, text: bytes) -> Iterator[Placed]:
-        if not self._has_trailing_text:
-            yield self._repaired("text after the end of the document", text, line)
-        self._has_trailing_text = True
-
-    def _damaged(self, line: int, data: bytes, why: str) -> Placed:
-        note = Note(Code.RECORD_UNREADABLE, None, why, data[:200].decode(errors="replace"), line=line)
-        return self._place.scope, Piece(Role.DAMAGED, line, data, note=note)
-
-    def _repaired(self, what: str, text: bytes = b"", line: int | None = None) -> Placed:
-        return self._note(Code.SYNTAX_REPAIRED, what, text[:60].decode(errors="replace") or None, line)
-
-    def _note(self, code: Code, detail: str, value: str | None = None, line: int | None = None) -> Placed:
-        line = line or self.window.line
-        return self._place.scope, Piece(Role.NOTE, line, note=Note(code, None, detail, value, line=line))
-
-
-def _with_tails_joined(placed: Iterator[Placed]) -> Iterator[Placed]:
-    """A record that a stray end tag has parted from its restriction is rejected with it."""
-    # The latest records, and the other elements since.
-    held: list[Placed] = []
-    try:
-        for scope, piece in placed:
-            if piece.is_tail and held:
-                run = held[0][1]
-                *_, last = run.parts()
-                run.data = run.data[: run.data.rindex(last.data)]
-                held = held if run.data.strip() else held[1:]
-                data = last.data + piece.data
-                why, text = "it has an end tag in its middle", data[:200].decode(errors="replace")
-                piece = Piece(Role.DAMAGED, last.line, data, note=Note(Code.RECORD_UNREADABLE, None, why, text))
-            elif piece.role is Role.OTHER and held:
-                held.append((scope, piece))
-                continue
-            yield from held
-            held = [(scope, piece)]
-            if piece.role is not Role.RECORDS:
-                yield held.pop()
-    except InputError:
-        yield from held
-        raise
-    yield from held
+    def _repaired(self, what: str, text: bytes = b"") -> Piece:
+        line = self.window.line
+        note = Note(Code.SYNTAX_REPAIRED, None, what, text[:60].decode(errors="replace") or None, line=line)
+        return Piece(Role.NOTE, line, note=note)
