@@ -58,6 +58,9 @@ class Window:
             stop = len(self.data.removesuffix(b"\r"))
             if end := max(self.data.rfind(byte, self.start, stop) for byte in line_ends) + 1:
                 return end
+            # A line that the stream's error has cut short could pass for a whole one.
+            if self.stream and self.stream.at_end and self.stream.error:
+                return 0
             if not self.grow():
                 return len(self.data) if self.start < len(self.data) else 0
 

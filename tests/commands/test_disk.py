@@ -85,8 +85,8 @@ def test_a_write_that_fails_leaves_the_old_output(tmp_path, name):
     assert contents(out.parent) == {name: b"old"}
 
 
-@pytest.mark.parametrize("document", [feed(), feed(item(link="")), feed(item(), item())[:-50]])
-def test_an_empty_or_partial_result_replaces_an_output_only_by_force(folder, document):
+@pytest.mark.parametrize("document", [feed(), feed(item(link=""))])
+def test_an_empty_result_replaces_an_output_only_by_force(folder, document):
     save(folder / "feed.xml", document)
     out = save(folder / "out.xml", "old")
     refused = cli("convert", "feed.xml", "-o", out)
@@ -95,16 +95,26 @@ def test_an_empty_or_partial_result_replaces_an_output_only_by_force(folder, doc
     assert out.read_text() == "old"
     cli("convert", "feed.xml", "-o", out, "--force")
     # A sitemap without a URL is invalid, so the empty result is no file.
-    assert titles(out) == ["Title"] if "</rss>" not in document else not out.exists()
+    assert not out.exists()
+
+
+@pytest.mark.parametrize("flags", [[], ["--force"]])
+def test_a_feed_that_breaks_off_replaces_no_output_even_by_force(folder, flags):
+    save(folder / "feed.xml", feed(item(), item())[:-50])
+    out = save(folder / "out.xml", "old")
+    refused = cli("convert", "feed.xml", "-o", out, *flags)
+    assert refused.returncode == 2
+    assert "breaks off at line 4" in refused.stderr
+    assert out.read_text() == "old"
 
 
 def test_in_a_folder_only_the_output_of_a_broken_input_is_held_back(folder):
     save(folder / "in/a.xml", feed(item(), item())[:-50])
     save(folder / "in/b.xml", feed(item()))
-    for name in ("a.xml", "b.xml"):
-        save(folder / "out" / name, "old")
+    vidcross.convert(feed(item(title="Old")).encode(), "out/a.xml")
+    save(folder / "out/b.xml", "old")
     report = vidcross.convert("in", "out/")
-    assert (folder / "out/a.xml").read_text() == "old"
+    assert titles(folder / "out/a.xml") == ["Old"]
     assert titles(folder / "out/b.xml") == ["Title"]
     assert found(report, "output-kept")
     assert not report.ok

@@ -11,7 +11,22 @@ from itertools import count, islice
 
 import pytest
 import vidcross
-from support import FILE, PAGE, SAMPLES, convert, feed, found, item, numbered_item, read, save, titles, video
+from support import (
+    FILE,
+    PAGE,
+    SAMPLES,
+    convert,
+    feed,
+    found,
+    item,
+    numbered_item,
+    read,
+    save,
+    titles,
+    url,
+    urlset,
+    video,
+)
 from validity import assert_valid
 from vidcross import transforms
 
@@ -101,8 +116,8 @@ def test_loss_is_warned_of_once_unless_there_is_a_report():
     assert found(report, "field-dropped", "bitrate").count == 3
 
 
-def test_a_source_that_breaks_off_raises_after_its_whole_videos():
-    videos = vidcross.read(feed(numbered_item(1), numbered_item(2))[:-60].encode())
+def test_a_sitemap_that_breaks_off_raises_after_its_whole_videos():
+    videos = vidcross.read(urlset(url(title="Title 1"), url(title="Title 2"))[:-60].encode())
     assert next(videos).title == "Title 1"
     with pytest.raises(vidcross.VidcrossError, match="breaks off"):
         next(videos)

@@ -246,9 +246,9 @@ def table_of_restricted():
 
 
 def is_xml(text):
-    # A misspelt prefix is a tag that nobody knows, like any other misspelt name.
+    """A bare & is text and a misspelt prefix is an unknown name, so both only say something else."""
     try:
-        expat.ParserCreate().Parse(text, True)
+        expat.ParserCreate().Parse(text.replace("&", "&amp;"), True)
     except expat.ExpatError:
         return False
     return True
@@ -311,7 +311,7 @@ def test_no_single_damage_lifts_a_restriction_or_depends_on_the_batch_size(synta
     for document in single_damages(make(), inserts, 1000 if FULL else 150):
         found = outcome(document, WHOLE)
         assert outcome(document, 100) == found, document
-        # Well-formed input says something else, and no output is made from rows that stream until a failure.
+        # Well-formed input says something else. Rows before a failure are given to `read`, and to no output.
         if not found or is_well_formed(document) or (syntax == "CSV" and has_failed(found)):
             continue
         for video in found[0]:

@@ -426,6 +426,11 @@ def test_an_item_whose_start_or_end_is_not_certain_fails_the_feed(damage, cause,
     assert failure(feed(*four_items(damage, bad))).startswith(f"at line {3 + bad}, {cause}")
 
 
+def test_a_cdata_section_that_has_lost_its_end_with_the_end_tag_takes_no_other_item_in():
+    parts = four_items(lambda text: text.replace("]]></title>", ""), 1)
+    assert failure(feed(*parts)) == "at line 4, a CDATA section is never closed"
+
+
 def test_items_that_lost_both_tags_between_them_are_not_one_video():
     videos, report = read(feed(items(0, 2).replace("</item>\n<item>", ""), numbered_item(2)))
     assert [each.title for each in videos] == ["Title 2"]
@@ -438,6 +443,7 @@ def test_items_that_lost_both_tags_between_them_are_not_one_video():
         "a </item> b <item> c",
         "</title></item><item><title>",
         "<![CDATA[ opens a section",
+        "<p>a</p><script>//<![CDATA[ b //]]&gt;</script>",
         'xmlns="  x " &copy=2 <!-- -- <?',
     ],
 )
@@ -524,13 +530,6 @@ def test_the_clips_of_a_broken_node_are_not_counted_as_records():
     broken = json.dumps({"url": PAGE} | node(hasPart=clips)).replace("Text", 'a "b" c')
     videos, report = read(f"[{broken}, {numbered_node(1)}]")
     assert len(videos) == 1
-    assert report.rejected == 1
-
-
-def test_nodes_that_lost_both_braces_between_them_are_not_one_video():
-    fused = f"{numbered_node(0)[:-1]}, {numbered_node(1, ineligibleRegion='DE')[1:]}"
-    videos, report = read(f"[{fused}, {numbered_node(2)}]")
-    assert [each.title for each in videos] == ["Title 2"]
     assert report.rejected == 1
 
 

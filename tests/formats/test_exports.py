@@ -219,12 +219,17 @@ def test_no_secret_reaches_an_output_or_a_report(kind, report, tmp_path):
     repaired = whole.replace('"SECRET"]', '"SECRET",]')
     for text in (
         "\n".join([whole, whole, repaired, *damaged, whole, ""]),
-        f"[{', '.join([whole, repaired, *damaged, whole])}]",
+        f"[{', '.join([whole, repaired, damaged[1], whole])}]",
     ):
         files = {"rejects": tmp_path / "rejects.csv", "report": tmp_path / report}
         result = vidcross.convert(text.encode(), tmp_path / "out.csv", base_url=PAGE, force=True, **files)
         assert result.written + result.merged >= 2
         assert result.rejected
+        assert not [path.name for path in tmp_path.iterdir() if b"SECRET" in path.read_bytes()]
+    for text in (damaged[0], damaged[2]):
+        with pytest.raises(vidcross.InputError, match="not valid JSON") as raised:
+            vidcross.convert(f"[{whole}, {text}, {whole}]".encode(), tmp_path / "out.csv", force=True, **files)
+        assert "SECRET" not in str(raised.value)
         assert not [path.name for path in tmp_path.iterdir() if b"SECRET" in path.read_bytes()]
 
 

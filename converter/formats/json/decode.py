@@ -33,8 +33,9 @@ def _object(pairs: list[tuple[str, Json]]) -> Object:
 
 
 def _repaired_object(pairs: list[tuple[str, Json]]) -> Object:
-    """Refuse a key with a stray backslash or line break: as an unknown key, it could hide a restriction."""
-    if any("\\" in key or not key.isprintable() for key, _ in pairs):
+    """Refuse a key or an @id with a stray backslash or line break, since that could hide a restriction."""
+    names = [key for key, _ in pairs] + [value for key, value in pairs if key == "@id" and isinstance(value, str)]
+    if any("\\" in name or not name.isprintable() for name in names):
         raise ValueError
     return _object(pairs)
 

@@ -1,4 +1,4 @@
-"""XML names: from a table's prefixes to what lxml reports, and back from the spellings met in the wild."""
+"""Turns a table's prefixes into the names that lxml reports, and matches the spellings met in the wild to them."""
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
@@ -38,24 +38,24 @@ class Names:
         }
 
     def qualify(self, step: str) -> str:
-        """A step of a table's path as lxml spells it."""
+        """Return a step of a table's path as lxml spells it."""
         prefix, _, local = step.removeprefix("@").rpartition(":")
         namespace = self.standard[prefix] if prefix or not step.startswith("@") else ""
         return f"{{{namespace}}}{local}" if namespace else local
 
     def namespace_for(self, prefix: str) -> str:
-        """What an undeclared prefix is taken to mean."""
+        """Return what an undeclared prefix is taken to mean."""
         return self.standard.get(prefix.lower()) or f"urn:undeclared:{prefix}"
 
     def namespace_of(self, tag: object) -> str:
-        """In its standard spelling."""
+        """Return a tag's namespace in its standard spelling."""
         return self._standard_for(split_tag(tag)[0])
 
     def _standard_for(self, namespace: str) -> str:
         return self._by_spelling.get(_loosely(namespace), namespace)
 
     def alias(self, parent: Node, tag: str) -> Alias:
-        """The child that a tag stands for, although it is not spelled as the table spells it."""
+        """Return the child that a tag stands for, although it is not spelled as the table spells it."""
         found = parent.aliases.get(tag)
         if found is None:
             found = self._find(parent, tag)
@@ -64,7 +64,7 @@ class Names:
         return found
 
     def is_feeds_own(self, element: Element, name: str) -> bool:
-        """Whether a tag without a prefix is only a namesake of `name`, as its feed does use Media RSS's prefix.
+        """True if a tag without a prefix is only a namesake of `name`, as its feed does use Media RSS's prefix.
 
         One that has Media RSS's attributes or values, or lies in a prefixed element, has merely lost its prefix.
         """
@@ -74,7 +74,8 @@ class Names:
         parent = element.getparent()
         if self.standard["media"] not in declared or (parent is not None and parent.prefix):
             return False
-        local, text = local_name(element), (element.text or "").strip().lower()
+        local = local_name(element)
+        text = (element.text or "").strip().lower()
         if (local == "thumbnail" and "/" in text) or "adult" in (local, text):
             return False
         return _MEDIA_ATTRIBUTES.isdisjoint(element.keys())
@@ -108,13 +109,15 @@ def local_name(element: Element) -> str:
 
 
 def as_written(element: Element, name: str | None = None) -> str:
-    """An element's name, or that of one of its attributes, with the prefix that the input gave it."""
+    """Return an element's name, or that of one of its attributes, with the prefix that the input gave it."""
     if name is None:
         local = str(element.tag).rpartition("}")[2]
         return f"{element.prefix}:{local}" if element.prefix else local
     namespace, local = split_tag(name)
-    prefix = namespace and next((key for key, uri in element.nsmap.items() if key and uri == namespace), "xml")
-    return f"{as_written(element)}/@{prefix}{':' * bool(prefix)}{local}"
+    if namespace:
+        prefix = next((key for key, uri in element.nsmap.items() if key and uri == namespace), "xml")
+        local = f"{prefix}:{local}"
+    return f"{as_written(element)}/@{local}"
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,6 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from ...findings.codes import Code
-from ...findings.faults import Fault
 from ...findings.note import Note
 from ...findings.notes import Notes
 from ..rules import as_fault
@@ -16,7 +15,7 @@ _TYPO = 0.85
 
 
 def is_mistyped(element: Element, prefix: str, namespace: str) -> bool:
-    """For an element that has the name of one of the format's: whether it is meant as that, or is a vendor's."""
+    """True if an element with one of the format's names is meant as the format's own, and is no vendor's."""
     written = split_tag(element.tag)[0]
     return bool(written) and written != namespace and (element.prefix == prefix or _is_like(written[:200], namespace))
 
@@ -27,22 +26,22 @@ def _is_like(written: str, namespace: str) -> bool:
 
 
 def note_namespace(element: Element, namespace: str, notes: Notes) -> bool:
-    """Once a record. Returns False if the reader has taken the element in spite of its namespace."""
+    """Note a wrong namespace once a record. Return False if the reader has taken the element in spite of it."""
     codes = {note.code for note in notes if note.path == namespace}
     if not codes:
         why = f"The namespace must be exactly {namespace}"
         notes.add(
-            Fault.INCORRECT_NAMESPACE, None, why, split_tag(element.tag)[0], namespace, line=notes.line_of(element)
+            Code.INCORRECT_NAMESPACE, None, why, split_tag(element.tag)[0], namespace, line=notes.line_of(element)
         )
     return Code.NAMESPACE_RESPELLED not in codes
 
 
 def prefix_fault(note: Note, name: str) -> Note:
-    return as_fault(note, Fault.INCORRECT_NAMESPACE, f"The tag's prefix is missing. Write {name}")
+    return as_fault(note, Code.INCORRECT_NAMESPACE, f"The tag's prefix is missing. Write {name}")
 
 
 def namespace_fault(note: Note, namespaces: Mapping[str, str]) -> Note | None:
-    """For a tag that was read in spite of its namespace, if all that it lacks is its prefix."""
+    """Return the fault of a tag that was read in spite of its namespace, if all that it lacks is its prefix."""
     written, local = split_tag(note.value)
     prefix = next((prefix for prefix, uri in namespaces.items() if uri == note.path), "")
     return prefix_fault(note, f"{prefix}:{local}") if prefix and written in ("", namespaces.get("")) else None

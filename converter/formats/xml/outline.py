@@ -18,7 +18,7 @@ _SYNTAX = r"(?s)(?:\{.*\})?(?:base|schemaLocation)=.*|version=(?:2\.0|0\.9\d|0\.
 
 
 def records_of(document: Document, walker: Walker, notes: Notes) -> list[Element]:
-    """A sitemap's records. Whatever else the document holds is reported."""
+    """Return a sitemap's records. Whatever else the document holds is reported."""
     if document.piece.role is Role.RECORDS:
         return list(document.container)
     note_stray_text(document.container, notes)

@@ -104,12 +104,16 @@ def _section_end(window: Window, opener: re.Match[bytes], last_tag: bytes) -> in
     end = window.data.find(terminator, start, stop)
     while end < 0 and len(window.data) < stop and window.grow():
         end = window.data.find(terminator, start, stop)
-    # A section that has lost its end would take that of the next one, and hide all that lies between them.
-    following = window.data.rfind(opener[0], start, max(start, end))
-    holds_next = following >= 0
-    if holds_next and opener[0] == _CDATA:
-        # HTML in a CDATA section may have sections of its own, but not the end tag of the element around it.
-        holds_next = window.data.find(b"</%b>" % last_tag, start, following) >= 0
-    if end < 0 or holds_next:
+    if end < 0 or _holds_next_section(window.data[start:end], opener[0], last_tag):
         raise window.error(opener.start(), f"a {name} is never closed")
     return end + len(terminator)
+
+
+def _holds_next_section(text: bytes, opener: bytes, last_tag: bytes) -> bool:
+    """True if a section has lost its end and taken that of the next, which would hide all that lies between them."""
+    before, found, _ = text.rpartition(opener)
+    if opener != _CDATA:
+        return bool(found)
+    # HTML in CDATA may have sections of its own, and ]]]]> is how one section quotes the end of another.
+    outer_tag = rb"</?(?:%b|item|entry|url)[\s>]" % re.escape(last_tag)
+    return bool(before and not text.endswith(b"]]") and re.search(outer_tag, before))

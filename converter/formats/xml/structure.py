@@ -198,8 +198,8 @@ class Structure:
         """Return the end of an element whose tags must all match, or 0 if it is a container of records."""
         window = self.window
         is_record = local(first.name) in self._record_names
-        opened = [first]
-        for tag in tokens(window, first.end, limits.RECORD_TOO_LARGE if is_record else limits.OUTSIDE_TOO_LARGE):
+        opened: list[Token] = []
+        for tag in tokens(window, first.start, limits.RECORD_TOO_LARGE if is_record else limits.OUTSIDE_TOO_LARGE):
             if tag.kind is Kind.END_TAG:
                 start_tag = opened.pop()
                 if tag.name != start_tag.name:

@@ -24,7 +24,7 @@ def escape_attribute(text: str) -> str:
 
 
 def element(tag: str, depth: int, text: str | None = None, **attributes: str | None) -> str:
-    """One line, for a hook."""
+    """Return an element as one line, for a hook."""
     start = "  " * depth + "<" + tag + _constants(attributes)
     return f"{start}/>\n" if text is None else f"{start}>{escape(text)}</{tag}>\n"
 
@@ -49,17 +49,14 @@ class XmlSyntax:
         return lambda text: f'{start}{escape_attribute(text)}"'
 
     def leaf(self, node: Node, depth: int) -> Callable[[str], str]:
-        start, end = f"{'  ' * depth}<{node.name}{_constants(node.row.sets)}>", f"</{node.name}>\n"
-
-        def spell(text: str) -> str:
-            is_plain = "&" not in text and "<" not in text and ">" not in text and "\r" not in text
-            return f"{start}{text if is_plain else escape(text)}{end}"
-
-        return spell
+        start = f"{'  ' * depth}<{node.name}{_constants(node.row.sets)}>"
+        end = f"</{node.name}>\n"
+        return lambda text: f"{start}{escape(text)}{end}"
 
     def branch(self, node: Node, depth: int) -> Callable[[list[str], list[str], list[str]], str]:
         indent = "  " * depth
-        start, end = f"{indent}<{node.name}{_constants(node.row.sets)}", f"</{node.name}>\n"
+        start = f"{indent}<{node.name}{_constants(node.row.sets)}"
+        end = f"</{node.name}>\n"
 
         def assemble(texts: list[str], attributes: list[str], children: list[str]) -> str:
             if children:
@@ -70,4 +67,5 @@ class XmlSyntax:
 
 
 def declarations(namespaces: Mapping[str, str]) -> list[str]:
-    return [f'xmlns{":" * bool(prefix)}{prefix}="{escape_attribute(uri)}"' for prefix, uri in namespaces.items()]
+    names = {f"xmlns:{prefix}".removesuffix(":"): uri for prefix, uri in namespaces.items()}
+    return [f'{name}="{escape_attribute(uri)}"' for name, uri in names.items()]

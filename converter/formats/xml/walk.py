@@ -10,7 +10,7 @@ from ...codecs.codec import Read
 from ...codecs.text import READERS_BY_MARKUP, on_one_line
 from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...tables.draft import MOST_KNOWN, Draft
+from ...tables.draft import Draft
 from ...tables.tree import Node
 from .names import XML, Element, Names, as_written
 
@@ -51,12 +51,11 @@ class Walker:
             elif (leaf := node.leaf) and not (len(element) or element.keys()):
                 draft.store(leaf, element.text or "", notes)
             elif (hook := node.hook) and hook.read:
-                if not (hook.recurs and _set_known(element, node, draft, notes)):
-                    hook.read(node, element, draft, notes)
+                hook.read(node, element, draft, notes)
             elif node.key:
                 part = Draft()
                 self._fill(element, node, part, notes)
-                draft.keep(node, part, notes)
+                node.keep(part, draft, notes)
             else:
                 self._fill(element, node, draft, notes)
             if (tail := element.tail) and not tail.isspace():
@@ -74,21 +73,24 @@ class Walker:
         return node
 
     def _fill(self, element: Element, node: Node, draft: Draft, notes: Notes) -> None:
-        binding, known, read = node.binding, node.attributes, None
+        binding = node.binding
+        read = None
         attributes = element.items()
         for name, raw in attributes:
-            if own := known.get(name):
+            if own := node.attributes.get(name):
                 draft.store(own, raw, notes)
             elif name == "type" and binding and binding.codec in _PROSE and raw.lower() in _TEXT_TYPES:
                 read = _PROSE[binding.codec].get(raw.lower())
             elif name not in node.when:
-                self.other_attribute(element, name, node, draft, notes)
-        text, has_children = element.text, len(element)
+                self._other_attribute(element, name, node, draft, notes)
+        text = element.text
+        has_children = len(element) > 0
         if has_children:
             if binding and binding.codec in _PROSE:
                 # HTML that was put in as elements, not escaped.
                 inner = etree.tostring(element, encoding="unicode", with_tail=False).partition(">")[2]
-                read, text = _PROSE[binding.codec]["html"], inner.rpartition("<")[0]
+                text = inner.rpartition("<")[0]
+                read = _PROSE[binding.codec]["html"]
             else:
                 self.children(element, node, draft, notes)
                 notes.element = element
@@ -100,7 +102,7 @@ class Walker:
         elif not attributes and not has_children:
             notes.add(Code.VALUE_EMPTY, binding.ref.field if binding else None, None, None, node.path)
 
-    def other_attribute(self, element: Element, name: str, node: Node, draft: Draft, notes: Notes) -> None:
+    def _other_attribute(self, element: Element, name: str, node: Node, draft: Draft, notes: Notes) -> None:
         raw = element.get(name, "")
         local = name.rpartition("}")[2].lower()
         # A prefix on an attribute is forgiven only if it is the element's own.
@@ -114,30 +116,12 @@ class Walker:
             notes.unmapped(as_written(element, name), raw)
 
 
-def _set_known(element: Element, node: Node, draft: Draft, notes: Notes) -> bool:
-    """Set what a hook made of the same element before, if that had nothing to report and contradicts nothing."""
-    if len(element):
-        return False
-    key = (element.text, *element.items())
-    if (values := node.known.get(key)) is None:
-        if len(node.known) >= MOST_KNOWN or len(element.text or "") > 1000 or not (node.hook and node.hook.read):
-            return False
-        alone, found = Draft(), Notes(notes.context)
-        node.hook.read(node, element, alone, found)
-        has_list = any(isinstance(value, list) for value in alone.values.values())
-        values = node.known[key] = {} if found.found or has_list else alone.values
-    if not values or any(name in draft.values for name in values):
-        return False
-    draft.values.update(values)
-    return True
-
-
 def _has_noted(namespace: str, notes: Notes) -> bool:
     return any(note.code is Code.NAMESPACE_RESPELLED and note.path == namespace for note in notes.found[:50])
 
 
 def _variant_for(element: Element, node: Node, notes: Notes) -> Node | None:
-    """The meaning that an element's attributes give it."""
+    """Return the node for the meaning that an element's attributes give it."""
     for variant in node.variants:
         for name, wanted in variant.when.items():
             value = element.get(name, "").strip().lower()
@@ -152,14 +136,13 @@ def _variant_for(element: Element, node: Node, notes: Notes) -> Node | None:
 
 
 def text_and_attributes(element: Element, names: tuple[str, ...], notes: Notes) -> list[str]:
-    """For a hook: an element's text and the named attributes. Anything else in it is reported."""
+    """Return an element's text and the named attributes, for a hook. Anything else in it is reported."""
     found = [element.text or ""] + [""] * len(names)
     for name, raw in element.items():
-        if name in names:
+        meant = name if name in names else _in_other_case(name, names)
+        if meant == name:
             found[names.index(name) + 1] = raw
-        elif (
-            (meant := _in_other_case(name, names)) and element.get(meant) is None and not found[names.index(meant) + 1]
-        ):
+        elif meant and element.get(meant) is None and not found[names.index(meant) + 1]:
             notes.add(Code.NAME_RESPELLED, None, f"{as_written(element)}/@{meant}", name)
             found[names.index(meant) + 1] = raw
         else:
@@ -177,4 +160,6 @@ def _in_other_case(name: str, names: Iterable[str]) -> str | None:
 
 def _content_of(element: Element) -> object:
     text = element.text
-    return text if text and not text.isspace() else dict(element.items()) or " ".join(element.itertext()).strip()
+    if text and not text.isspace():
+        return text
+    return dict(element.items()) or " ".join(element.itertext()).strip()
