@@ -111,8 +111,8 @@ def test_a_feed_that_breaks_off_replaces_no_output_even_by_force(folder, flags):
 def test_in_a_folder_only_the_output_of_a_broken_input_is_held_back(folder):
     save(folder / "in/a.xml", feed(item(), item())[:-50])
     save(folder / "in/b.xml", feed(item()))
-    vidcross.convert(feed(item(title="Old")).encode(), "out/a.xml")
     save(folder / "out/b.xml", "old")
+    vidcross.convert(feed(item(title="Old")).encode(), "out/a.xml")
     report = vidcross.convert("in", "out/")
     assert titles(folder / "out/a.xml") == ["Old"]
     assert titles(folder / "out/b.xml") == ["Title"]

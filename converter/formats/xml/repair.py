@@ -25,7 +25,7 @@ _REFERENCE = rb"&#(?:0*[0-9]{1,8}|[xX]0*[0-9a-fA-F]{1,8});"
 _PADDED_NAMESPACE = rb"""(xmlns(?<=\sxmlns)(?::[\w.-]+)?\s*+=\s*+["'])(?:\s++([^\s"']++)\s*+|([^\s"']++)\s++)(["'])"""
 _BARE_AMPERSAND = rb"&(?!(?:amp|lt|gt|quot|apos);)"
 # A < that cannot begin a tag is text, unless it has the end of one: < media:status state="blocked"/>
-_BARE_LESS = rb"""<(?=[\s0-9=]|\?(?!%b))(?![^<>]*+(?<=/)>(?!["']))""" % NAME_START
+_BARE_LESS = rb"""<(?=[\s0-9=]|\?(?!%b))(?![^<]*?/>)""" % NAME_START
 _SECTION = rb"<(?:!\[CDATA\[.*?(?:\]\]>|\Z)|!--.*?(?:-->|\Z)|\?%b.*?(?:\?>|\Z))" % NAME_START
 _DAMAGE = re.compile(
     rb"(?s)(?P<literal>%b)|(?P<less>%b)" % (_SECTION, _BARE_LESS)
