@@ -60,7 +60,7 @@ def read(source: Source, *, report: Report | None = None, **options: Unpack[Read
     """Yield the videos of a source as it is read.
 
     Findings go to `report`. Without one, any loss gives one LossWarning at the end, and an input that
-    breaks off raises InputError after its whole videos.
+    fails raises InputError, after any videos that came before the damage.
     """
     return _read(source, options_from(options, ReadOptions), report)
 

@@ -11,7 +11,10 @@ from .. import options as topics
 from ..formats import built_in_formats
 from ..options import Flag, Target, flags_of
 
-_OUTPUT, _CHECKING, _RESULTS, _OTHER = "Output", "Checking", "Results", "Other options"
+_OUTPUT = "Output"
+_CHECKING = "Checking"
+_RESULTS = "Results"
+_OTHER = "Other options"
 # The headings of --help, in their order, with the topics under each.
 _HEADINGS: dict[str, tuple[type, ...]] = {
     _OUTPUT: (Target, topics.Publishing, topics.Writing),

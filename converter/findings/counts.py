@@ -43,22 +43,22 @@ class Finding(Struct):
 
     @property
     def kind(self) -> str:
-        """What sort of thing happened, such as `dropped` or `rejected`."""
+        """Return what sort of thing happened, such as `dropped` or `rejected`."""
         return ALL_CODES[self.code].kind
 
     @property
     def severity(self) -> str:
-        """`error`, `warning` or `info`."""
+        """Return `error`, `warning` or `info`."""
         return ALL_CODES[self.code].severity
 
     @property
     def is_loss(self) -> bool:
-        """Whether `strict` counts it as a loss."""
+        """True if `strict` counts it as a loss."""
         return self.kind in LOSS_KINDS
 
     @property
     def message(self) -> str:
-        """What happened, and what to do. Its wording may change."""
+        """Return what happened, and what to do. The wording may change."""
         row = ALL_CODES[self.code]
         # A detail may quote the input.
         text = row.message.format(field=self.field or "A value", detail=show(self.detail, 1000) or "").strip()
@@ -68,14 +68,14 @@ class Finding(Struct):
 
     @property
     def narrowest_name(self) -> str:
-        """What `--accept` calls this finding and as few others as it can."""
+        """Return the name for `--accept` that covers this finding and as few others as it can."""
         name = self.field
         if not name and self.code == Code.NODE_UNMAPPED and self.detail != OTHER_DETAIL:
             name = self.detail
         return f"{self.code}:{name}" if name else self.code
 
     def describe(self) -> dict[str, object]:
-        """Its code, kind, severity, field and message."""
+        """Return its code, kind, severity, field and message."""
         return {name: getattr(self, name) for name in ("code", "kind", "severity", "field", "message")}
 
 

@@ -55,32 +55,32 @@ class Report:
 
     @property
     def read(self) -> int:
-        """The number of videos read, which is the sum of the other counts."""
+        """Return the number of videos read, which is the sum of the other counts."""
         return self.videos["read"]
 
     @property
     def written(self) -> int:
-        """The number of videos written."""
+        """Return the number of videos written."""
         return self.videos["written"]
 
     @property
     def merged(self) -> int:
-        """The number of videos that were merged into another entry of the same video."""
+        """Return the number of videos that were merged into another entry of the same video."""
         return self.videos["merged"]
 
     @property
     def rejected(self) -> int:
-        """The number of videos that could not be written."""
+        """Return the number of videos that could not be written."""
         return self.videos["rejected"]
 
     @property
     def filtered(self) -> int:
-        """The number of videos that were left out on purpose."""
+        """Return the number of videos that were left out on purpose."""
         return self.videos["filtered"]
 
     @property
     def findings(self) -> list[Finding]:
-        """Worst first: by severity, and then by the videos affected."""
+        """Return the findings, worst first: by severity, and then by the videos affected."""
         return sorted(self.by_key.values(), key=self._rank)
 
     def _rank(self, finding: Finding) -> tuple[object, ...]:
@@ -100,7 +100,7 @@ class Report:
         return [share.example, *(each for each in finding.examples if each != share.example)][:EXAMPLES_KEPT]
 
     def worst_inputs(self) -> list[tuple[str, InputCounts]]:
-        """Each input with its counts. One that could not be read comes first, since it may hold many videos."""
+        """Return each input with its counts. One that could not be read is first, since it may hold many videos."""
 
         def rank(pair: tuple[str, InputCounts]) -> tuple[object, ...]:
             each = pair[1]
@@ -111,17 +111,17 @@ class Report:
 
     @property
     def losses(self) -> list[Finding]:
-        """The findings in which a value or a video was lost, worst first."""
+        """Return the findings in which a value or a video was lost, worst first."""
         return [finding for finding in self.findings if finding.is_loss]
 
     @property
     def unfinished(self) -> list[Finding]:
-        """The inputs that were not read to their end."""
+        """Return the findings about inputs that were not read to their end."""
         return [finding for finding in self.by_key.values() if finding.code in UNFINISHED]
 
     @property
     def ok(self) -> bool:
-        """Nothing was rejected, no error was found, and no difference."""
+        """True if nothing was rejected, and no error or difference was found."""
         failing = ("error", "warning") if self.strict else ("error",)
         return not any(
             finding.severity in failing or finding.kind in ("rejected", "added", "changed")
@@ -130,11 +130,11 @@ class Report:
         )
 
     def accepts(self, finding: Finding) -> bool:
-        """Whether `accept` names the finding."""
+        """True if `accept` names the finding."""
         return finding.code in self.accepted or finding.narrowest_name in self.accepted
 
     def summary(self, colour: bool = False) -> str:
-        """The text that the command line prints on standard error."""
+        """Return the text that the command line prints on standard error."""
         lines = self._headlines() + finding_lines(self.command, self.findings, self.impacts, colour)
         if self.command != "diff":
             lines += input_lines(self.command, self.worst_inputs())
@@ -195,11 +195,11 @@ class Report:
         return f"<Report: {counts}; {len(self.by_key)} findings>"
 
     def counts(self) -> dict[str, int]:
-        """`read` first; it is the sum of the others."""
+        """Return the counts of videos. The first is `read`, which is the sum of the others."""
         return {name: self.videos[name] for name in VIDEO_COUNTS[self.command]}
 
     def to_dict(self) -> dict[str, Any]:
-        """What a `.json` report holds."""
+        """Return what a `.json` report holds."""
         result: dict[str, Any] = {"videos": self.counts()}
         if self.by_output:
             result["outputs"] = {

@@ -101,7 +101,7 @@ def test_a_thumbnail_must_be_open_to_both_crawlers(check, site, crawler):
 def test_noindex_on_the_page_or_the_file(check, site, path, body, headers, field):
     site.serve(path, body, "video/mp4" if path == "/v.mp4" else "text/html", **headers)
     report = check()
-    assert [each.field for each in report.findings if each.code == "url-noindex"] == [field] * bool(field)
+    assert [each.field for each in report.findings if each.code == "url-noindex"] == ([field] if field else [])
     assert report.counts()["invalid"] == bool(field)
     assert report.ok == (not field)
 

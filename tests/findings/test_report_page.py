@@ -28,7 +28,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    """One for all tests, since each new one starts a process."""
+    """All tests share one tab, since each new one starts a process."""
     return browser.new_page(offline=True)
 
 
