@@ -1,5 +1,6 @@
 """Reads VideoObjects from JSON-LD documents and JSON Lines."""
 
+import json
 import re
 from collections.abc import Iterator
 
@@ -12,7 +13,7 @@ from ...codecs.dates import is_ahead
 from ...codecs.urls import read_url
 from ...errors import ParseError
 from ...findings.codes import Code
-from ...findings.note import Context
+from ...findings.note import Context, Note
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
 from ...model.video import Credit, Video
@@ -21,7 +22,7 @@ from ...tables.rows import Table
 from ...tables.tree import build_tree
 from ...urls import same_page
 from ..base import Batch, Damaged, Reader, Record
-from ..json.decode import Object, Undecodable, decode
+from ..json.decode import Object, Undecodable, decode, is_fused
 from ..json.split import text_of
 from .compact import BASE, base_of, compact, needs_compacting
 from .graph import CONTEXT, Found, Graph, as_list
@@ -63,6 +64,10 @@ class NodeReader(Reader):
         return video
 
     def _record(self, found: Found, graph: Graph, context: Context, line: int, position: Position | None) -> Record:
+        if is_fused(found.node):
+            text = json.dumps(found.node)
+            why = "it is two nodes that have lost the braces between them"
+            return Record(Damaged(text), Notes(context, [Note(Code.RECORD_UNREADABLE, None, why, text[:200])]), line)
         own = found.node.get("url")
         notes = Notes(replace(context, site=lambda: own if isinstance(own, str) and "://" in own else found.around))
         video = self.video_of(found, graph, notes)
