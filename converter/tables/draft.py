@@ -29,8 +29,10 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 R = TypeVar("R", bound=Struct)
-MOST_KNOWN: Final = 4000
-THUMBNAIL_FIELDS: Final = frozenset(Thumbnail.__struct_fields__)
+# The codecs whose texts recur and mean the same wherever they stand, and how many are remembered for one row.
+_RECURRING: Final = ("count", "number", "seconds", "word", "media_type", "language", "boolean", "choice")
+_MOST_KNOWN: Final = 4000
+_THUMBNAIL_FIELDS: Final = frozenset(Thumbnail.__struct_fields__)
 _RANK: Final = attrgetter("rank")
 
 
@@ -51,9 +53,28 @@ class Binding:
         else:
             codec = CODECS[row.codec] if row.codec else codec_of(field)
         self.read, self.write, self.is_clean = codec if row.scale == 1 else scaled(codec, row.scale)
+        # text -> value, for some texts that were read without a finding
+        self.known: dict[str, object] = {}
+        self.recurs = field.codec in _RECURRING
         self.is_region_list = field.codec in SUBJECTS
         # Most values are simply stored under their key.
         self.is_plain = not (field.many or row.rank or row.implies or row.field in FILE_MARKS or self.is_region_list)
+
+    def value_of(self, raw: str, notes: Notes, read: Read[object] | None) -> object:
+        """Read a text with the codec, or with `read`. Return None, with a finding, if it has no value."""
+        ref = self.ref
+        count = len(notes.found)
+        try:
+            value = (read or self.read)(raw, ref, notes)
+        except Unreadable as error:
+            for field in self.invalid_fields:
+                notes.add(Code.VALUE_INVALID, field, str(error), raw, ref.path, error.reason)
+            return None
+        if value is None:
+            notes.add(Code.VALUE_EMPTY, ref.field, None, None, ref.path)
+        elif self.recurs and len(notes.found) == count and len(self.known) < _MOST_KNOWN and len(raw) < 50:
+            self.known[raw] = value
+        return value
 
 
 class Ranked:
@@ -113,18 +134,13 @@ class Draft:
 
     def store(self, binding: Binding, raw: str, notes: Notes, read: Read[object] | None = None) -> None:
         """Read a text with the binding's codec, or with `read`, and keep its value."""
-        value: object = raw
-        if binding.is_clean is None or not binding.is_clean(raw):
-            ref = binding.ref
-            try:
-                value = (read or binding.read)(raw, ref, notes)
-            except Unreadable as error:
-                for field in binding.invalid_fields:
-                    notes.add(Code.VALUE_INVALID, field, str(error), raw, ref.path, error.reason)
-                return
-            if value is None:
-                notes.add(Code.VALUE_EMPTY, ref.field, None, None, ref.path)
-                return
+        value: object = None
+        if binding.recurs:
+            value = binding.known.get(raw)
+        elif binding.is_clean is not None and binding.is_clean(raw):
+            value = raw
+        if value is None and (value := binding.value_of(raw, notes, read)) is None:
+            return
         if binding.is_plain and binding.key not in self.values:
             self.values[binding.key] = value
         elif binding.row.field in FILE_MARKS:
@@ -208,16 +224,13 @@ class Draft:
         self.ranked.clear()
         notes.element = element
 
-    def keep(self, node: Any, part: "Draft", notes: Notes) -> None:
-        node.keep(part, self, notes)
-
     def place_thumbnails(self, parts: list["Draft"], notes: Notes) -> None:
         """Make the first part the thumbnail, and the others extra thumbnails. Parts with the same URL are joined."""
         by_url: dict[str, dict[str, Any]] = {}
         for part in sorted(parts, key=_RANK):
             # A part may serve several videos, so it is not changed.
             own = part.values.copy()
-            usable = THUMBNAIL_FIELDS if "thumbnail_url" in own else frozenset()
+            usable = _THUMBNAIL_FIELDS if "thumbnail_url" in own else frozenset()
             if not usable.issuperset(own):
                 for name in sorted(own.keys() - usable):
                     notes.add(Code.MEDIA_UNUSED, "thumbnail_url", "the thumbnail has no usable URL", own.pop(name))

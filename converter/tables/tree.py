@@ -10,8 +10,7 @@ from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..model.fields import Field
 from .check import field_chain, leaf_of
-from .draft import Binding as Binding
-from .draft import Draft, build
+from .draft import Binding, Draft, build
 from .rows import FILE_MARKS, Row, public_name
 
 S = TypeVar("S")
@@ -28,7 +27,6 @@ class Hook(Generic[S, P]):
     ) -> None:
         self.read = read
         self.write = write
-        self.recurs = False
 
 
 class Alias(NamedTuple):
@@ -61,7 +59,6 @@ class Node:
         self.hook: Hook[Any, Any] | None = None
         # Reads a child that `children` lacks.
         self.foreign: Callable[[Any, Draft, Notes], None] | None = None
-        self.known: dict[object, dict[str, object]] = {}
         # Its binding, if it is no more than that.
         self.leaf: Binding | None = None
 

@@ -25,6 +25,7 @@ from .grouping import Group, Item
 
 # Within an item these add up, where other lists are replaced by the nearest.
 _ADDED = frozenset({"categories", "external_ids"})
+_WITH_COMPANIONS = frozenset(COMPANIONS)
 # The rank that is poorer than that of any thumbnail.
 _NO_IMAGE = 99
 _NOT_IN_A_RENDITION = RESTRICTIONS | {"hashes"}
@@ -113,9 +114,14 @@ def _take_from_renditions(video: Draft, files: list[Draft], notes: Notes) -> Non
 def _inherit(video: Draft, outer: dict[str, Any], added: frozenset[str], notes: Notes) -> None:
     """Fill the video's gaps from an outer level, and report what is overruled. The lists in `added` are joined."""
     values = video.values
-    nearer = set(values)
+    taken = set(values)
+    for name in _WITH_COMPANIONS.intersection(taken):
+        taken.update(COMPANIONS[name])
+    if taken.isdisjoint(outer):
+        values.update(outer)
+        return
     for name, value in outer.items():
-        if name not in nearer and (name not in COMPANIONS or nearer.isdisjoint(COMPANIONS[name])):
+        if name not in taken:
             values[name] = value
         elif name in added:
             values[name] = list(dict.fromkeys(values[name] + value))

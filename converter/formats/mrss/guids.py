@@ -26,6 +26,7 @@ def derived_guid(video: Video) -> str | None:
         return None  # Nothing tells it from another video of its page.
     if extension_of(media) in VIDEO_ENDINGS and media.count("/") > 2 and video.page_url:
         # Within a page a file is known by its path. Its host and its signature may change.
+        # Published guids depend on exactly this text.
         media = media.partition("?")[0].split("/", 3)[-1]
     known = f"{video.page_url or ''} {media}".strip() or str(video.title)
     return blake2b(known.encode(), digest_size=16).hexdigest()

@@ -207,11 +207,6 @@ def _read_next_page(node: Node, link: Element, draft: Draft, notes: Notes) -> No
     draft.next_page = link.get("href", "").strip()
 
 
-def _write_feed_url(channel: Channel, out: list[str], notes: Notes) -> None:
-    if channel.feed_url:
-        out.append(element("atom:link", ITEM_DEPTH - 1, rel="self", type="application/rss+xml", href=channel.feed_url))
-
-
 def _write_extensions(owner: Video | Channel, out: list[str], notes: Notes) -> None:
     # KeptElements has made sure that each is well-formed.
     indent = "  " * (ITEM_DEPTH - 1 if isinstance(owner, Channel) else ITEM_DEPTH)
@@ -318,7 +313,6 @@ HOOKS: dict[str, Hook[Element, str]] = {
     "position": Hook(_read_position, _write_position),
     "next_page": Hook(read=_read_next_page),
     "self_link": Hook(read=_read_self_link),
-    "feed_url": Hook(write=_write_feed_url),
     "extensions": Hook(write=_write_extensions),
     "author": Hook(read=_read_author),
     "block": Hook(read=_read_block),

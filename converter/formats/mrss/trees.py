@@ -18,7 +18,7 @@ class FeedTrees:
         rows = table.rows
         qualify = self.names.qualify
         attributes = [row for row in rows["content"] if row.path.startswith("@")]
-        inherited = [row for row in rows["content"] if not row.path.startswith("@")] + rows["media"]
+        inherited = [row for row in rows["content"] + rows["media"] if row not in attributes]
         self.item = build_tree(rows["item"] + inherited, HOOKS, qualify)
         self.channel = build_tree(rows["channel"], HOOKS, qualify)
         children = self.item.children

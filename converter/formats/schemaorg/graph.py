@@ -47,7 +47,10 @@ def term(name: str) -> str:
 
 def types_of(node: Object) -> list[str]:
     """Return the node's types, without their vocabulary."""
-    return [term(name) for name in as_list(node.get("@type") or node.get("type")) if isinstance(name, str)]
+    given = node.get("@type") or node.get("type")
+    if isinstance(given, str):
+        return [term(given)]
+    return [term(name) for name in as_list(given) if isinstance(name, str)]
 
 
 def has_type(node: Object, name: str) -> bool:

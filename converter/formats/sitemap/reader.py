@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ...errors import InputError
 from ...findings.codes import Code
 from ...findings.note import Context
 from ...findings.notes import Notes
@@ -17,7 +16,7 @@ from ...tables.draft import build
 from ...tables.rows import Table
 from ...tables.tree import Node, build_tree
 from ..base import Batch, Reader, Record
-from ..xml.names import Element, Names, local_name, split_tag
+from ..xml.names import Element, Names, split_tag
 from ..xml.outline import note_envelope, records_of
 from ..xml.parse import Document, documents
 from ..xml.walk import Walker
@@ -56,8 +55,6 @@ class SitemapReader(Reader):
 
     def _records(self, document: Document, batch: Batch, notes: Notes) -> list[Element]:
         root = document.root
-        if local_name(root).encode() not in self.names.records:
-            raise InputError(f"it is not a sitemap: its root element is <{local_name(root)}>")
         if document.opens_input:
             note_envelope(batch, [root], notes)
             if split_tag(root.tag)[0] != self.names.standard[""]:

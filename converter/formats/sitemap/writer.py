@@ -55,7 +55,7 @@ class SitemapWriter(Writer):
             why = "the part after # was removed, because it names a place within the page"
             notes.add(Code.VALUE_NORMALIZED, "page_url", why, video.page_url)
             video.page_url = page
-        if (video.rating, video.rating_min, video.rating_max) != (None, None, None):
+        if video.rating is not None or video.rating_max is not None or video.rating_min is not None:
             _fit_rating(video, notes)
         if video.id or video.external_ids:
             _fit_ids(video, self._id_types, notes)
