@@ -8,56 +8,68 @@ from functools import partial
 
 from ..findings.counts import EXAMPLES_KEPT
 from ..findings.note import Note
-from ..findings.report import ALL_CODES
 from ..findings.tally import Tally
 from ..output.listing import Entry, Fate, Listing
 from .clusters import Clusters
 from .review import Reviewer
-from .rows import KeptNote, Outcome, Remarks, Rows
-from .select import entries_in_order
+from .rows import KeptNote, Outcome, Remarks, Rows, Tables
+from .select import Selection
 from .settle import Settler
-from .tables import Tables
+from .store import Column
 
 
 class Catalog:
     """Call `add` for each batch, then `merge`, then read `account` to its end. After that it can be queried."""
 
     def __init__(self, reviewer: Reviewer, tally: Tally) -> None:
-        self._reviewer, self._tally = reviewer, tally
+        self._reviewer = reviewer
+        self._tally = tally
         self._tables = Tables(len(reviewer.views))
-        self._clusters = Clusters(self._tables.keys)
         self._may_share_page = bytearray()
         self._has_prefixes = False
-        # Only an output with a file for each input needs these apart. Otherwise all are under None.
-        self._is_split = any(view.is_per_input for view in reviewer.views)
+        # These are by input. Those of the whole run are under None, unless an output has a file for each input.
         self._batches: dict[int | None, list[int]] = defaultdict(list)
         self._fates: dict[int | None, Counter[tuple[Fate, ...]]] = defaultdict(Counter)
 
-    def add(self, input: int, rows: Rows) -> None:
-        self._clusters.add(len(self._tables.store), rows.outline)
-        batch = self._tables.add(input, rows)
+    @property
+    def batch_count(self) -> int:
+        return len(self._tables.outlines)
+
+    def add(self, rows: Rows) -> None:
+        tables = self._tables
+        tables.store.add(rows.packed)
+        tables.outlines.append(rows.outline)
+        tables.channels |= rows.channels
+        tables.finding_sets |= rows.finding_sets
         self._has_prefixes |= rows.has_prefixes
-        if self._is_split:
-            self._batches[input].append(batch)
+
+    def drop_from(self, batch: int) -> None:
+        """Take out this batch and all later ones, before merging."""
+        self._tables.store.drop_from(batch)
+        del self._tables.outlines[batch:]
 
     def merge(self) -> None:
-        settler = Settler(self._tables, self._reviewer, self._tally, self._clusters.shares_page.copy())
-        settler.settle_all(self._clusters)
-        self._may_share_page = settler.may_share_page
+        clusters = Clusters(self._tables.keys, self._tables.outlines)
+        self._may_share_page = clusters.shares_page.copy()
+        Settler(self._tables, self._reviewer, self._tally, self._may_share_page).settle_all(clusters)
 
     def account(self) -> Iterator[tuple[tuple[Fate, ...], Remarks]]:
-        """Count each statement and report its findings. Yields those that some output does not write."""
-        tables, tally = self._tables, self._tally
+        """Count each statement and report its findings. Yield those that some output does not write."""
+        tables = self._tables
+        is_per_input = any(view.is_per_input for view in self._reviewer.views)
         counted: Counter[int] = Counter()
         # The sets of findings for which the report has its examples.
         shown = {0}
         for batch, (first, outcomes) in enumerate(tables.outcomes.batches()):
-            self._fates[tables.inputs[batch] if self._is_split else None].update([each.fates for each in outcomes])
+            input = tables.outlines[batch].input if is_per_input else None
+            self._batches[input].append(batch)
+            self._fates[input].update([each.fates for each in outcomes])
             for number, outcome in enumerate(outcomes, first):
-                if outcome.counted not in shown and self._has_examples(outcome.counted):
-                    shown.add(outcome.counted)
                 if outcome.counted not in shown:
-                    self._build_counted(outcome, number)
+                    if self._has_examples(outcome.counted):
+                        shown.add(outcome.counted)
+                    else:
+                        self._build_counted(outcome, number)
                 if remarks := outcome.remarks:
                     self._report(outcome.fates, remarks)
                     if "rejected" in outcome.fates or "filtered" in outcome.fates:
@@ -65,25 +77,27 @@ class Catalog:
             counted.update([each.counted for each in outcomes])
         for set_key, count in counted.items():
             for key in tables.finding_sets.get(set_key, ()):
-                tally.report.finding_for(key).count += count
+                self._tally.report.finding_for(key).count += count
 
     def _has_examples(self, set_key: int) -> bool:
         findings = map(self._tally.report.finding_for, self._tables.finding_sets[set_key])
         return all(len(finding.examples) >= EXAMPLES_KEPT for finding in findings)
 
     def _build_counted(self, outcome: Outcome, number: int) -> None:
-        """The examples that its batch had were merged away, so this entry has to give one."""
+        """Make notes of the findings that were only counted. The examples that its batch had were merged away."""
         tables = self._tables
-        statement, keys = tables.statements[number], tables.keys[number]
+        statement = tables.statements[number]
         self._reviewer.begin_batch()
-        fresh = self._reviewer.review(tables.video_of(statement), statement, keys, [])[1].remarks
-        built = {(note.code, note.field, note.detail): note for note in fresh.notes} if fresh else {}
-        remarks = outcome.remarks or Remarks(statement.input, statement.line, fresh.label if fresh else None, [])
-        remarks.notes += [built.get(key) or KeptNote(*key, None, None) for key in tables.finding_sets[outcome.counted]]
-        outcome.counted, outcome.remarks = 0, remarks
+        _, fresh = self._reviewer.review(tables.video_of(statement), statement, tables.keys[number], [])
+        remarks = fresh.remarks or Remarks(statement.input, statement.line, None, [])
+        built = {(note.code, note.field, note.detail): note for note in remarks.notes}
+        outcome.remarks = outcome.remarks or Remarks(statement.input, statement.line, remarks.label, [])
+        for key in tables.finding_sets[outcome.counted]:
+            outcome.remarks.notes.append(built.get(key) or KeptNote(*key, None, None))
+        outcome.counted = 0
 
     def _report(self, fates: tuple[Fate, ...], remarks: Remarks) -> None:
-        notes = [Note(ALL_CODES[each.code], each.field, each.detail, each.value, each.path) for each in remarks.notes]
+        notes = [Note(each.code, each.field, each.detail, each.value, each.path) for each in remarks.notes]
         self._tally.add(notes, remarks.input, remarks.line, remarks.label)
         if remarks.fields:
             self._tally.report.fields.update(remarks.fields.items())
@@ -91,29 +105,32 @@ class Catalog:
             self._tally.count_input(remarks.input, 0, 1)
 
     def counts(self, view: int, input: int | None = None) -> Counter[str]:
-        """The fates of the statements in one output, or in its file for one input."""
+        """Count the fates of the statements in one output, or in its file for one input."""
         own = self._reviewer.views[view]
         if input is None and own.is_per_input:
             return sum((self.counts(view, number) for number in self._fates), Counter())
         counts: Counter[str] = Counter()
-        for of_input in self._fates.values() if input is None else [self._fates.get(input, Counter())]:
-            for fates, count in of_input.items():
+        inputs = list(self._fates) if input is None else [input]
+        for each in inputs:
+            for fates, count in self._fates[each].items():
                 if fates:
                     counts[fates[view]] += count
-        if (limit := own.judge.limit) and counts["written"] > limit:
-            counts["written"], counts["filtered"] = limit, counts["filtered"] + counts["written"] - limit
+        limit = own.judge.limit
+        if limit and counts["written"] > limit:
+            counts["filtered"] += counts["written"] - limit
+            counts["written"] = limit
         return counts
 
     def listing(self, view: int, input: int | None = None) -> Listing:
-        """The entries of one output, or of its file for one input, sorted and limited."""
-        tables, judge = self._tables, self._reviewer.views[view].judge
-        batches = tables.store.batches if input is None else self._batches[input]
-        entries = partial(_entries, tables, view, batches)
+        """Return the entries of one output, or of its file for one input, sorted and limited."""
+        tables = self._tables
+        judge = self._reviewer.views[view].judge
+        entries = partial(_entries, tables.entries[view], None if input is None else self._batches[input])
         if (judge.order.chain or judge.limit) and self.counts(view, input)["written"]:
-            entries = partial(entries_in_order(entries(), judge).batches, tables.entries[view])
+            entries = partial(Selection(entries(), judge).batches, tables.entries[view])
         return Listing(
             entries,
-            self._may_share_page if self._may_share_page.find(True) >= 0 else None,
+            self._may_share_page if True in self._may_share_page else None,
             tables.channels,
             lambda entry: tables.video_of(tables.statements[entry.number]),
             self._has_prefixes,
@@ -123,8 +140,8 @@ class Catalog:
         self._tables.store.close()
 
 
-def _entries(tables: Tables, view: int, batches: "range | list[int]") -> Iterator[list[Entry]]:
-    for first, entries in tables.entries[view].batches(batches):
+def _entries(column: Column[Entry], batches: list[int] | None) -> Iterator[list[Entry]]:
+    for first, entries in column.batches(batches):
         for number, entry in enumerate(entries, first):
             entry.number = number
         yield entries

@@ -5,7 +5,6 @@ Two statements that a rule of identity.py could unite are always in one cluster.
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
-import pickle
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -27,13 +26,13 @@ _SHARES = 61
 
 
 def _link(key: object, is_sought: bool = True) -> int:
-    """A key's hash, which is negative if the statement looks for others by it, and positive if it can only be found."""
+    """Return a key's hash. It is negative if the statement looks for others by it, and else it can only be found."""
     value = hash(key) & _BITS | 1
     return -value if is_sought else value
 
 
 def _lacks_file(keys: Keys) -> bool:
-    """A private video is looked for by its player too, whatever its file."""
+    """True if it has no file to be told by. A private video is looked for by its player too, whatever its file."""
     return not keys.file or keys.is_private
 
 
@@ -48,7 +47,7 @@ _ON_ONE_PAGE: tuple[_Link, ...] = (
 
 
 def _lasting_hash(text: str) -> int:
-    """Unlike `hash`, this is the same in every process."""
+    """Return a hash that is the same in every process, which that of `hash` is not."""
     data = text.encode(errors="replace")
     return crc32(data) << 29 ^ adler32(data) | 1
 
@@ -57,13 +56,19 @@ def outline_of(rows: list[Keys]) -> Outline:
     """Return what `Clusters` needs to know of every batch. For most runs that is all."""
     pages = array("q", [-_lasting_hash(keys.page) if keys.page else 0 for keys in rows])
     outline = Outline(rows[0].input, pages.tobytes())
+    notices = []
     for index, keys in enumerate(rows):
-        if keys.is_video and (keys.is_withdrawn or not (keys.page and keys.file)):
+        if not keys.is_video:
+            continue
+        if keys.id is None:
+            outline.has_video_without_id = True
+        if keys.is_withdrawn or not (keys.page and keys.file):
             outline.has_general |= keys.is_withdrawn or not (keys.page and has_media(keys))
             outline.has_fileless |= _lacks_file(keys)
             outline.has_bare |= is_bare(keys)
             if is_notice([keys]):
-                outline.notices.append(index)
+                notices.append(index)
+    outline.notices = tuple(notices)
     return outline
 
 
@@ -87,92 +92,79 @@ def _sharing(batches: Iterable[_Hashes]) -> Iterator[list[int]]:
                 yield holders[-value]
 
 
+def _links_across_pages(outlines: list[Outline], is_for_pairing: bool) -> list[_Link]:
+    """Return the links that these batches need. Pairing goes by an id even where both statements have a file."""
+    if len({each.input for each in outlines}) < 2 and not any(each.has_general for each in outlines):
+        return []  # Within one input, the pages of a video have no bearing on each other.
+    links: list[_Link] = [lambda keys: _link(keys.file) if keys.file else 0]
+    if is_for_pairing or any(each.has_fileless for each in outlines):
+        links.append(lambda keys: _link(keys.player, _lacks_file(keys)) if keys.player else 0)
+        links.append(lambda keys: _link(keys.id, is_for_pairing or _lacks_file(keys)) if keys.id else 0)
+    if any(each.has_bare for each in outlines):
+        links.append(lambda keys: _link(keys.title, is_bare(keys)) if keys.is_video else 0)
+    return links
+
+
 class Clusters:
-    """Call `add` for each batch of the column, in its order. Then iterate."""
+    """Gives the clusters of a column of keys, which has an outline for each of its batches."""
 
-    def __init__(self, keys: Column[Keys], is_for_pairing: bool = False) -> None:
-        """Pairing also goes by an id where both statements have a file."""
-        self._keys, self._is_for_pairing = keys, is_for_pairing
-        self._pages: list[_Hashes] = []
-        self._notices: list[int] = []
-        self._inputs: set[int] = set()
-        self._has_general = self._has_fileless = self._has_bare = False
-        self._shares_page: bytearray | None = None
+    def __init__(self, keys: Column[Keys], outlines: list[Outline], is_for_pairing: bool = False) -> None:
+        self._keys = keys
+        self._outlines = outlines
+        self._across_pages = _links_across_pages(outlines, is_for_pairing)
+        # For each statement, whether another may have the same page.
+        self.shares_page = bytearray(len(keys.store))
+        pages = ((keys.store.numbers_in(batch).start, outline.pages) for batch, outline in enumerate(outlines))
+        for numbers in _sharing(pages):
+            for number in numbers:
+                self.shares_page[number] = True
 
-    def add(self, first: int, outline: Outline) -> None:
-        """`first` is the number of the batch's first row."""
-        self._pages.append((first, outline.pages))
-        self._notices += [first + index for index in outline.notices]
-        self._inputs.add(outline.input)
-        self._has_general |= outline.has_general
-        self._has_fileless |= outline.has_fileless
-        self._has_bare |= outline.has_bare
+    def __iter__(self) -> Iterator[list[Keys]]:
+        """Yield them in the order of their first statements. A notice, or a video that shares a page, may be alone."""
+        if not (self._across_pages or any(self.shares_page)):
+            return
+        is_wanted = self.shares_page.copy()
+        for batch, outline in enumerate(self._outlines):
+            for index in outline.notices:
+                is_wanted[self._keys.store.numbers_in(batch)[index]] = True
+        leaders = array("I", range(len(is_wanted)))
+        for numbers in self._linked():
+            found = [leader_of(number, leaders) for number in numbers]
+            first = min(found)
+            for number, leader in zip(numbers, found, strict=True):
+                leaders[leader] = first
+                is_wanted[number] = True
+        if any(is_wanted):
+            yield from self._grouped(is_wanted, leaders)
 
-    @property
-    def shares_page(self) -> bytearray:
-        """For each statement, whether another may have the same page."""
-        if self._shares_page is None:
-            self._shares_page = bytearray(len(self._keys.store))
-            for numbers in _sharing(self._pages):
-                for number in numbers:
-                    self._shares_page[number] = True
-            self._pages.clear()
-        return self._shares_page
-
-    def _links_across_pages(self) -> list[_Link]:
-        if len(self._inputs) < 2 and not self._has_general:
-            return []  # Within one input, the pages of a video have no bearing on each other.
-        links: list[_Link] = [lambda keys: _link(keys.file) if keys.file else 0]
-        if self._has_fileless or self._is_for_pairing:
-            links.append(lambda keys: _link(keys.player, _lacks_file(keys)) if keys.player else 0)
-            links.append(lambda keys: _link(keys.id, self._is_for_pairing or _lacks_file(keys)) if keys.id else 0)
-        if self._has_bare:
-            links.append(lambda keys: _link(keys.title, is_bare(keys)) if keys.is_video else 0)
-        return links
-
-    def _linked(self, across_pages: list[_Link]) -> Iterator[list[int]]:
+    def _linked(self) -> Iterator[list[int]]:
         """Yield the statements that share a key. The hashes of each kind of key wait on disk for their turn."""
         piles: dict[_Link, Pile[_Hashes]] = defaultdict(Pile)
         store = self._keys.store
         for batch in store.batches:
             numbers = store.numbers_in(batch)
             shared = self.shares_page[numbers.start : numbers.stop]
-            if not (across_pages or any(shared)):
+            if not (self._across_pages or any(shared)):
                 continue
             ((first, rows),) = self._keys.batches([batch])
-            hashes = {link: [link(keys) for keys in rows] for link in across_pages}
+            hashes = {link: [link(keys) for keys in rows] for link in self._across_pages}
             if any(shared):
-                on_pages = [keys if flag and keys.is_video else None for keys, flag in zip(rows, shared, strict=True)]
-                hashes |= {link: [link(keys) if keys else 0 for keys in on_pages] for link in _ON_ONE_PAGE}
+                for link in _ON_ONE_PAGE:
+                    pairs = zip(rows, shared, strict=True)
+                    hashes[link] = [link(keys) if is_shared and keys.is_video else 0 for keys, is_shared in pairs]
             for link, values in hashes.items():
-                piles[link].add(pickle.dumps([(first, array("q", values).tobytes())]))
+                piles[link].append((first, array("q", values).tobytes()))
         for pile in piles.values():
             with closing(pile):
                 yield from _sharing(pile)
-
-    def __iter__(self) -> Iterator[list[Keys]]:
-        """In the order of their first statements. A notice, and a video that shares its page, may come alone."""
-        across_pages = self._links_across_pages()
-        if not (across_pages or any(self.shares_page)):
-            return
-        is_wanted = self.shares_page.copy()
-        for number in self._notices:
-            is_wanted[number] = True
-        leaders = array("I", range(len(is_wanted)))
-        for numbers in self._linked(across_pages):
-            found = [leader_of(number, leaders) for number in numbers]
-            first = min(found)
-            for number, leader in zip(numbers, found, strict=True):
-                leaders[leader], is_wanted[number] = first, True
-        if any(is_wanted):
-            yield from self._grouped(is_wanted, leaders)
 
     def _grouped(self, is_wanted: bytearray, leaders: "array[int]") -> Iterator[list[Keys]]:
         # Each cluster becomes a chain from its first statement to its last. 0 ends it.
         following = array("I", bytes(len(leaders) * leaders.itemsize))
         for number in reversed(range(len(leaders))):
             if is_wanted[number] and (leader := leader_of(number, leaders)) != number:
-                following[number], following[leader] = following[leader], number
+                following[number] = following[leader]
+                following[leader] = number
                 is_wanted[number] = False
         number = -1
         while (number := is_wanted.find(True, number + 1)) >= 0:

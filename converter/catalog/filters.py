@@ -30,12 +30,13 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     "~": operator.contains,
 }
+_RELATIVE_TIME = r"(?i)now(?:\s*([+-])\s*(\d{1,5})\s*([smhdw]))?"
 _NUMBERS = ("count", "number", "seconds", "amount", "degrees")
 _SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
 def _chain(option: str, name: str) -> list[Field]:
-    """The fields that lead to a simple value. A record stands for its first field."""
+    """Return the fields that lead to a simple value. A record stands for its first field."""
     try:
         fields = field_chain(name)
     except KeyError as error:
@@ -46,10 +47,14 @@ def _chain(option: str, name: str) -> list[Field]:
 def _values(video: Video, chain: list[Field]) -> list[object]:
     values: list[object] = [video]
     for field in chain:
-        found = (getattr(owner, field.name) for owner in values)
-        values = [
-            each for value in found for each in (value if isinstance(value, tuple) else (value,)) if each is not None
-        ]
+        owners = values
+        values = []
+        for owner in owners:
+            value = getattr(owner, field.name)
+            if isinstance(value, tuple):
+                values += value
+            elif value is not None:
+                values.append(value)
     return values
 
 
@@ -63,8 +68,11 @@ def _comparable(value: object, field: Field, context: Context) -> float | str:
 
 
 class Condition:
+    """One --where option."""
+
     def __init__(self, text: str, context: Context) -> None:
-        option, self.context = f"--where {text}", context
+        option = f"--where {text}"
+        self.context = context
         if not (found := re.fullmatch(rf"(?s)\s*([\w.]+)\s*({'|'.join(_OPERATORS)})\s*([^\s=<>].*?)\s*", text)):
             raise UsageError(f"{option}: expected FIELD OP VALUE, where OP is one of {' '.join(_OPERATORS)}")
         name, self.sign, raw = found.groups()
@@ -75,39 +83,41 @@ class Condition:
             raise UsageError(
                 f"{option}: {self.sign} does not suit {name}; < and > take numbers and dates, and ~ takes text"
             )
-        raw = raw[1:-1] if len(raw) > 2 and raw[0] == raw[-1] and raw[0] in "'\"" else raw
+        if len(raw) > 2 and raw[0] == raw[-1] and raw[0] in "'\"":
+            raw = raw[1:-1]
         values = self._read(raw, field, option)
         # A day is compared with the day of a time, not with its moment.
         self.day = values[0] if type(values[0]) is date else None
         self.wanted = [_comparable(value, field, context) for value in values]
 
     def _read(self, raw: str, field: Field, option: str) -> tuple[object, ...]:
-        relative = (
-            re.fullmatch(r"(?i)now(?:\s*([+-])\s*(\d{1,5})\s*([smhdw]))?", raw) if field.codec == "date" else None
-        )
-        if relative and self.context.now:
-            seconds = int(relative[1] + relative[2]) * _SECONDS_IN[relative[3].lower()] if relative[1] else 0
+        is_date = field.codec == "date"
+        if is_date and self.context.now and (relative := re.fullmatch(_RELATIVE_TIME, raw)):
+            sign, count, unit = relative.groups()
+            seconds = int(sign + count) * _SECONDS_IN[unit.lower()] if sign else 0
             return (self.context.now + timedelta(seconds=seconds),)
         if self.sign == "~" or field.codec in ("text", "title", "prose"):
             return (raw,)
         notes = Notes(self.context)
         value = read_or_note(codec_of(field).read, raw, FieldRef(field.name), notes)
-        if (why := next((note.detail for note in notes if note.code is Code.VALUE_INVALID), None)) or value in (
-            None,
-            (),
-        ):
-            raise UsageError(f"{option}: {why or 'expected a value'}" + ", or now-30d" * (field.codec == "date"))
+        why = next((note.detail for note in notes if note.code is Code.VALUE_INVALID), None)
+        if why or value in (None, ()):
+            hint = ", or now-30d" if is_date else ""
+            raise UsageError(f"{option}: {why or 'expected a value'}{hint}")
         return value if isinstance(value, tuple) else (value,)
 
     def holds(self, video: Video) -> bool:
-        test, zone = _OPERATORS[self.sign], self.context.timezone
-        matches = False
+        """True if one of the field's values passes. For `!=`, none may be equal."""
+        test = _OPERATORS[self.sign]
         for value in _values(video, self.chain):
             if self.day and isinstance(value, datetime):
-                value = (value.astimezone(zone) if zone and value.tzinfo else value).date()
+                if self.context.timezone and value.tzinfo:
+                    value = value.astimezone(self.context.timezone)
+                value = value.date()
             given = _comparable(value, self.chain[-1], self.context)
-            matches = matches or any(test(given, wanted) for wanted in self.wanted)
-        return matches != (self.sign == "!=")
+            if any(test(given, wanted) for wanted in self.wanted):
+                return self.sign != "!="
+        return self.sign == "!="
 
 
 class Filter:
@@ -128,14 +138,15 @@ def _is_unexpired(context: Context, video: Video) -> bool:
 
 
 class Order:
-    """With no field, the order of the input."""
+    """The --sort option. Without it, `chain` is empty and entries stay in the order of the input."""
 
     def __init__(self, text: str | None, context: Context) -> None:
         name, _, direction = (text or "").partition(":")
         if direction.lower() not in ("", "asc", "desc"):
             raise UsageError(f"--sort {text}: expected FIELD or FIELD:desc")
         self.chain = _chain(f"--sort {text}", name) if text else []
-        self.is_descending, self.context = direction.lower() == "desc", context
+        self.is_descending = direction.lower() == "desc"
+        self.context = context
 
     def key(self, video: Video) -> float | str | None:
         return next((_comparable(value, self.chain[-1], self.context) for value in _values(video, self.chain)), None)

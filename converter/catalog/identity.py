@@ -38,15 +38,14 @@ class _Rule(NamedTuple):
 
 
 def identify(statements: list[Keys]) -> list[Identified]:
-    groups = [[keys] for keys in statements]
-    entries = _unite(groups, _SAME_ENTRY)
+    """Sort statements into videos, and those of each video into its entries."""
+    entries = _unite([[keys] for keys in statements], _SAME_ENTRY)
     if len(entries) == 1:
         return [Identified(entries, [])]
-    entry_of = {id(keys): entry for entry in entries for keys in entry}
+    entry_of = {id(entry[0]): entry for entry in entries}
     videos = []
-    for group in _unite([entry.copy() for entry in entries], _SAME_VIDEO):
-        its_entries = {id(entry_of[id(keys)]): entry_of[id(keys)] for keys in group}
-        videos.append(_with_general_statements(list(its_entries.values())))
+    for video in _unite([entry.copy() for entry in entries], _SAME_VIDEO):
+        videos.append(_by_page([entry_of[id(keys)] for keys in video if id(keys) in entry_of]))
     return _with_withdrawals(videos)
 
 
@@ -69,27 +68,32 @@ def agree(groups: Iterable[Group], name: str) -> bool:
 
 
 def _unite(groups: list[Group], rules: Iterable[_Rule]) -> list[Group]:
+    """Apply each rule in turn, and return the groups that are left."""
+    statements = list(chain.from_iterable(groups))
     for rule in rules:
         if len(groups) < 2:
             break
-        found = [(index, keys, rule.key(keys)) for index, group in enumerate(groups) for keys in group]
-        found = [each for each in found if None not in each[2]]
-        if len({key for _, _, key in found}) == len(found):
-            continue
-        sharing: dict[Hashable, list[tuple[int, Keys]]] = defaultdict(list)
-        for index, keys, key in found:
-            sharing[key].append((index, keys))
-        leaders = list(range(len(groups)))
-        for holders in sharing.values():
-            if len(holders) < 2:
-                continue
-            first, *others = sorted({leader_of(index, leaders) for index, _ in holders})
-            if others and rule.holds([groups[index] for index in (first, *others)], [keys for _, keys in holders]):
-                for index in others:
-                    groups[first] += groups[index]
-                    groups[index], leaders[index] = [], first
-        groups = [group for group in groups if group]
+        found = [key for key in map(rule.key, statements) if None not in key]
+        if len(set(found)) < len(found):
+            groups = _unite_by(rule, groups)
     return groups
+
+
+def _unite_by(rule: _Rule, groups: list[Group]) -> list[Group]:
+    sharing: dict[Hashable, list[tuple[int, Keys]]] = defaultdict(list)
+    for index, group in enumerate(groups):
+        for keys in group:
+            if None not in (key := rule.key(keys)):
+                sharing[key].append((index, keys))
+    leaders = list(range(len(groups)))
+    for holders in sharing.values():
+        first, *others = sorted({leader_of(index, leaders) for index, _ in holders})
+        if others and rule.holds([groups[index] for index in (first, *others)], [keys for _, keys in holders]):
+            for index in others:
+                groups[first] += groups[index]
+                groups[index] = []
+                leaders[index] = first
+    return [group for group in groups if group]
 
 
 def leader_of(index: int, leaders: Any) -> int:
@@ -144,7 +148,7 @@ def _later_may_replace(groups: list[Group]) -> bool:
 
 
 def _adds_missing_video(groups: list[Group]) -> bool:
-    """A row of a rejects file corrects its own source. To any other input it adds the video that was missing."""
+    """True if one is a row of rejects beside another input than its source. There it adds what was missing."""
     sources = {keys.source for group in groups for keys in group if not keys.is_reject}
     return any(all(keys.is_reject for keys in group) and group[0].source not in sources for group in groups)
 
@@ -163,6 +167,7 @@ def _title_tells_entry(groups: list[Group], holders: Group) -> bool:
 
 
 def _cut_title_tells_entry(groups: list[Group], holders: Group) -> bool:
+    """True if one input has cut a title that just one video of another has whole."""
     whole_titles = {keys.title for keys in holders if keys.title != short_title(keys)}
     return len(whole_titles) == 1 and _title_tells_entry(groups, holders)
 
@@ -198,7 +203,7 @@ def _title_is_all_there_is(groups: list[Group], holders: Group) -> bool:
     return sum(not all(map(is_bare, group)) for group in groups) < 2 and _are_of_different_inputs(groups)
 
 
-# Surest first.
+# The surest rule comes first.
 _SAME_ENTRY = (
     _Rule(attrgetter("page", "file"), _always),
     _Rule(attrgetter("page", "player", "title"), _files_agree),
@@ -220,20 +225,27 @@ _SAME_VIDEO = (
     _Rule(lambda keys: (keys.id,), _id_names_one_video),
     _Rule(lambda keys: (keys.title,), _title_is_all_there_is),
 )
+# What is known to be one video is one entry on each of its pages.
+_SAME_PAGE = (_Rule(lambda keys: (keys.page,), _files_agree),)
 
 
-def _with_general_statements(entries: list[Group]) -> Identified:
-    placed = [entry for entry in entries if any(map(_names_own_page, entry))]
+def _by_page(groups: list[Group]) -> Identified:
+    """Sort the groups of one video into its entries. Those that put it on no page are about them all."""
+    placed = []
+    general = []
+    for group in groups:
+        if any(map(_names_own_page, group)):
+            placed.append(group)
+        else:
+            general += group
     if not placed:
-        return Identified([list(chain.from_iterable(entries))], [])
-    general = [keys for entry in entries if not any(map(_names_own_page, entry)) for keys in entry]
-    # Only now is it known of some that they are one video on one page.
-    placed = _unite(placed, [_Rule(lambda keys: (keys.page,), _files_agree)])
-    return Identified(sorted(placed, key=lambda entry: min(keys.number for keys in entry)), general)
+        return Identified([general], [])
+    entries = _unite(placed, _SAME_PAGE)
+    return Identified(sorted(entries, key=lambda entry: min(keys.number for keys in entry)), general)
 
 
 def _names_own_page(keys: Keys) -> bool:
-    """The link of a notice, or the page that a template gives a partial row, puts no video on that page."""
+    """True if it puts a video on a page. A notice's link does not, nor a page that was made for a partial row."""
     return keys.page is not None and (has_media(keys) or not (keys.has_templated_page or keys.is_withdrawn))
 
 
@@ -252,7 +264,8 @@ def _with_withdrawals(videos: list[Identified]) -> list[Identified]:
     by_key: dict[Hashable, dict[int, Identified]] = defaultdict(dict)
     for video in others:
         for keys in statements_of(video):
-            by_key[keys.player][id(video)] = by_key[keys.scope, keys.id][id(video)] = video
+            by_key[keys.player][id(video)] = video
+            by_key[keys.scope, keys.id][id(video)] = video
     for withdrawal, group in withdrawals:
         reached: dict[int, Identified] = {}
         for keys in group:
@@ -276,7 +289,8 @@ def pair(statements: list[Keys]) -> list[tuple[Keys, Keys]]:
 
     def take_in_turn(group: Group) -> None:
         waiting = sorted((keys for keys in group if id(keys) not in paired), key=attrgetter("number"))
-        olds, news = [keys for keys in waiting if not keys.input], [keys for keys in waiting if keys.input]
+        olds = [keys for keys in waiting if keys.input == 0]
+        news = [keys for keys in waiting if keys.input == 1]
         for old, new in zip(olds, news, strict=False):
             pairs.append((old, new))
             paired.update((id(old), id(new)))

@@ -18,14 +18,18 @@ from .filters import Filter, Order
 
 @mypyc_attr(serializable=True)
 class Judge:
+    """Holds what one output asks of its entries: what its format needs, and its filters, order and limit."""
+
     def __init__(self, writer: Writer, needs_page: bool, options: Options, context: Context) -> None:
-        self.writer, self.needs_page, self.context = writer, needs_page, context
+        self.writer = writer
+        self.needs_page = needs_page
+        self.context = context
         self.filter = Filter(options, context)
         self.order = Order(options["sort"], context)
         self.limit = options["limit"]
 
     def fate_of(self, video: Video, is_private: bool, notes: Notes) -> Fate:
-        """Where the output's format is the cause that a video is not written, the reasons are added to `notes`."""
+        """Return what becomes of the video. If the format is why it is not written, add the reasons to `notes`."""
         if is_private or (self.filter.tests and not self.filter.keeps(video)):
             return "filtered"
         reasons = self._objections(video)

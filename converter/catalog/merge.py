@@ -39,6 +39,8 @@ class Claim(NamedTuple):
 
 
 class Merged(NamedTuple):
+    """What several statements say together."""
+
     values: Values
     defaults: Values
     # Each value that gave way to a different one, with its field.
@@ -46,7 +48,7 @@ class Merged(NamedTuple):
 
 
 def merge(claims: Iterable[Claim]) -> Merged:
-    """The claims come earliest first. Within one input the stricter limit counts, and a later input's replaces it."""
+    """Merge claims, earliest first. Within one input the stricter limit counts, and a later input's replaces it."""
     values: Values = {}
     defaults: Values = {}
     overruled: list[tuple[str, object]] = []
@@ -63,7 +65,7 @@ def merge(claims: Iterable[Claim]) -> Merged:
 
 
 def _replaced(old: Values, new: Values, overruled: list[tuple[str, object]]) -> Values:
-    """The new values, with the old ones in their gaps."""
+    """Return the new values, with the old ones in their gaps."""
     if not old:
         return new
     old = _without_outdated(old, new)
@@ -98,13 +100,14 @@ def _fields_with(name: str) -> tuple[str, ...]:
 
 
 def _is_cut_from(part: object, whole: object) -> bool:
+    """True if one text is the other, as an earlier run has cut it to a format's limit."""
     if not (isinstance(part, str) and isinstance(whole, str)):
         return False
     return _SHORTEST_CUT <= len(part) < len(whole) and " " in part and whole.startswith(part)
 
 
 def _stricter_limits(old: Values, new: Values, overruled: list[tuple[str, object]]) -> Values:
-    """The limits that follow from two statements of one input, in either order."""
+    """Return the limits that follow from two statements of one input, in either order."""
     limits = {}
     for name, value in old.items():
         if value is None or not (name in RESTRICTIONS or name in (PRIVATE, "unreadable")):
@@ -133,7 +136,7 @@ def _stricter(name: str, one: Any, other: Any) -> object:
 
 
 def _end_of(moment: date) -> tuple[datetime, timedelta]:
-    """A day lasts until it is over, so any time on that day is earlier."""
+    """Return a key to compare ends by. A day lasts until it is over, so any time on that day is earlier."""
     start = instant_of(moment)
     if isinstance(moment, datetime):
         return start, timedelta()
@@ -153,7 +156,7 @@ def _holds_back(name: str, value: object) -> bool:
 
 
 def part_about(fields: tuple[str, ...], values: Mapping[str, Any]) -> Values:
-    """What the values say of one limit, readable or not."""
+    """Return what the values say of one limit, readable or not."""
     part = {name: values[name] for name in fields if name in values}
     if unreadable := tuple(each for each in values.get("unreadable", ()) if each.name in fields):
         part["unreadable"] = unreadable
@@ -165,7 +168,7 @@ def _is_limit(part: Values) -> bool:
 
 
 def limits_for(values: Values, of_others: list[Claim]) -> Values:
-    """Of what is said of a video's other entries, the limits that reach the entry with these values."""
+    """Return the limits of a video's other entries that reach the entry with these values."""
     found: Values = {}
     said = merge(of_others).values
     for fields in _LIMITS:
@@ -182,10 +185,7 @@ class VideoLimits:
     def __init__(self, first_input: int) -> None:
         """`first_input` is the number of the run's first input."""
         self._first_input = first_input
-        self._latest: dict[tuple[str, ...], Claim] = {}
-
-    def __bool__(self) -> bool:
-        return bool(self._latest)
+        self.latest: dict[tuple[str, ...], Claim] = {}
 
     def add(self, claims: list[Claim]) -> None:
         """Take in the claims of one entry."""
@@ -199,16 +199,16 @@ class VideoLimits:
             if not _is_limit(part):
                 continue
             last = about[-1]
-            known = self._latest.get(fields)
+            known = self.latest.get(fields)
             if known and known.input == last.input:
                 part = merge([known, Claim(last.input, part, {})]).values
             if not known or known.input <= last.input:
-                self._latest[fields] = Claim(last.input, part, {})
+                self.latest[fields] = Claim(last.input, part, {})
 
     def reaching(self, claims: list[Claim]) -> list[Claim]:
-        """The limits that reach the entry with these claims."""
+        """Return the limits that reach the entry with these claims."""
         found = []
-        for fields, limit in self._latest.items():
+        for fields, limit in self.latest.items():
             own = [claim for claim in claims if part_about(fields, claim.values)]
             if fields[0] in _WITHDRAWALS:
                 is_overruled = any(claim.input > limit.input for claim in own)

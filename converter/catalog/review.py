@@ -18,7 +18,7 @@ from ..findings.recurring import Recurring
 from ..findings.redact import show
 from ..findings.tally import SERIOUS
 from ..formats.base import Record, label_of
-from ..model.shape import shape_of
+from ..model.fields import shape_of
 from ..model.video import Video
 from ..output.listing import Entry, Fate
 from .judge import Judge
@@ -49,7 +49,7 @@ class View(Protocol):
 
 
 def content_key(value: object) -> int:
-    """A number that is the same for equal values in every process, and never 0."""
+    """Return a number that is the same for equal values in every process, and never 0."""
     from hashlib import blake2b
 
     return int.from_bytes(blake2b(_encode(value), digest_size=7).digest()) + 1
@@ -57,6 +57,8 @@ def content_key(value: object) -> int:
 
 @mypyc_attr(serializable=True)
 class Reviewer:
+    """Asks every view about a video, and sorts what they find into an Outcome."""
+
     def __init__(
         self,
         views: list[View],
@@ -65,13 +67,16 @@ class Reviewer:
         counts_fields: bool = False,
         keeps_events: bool = False,
     ) -> None:
-        self.views, self.context, self.rejects = views, context, rejects
-        self.counts_fields, self.keeps_events = counts_fields, keeps_events
+        self.views = views
+        self.context = context
+        self.rejects = rejects
+        self.counts_fields = counts_fields
+        self.keeps_events = keeps_events
         self._holds_extensions = all(view.judge.writer.holds_extensions for view in views)
         self.begin_batch()
 
     def begin_batch(self) -> None:
-        """The first few findings of each kind in a batch are kept whole, for the report's examples."""
+        """Start anew. The first few findings of each kind in a batch are kept whole, for the report's examples."""
         self.finding_sets: dict[int, list[Key]] = {}
         self._set_keys: dict[Hashable, int] = {}
         self._seen: dict[Key, int] = {}
@@ -95,27 +100,29 @@ class Reviewer:
         found = self.without_kept_extensions(notes.found)
         is_usual = fates.count("written") == len(fates)
         if not is_usual:
-            _sharpen_remedies(found, statement, keys.is_from_page)
+            found = _with_better_remedies(found, statement, keys.is_from_page)
         kept, counted = self._sort_notes(found)
         outcome = Outcome(tuple(fates), counted)
         if kept or fields or not is_usual:
             label = video.id if keys.is_private else label_of(video)
             remarks = outcome.remarks = Remarks(statement.input, statement.line, label, [keys.input], kept)
-            remarks.fields, remarks.has_unread_parts = fields or {}, statement.has_unread_parts
+            remarks.fields = fields or {}
+            remarks.has_unread_parts = statement.has_unread_parts
             remarks.is_embargoed = any(note.code is Code.VIDEO_EMBARGOED for note in found)
             if self.rejects and (remarks.is_embargoed or "rejected" in fates):
                 remarks.reject = self.rejects.of_video(video, statement, found)
         return entries, outcome
 
     def without_kept_extensions(self, notes: list[Note]) -> list[Note]:
-        """An element that no field holds is no loss if every output writes it as it was."""
+        """Leave out the notes on elements that no field holds, if every output writes those as they were."""
         if not self._holds_extensions:
             return notes
         return [note for note in notes if note.reason is not Reason.IN_EXTENSION]
 
     def _sort_notes(self, notes: list[Note]) -> tuple[list[KeptNote], int]:
-        """The notes that are kept whole, and the key of the set of those that are only counted."""
-        kept, keys = [], []
+        """Return the notes that are kept whole, and the key of the set of those that are only counted."""
+        kept = []
+        keys = []
         for note in notes:
             key: Key = (note.code, note.field, note.detail)
             seen = self._seen[key] = self._seen.get(key, 0) + 1
@@ -129,34 +136,40 @@ class Reviewer:
         signature = (unbuilt, tuple(keys))
         set_key = self._set_keys.get(signature)
         if set_key is None:
-            keys += unbuilt.keys if unbuilt else []
+            if unbuilt:
+                keys += unbuilt.keys
             set_key = self._set_keys[signature] = content_key(keys)
             self.finding_sets[set_key] = keys
         return kept, set_key
 
 
 def add_new_notes(notes: list[Note], others: list[Note]) -> None:
-    """What several outputs say of one video is reported once."""
+    """Add the others that are not there yet, so that what several outputs say of one video is reported once."""
     known = {(note.code, note.field, note.detail) for note in notes}
     notes += [note for note in others if (note.code, note.field, note.detail) not in known]
 
 
-def _sharpen_remedies(notes: list[Note], statement: Statement, is_from_page: bool) -> None:
-    """Where a required value is there but unreadable, the remedy is to fix it and not to supply another."""
+def _with_better_remedies(notes: list[Note], statement: Statement, is_from_page: bool) -> list[Note]:
+    """Return the notes with remedies that suit the source: a value that is unreadable needs fixing, not supplying."""
     remedies = {"page_url": "Say where the pages are published with --base-url."} if is_from_page else {}
     for value in statement.invalid:
         remedies[value.field or ""] = f"The source's value could not be read: {value.why}."
         if value.field == "player_url":
             remedies.setdefault("content_url", f"The source's player could not be read: {value.why}.")
-    for note in notes:
-        if note.code is Code.VIDEO_INCOMPLETE and not note.reason:
-            note.detail = remedies.get(note.field or "", note.detail)
+    return [
+        replace(note, detail=remedies[note.field])
+        if note.code is Code.VIDEO_INCOMPLETE and not note.reason and note.field in remedies
+        else note
+        for note in notes
+    ]
 
 
 def _fates_of_fields(video: Video, notes: list[Note]) -> dict[str, str]:
+    """Return each field of the video, and whether it was kept, changed or lost."""
     fates = dict.fromkeys(shape_of(replace(video, extensions=())), "kept")
     for note in notes:
-        name, kind = (note.field or "").partition(".")[0], note.code.kind
+        name = (note.field or "").partition(".")[0]
+        kind = note.code.kind
         if name in Video.__struct_fields__ and fates.get(name) != "lost":
             if kind == "dropped" or (kind == "invalid" and name not in fates):
                 fates[name] = "lost"

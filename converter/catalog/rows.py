@@ -2,10 +2,12 @@
 
 from msgspec import Struct
 
+from ..findings.codes import Code
 from ..findings.counts import Key
-from ..model.video import Channel
-from ..output.listing import Fate
-from .store import Packed
+from ..model.video import Channel, Video
+from ..output.listing import Entry, Fate
+from ..tables.plain import video_of
+from .store import Column, Packed, Store
 
 
 class Keys(Struct, array_like=True, gc=False):
@@ -35,8 +37,15 @@ class Keys(Struct, array_like=True, gc=False):
     # Its place among the statements of the run, which is set when it is taken out of the store.
     number: int = 0
 
+    @property
+    def label(self) -> str | None:
+        """What findings call its video. They never show the title of a private one."""
+        return self.id if self.is_private else self.title or self.id
+
 
 class InvalidValue(Struct, array_like=True, gc=False):
+    """A value that could not be read, as its source spells it."""
+
     field: str | None
     why: str | None
     text: str | None
@@ -68,7 +77,7 @@ class Statement(Struct, array_like=True, gc=False):
 class KeptNote(Struct, array_like=True, gc=False):
     """A Note whose value is spelled out, so that it can be stored."""
 
-    code: str
+    code: Code
     field: str | None
     detail: str | None
     value: str | None
@@ -76,6 +85,8 @@ class KeptNote(Struct, array_like=True, gc=False):
 
 
 class RejectedRow(Struct, array_like=True, gc=False):
+    """A row of the --rejects file."""
+
     reason: str
     source: str
     # By label. An empty one needs filling.
@@ -108,18 +119,20 @@ class Outcome(Struct, array_like=True, gc=False):
     remarks: Remarks | None = None
 
 
-class Outline(Struct):
-    """What the keys of one batch tell of how it has to be merged."""
+class Outline(Struct, gc=False):
+    """What the main process knows of a batch without reading its rows. It tells how the batch has to be merged."""
 
     input: int
     # An array with a hash of each statement's page.
     pages: bytes
     # The indexes of the notices of withdrawal.
-    notices: list[int] = []
-    # Whether it has a statement that may be about several pages, one without a file, and one with only a title.
+    notices: tuple[int, ...] = ()
+    # Whether it has a statement that may be about several pages, one without a file, one with only a title, and one
+    # without an id.
     has_general: bool = False
     has_fileless: bool = False
     has_bare: bool = False
+    has_video_without_id: bool = False
 
 
 class Rows(Struct):
@@ -131,4 +144,24 @@ class Rows(Struct):
     finding_sets: dict[int, list[Key]]
     # Whether a page has details in a namespace of their own.
     has_prefixes: bool
-    has_videos_without_id: bool
+
+
+class Tables:
+    """The columns of a catalog, and what its statements share."""
+
+    def __init__(self, outputs: int) -> None:
+        # The columns are in the order in which `StatementRows.pack` gives them.
+        self.store = store = Store(3 + outputs)
+        self.keys = Column(store, 0, Keys)
+        self.statements = Column(store, 1, Statement)
+        self.outcomes = Column(store, 2, Outcome)
+        self.entries = [Column(store, 3 + output, Entry) for output in range(outputs)]
+        # There is one for each batch.
+        self.outlines: list[Outline] = []
+        self.channels: dict[int, Channel] = {}
+        self.finding_sets: dict[int, list[Key]] = {}
+
+    def video_of(self, statement: Statement) -> Video:
+        video = video_of(statement.video)
+        video.channel = self.channels.get(statement.channel)
+        return video

@@ -27,13 +27,14 @@ from .doubts import Doubts
 from .identity import Group, Identified, identify
 from .merge import LIMIT_FIELDS, PRIVATE, Claim, Merged, Values, VideoLimits, merge
 from .review import Reviewer
-from .rows import Keys, Outcome, Statement
-from .tables import Tables
+from .rows import Keys, Outcome, Statement, Tables
 
 _turn_of = attrgetter("keys.input", "keys.number")
 
 
 class _Member(NamedTuple):
+    """One statement of an entry."""
+
     keys: Keys
     statement: Statement
     claim: Claim
@@ -42,6 +43,8 @@ class _Member(NamedTuple):
 
 
 class _Judged(NamedTuple):
+    """A merged entry, and what each output makes of it."""
+
     keys: Keys
     statement: Statement
     entries: list[Entry]
@@ -49,11 +52,18 @@ class _Judged(NamedTuple):
 
 
 class Settler:
+    """Replaces the rows of the statements that belong together with those of their merged entries."""
+
     def __init__(self, tables: Tables, reviewer: Reviewer, tally: Tally, may_share_page: bytearray) -> None:
-        self._tables, self._reviewer, self._tally = tables, reviewer, tally
-        self.may_share_page = may_share_page
-        self._first_input = min((input for input in tables.inputs if input >= 0), default=0)
-        self._unwritten = frozenset.intersection(*(frozenset(v.judge.writer.declined.fields) for v in reviewer.views))
+        """`may_share_page` has a flag for each statement. That of a merged one is set, as it may have moved."""
+        self._tables = tables
+        self._reviewer = reviewer
+        self._tally = tally
+        self._may_share_page = may_share_page
+        self._first_input = min((each.input for each in tables.outlines if each.input >= 0), default=0)
+        # A conflict in one of these fields is not reported, as no output has it.
+        declined = [set(view.judge.writer.declined.fields) for view in reviewer.views]
+        self._unwritten = set.intersection(*declined) | {PRIVATE, "page"}
 
     def settle_all(self, clusters: Iterable[list[Keys]]) -> None:
         self._reviewer.begin_batch()
@@ -65,7 +75,7 @@ class Settler:
                 counted: set[int] = set()
                 for video in videos:
                     for entry in video.entries:
-                        if any(self.may_share_page[keys.number] for keys in entry):
+                        if any(self._may_share_page[keys.number] for keys in entry):
                             doubts.add_entry(entry)
                     self._settle_video(video, counted)
             doubts.check_pages()
@@ -77,10 +87,11 @@ class Settler:
         summaries = [_as_one(list(of_input)) for _, of_input in groupby(general, attrgetter("keys.input"))]
         limits = VideoLimits(self._first_input)
         if len(video.entries) > 1:
+            # The statements are loaded again below. Those of a video on every page of a site would fill the memory.
             for entry in video.entries:
                 limits.add(_claims_of(self._members(entry, summaries)))
         for entry in video.entries:
-            if len(entry) == 1 and not (general or limits):
+            if len(entry) == 1 and not (general or limits.latest):
                 continue
             is_first = entry is video.entries[0]
             members = self._members(entry, general if is_first else summaries)
@@ -92,7 +103,7 @@ class Settler:
                 self._settle_entry(members, own, reaching)
 
     def _members(self, entry: Group, general: list[_Member]) -> list[_Member]:
-        """Within an input, what is said of this page comes after what is said of all."""
+        """Return the entry's statements. Within an input, what is said of all pages comes first."""
         own = sorted((self._load(keys, is_general=False) for keys in entry), key=_turn_of)
         return sorted(general + own, key=attrgetter("keys.input"))
 
@@ -117,22 +128,23 @@ class Settler:
         return _Member(keys, statement, claim, fix)
 
     def _settle_entry(self, members: list[_Member], own: list[_Member], reaching: list[Claim]) -> None:
-        """`own` are the members whose rows this entry may fill."""
+        """Merge one entry and report on that. `own` are the members whose rows it may fill."""
         claims = sorted(_claims_of(members) + reaching, key=attrgetter("input"))
-        merged, notes = merge(claims), Notes(self._reviewer.context)
-        judged, last = None, members[-1]
+        merged = merge(claims)
+        notes = Notes(self._reviewer.context)
+        judged = None
+        last = members[-1]
         # A summary of several statements has no row of its own, and was never judged.
         if any(member is last for member in own) and not last.fix:
             judged = self._judged_already(last, merged)
         if judged is None:
             judged = self._judge(members, merged, notes)
-        remarks = judged.outcome.remarks
-        if remarks:
+        if remarks := judged.outcome.remarks:
             remarks.inputs = list(dict.fromkeys(member.keys.input for member in members))
         self._place(judged, own)
         if any(entry.body for entry in judged.entries):
             for name, value in merged.overruled:
-                if name not in self._unwritten and name not in (PRIVATE, "page"):
+                if name not in self._unwritten:
                     notes.add(Code.MERGE_CONFLICT, name, None, value)
             for claim in reaching:
                 for name, value in claim.values.items():
@@ -144,7 +156,7 @@ class Settler:
             self._tally.add([Note(Code.VIDEO_MERGED)], member.statement.input, member.statement.line, label)
 
     def _judged_already(self, last: _Member, merged: Merged) -> _Judged | None:
-        """What the outputs made of the last statement still holds, if the others add nothing to it."""
+        """Return what the outputs made of the last statement, if the others add nothing to it."""
         if (merged.values, merged.defaults) != (last.claim.values, last.claim.defaults):
             return None
         number = last.keys.number
@@ -158,7 +170,8 @@ class Settler:
         values = merged.values | merged.defaults
         is_private = values.pop(PRIVATE, None)
         # Each value has been reported on already. Together they may clash, as a page and a player that are one URL.
-        video, clashes = video_from(values, Notes(notes.context)), Notes(notes.context)
+        video = video_from(values, Notes(notes.context))
+        clashes = Notes(notes.context)
         if "thumbnail_url" in merged.defaults:
             video.thumbnail_url = platform_thumbnail(video, clashes) or video.thumbnail_url
         normalize(video, clashes)
@@ -177,38 +190,41 @@ class Settler:
             has_unread_parts=any(each.has_unread_parts for each in statements),
         )
         keys = _merged_keys(members, values.get("page_url"))
-        keys.title, keys.is_private = video.title, bool(is_private)
+        keys.title = video.title
+        keys.is_private = bool(is_private)
         keys.is_withdrawn = keys.is_private or is_withdrawn(video)
         video.channel = self._tables.channels.get(statement.channel)
         return _Judged(keys, statement, *self._reviewer.review(video, statement, keys, notes.found))
 
     def _place(self, judged: _Judged, members: list[_Member]) -> None:
         """Put the entry where its video was first mentioned, and leave in the other rows what they say of a page."""
-        tables, views = self._tables, self._reviewer.views
+        tables = self._tables
         # A row that holds the details of another page has to go on holding them.
         free = [each for each in members if each.keys.page == judged.keys.page or "page" not in each.claim.values]
         free.sort(key=attrgetter("keys.number"))
         first_of_input = {member.keys.input: member for member in reversed(free)}
         for member in members:
-            number, is_first = member.keys.number, member is free[0]
+            number = member.keys.number
+            is_first = member is free[0]
             fates: list[Fate] = []
-            for view, column, entry in zip(views, tables.entries, judged.entries, strict=True):
+            for view, column, entry in zip(self._reviewer.views, tables.entries, judged.entries, strict=True):
                 is_in_own_file = view.is_per_input and entry.body and member is first_of_input.get(member.keys.input)
                 new = replace(entry) if is_first or is_in_own_file else Entry(fate="merged")
                 new.channel = member.statement.channel or judged.statement.channel
                 new.details = None
                 if "page" in member.claim.values and view.lists_pages:
                     old = column[number]
-                    new.head, new.details, new.has_left_page = None, old.details, judged.keys.is_withdrawn
-                    new.page = entry.page
-                    if member.keys.page != judged.keys.page:
-                        new.page, new.has_left_page = old.page, True
+                    has_moved = member.keys.page != judged.keys.page
+                    new.page = old.page if has_moved else entry.page
+                    new.head = None
+                    new.details = old.details
+                    new.has_left_page = has_moved or judged.keys.is_withdrawn
                 column[number] = new
                 fates.append(new.fate or "merged")
             tables.outcomes[number] = judged.outcome if is_first else Outcome(tuple(fates))
             if set(fates) != {"merged"}:
                 tables.statements[number] = judged.statement
-            self.may_share_page[number] = True
+            self._may_share_page[number] = True
 
 
 def _values_in(data: bytes) -> Values:
@@ -228,7 +244,8 @@ def _claims_of(members: list[_Member]) -> list[Claim]:
 
 def _as_one(members: list[_Member]) -> _Member:
     """Return one statement that says what these of one input say together."""
-    merged, last = merge([member.claim for member in members]), members[-1]
+    merged = merge([member.claim for member in members])
+    last = members[-1]
     claim = last.claim._replace(values=merged.values, defaults=merged.defaults)
     fix = next((member.fix for member in members if member.fix), None)
     return _Member(_merged_keys(members, None), last.statement, claim, fix)
@@ -237,12 +254,15 @@ def _as_one(members: list[_Member]) -> _Member:
 def _merged_keys(members: list[_Member], page_url: str | None) -> Keys:
     keys = replace(members[-1].keys, page=None, is_from_page=all(member.keys.is_from_page for member in members))
     for member in members:
-        own, claim = member.keys, member.claim
-        keys.file, keys.thumbnail = own.file or keys.file, own.thumbnail or keys.thumbnail
+        own = member.keys
+        keys.file = own.file or keys.file
+        keys.thumbnail = own.thumbnail or keys.thumbnail
         if own.player:
-            keys.player, keys.is_on_platform = own.player, own.is_on_platform
+            keys.player = own.player
+            keys.is_on_platform = own.is_on_platform
         if own.id:
-            keys.id, keys.scope = own.id, own.scope
-        if (claim.values.get("page_url") or claim.defaults.get("page_url")) == page_url:
+            keys.id = own.id
+            keys.scope = own.scope
+        if (member.claim.values.get("page_url") or member.claim.defaults.get("page_url")) == page_url:
             keys.page = own.page
     return keys

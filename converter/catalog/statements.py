@@ -28,13 +28,18 @@ _encode: Final = msgspec.json.Encoder().encode
 
 
 class StatementRows:
+    """Collects the rows of one batch."""
+
     def __init__(
         self, reviewer: Reviewer, origin: Origin, format: Format, page_key: Callable[[str], str], is_output: bool
     ) -> None:
-        """`is_output`: whether the run replaces this input. An output has the ids of many channels."""
+        """`is_output` is true if the run replaces this input. An output has the ids of many channels."""
         reviewer.begin_batch()
-        self._reviewer, self._origin, self._format = reviewer, origin, format
-        self._page_key, self._is_output = page_key, is_output
+        self._reviewer = reviewer
+        self._origin = origin
+        self._format = format
+        self._page_key = page_key
+        self._is_output = is_output
         self._platforms = platforms_of(reviewer.context)
         self._keeps_pages = origin.keeps_pages and origin.kind == "sitemap"
         self._rows_hold_pages = any(view.judge.writer.holds_raw_text for view in reviewer.views)
@@ -48,21 +53,21 @@ class StatementRows:
         self._scope: str | None = None
         self._take_channel(None)
         self._last_page: Page | None = None
-        self._has_videos_without_id = False
-        self.video_count = 0
 
     def add_video(self, video: Video, record: Record) -> None:
         if video.channel is not self._last_channel:
             self._take_channel(video.channel)
         keys = keys_of(video, record, self._origin, self._scope, self._platforms, self._page_key)
-        self._has_videos_without_id |= keys.id is None
         # The videos of one <url> share its details, which only the first need carry.
         page = None if video.page is self._last_page else video.page
         self._last_page = video.page
-        # A copy without these two would take longer than encoding it.
-        video.channel, video.page = None, self._last_page if self._rows_hold_pages else page
+        # These two are taken out only for a moment, as a copy would take longer than encoding the video.
+        video.channel = None
+        if not self._rows_hold_pages:
+            video.page = page
         state = _encode(video)
-        video.channel, video.page = self._last_channel, self._last_page
+        video.channel = self._last_channel
+        video.page = self._last_page
         statement = Statement(
             self._origin.name,
             record.line,
@@ -87,11 +92,10 @@ class StatementRows:
         entries, outcome = self._reviewer.review(video, statement, keys, record.notes.found)
         if page:
             self._add_details(entries, video.page_url, page, record.notes)
-        self.video_count += 1
         self._add(keys, statement, outcome, entries)
 
     def add_page(self, page: Page, record: Record) -> bool:
-        """Returns whether every output lists the page, which has no video."""
+        """Add a page that has no video. Return True if every output lists it."""
         if not self._keeps_pages:
             return False
         entries = [Entry() for _ in self._reviewer.views]
@@ -108,18 +112,19 @@ class StatementRows:
 
     def add_without_video(self, fate: Fate, record: Record, reject: RejectedRow | None) -> None:
         """Add a damaged record, or one that a hook has dropped."""
-        views, name = self._reviewer.views, self._origin.name
+        views = self._reviewer.views
+        name = self._origin.name
         inputs = [self._origin.number] if fate == "filtered" else []
         outcome = Outcome((fate,) * len(views), 0, Remarks(name, record.line, None, inputs, reject=reject))
-        self.video_count += 1
         self._add(Keys(self._origin.number), Statement(name, record.line), outcome, [Entry() for _ in views])
 
     def _add_details(self, entries: list[Entry], url: str | None, page: Page, read_notes: Notes) -> None:
         found: list[Note] = []
         for entry, view in zip(entries, self._reviewer.views, strict=True):
             notes = Notes(self._reviewer.context)
-            if head := view.judge.writer.page_head(url, page, notes) if view.lists_pages else None:
-                entry.page, entry.head = without_anchor(url or ""), head
+            if view.lists_pages and (head := view.judge.writer.page_head(url, page, notes)):
+                entry.page = without_anchor(url or "")
+                entry.head = head
                 entry.details = None if page == Page() else _encode(page)
             add_new_notes(found, notes.found)
         read_notes.found += found
@@ -131,10 +136,16 @@ class StatementRows:
         self._entries.append(entries)
 
     def _take_channel(self, channel: Channel | None) -> None:
-        self._last_channel, self._channel_key = channel, content_key(channel) if channel else 0
+        self._last_channel = channel
+        self._channel_key = content_key(channel) if channel else 0
         self._scope = None if self._is_output else self._format.scope_of_ids(channel)
         if channel:
             self._channels[self._channel_key] = channel
+
+    @property
+    def video_count(self) -> int:
+        """The number of its statements that are no page."""
+        return len([outcome for outcome in self._outcomes if outcome.fates])
 
     def pack(self) -> Rows | None:
         if not self.keys:
@@ -147,5 +158,4 @@ class StatementRows:
             self._channels,
             self._reviewer.finding_sets,
             bool(prefixes_in(b"".join(heads))),
-            self._has_videos_without_id,
         )

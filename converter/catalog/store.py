@@ -11,13 +11,12 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
-from tempfile import SpooledTemporaryFile
 from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from .. import limits
 from ..errors import OutputError
+from ..scratch import scratch_file
 
 T = TypeVar("T")
 _PLACE_BYTES = 16
@@ -49,12 +48,12 @@ def pack(columns: Sequence[Sequence[object]]) -> Packed:
 
 
 class Store:
-    """Rows are numbered from 0 as they come, and so are batches."""
+    """The file of rows. Rows are numbered from 0 as they come, and so are batches."""
 
     def __init__(self, width: int) -> None:
         """`width` is the number of columns."""
         self._width = width
-        self._file = SpooledTemporaryFile(limits.BACKLOG_BYTES)  # noqa: SIM115
+        self._file = scratch_file()
         # The number of each batch's first row, and then the number of all rows.
         self._firsts = array("q", [0])
         # For each batch, where each column starts, and where the last ends.
@@ -73,23 +72,27 @@ class Store:
     def batches(self) -> range:
         return range(len(self._firsts) - 1)
 
-    def add(self, batch: Packed) -> int:
-        """Returns the number of the batch."""
+    def add(self, batch: Packed) -> None:
         self._starts.extend([self._append(column) for column in batch.columns])
         self._starts.append(self._starts[-1] + len(batch.columns[-1]))
         self._firsts.append(len(self) + batch.length)
-        return self.batches[-1]
+
+    def drop_from(self, batch: int) -> None:
+        """Forget this batch and all later ones. No row may have been read or changed yet."""
+        del self._firsts[batch + 1 :]
+        del self._starts[batch * (self._width + 1) :]
 
     def numbers_in(self, batch: int) -> range:
         return range(self._firsts[batch], self._firsts[batch + 1])
 
     def read_column(self, column: int, batch: int) -> bytes:
-        """The rows of a batch as one list."""
-        numbers, slot = self.numbers_in(batch), batch * (self._width + 1) + column
+        """Return the rows of a batch as one MessagePack list."""
+        slot = batch * (self._width + 1) + column
         start, end = self._starts[slot : slot + 2]
         if slot not in self._changed_slots:
-            return self._read(start + _PLACE_BYTES * len(numbers), end)
-        data, places = self._read(start, end), self._places(slot, batch)
+            return self._read(start + _PLACE_BYTES * len(self.numbers_in(batch)), end)
+        data = self._read(start, end)
+        places = self._places(slot, batch)
         rows = [
             data[first:last] if last <= len(data) else self._read(start + first, start + last)
             for first, last in zip(places[0::2], places[1::2], strict=True)
@@ -129,7 +132,7 @@ class Store:
         self._recent_places.clear()
 
     def _append(self, data: bytes) -> int:
-        """Returns where it starts."""
+        """Add data to the end of the file, and return where it starts."""
         start = self._file_size + len(self._unwritten)
         self._unwritten += data
         if len(self._unwritten) > _MOST_UNWRITTEN:
@@ -164,7 +167,8 @@ class Column(Generic[T]):
     """One column of a store, with the type of its rows."""
 
     def __init__(self, store: Store, index: int, kind: type[T]) -> None:
-        self.store, self._index = store, index
+        self.store = store
+        self._index = index
         self._decode_row = msgspec.msgpack.Decoder(kind).decode
         self._decode_rows = msgspec.msgpack.Decoder(list[kind]).decode  # type: ignore[valid-type]
 
@@ -175,6 +179,8 @@ class Column(Generic[T]):
         self.store.write_row(self._index, number, row)
 
     def batches(self, which: Sequence[int] | None = None) -> Iterator[tuple[int, list[T]]]:
-        """The number of each batch's first row, with its rows."""
-        for batch in self.store.batches if which is None else which:
+        """Yield the number of each batch's first row, with its rows. By default, all batches are read."""
+        if which is None:
+            which = self.store.batches
+        for batch in which:
             yield self.store.numbers_in(batch).start, self._decode_rows(self.store.read_column(self._index, batch))

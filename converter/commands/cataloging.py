@@ -4,7 +4,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
 
 from mypy_extensions import mypyc_attr
 
@@ -16,7 +16,6 @@ from ..engine.stages import Stages, page_left_out
 from ..engine.survey import surveyed
 from ..engine.titles import Titles
 from ..findings.codes import UNFINISHED, Code
-from ..findings.reasons import Reason
 from ..findings.tally import Tally
 from ..formats.base import Batch, Damaged, Filtered, Origin, Record
 from ..model.video import Page, Video
@@ -30,9 +29,12 @@ _SKIPPED = frozenset({Code.ITEM_WITHOUT_VIDEO, Code.PAGE_UNUSABLE, Code.RECORD_U
 
 @mypyc_attr(serializable=True)
 class CatalogTask(BatchTask[BatchOutcome]):
+    """Turns a batch into rows of the catalog."""
+
     def __init__(self, run: Run, stages: Stages, reviewer: Reviewer) -> None:
         super().__init__(run, stages.options)
-        self.stages, self.reviewer = stages, reviewer
+        self.stages = stages
+        self.reviewer = reviewer
         # What tells one page from another.
         self.page_key: Callable[[str], str] = page_key
         # The real paths of the inputs that the run replaces.
@@ -41,7 +43,9 @@ class CatalogTask(BatchTask[BatchOutcome]):
         self.reported_codes: set[Code] | None = None
 
     def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> BatchOutcome:
-        origin, outcome, titles = batch.origin, InputOutcome(), Titles()
+        origin = batch.origin
+        outcome = InputOutcome()
+        titles = Titles()
         is_output = bool(self.outputs_read and origin.name and os.path.realpath(origin.name) in self.outputs_read)
         rows = StatementRows(self.reviewer, origin, self.stages.formats.of(origin), self.page_key, is_output)
         for records in self.stages.records(batch, gathered):
@@ -61,10 +65,14 @@ class CatalogTask(BatchTask[BatchOutcome]):
         return BatchOutcome(rows.pack(), outcome, titles, batch.problem, pages)
 
     def _add_other(self, record: Record, rows: StatementRows, origin: Origin, outcome: InputOutcome) -> None:
-        item, reviewer = record.item, self.reviewer
+        """Add a record that is no video."""
+        item = record.item
+        reviewer = self.reviewer
         if isinstance(item, Page) and not rows.add_page(item, record):
-            own = record.notes.found if any(view.lists_pages for view in reviewer.views) and origin.keeps_pages else []
-            record.notes.found = own + page_left_out(item)
+            if not (origin.keeps_pages and any(view.lists_pages for view in reviewer.views)):
+                # What is wrong with a page does not matter if it is in no output.
+                record.notes.found = []
+            record.notes.found += page_left_out(item)
         elif isinstance(item, Filtered):
             rows.add_without_video("filtered", record, None)
         elif isinstance(item, Damaged):
@@ -73,7 +81,6 @@ class CatalogTask(BatchTask[BatchOutcome]):
             outcome.damaged += 1
         codes = {note.code for note in record.notes}
         outcome.failed |= not codes.isdisjoint(UNFINISHED)
-        outcome.is_broken |= any(note.reason in (Reason.BAD_SYNTAX, Reason.BAD_COMPRESSION) for note in record.notes)
         if not (isinstance(item, Damaged) or codes.isdisjoint(_SKIPPED)):
             outcome.skipped += 1
 
@@ -81,11 +88,21 @@ class CatalogTask(BatchTask[BatchOutcome]):
 def read_into(
     catalog: Catalog, run: Run, task: CatalogTask, batches: Iterable[Batch]
 ) -> Iterator[tuple[Origin, BatchOutcome]]:
-    """Add each batch to the catalog, and yield what became of it."""
+    """Add each batch to the catalog, and yield what became of it.
+
+    A file that fails gives no statement at all, since the part that was not read may restrict any of its videos.
+    """
     stages = task.stages
     if stages.join:
         batches = chain(surveyed(stages, batches, run.options["jobs"], run.show_progress), stages.join.take_retyped())
-    for origin, outcome in run.outcomes(task, batches, stages.formats):
-        if outcome.rows:
-            catalog.add(origin.number, outcome.rows)
-        yield origin, outcome
+    outcomes = run.outcomes(task, batches, stages.formats)
+    for _, of_file in groupby(outcomes, lambda pair: (pair[0].number, pair[0].name)):
+        first_batch = catalog.batch_count
+        has_failed = False
+        for origin, outcome in of_file:
+            has_failed |= outcome.input.failed
+            if outcome.rows:
+                catalog.add(outcome.rows)
+            yield origin, outcome
+        if has_failed:
+            catalog.drop_from(first_batch)

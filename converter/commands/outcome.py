@@ -13,8 +13,6 @@ class InputOutcome(Struct):
     """What became of an input's records, as far as replacing a file depends on it."""
 
     failed: bool = False
-    # Whether it failed because of damage, so that its unread part may restrict a video.
-    is_broken: bool = False
     # Records that are in no output, though nobody asked for that. Those that --rejects can hold are counted apart.
     skipped: int = 0
     damaged: int = 0
@@ -28,6 +26,8 @@ class InputOutcome(Struct):
 
 
 class BatchOutcome(Struct):
+    """The rows of a batch, and what the main process must know of its records."""
+
     rows: Rows | None
     input: InputOutcome
     titles: Titles

@@ -1,5 +1,6 @@
 """The catalog by example. test_laws.py compares it with a model on generated inputs."""
 
+import gzip
 import json
 
 import pytest
@@ -25,6 +26,7 @@ from support import (
     urlset,
     video,
 )
+from vidcross import limits
 
 DELETED = '<media:status state="deleted"/>'
 YOUTUBE = "https://www.youtube.com/embed/abcdefghijk"
@@ -368,3 +370,16 @@ def test_a_hook_that_drops_a_notice_does_not_keep_its_video_published(to):
     assert titles(videos) == ["Title-2"]
     assert report.filtered == 1
     assert report.merged == 1
+
+
+@pytest.mark.parametrize("ending", ["xml", "csv", "jsonl"])
+def test_a_file_that_breaks_off_gives_none_of_its_videos(folder, monkeypatch, ending):
+    monkeypatch.setattr(limits, "BATCH_BYTES", 1000)
+    for name, numbers in (("a", [0]), ("b", range(1, 2000)), ("c", [2000])):
+        vidcross.write(map(video, numbers), f"{name}.{ending}")
+    packed = gzip.compress((folder / f"b.{ending}").read_bytes())
+    (folder / "b.gz").write_bytes(packed[:-100])
+    report = vidcross.convert([f"a.{ending}", "b.gz", f"c.{ending}"], "s.xml")
+    assert titles(folder / "s.xml") == ["Title-0", "Title-2000"]
+    assert report.read == 2
+    assert found(report, "input-unfinished")

@@ -121,7 +121,7 @@ def test_a_sitemap_against_the_pages_of_its_site(folder):
 
 def test_a_side_that_breaks_off_is_never_the_same():
     whole = urlset(url()).encode()
-    counts, report = diff(whole, whole.removesuffix(b"</urlset>\n"))
+    counts, report = diff(whole, [whole, whole.removesuffix(b"</urlset>\n")])
     assert counts == {"same": 1}
     assert not report.ok
     with pytest.raises(vidcross.InputError, match="breaks off"):

@@ -19,7 +19,7 @@ from ...model.fields import stated
 from ...model.video import Video
 from ...tables.plain import video_of
 from ..run import BatchTask, Run
-from .known import Known
+from .pairs import Known
 from .round_trip import round_trip
 from .sides import Side
 from .view import CommonForm

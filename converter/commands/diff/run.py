@@ -13,7 +13,7 @@ from ...engine.stages import Stages
 from ...errors import InputError
 from ...findings.codes import Code
 from ...findings.note import Note
-from ...findings.report import ALL_CODES, Report
+from ...findings.report import Report
 from ...findings.tally import Tally
 from ...formats.base import Batch, Origin
 from ...output.staging import writing_to_disk
@@ -22,8 +22,7 @@ from ..cataloging import CatalogTask, read_into
 from ..run import Run, first_failure
 from ..unchecked import Crawl
 from .compare import CompareTask
-from .known import Known
-from .pairs import NEW, OLD, Pairs
+from .pairs import NEW, OLD, Known, Pairs
 from .sides import Side, named_in, open_side, plan_sides
 from .view import SideView
 
@@ -120,9 +119,7 @@ def _account_of_unpaired(known: Known, side: int, sides: list[Side]) -> tuple[st
     if known.is_filtered:
         return "filtered", []
     if side == OLD and known.objections:
-        return "unsupported", [
-            Note(ALL_CODES[code], field, detail, known.url) for code, field, detail in known.objections
-        ]
+        return "unsupported", [Note(code, field, detail, known.url) for code, field, detail in known.objections]
     if side == OLD:
         return "removed", [Note(Code.VIDEO_REMOVED, value=known.url)]
     # A video that is there in one format could be there in the same format.

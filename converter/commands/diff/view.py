@@ -19,7 +19,7 @@ from ...model.fields import fields_of
 from ...model.video import Video
 from ...output.listing import Entry
 from ...urls import without_anchor
-from .known import Known
+from .pairs import Known
 from .sides import Side
 
 _encode = msgspec.json.Encoder().encode
