@@ -27,7 +27,7 @@ from .transforms.base import Transform
 from .transforms.hook import UserHook
 
 if TYPE_CHECKING:
-    from .transforms.join import Join
+    from .join import Join
     from .transforms.rewrite import Rewrite
 
 
@@ -74,7 +74,7 @@ class Stages:
 
             self.rewrite = rewrite.Rewrite(options["rewrite"])
         if path := options["join"]:
-            from .transforms import join
+            from . import join
 
             templates = " ".join(map(str, templates_in(options)))
             self.join = join.Join(path, options, formats, tally, templates, self.rewrite)

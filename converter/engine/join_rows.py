@@ -6,26 +6,26 @@ from contextlib import closing
 
 from msgspec import Struct
 
-from ...catalog.merge import Values
-from ...codecs.codec import FieldRef, read_or_note
-from ...codecs.urls import read_url
-from ...errors import UsageError
-from ...findings.codes import Code
-from ...findings.note import Note
-from ...findings.notes import Notes
-from ...findings.redact import show
-from ...findings.tally import Tally
-from ...formats import Formats
-from ...formats.base import Origin, Record
-from ...formats.spreadsheet.header import OLD_PAGE
-from ...model.fields import COMPANIONS, fields_of, stated
-from ...model.video import Video
-from ...normalize.platforms import platforms_of
-from ...normalize.restrictions import mark_unreadable, take_lifted
-from ...normalize.video import normalize
-from ...options import FilePath, Options
-from ...sources.inputs import Inputs
-from ..reading import read_batch
+from ..catalog.merge import Values
+from ..codecs.codec import FieldRef, read_or_note
+from ..codecs.urls import read_url
+from ..errors import UsageError
+from ..findings.codes import Code
+from ..findings.note import Note
+from ..findings.notes import Notes
+from ..findings.redact import show
+from ..findings.tally import Tally
+from ..formats import Formats
+from ..formats.base import Origin, Record
+from ..formats.spreadsheet.header import OLD_PAGE
+from ..model.fields import COMPANIONS, fields_of, stated
+from ..model.video import Video
+from ..normalize.platforms import platforms_of
+from ..normalize.restrictions import mark_unreadable, take_lifted
+from ..normalize.video import normalize
+from ..options import FilePath, Options
+from ..sources.inputs import Inputs
+from .reading import read_batch
 
 
 class JoinRow(Struct, gc=False):

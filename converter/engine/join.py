@@ -12,30 +12,30 @@ from typing import cast
 import msgspec
 from msgspec.structs import astuple, replace
 
-from ...catalog.identity import agree, identify, statements_of
-from ...catalog.keys import has_media, is_bare, keys_of
-from ...catalog.merge import LIMIT_FIELDS, Claim, Values, limits_for, merge
-from ...catalog.rows import Keys
-from ...errors import UsageError
-from ...findings.codes import Code
-from ...findings.note import Note
-from ...findings.notes import Notes
-from ...findings.redact import show
-from ...findings.tally import Tally
-from ...formats import Formats
-from ...formats.base import Batch, Origin, Record
-from ...formats.spreadsheet.header import RAW_TEXT
-from ...model.fields import COMPANIONS, stated
-from ...model.restrictions import LISTS, RESTRICTIONS, SUBJECTS
-from ...model.video import Video
-from ...normalize.platforms import platforms_of
-from ...normalize.restrictions import mark_unreadable, unreadable_in
-from ...options import FilePath, Options
-from ...tables.draft import Draft
-from ...urls import page_key
-from .base import Transform, assign, read_value
+from ..catalog.identity import agree, identify, statements_of
+from ..catalog.keys import has_media, is_bare, keys_of
+from ..catalog.merge import LIMIT_FIELDS, Claim, Values, limits_for, merge
+from ..catalog.rows import Keys
+from ..errors import UsageError
+from ..findings.codes import Code
+from ..findings.note import Note
+from ..findings.notes import Notes
+from ..findings.redact import show
+from ..findings.tally import Tally
+from ..formats import Formats
+from ..formats.base import Batch, Origin, Record
+from ..formats.spreadsheet.header import RAW_TEXT
+from ..model.fields import COMPANIONS, stated
+from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS
+from ..model.video import Video
+from ..normalize.platforms import platforms_of
+from ..normalize.restrictions import mark_unreadable, unreadable_in
+from ..options import FilePath, Options
+from ..tables.draft import Draft
+from ..urls import page_key
 from .join_rows import JoinRow, join_rows
-from .rewrite import Rewrite
+from .transforms.base import Transform, assign, read_value
+from .transforms.rewrite import Rewrite
 
 _ORIGIN = Origin(None, number=sys.maxsize)
 # The name of each key in Keys, and in messages.
