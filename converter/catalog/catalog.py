@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from ..findings.counts import EXAMPLES_KEPT
+from ..findings.codes import ALL_CODES
+from ..findings.counts import EXAMPLES_KEPT, Key
 from ..findings.note import Note
 from ..findings.tally import Tally
 from ..output.listing import Entry, Fate, Listing
@@ -90,10 +91,10 @@ class Catalog:
         self._reviewer.begin_batch()
         _, fresh = self._reviewer.review(tables.video_of(statement), statement, tables.keys[number], [])
         remarks = fresh.remarks or Remarks(statement.input, statement.line, None, [])
-        built = {(note.code, note.field, note.detail): note for note in remarks.notes}
+        built: dict[Key, KeptNote] = {(note.code, note.field, note.detail): note for note in remarks.notes}
         outcome.remarks = outcome.remarks or Remarks(statement.input, statement.line, remarks.label, [])
-        for key in tables.finding_sets[outcome.counted]:
-            outcome.remarks.notes.append(built.get(key) or KeptNote(*key, None, None))
+        for code, field, detail in tables.finding_sets[outcome.counted]:
+            outcome.remarks.notes.append(built.get((code, field, detail)) or KeptNote(ALL_CODES[code], field, detail))
         outcome.counted = 0
 
     def _report(self, fates: tuple[Fate, ...], remarks: Remarks) -> None:

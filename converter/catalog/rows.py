@@ -80,8 +80,8 @@ class KeptNote(Struct, array_like=True, gc=False):
     code: Code
     field: str | None
     detail: str | None
-    value: str | None
-    path: str | None
+    value: str | None = None
+    path: str | None = None
 
 
 class RejectedRow(Struct, array_like=True, gc=False):

@@ -4,7 +4,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby
+from itertools import groupby
 
 from mypy_extensions import mypyc_attr
 
@@ -94,7 +94,7 @@ def read_into(
     """
     stages = task.stages
     if stages.join:
-        batches = chain(surveyed(stages, batches, run.options["jobs"], run.show_progress), stages.join.take_retyped())
+        batches = surveyed(stages, batches, run.options["jobs"], run.show_progress)
     outcomes = run.outcomes(task, batches, stages.formats)
     for _, of_file in groupby(outcomes, lambda pair: (pair[0].number, pair[0].name)):
         first_batch = catalog.batch_count

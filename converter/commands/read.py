@@ -20,29 +20,34 @@ _FATES: dict[type, str] = {Video: "written", Damaged: "rejected", Filtered: "fil
 
 
 def read_videos(source: Source, options: Options, report: Report) -> Iterator[Video]:
-    """A video that is handed over counts as written. Nothing is merged."""
-    formats, tally = formats_for(options), Tally(report)
-    stages, inputs = Stages(options, formats, tally), Inputs(options, formats)
+    """Yield the videos, without merging them. One that is handed over counts as written."""
+    formats = formats_for(options)
+    tally = Tally(report)
+    stages = Stages(options, formats, tally)
+    inputs = Inputs(options, formats)
     filter = Filter(options, formats.context(options))
-    gathered, held = Gathered(), Held()
+    gathered = Gathered()
+    held = Held()
     try:
         batches: Iterable[Batch] = inputs.batches(source)
         if stages.join:
-            batches = chain(surveyed(stages, batches), stages.join.take_retyped())
+            batches = surveyed(stages, batches)
         for batch in chain(batches, held.batches(formats)):
-            tally.count_input(input := batch.counted_input, 0)
+            tally.count_input(batch.counted_input, 0)
             for record in chain.from_iterable(stages.records(batch, gathered)):
-                item, label = record.item, record.label
+                item = record.item
+                label = record.label
                 if record.is_private:
                     item = Filtered()
                 elif isinstance(item, Video) and not filter.keeps(item):
-                    item, record.notes = Filtered(), Notes()
+                    item = Filtered()
+                    record.notes = Notes()
                 notes = page_left_out(item) if isinstance(item, Page) else record.notes.found
                 tally.add(notes, batch.origin.name, record.line, label)
                 if fate := _FATES.get(type(item)):
                     report.videos["read"] += 1
                     report.videos[fate] += 1
-                    tally.count_input(input, 1, fate == "rejected")
+                    tally.count_input(batch.counted_input, 1, fate == "rejected")
                 if isinstance(item, Video):
                     yield item
             held.take_from(gathered)

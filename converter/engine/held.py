@@ -1,4 +1,4 @@
-"""Records whose fate depends on other pages of the run. They wait on disk until all are read."""
+"""Holds on disk the records that must wait until all inputs are read: for other pages, or for the join."""
 
 import pickle
 from collections.abc import Hashable, Iterator
@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..findings.note import Context
+from ..findings.note import Context, Note
 from ..findings.notes import Notes
 from ..findings.redact import show
 from ..formats import Formats
@@ -30,36 +30,44 @@ class Gathered(Struct):
     held: list[tuple[Origin, Record]] = []
     # What `pack` has made of `held`: the records that wait, and the pages that were seen.
     waiting: bytes = b""
-    evidence: bytes = b""
+    seen_pages: bytes = b""
 
     def pack(self) -> None:
-        """Once a worker has done this, the main process only copies bytes."""
+        """Pickle what is held. Once a worker has done this, the main process only copies bytes."""
         waiting = [(origin, record) for origin, record in self.held if record.pending]
-        evidence = [(origin, record.seen_page) for origin, record in self.held if record.seen_page]
-        self.waiting += pickle.dumps(waiting) if waiting else b""
-        self.evidence += pickle.dumps(evidence) if evidence else b""
+        seen_pages = [(origin, record.seen_page) for origin, record in self.held if record.seen_page]
+        if waiting:
+            self.waiting += pickle.dumps(waiting)
+        if seen_pages:
+            self.seen_pages += pickle.dumps(seen_pages)
         self.held = []
 
 
 class Held:
+    """The records whose fate depends on other pages of the run."""
+
     def __init__(self) -> None:
-        self._waiting, self._evidence = Pile[tuple[Origin, Record]](), Pile[tuple[Origin, SeenPage]]()
+        self._waiting = Pile[tuple[Origin, Record]]()
+        self._seen_pages = Pile[tuple[Origin, SeenPage]]()
 
     def take_from(self, gathered: Gathered) -> None:
         gathered.pack()
         self._waiting.add(gathered.waiting)
-        self._evidence.add(gathered.evidence)
-        gathered.waiting = gathered.evidence = b""
+        self._seen_pages.add(gathered.seen_pages)
+        gathered.waiting = gathered.seen_pages = b""
 
     def batches(self, formats: Formats) -> Iterator[Batch]:
-        with closing(self._waiting), closing(self._evidence):
-            resolved = formats.page.reader.resolve(self._waiting, self._evidence) if self._waiting.size else ()
+        """Yield the records as the reader of pages resolves them."""
+        with closing(self._waiting), closing(self._seen_pages):
+            if not self._waiting.size:
+                return
+            resolved = formats.page.reader.resolve(self._waiting, self._seen_pages)
             for origin, pairs in groupby(resolved, key=itemgetter(0)):
                 yield Batch(origin, records=[replace(record, pending=None) for _, record in pairs])
 
 
 class Surveyed(Batch):
-    """A batch whose records have been read, and wait for the join. Its data is those records."""
+    """A batch whose records have been read, and wait for the join. Its data is those records, pickled."""
 
     @classmethod
     def of(cls, batch: Batch, records: list[Record]) -> "Surveyed":
@@ -69,16 +77,16 @@ class Surveyed(Batch):
         for record in records:
             context = record.notes.context
             if id(context) not in contexts:
-                site = partial(str, (context.site and context.site()) or "")
-                contexts[id(context)] = Context(context.base_url, site=site)
-            for note in record.notes:
-                note.value = note.value if type(note.value) is str else show(note.value)
-            own = replace(record, source=None, notes=Notes(contexts[id(context)], record.notes.found))
-            # Most of a video's fields are empty, and pickling it whole is slow.
-            values = None
-            if isinstance(own.item, Video):
-                values, own.item = stated(own.item), None
-            kept.append((own, values))
+                site = context.site() if context.site else None
+                contexts[id(context)] = Context(context.base_url, site=partial(str, site or ""))
+            found = [_picklable(note) for note in record.notes]
+            own = replace(record, source=None, notes=Notes(contexts[id(context)], found))
+            if isinstance(record.item, Video):
+                # Most of a video's fields are empty, and pickling it whole is slow.
+                own.item = None
+                kept.append((own, stated(record.item)))
+            else:
+                kept.append((own, None))
         return cls(batch.origin, pickle.dumps(kept), problem=batch.problem)
 
     def load(self, of_run: Context) -> list[Record]:
@@ -90,3 +98,7 @@ class Surveyed(Batch):
                 record.item = Video(**values)
             records.append(record)
         return records
+
+
+def _picklable(note: Note) -> Note:
+    return note if type(note.value) is str else replace(note, value=show(note.value))

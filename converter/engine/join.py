@@ -1,4 +1,4 @@
-"""The transform that sets fields from another source: --join.
+"""Sets fields from another source: --join.
 
 A row is a statement of an input that comes after all others. It adds no video, and only changes those that it is about.
 """
@@ -6,8 +6,7 @@ A row is a statement of an input that comes after all others. It adds no video, 
 import os
 import sys
 from collections.abc import Hashable, Iterator
-from enum import Enum, auto
-from typing import cast
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import astuple, replace
@@ -34,229 +33,246 @@ from ..options import FilePath, Options
 from ..tables.draft import Draft
 from ..urls import page_key
 from .join_rows import JoinRow, join_rows
-from .transforms.base import Transform, assign, read_value
+from .transforms.base import assign, read_value
 from .transforms.rewrite import Rewrite
 
+# Rows are read as videos of no format, so their ids have no scope: the user has said that they are the source's.
 _ORIGIN = Origin(None, number=sys.maxsize)
 # The name of each key in Keys, and in messages.
 _KEYS = {"id": "id", "file": "content_url", "player": "player_url", "page": "page_url"}
-_KEY_FIELDS = frozenset(_KEYS.values())
 # A key that more rows than this share tells none of them.
 _MOST_ROWS_OF_A_KEY = 100
 
 
-class _Reach(Enum):
-    """How much of a row is about an entry."""
-
-    ENTRY = auto()
-    VIDEO = auto()
-    # The row names another entry of the same video.
-    LIMITS = auto()
+# For each video that a row is about, by its keys: whether it gets the whole row. If the row names another entry of that
+# video, it gets only the row's limits.
+_Reach = dict[Hashable, bool]
 
 
-class Join(Transform):
+class _RowGroup(NamedTuple):
+    """The rows that have the same keys."""
+
+    keys: Keys
+    rows: list[JoinRow]
+
+
+class Join:
+    """Show it every video of a run by `candidates`, and then call `decide`. After that it can `apply` its rows."""
+
     def __init__(
         self, path: FilePath, options: Options, formats: Formats, tally: Tally, templates: str, rewrite: Rewrite | None
     ) -> None:
         """URLs are compared as `rewrite` leaves them, so a row may have the old ones or the new."""
-        self._formats, self._rewrite, self._context = formats, rewrite, formats.context(options)
-        self.rows: list[JoinRow] = []
-        self.columns: set[str] = set()
-        # The rows that have the same keys are one group. Each key leads to the numbers of the groups that have it.
-        self._groups: list[tuple[Keys, list[int]]] = []
-        self._by_key: dict[tuple[str, str], list[int]] = {}
-        # For a group with a key of several videos, what it reaches of each.
-        self._reaches: dict[int, dict[Hashable, _Reach]] = {}
-        self._why_unused: dict[int, str] = {}
+        self._formats = formats
+        self._rewrite = rewrite
+        self._platforms = platforms_of(formats.context(options))
         self._retyped: list[Video] = []
-        numbers: dict[Hashable, int] = {}
+        groups: dict[Hashable, _RowGroup] = {}
         for row, video, record in join_rows(path, options, formats, tally, templates):
             if row.is_reject and RAW_TEXT in row.columns:
                 self._retyped.append(video)
-            else:
-                self._add(row, self._keys_of(replace(video, page_url=row.old_page or video.page_url), record), numbers)
-        if self.rows and not any(row.is_reject or _has_key_and_more(row) for row in self.rows):
+                continue
+            keys = self._keys_of(replace(video, page_url=row.old_page or video.page_url), record, _ORIGIN)
+            title = None if keys.id or has_media(keys) else keys.title
+            groups.setdefault((keys.id, keys.file, keys.player, keys.page, title), _RowGroup(keys, [])).rows.append(row)
+        self._groups = list(groups.values())
+        rows = [row for group in self._groups for row in group.rows]
+        if rows and not any(row.is_reject or _has_key_and_more(row) for row in rows):
             names = "id, content_url, player_url, old_page_url or page_url"
             raise UsageError(f"--join {show(os.fspath(path), 1000)}: it needs a column named {names}, and one more")
-        self._is_for_some = all(row.is_reject for row in self.rows)
-
-    def _add(self, row: JoinRow, keys: Keys, numbers: dict[Hashable, int]) -> None:
-        # The user has said that the file's ids are those of the source.
-        keys.scope, keys.is_from_page = None, False
-        identity = (keys.id, keys.file, keys.player, keys.page, None if keys.id or has_media(keys) else keys.title)
-        number = numbers.setdefault(identity, len(self._groups))
-        if number == len(self._groups):
-            self._groups.append((keys, []))
-            for key in _index_keys(keys, row.is_reject):
+        self.columns = {label for row in rows for label in row.columns}
+        self._has_only_rejects = all(row.is_reject for row in rows)
+        # The numbers of the groups that have each key.
+        self._by_key: dict[tuple[str, str], list[int]] = {}
+        for number, group in enumerate(self._groups):
+            for key in _index_keys(group.keys, group.rows[0].is_reject):
                 self._by_key.setdefault(key, []).append(number)
-        self._groups[number][1].append(len(self.rows))
-        self.rows.append(row)
-        self.columns.update(row.columns)
+        # These are by the number of a group. Only one that shares its keys with several videos has its reach here.
+        self._reaches: dict[int, _Reach] = {}
+        self._with_candidates: set[int] = set()
 
-    def _keys_of(self, video: Video, record: Record, origin: Origin = _ORIGIN) -> Keys:
+    def _keys_of(self, video: Video, record: Record, origin: Origin) -> Keys:
         if self._rewrite:
             video = self._rewrite.with_keys_moved(video)
-        format = self._formats.of(origin)
-        scope = format.scope_of_ids(video.channel)
-        return keys_of(video, record, origin, scope, platforms_of(self._context), page_key)
+        scope = self._formats.of(origin).scope_of_ids(video.channel)
+        return keys_of(video, record, origin, scope, self._platforms, page_key)
 
     def _groups_sharing(self, keys: Keys) -> list[int]:
         found: set[int] = set()
         for key in _index_keys(keys, is_bare(keys)):
-            numbers = self._by_key.get(key)
-            if numbers and len(numbers) <= _MOST_ROWS_OF_A_KEY:
+            numbers = self._by_key.get(key, ())
+            if len(numbers) <= _MOST_ROWS_OF_A_KEY:
                 found.update(numbers)
         return sorted(found)
 
-    def candidates(self, records: list[Record], origin: Origin) -> list[tuple[int, Keys]]:
-        """Each video with each group of rows that has one of its keys."""
-        found = []
+    def candidates(self, records: list[Record], origin: Origin) -> Iterator[tuple[int, Keys]]:
+        """Yield the keys of each video, with the number of each group of rows that has one of them."""
         for record in records:
             if isinstance(record.item, Video):
-                keys = record.keys = self._keys_of(record.item, record, origin)
-                found += [(number, keys) for number in self._groups_sharing(keys)]
-        return found
+                keys = self._keys_of(record.item, record, origin)
+                for number in self._groups_sharing(keys):
+                    yield number, keys
 
     def decide(self, videos_of_group: dict[int, list[Keys]]) -> None:
         """Take in all candidates of a run."""
+        self._with_candidates.update(videos_of_group)
         for number, videos in videos_of_group.items():
-            self._why_unused[number] = "its other keys contradict the video that has its {}"
             if len(videos) > 1:
-                self._reaches[number] = self._reach_of(number, videos)
-                self._why_unused[number] = "several videos have its {}, and its other keys do not tell which is meant"
+                self._reaches[number] = _reach_of(self._groups[number], videos)
 
-    def _reach_of(self, number: int, videos: list[Keys]) -> dict[Hashable, _Reach]:
-        keys, row = self._groups[number][0], self.rows[self._groups[number][1][0]]
-        videos = [each for each in videos if not _contradicts(row, keys, each)]
-        if keys.page and not (keys.id or has_media(keys) or row.is_reject):
-            # It is about a page, and so about each video there.
-            return {astuple(each): _Reach.VIDEO for each in videos}
-        reaches: dict[Hashable, _Reach] = {}
-        for video in identify([*videos, keys]):
-            if any(each is keys for each in statements_of(video)):
-                entry = next((entry for entry in video.entries if any(each is keys for each in entry)), [])
-                # A statement without a page must stay as it is for the video's other entries.
-                general = video.general if len(video.entries) == 1 else []
-                named = {id(each) for each in (*entry, *general) if each is not keys} if len(entry) > 1 else set()
-                for each in statements_of(video):
-                    if each is not keys:
-                        others = _Reach.LIMITS if named else _Reach.VIDEO
-                        reaches[astuple(each)] = _Reach.ENTRY if id(each) in named else others
-        on_page = [each for each in videos if each.page == keys.page] if keys.page else []
-        if not reaches and on_page and _agree([keys, *on_page]) and len(identify(on_page)) == 1:
-            # A row may retitle the one video of its page while it gives it a file.
-            reaches = {astuple(each): _Reach.VIDEO for each in on_page}
-        return reaches
-
-    def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
-        keys = cast(Keys, record.keys)
-        reaches = self._reaching(keys) if keys else {}
-        if not reaches:
-            if not self._is_for_some:
+    def apply(self, records: list[Record], origin: Origin, used: set[Hashable]) -> None:
+        for record in records:
+            if not isinstance(video := record.item, Video):
+                continue
+            keys = self._keys_of(video, record, origin)
+            if reaching := self._reaching(keys):
+                used.update((Join, number) for number in reaching)
+                self._change(video, keys, record, reaching)
+            elif not self._has_only_rejects:
                 record.notes.add(Code.JOIN_UNMATCHED, value=video.id or video.content_url or video.player_url)
-            return
-        used.update((Join, number) for number in reaches)
-        rows = sorted((index, number) for number in reaches for index in self._groups[number][1])
-        own, of_others = [], []
-        for index, number in rows:
-            row = self.rows[index]
-            if row.privacy:
-                record.is_private = True
-                record.notes.found.append(row.privacy)
-            if reaches[number] is not _Reach.LIMITS:
-                own.append(Claim(0, self._values_of(row, self._groups[number][0], keys, record.notes), {}))
-                record.joined = {**(record.joined or {}), **row.columns}
-            elif not row.is_reject:
-                of_others.append(Claim(0, row.values, {}))
-        self._assign(video, own, of_others, self.rows[rows[0][0]], record)
 
-    def _reaching(self, keys: Keys) -> dict[int, _Reach]:
-        """The groups of rows that are about the entry."""
-        reaches = {}
+    def _reaching(self, keys: Keys) -> dict[int, bool]:
+        """Return the number of each group that is about the video, and whether this entry gets its whole rows."""
+        reaching = {}
         for number in self._groups_sharing(keys):
-            known = self._reaches.get(number)
-            if reach := (self._reach_of(number, [keys]) if known is None else known).get(astuple(keys)):
-                reaches[number] = reach
-        if len(reaches) < 2:
-            return reaches
-        found = {number: self._groups[number][0] for number in reaches}
+            reach = self._reaches.get(number)
+            if reach is None:
+                reach = _reach_of(self._groups[number], [keys])
+            if (is_whole := reach.get(astuple(keys))) is not None:
+                reaching[number] = is_whole
+        if len(reaching) < 2:
+            return reaching
+        found = {number: self._groups[number].keys for number in reaching}
         if not _agree(list(found.values())):
             # They are rows of different videos, so only one that has the entry's own file or id can be meant.
             own = {("file", keys.file), ("id", keys.id)}
-            reaches = {
-                number: reach
-                for number, reach in reaches.items()
-                if not (found[number].id or has_media(found[number])) or own.intersection(_index_keys(found[number]))
-            }
-        if keys.page and any(found[number].page == keys.page and found[number].file for number in reaches):
-            for number in reaches:
-                if found[number].page not in (None, keys.page) and found[number].file:
-                    reaches[number] = _Reach.LIMITS
-        return reaches
+            for number, row in found.items():
+                if (row.id or has_media(row)) and own.isdisjoint(_index_keys(row)):
+                    del reaching[number]
+        pages = {number: found[number].page for number in reaching if found[number].file and found[number].page}
+        if keys.page in pages.values():
+            # Each page of the video has a row of its own.
+            reaching |= {number: False for number, page in pages.items() if page != keys.page}
+        return reaching
 
-    def _values_of(self, row: JoinRow, row_keys: Keys, keys: Keys, notes: Notes) -> Values:
-        values = row.values.copy()
-        # The video's own player may have a start time, or a host without cookies.
-        if row_keys.player == keys.player and not (row.is_typed and (row_keys.id or row_keys.file)):
-            values.pop("player_url", None)
-        # Without a page, a row's file only tells which video is meant. A later input may have replaced it.
-        if keys.file and not row_keys.page:
-            values.pop("content_url", None)
-        is_key = row_keys.page == keys.page and not (row.old_page or row_keys.id or has_media(row_keys))
-        if is_key or (keys.is_from_page and not row.is_typed and "page_url" in values and row_keys.page != keys.page):
-            values.pop("page_url", None)
-        own = Notes(notes.context)
-        for name, raw in row.raw.items():
-            values |= read_value(name, raw, own)
-        notes.found += own.found
-        if unreadable := unreadable_in(own):
-            values["unreadable"] = (*values.get("unreadable", ()), *unreadable)
-        return values
-
-    def _assign(self, video: Video, own: list[Claim], of_others: list[Claim], row: JoinRow, record: Record) -> None:
-        notes, merged = record.notes, merge(own)
-        for name, value in merged.overruled:
-            notes.add(Code.MERGE_CONFLICT, name, None, value)
-        values = merged.values
-        if row.is_reject:
-            # It holds both lists as they were, so one that is empty now has been emptied.
-            values = {other: None for name in values.keys() & LISTS for other in COMPANIONS[name]} | values
-        if of_others:
-            values = limits_for(stated(video) | dict.fromkeys(record.lifted) | values, of_others) | values
-        if not row.is_typed:
-            values = _without_lifting(values, video, notes)
-        if row.is_reject and own:
-            # It holds a whole entry, and so counts over every statement on that entry, not only over this one.
-            record.typed_fields = (*(values.keys() - {"page_url"}), "unreadable")
-            before = dict.fromkeys(record.lifted) | stated(video)
-            limits = {name: before[name] for name in before.keys() & LIMIT_FIELDS & set(record.typed_fields)}
-            record.limits_before_join = msgspec.json.encode(limits)
-        unreadable = values.pop("unreadable", ())
-        assign(video, values, "--join", notes)
-        record.lifted += tuple(name for name, value in values.items() if value is None and name in LISTS)
-        record.defaults = tuple(name for name in record.defaults if name not in values)
-        video.unreadable += unreadable
-        mark_unreadable(video, ())
+    def _change(self, video: Video, keys: Keys, record: Record, reaching: dict[int, bool]) -> None:
+        rows = [(row, number) for number in reaching for row in self._groups[number].rows]
+        rows.sort(key=lambda pair: pair[0].number)
+        own = []
+        of_others = []
+        for row, number in rows:
+            if row.privacy:
+                record.is_private = True
+                record.notes.found.append(row.privacy)
+            if reaching[number]:
+                own.append(Claim(0, _values_of(row, self._groups[number].keys, keys, record.notes), {}))
+                record.joined = {**(record.joined or {}), **row.columns}
+            elif not row.is_reject:
+                of_others.append(Claim(0, row.values, {}))
+        _assign(video, own, of_others, rows[0][0], record)
 
     def take_retyped(self) -> Iterator[Batch]:
-        """The damaged records of a rejects file that an editor has typed out. No source has a video for them."""
-        videos, self._retyped = self._retyped, []
-        if videos:
-            yield Batch(_ORIGIN, videos=videos)
+        """Yield, once, the damaged records of a rejects file that an editor has typed out. No source has them."""
+        if self._retyped:
+            yield Batch(_ORIGIN, videos=self._retyped)
+        self._retyped = []
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:
-        for number, (keys, rows) in enumerate(self._groups):
-            if (Join, number) in used:
-                continue
-            name = next((name for name in _KEYS if getattr(keys, name)), None)
-            for row in (self.rows[index] for index in rows):
-                if name is None:
-                    note = Note(Code.JOIN_ROW_UNUSED, None, "it has no id and no URL to be matched by", row.values)
-                else:
-                    field = "old_page_url" if name == "page" and row.old_page else _KEYS[name]
-                    why = self._why_unused.get(number, "no video has its {}").format(field)
-                    note = Note(Code.JOIN_ROW_UNUSED, None, why, row.values.get(field, row.old_page))
-                tally.add([note], row.input, row.line, is_source=False)
+        for number, group in enumerate(self._groups):
+            if (Join, number) not in used:
+                for row in group.rows:
+                    tally.add([self._unused_note(number, row)], row.input, row.line, is_source=False)
+
+    def _unused_note(self, number: int, row: JoinRow) -> Note:
+        keys = _index_keys(self._groups[number].keys)
+        if not keys:
+            return Note(Code.JOIN_ROW_UNUSED, None, "it has no id and no URL to be matched by", row.values)
+        field = _KEYS[keys[0][0]]
+        if field == "page_url" and row.old_page:
+            field = "old_page_url"
+        if number in self._reaches:
+            why = f"several videos have its {field}, and its other keys do not tell which is meant"
+        elif number in self._with_candidates:
+            why = f"its other keys contradict the video that has its {field}"
+        else:
+            why = f"no video has its {field}"
+        return Note(Code.JOIN_ROW_UNUSED, None, why, row.values.get(field, row.old_page))
+
+
+def _reach_of(group: _RowGroup, videos: list[Keys]) -> _Reach:
+    """Return which of the videos that share a key with these rows they are about."""
+    keys = group.keys
+    row = group.rows[0]
+    videos = [each for each in videos if not _contradicts(row, keys, each)]
+    if keys.page and not (keys.id or has_media(keys) or row.is_reject):
+        # It is about a page, and so about each video there.
+        return {astuple(each): True for each in videos}
+    reach: _Reach = {}
+    for video in identify([*videos, keys]):
+        statements = statements_of(video)
+        if keys not in statements:
+            continue
+        # If it names one of several entries, a statement without a page must stay as it is for the others.
+        named = statements
+        for entry in video.entries:
+            if len(video.entries) > 1 and len(entry) > 1 and keys in entry:
+                named = entry
+        whole = set(map(id, named))
+        reach |= {astuple(each): id(each) in whole for each in statements if each is not keys}
+    on_page = [each for each in videos if keys.page and each.page == keys.page]
+    if not reach and on_page and _agree([keys, *on_page]) and len(identify(on_page)) == 1:
+        # A row may retitle the one video of its page while it gives it a file.
+        return {astuple(each): True for each in on_page}
+    return reach
+
+
+def _values_of(row: JoinRow, row_keys: Keys, keys: Keys, notes: Notes) -> Values:
+    """Return what a row says of a video, without the keys that only served to find it."""
+    values = row.values.copy()
+    # The video's own player may have a start time, or a host without cookies.
+    if row_keys.player == keys.player and not (row.is_typed and (row_keys.id or row_keys.file)):
+        values.pop("player_url", None)
+    # Without a page, a row's file only tells which video is meant. A later input may have replaced it.
+    if keys.file and not row_keys.page:
+        values.pop("content_url", None)
+    is_key = row_keys.page == keys.page and not (row.old_page or row_keys.id or has_media(row_keys))
+    if is_key or (keys.is_from_page and not row.is_typed and "page_url" in values and row_keys.page != keys.page):
+        values.pop("page_url", None)
+    own = Notes(notes.context)
+    for name, raw in row.raw.items():
+        values |= read_value(name, raw, own)
+    notes.found += own.found
+    if unreadable := unreadable_in(own):
+        values["unreadable"] = (*values.get("unreadable", ()), *unreadable)
+    return values
+
+
+def _assign(video: Video, own: list[Claim], of_others: list[Claim], row: JoinRow, record: Record) -> None:
+    """Set what the rows of this entry say, and the limits of those of the video's others. `row` is the first."""
+    notes = record.notes
+    merged = merge(own)
+    for name, value in merged.overruled:
+        notes.add(Code.MERGE_CONFLICT, name, None, value)
+    values = merged.values
+    if row.is_reject:
+        # It holds both lists as they were, so one that is empty now has been emptied.
+        values = {other: None for name in values.keys() & LISTS for other in COMPANIONS[name]} | values
+    if of_others:
+        values = limits_for(stated(video) | dict.fromkeys(record.lifted) | values, of_others) | values
+    if not row.is_typed:
+        values = _without_lifting(values, video, notes)
+    if row.is_reject and own:
+        # It holds a whole entry, and so counts over every statement on that entry, not only over this one.
+        record.typed_fields = (*(values.keys() - {"page_url"}), "unreadable")
+        before = dict.fromkeys(record.lifted) | stated(video)
+        limits = {name: before[name] for name in before.keys() & LIMIT_FIELDS & set(record.typed_fields)}
+        record.limits_before_join = msgspec.json.encode(limits)
+    unreadable = values.pop("unreadable", ())
+    assign(video, values, "--join", notes)
+    record.lifted += tuple(name for name, value in values.items() if value is None and name in LISTS)
+    record.defaults = tuple(name for name in record.defaults if name not in values)
+    video.unreadable += unreadable
+    mark_unreadable(video, ())
 
 
 def _index_keys(keys: Keys, with_title: bool = False) -> list[tuple[str, str]]:
@@ -265,9 +281,9 @@ def _index_keys(keys: Keys, with_title: bool = False) -> list[tuple[str, str]]:
 
 
 def _has_key_and_more(row: JoinRow) -> bool:
-    count = len(row.values) + (row.old_page is not None)
-    has_key = bool(row.old_page) or not _KEY_FIELDS.isdisjoint(row.values)
-    return has_key and bool(count > 1 or row.columns or row.raw or row.privacy)
+    names = [*row.values, "page_url"] if row.old_page else list(row.values)
+    has_key = any(name in names for name in _KEYS.values())
+    return has_key and bool(len(names) > 1 or row.columns or row.raw or row.privacy)
 
 
 def _agree(statements: list[Keys]) -> bool:
@@ -275,13 +291,14 @@ def _agree(statements: list[Keys]) -> bool:
 
 
 def _contradicts(row: JoinRow, row_keys: Keys, keys: Keys) -> bool:
-    """A page may be the one to move to, and another system has ids of its own. The rest is for `identify`."""
+    """True if the row's old page or typed id is not the video's. Another system may have ids of its own."""
     if row.old_page and keys.page and row_keys.page != keys.page:
         return True
     return row.is_typed and not agree([[row_keys], [keys]], "id")
 
 
 def _without_lifting(values: Values, video: Video, notes: Notes) -> Values:
+    """Return the values, with the stricter of each limit that both they and the video have."""
     draft = Draft({name: value for name, value in stated(video).items() if name in RESTRICTIONS})
     for name in sorted(RESTRICTIONS.intersection(values)):
         if (subject := name.partition("_")[2]) not in SUBJECTS:

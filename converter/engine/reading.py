@@ -21,10 +21,9 @@ from ..tables.plain import video_from
 def read_batch(
     batch: Batch, formats: Formats, options: Options, keeps_extensions: bool = True
 ) -> Iterator[list[Record]]:
-    """The records as they are written, a few at a time."""
-    records = _read(
-        batch, formats, replace(formats.context(options, batch.origin.url), keeps_extensions=keeps_extensions)
-    )
+    """Yield the records as they are written, a few at a time."""
+    context = replace(formats.context(options, batch.origin.url), keeps_extensions=keeps_extensions)
+    records = _read(batch, formats, context)
     while group := list(islice(records, limits.RECORDS_A_STAGE)):
         yield group
 

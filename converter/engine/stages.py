@@ -22,7 +22,6 @@ from ..normalize.video import normalize
 from ..options import Options
 from .held import Gathered, Surveyed
 from .reading import read_batch
-from .transforms import setters_for, templates_in
 from .transforms.base import Transform
 from .transforms.hook import UserHook
 
@@ -32,8 +31,9 @@ if TYPE_CHECKING:
 
 
 def as_listing(record: Record, is_crawled: bool) -> Record:
-    """An index or a crawled sitemap is read for its URLs, which the sources have already taken."""
-    item, notes = record.item, record.notes
+    """Return only the findings of a record of an index or a crawled sitemap. The sources have taken its URL."""
+    item = record.item
+    notes = record.notes
     if isinstance(item, Damaged):
         # A whole sitemap may have gone with it.
         notes.add(Code.INPUT_UNFINISHED, None, "an entry of its list is damaged")
@@ -47,9 +47,12 @@ def as_listing(record: Record, is_crawled: bool) -> Record:
 
 
 def normalize_all(records: list[Record], is_final: bool = True) -> None:
+    """Normalize the videos, and note in each record which of its values were only inferred."""
     for record in records:
         if isinstance(video := record.item, Video):
-            thumbnail, start, published = video.thumbnail_url, video.available_from, video.published
+            thumbnail = video.thumbnail_url
+            start = video.available_from
+            published = video.published
             if lifted := take_lifted(video):
                 record.lifted += lifted
             normalize(video, record.notes, is_final)
@@ -64,36 +67,51 @@ def normalize_all(records: list[Record], is_final: bool = True) -> None:
 
 @mypyc_attr(serializable=True)
 class Stages:
+    """The stages of one run. Each worker has a pickled copy."""
+
     def __init__(self, options: Options, formats: Formats, tally: Tally, keeps_extensions: bool = True) -> None:
         self.options: Options = {**options, "progress": None, "on_finding": None}
-        self.formats, self.keeps_extensions = formats, keeps_extensions
+        self.formats = formats
+        self.keeps_extensions = keeps_extensions
         self.rewrite: Rewrite | None = None
         self.join: Join | None = None
+        self.transforms: list[Transform] = []
+        # Most runs have no transform, and start sooner without these modules.
         if options["rewrite"]:
             from .transforms import rewrite
 
             self.rewrite = rewrite.Rewrite(options["rewrite"])
-        if path := options["join"]:
+        if options["join"]:
             from . import join
 
-            templates = " ".join(map(str, templates_in(options)))
-            self.join = join.Join(path, options, formats, tally, templates, self.rewrite)
-        setters = setters_for(options, self.join.columns if self.join else (), formats.context(options))
-        hook = UserHook(options["hook"]) if options["hook"] else None
-        in_order: list[Transform | None] = [self.join, *setters, self.rewrite, hook]
-        self.transforms = self._all_transforms = [each for each in in_order if each]
+            templates = " ".join(map(str, [*(options["set"] or {}).values(), options["page_url"]]))
+            self.join = join.Join(options["join"], options, formats, tally, templates, self.rewrite)
+        if options["default"] or options["set"] or options["page_url"]:
+            from .transforms.setters import setters_for
+
+            self.transforms += setters_for(options, self.join.columns if self.join else (), formats.context(options))
+        if self.rewrite:
+            self.transforms.append(self.rewrite)
+        if options["hook"]:
+            self.transforms.append(UserHook(options["hook"]))
+        self._all_transforms = self.transforms
 
     def skip_repeated_changes(self) -> None:
-        """From here on the videos are an earlier output's, which only the --join file may have news of."""
-        self.transforms = [each for each in self.transforms if each is self.join or each is self.rewrite]
+        """Apply only --join and --rewrite from now on, as the videos are those of an earlier output."""
+        self.transforms = [self.rewrite] if self.rewrite else []
 
     def moved_page(self, url: str) -> str:
-        return (self.rewrite and self.rewrite.with_keys_moved(Video(page_url=url)).page_url) or url
+        """Return the URL of a page as --rewrite leaves it."""
+        if not self.rewrite:
+            return url
+        return self.rewrite.with_keys_moved(Video(page_url=url)).page_url or url
 
     def records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
-        """With a join, the batch must have come through `surveyed`."""
-        if isinstance(batch, Surveyed):
-            groups = iter([batch.load(self.formats.context(self.options))])
+        """Yield the finished records, a few at a time. With a join, the batch must have come through `surveyed`."""
+        if self.join and isinstance(batch, Surveyed):
+            loaded = batch.load(self.formats.context(self.options))
+            self.join.apply(loaded, batch.origin, gathered.used)
+            groups = iter([loaded])
         else:
             groups = self.unchanged_records(batch, gathered)
         for records in groups:
@@ -107,21 +125,25 @@ class Stages:
             yield records
 
     def unchanged_records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
-        """The records as the transforms get them."""
-        for records in [list(batch.records)] if batch.records else self._completed(batch, gathered):
-            if self.transforms:
+        """Yield the records as the join and the transforms get them."""
+        for records in self._completed(batch, gathered):
+            if self.join or self.transforms:
                 normalize_all(records, is_final=False)
             yield records
 
     def _completed(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
-        origin, format = batch.origin, self.formats.of(batch.origin)
+        if batch.records:
+            # They were held back, and are complete already.
+            yield list(batch.records)
+            return
+        origin = batch.origin
         if batch.problem and batch.problem.reason is Reason.GONE:
             gathered.held.append((origin, Record(None, Notes(), seen_page=SeenPage(is_gone=True))))
         for records in read_batch(batch, self.formats, self.options, self.keeps_extensions):
             if origin.is_listing:
                 records = [as_listing(record, origin.kind != "index") for record in records]
             elif batch.data:
-                records = format.reader.complete(records)
+                records = self.formats.of(origin).reader.complete(records)
             for record in records:
                 if isinstance(video := record.item, Video):
                     if record.notes.found or video.unreadable:
@@ -135,6 +157,8 @@ class Stages:
             yield records
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:
+        if self.join:
+            self.join.report_unused(used, tally)
         for transform in self._all_transforms:
             transform.report_unused(used, tally)
 

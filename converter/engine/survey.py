@@ -20,10 +20,12 @@ class _SurveyTask:
         self._stages = stages
 
     def __call__(self, bundle: list[Batch]) -> tuple[bytes, list[tuple[int, Keys]], Gathered]:
-        """The batches as they have been read, and each video that has a key of a row, with that row's number."""
-        stages, gathered = self._stages, Gathered()
+        """Return the batches as they have been read, the join's candidates in them, and what was held back."""
+        stages = self._stages
         assert stages.join
-        batches, candidates = [], []
+        gathered = Gathered()
+        batches = []
+        candidates: list[tuple[int, Keys]] = []
         for batch in with_pages_read(bundle, stages.options):
             records = list(chain.from_iterable(stages.unchanged_records(batch, gathered)))
             candidates += stages.join.candidates(records, batch.origin)
@@ -35,9 +37,10 @@ class _SurveyTask:
 def surveyed(
     stages: Stages, batches: Iterable[Batch], jobs: int = 1, on_progress: Callable[[], None] = lambda: None
 ) -> Iterator[Batch]:
-    """The batches, which wait on disk until the join has seen them all."""
+    """Yield the batches once the join has seen them all, and then the videos that the join's own file adds."""
     assert stages.join
-    task, held = _SurveyTask(stages), Held()
+    task = _SurveyTask(stages)
+    held = Held()
     # It is filled apart from the join, which workers get a copy of.
     videos_of_row: dict[int, list[Keys]] = {}
     with closing(Pile[Batch]()) as pile:
@@ -52,3 +55,4 @@ def surveyed(
         stages.join.decide(videos_of_row)
         videos_of_row.clear()
         yield from pile
+    yield from stages.join.take_retyped()

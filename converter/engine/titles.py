@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from ..findings.codes import Code
-from ..findings.faults import Fault
 from ..findings.note import Note
 from ..findings.tally import Tally
 from ..formats.base import Record
@@ -32,7 +31,8 @@ class Titles(Struct, array_like=True):
 
     def add(self, other: "Titles") -> None:
         if not self.title:
-            self.title, self.line = other.title, other.line
+            self.title = other.title
+            self.line = other.line
         self.are_varied |= other.are_varied or other.title not in (None, self.title)
         self.count += other.count
         if len(self.media) < _FEWEST_VIDEOS:
@@ -40,13 +40,15 @@ class Titles(Struct, array_like=True):
 
 
 class TitleCheck:
-    """Each page of a site is an input of its own, so the run as a whole is checked too."""
+    """Checks each input, and the run as a whole, since each page of a site is an input of its own."""
 
-    def __init__(self, tally: Tally, code: Code | Fault = Code.VALUE_SUSPICIOUS) -> None:
-        self._tally, self._code = tally, code
+    def __init__(self, tally: Tally, code: Code = Code.VALUE_SUSPICIOUS) -> None:
+        self._tally = tally
+        self._code = code
         self._input: str | None = None
         self._first_input: str | None = None
-        self._of_input, self._of_run = Titles(), Titles()
+        self._of_input = Titles()
+        self._of_run = Titles()
 
     def add(self, input: str | None, titles: Titles) -> None:
         if input != self._input:
@@ -59,12 +61,13 @@ class TitleCheck:
         self._report(self._of_run, self._first_input)
 
     def _end_input(self) -> None:
-        titles, self._of_input = self._of_input, Titles()
+        titles = self._of_input
+        self._of_input = Titles()
         if not self._of_run.title:
             self._first_input = self._input
         self._of_run.add(titles)
-        # Once is enough.
-        self._of_run.are_varied |= self._report(titles, self._input)
+        if self._report(titles, self._input):
+            self._of_run.are_varied = True  # It is not to be reported for the run again.
 
     def _report(self, titles: Titles, input: str | None) -> bool:
         if titles.are_varied or len(titles.media) < _FEWEST_VIDEOS:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # Starting workers costs about as much as converting this many bundles.
 _BUNDLES_BEFORE_WORKERS = 4
-# By default. The main process cannot feed more.
+# The default stops here, as the main process cannot feed more.
 _MOST_WORKERS = 16
 # What a small file costs beyond its bytes.
 _BATCH_OVERHEAD = 1000
@@ -38,7 +38,7 @@ def usable_cores() -> int:
 
 
 def tune_process() -> None:
-    """For a process that is vidcross's own, never a library user's."""
+    """Tune the handling of memory. This is for a process that is vidcross's own, never for a library user's."""
     # The records hold no cycles, so frequent collections would only cost time.
     gc.freeze()
     gc.set_threshold(5000)
@@ -65,6 +65,7 @@ def _size_of(batch: Batch) -> int:
 
 
 def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
+    """Gather the batches into lists that are each worth a trip to a worker."""
     bundle: list[Batch] = []
     size = total = 0
     for batch in batches:
@@ -73,7 +74,9 @@ def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
         # Each bundle costs about a millisecond, so they grow once the job has proved long.
         if size >= max(limits.BATCH_BYTES * 0.9, min(total / 16, _LARGEST_BUNDLE)):
             yield bundle
-            bundle, size, total = [], 0, total + size
+            total += size
+            bundle = []
+            size = 0
     if bundle:
         yield bundle
 
@@ -86,11 +89,13 @@ def _in_workers(task: Task[T], bundles: Iterator[list[Batch]], jobs: int) -> Ite
     with closing(Pool(partial(_work, task), tune_process)) as pool:
         pool.start(jobs)
         for bundle in bundles:
-            running.append((pool.submit(bundle, remembered()), size := sum(map(_size_of, bundle))))
+            size = sum(map(_size_of, bundle))
+            running.append((pool.submit(bundle, remembered()), size))
             ahead += size
             while running and (running[0][0].done() or (len(running) > 2 * jobs and ahead > _BYTES_AHEAD)):
-                ahead -= running[0][1]
-                yield running.popleft()[0].result()
+                future, size = running.popleft()
+                ahead -= size
+                yield future.result()
         while running:
             yield running.popleft()[0].result()
         pool.finish()

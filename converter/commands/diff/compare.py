@@ -1,8 +1,7 @@
 """The second part of `diff` that workers do: the changes within a pair of videos."""
 
 from collections import defaultdict
-from itertools import takewhile
-from operator import eq
+from os.path import commonprefix
 
 import msgspec
 from msgspec.structs import replace
@@ -37,8 +36,11 @@ _encode = msgspec.json.Encoder().encode
 
 
 class _Pair:
+    """One entry on both sides, with the changes that are not yet explained."""
+
     def __init__(self, old: Known, new: Known) -> None:
-        self.old, self.new = video_of(old.state), video_of(new.state)
+        self.old = video_of(old.state)
+        self.new = video_of(new.state)
         self.changes = _changes(self.old, self.new)
         self.format_names = old.format, new.format
         # Changes are reported where the new video is.
@@ -60,9 +62,8 @@ class CompareTask(BatchTask[None]):
             if pair.changes:
                 by_formats[pair.format_names].append(pair)
         for names, alike in by_formats.items():
-            self._narrow(
-                alike, [(side, side.formats.by_name[name]) for side, name in zip(self.sides, names, strict=True)]
-            )
+            formats = [(side, side.formats.by_name[name]) for side, name in zip(self.sides, names, strict=True)]
+            self._narrow(alike, formats)
         for pair in pairs:
             changes = pair.changes
             tally.videos["changed" if changes else "same"] += 1
@@ -87,7 +88,7 @@ class CompareTask(BatchTask[None]):
         _narrow_across(unclear, formats)
 
     def _plain_changes(self, pair: _Pair, formats: _Formats) -> Changes | None:
-        """Those in fields that both formats write as they are, if there are no others. It spares reading back."""
+        """Return the changes if all are in fields that both formats write as they are. That spares reading back."""
         old, new = pair.old, pair.new
         altered = {name for side, format in formats for video in (old, new) for name in _altered(side, format, video)}
         changes = {name: values for name, values in pair.changes.items() if name not in altered}
@@ -100,8 +101,9 @@ class CompareTask(BatchTask[None]):
 
 
 def _narrow_within(pairs: list[_Pair], formats: _Formats) -> None:
-    """A writer completes what it can, such as a guid or the end of a Clip."""
-    olds, news = [pair.old for pair in pairs], [pair.new for pair in pairs]
+    """Take out what a writer of the sides' one format would complete, such as a guid or the end of a Clip."""
+    olds = [pair.old for pair in pairs]
+    news = [pair.new for pair in pairs]
     for (side, format), sources, results in zip(formats, (news, olds), (olds, news), strict=True):
         doubtful = [
             number
@@ -109,11 +111,13 @@ def _narrow_within(pairs: list[_Pair], formats: _Formats) -> None:
             if not _altered(side, format, sources[number]).isdisjoint(pair.changes)
         ]
         for number, read in zip(doubtful, round_trip(side, format, [sources[n] for n in doubtful]), strict=True):
-            pair, unexplained = pairs[number], _changes(read, results[number])
+            pair = pairs[number]
+            unexplained = _changes(read, results[number])
             pair.changes = {name: values for name, values in pair.changes.items() if name in unexplained}
 
 
 def _narrow_across(pairs: list[_Pair], formats: _Formats) -> None:
+    """Keep the changes that are left once both videos have been through both formats."""
     # A feed's side alone would regain values from its vendors' tags.
     videos = [replace(video, extensions=()) for pair in pairs for video in (pair.old, pair.new)]
     for side, format in formats:
@@ -125,8 +129,9 @@ def _narrow_across(pairs: list[_Pair], formats: _Formats) -> None:
 
 
 def _altered(side: Side, format: Format, video: Video) -> set[str]:
-    """The fields that writing the video touches. This is far quicker than reading it back."""
-    notes, writer = Notes(side.formats.context(side.options)), side.writer_of(format)
+    """Return the fields that writing the video touches. This is far quicker than reading it back."""
+    notes = Notes(side.formats.context(side.options))
+    writer = side.writer_of(format)
     writer.render(writer.fit(video, notes), notes)
     return {(note.field or "").partition(".")[0] for note in notes}
 
@@ -145,17 +150,23 @@ def _is_reordered(name: str, before: object, after: object) -> bool:
 
 
 def _note_of(field: str, before: object, after: object) -> Note:
-    what = "was added" if before is None else "was removed" if after is None else "changed"
+    what = "changed"
+    if before is None:
+        what = "was added"
+    elif after is None:
+        what = "was removed"
     values = (show(value, CHANGE_CHARACTERS) or "(none)" for value in _differing_parts(before, after))
     return Note(Code.FIELD_CHANGED, field, what, " → ".join(values))
 
 
 def _differing_parts(before: object, after: object) -> tuple[object, object]:
+    """Return long values without what they have in common."""
     if isinstance(before, tuple) and isinstance(after, tuple) and max(len(before), len(after)) > _WHOLE_LIST:
-        if common := set(before) & set(after) if set(before) != set(after) else set():
+        common = set(before) & set(after)
+        if common and set(before) != set(after):
             before, after = (("…", *(each for each in side if each not in common)) for side in (before, after))
     elif isinstance(before, str) and isinstance(after, str) and " " in before:
-        same = sum(takewhile(bool, map(eq, before, after)))
+        same = len(commonprefix([before, after]))  # noqa: RUF071 (these are texts, not paths)
         if same > _WHOLE_TEXT:
             before, after = (f"…{side[same - _CONTEXT :]}" for side in (before, after))
     return before, after

@@ -20,7 +20,10 @@ _RECORD_TAGS = {"sitemap": (b"<url>", b"</url>"), "mrss": (b"<item", b"</item>")
 
 
 def round_trip(side: Side, format: Format, videos: list[Video]) -> list[Video]:
-    context, holder, writer = side.formats.context(side.options), side.holder_of(format), side.writer_of(format)
+    """Return the videos as they are once this format has held them."""
+    context = side.formats.context(side.options)
+    holder = side.holder_of(format)
+    writer = side.writer_of(format)
     if writer.holds_raw_text:
         return videos
     documents = [writer.document(video, Notes(context)) for video in videos]
@@ -34,16 +37,17 @@ def round_trip(side: Side, format: Format, videos: list[Video]) -> list[Video]:
 
 
 def _read_apart(format: Format, documents: list[bytes], context: Context) -> list[Video | None]:
-    """The first video of each."""
+    """Return the first video of each document."""
     return [_first_video(_records(format, document, context)) for document in documents]
 
 
 def _read_together(format: Format, documents: list[bytes], context: Context) -> list[Video | None]:
-    """The same, with one document for all that differ only in their record."""
+    """Return the first video of each document. Those that differ only in their record are read as one."""
     start_tag, end_tag = _RECORD_TAGS[format.table_name]
     alike: dict[tuple[bytes, bytes], dict[int, bytes]] = defaultdict(dict)
     for number, document in enumerate(documents):
-        start, end = document.index(start_tag), document.rindex(end_tag) + len(end_tag)
+        start = document.index(start_tag)
+        end = document.rindex(end_tag) + len(end_tag)
         alike[document[:start], document[end:]][number] = document[start:end] + b"\n"
     found: list[list[Record]] = [[] for _ in documents]
     for (head, foot), bodies in alike.items():

@@ -33,6 +33,8 @@ _FAILURES |= {Code.NEXT_PAGE_UNREAD, Code.PAGE_GONE, Code.FILE_SKIPPED}
 
 
 class _Loaded(NamedTuple):
+    """A side that has been read and merged."""
+
     catalog: Catalog
     crawl: Crawl | None
     # Whether an input of the side could not be read to its end.
@@ -65,7 +67,8 @@ def _load(run: Run, stack: ExitStack, side: Side, other: Side, batches: Iterator
     catalog = stack.enter_context(closing(Catalog(reviewer, Tally())))
     task = CatalogTask(run, stages, reviewer)
     task.reported_codes = _FAILURES
-    crawl, failures = Crawl(stages) if side.options["crawl"] else None, _failures_in(run.report)
+    crawl = Crawl(stages) if side.options["crawl"] else None
+    failures = _failures_in(run.report)
     for origin, outcome in read_into(catalog, run, task, batches):
         if crawl:
             is_excluded = outcome.problem is not None and outcome.problem.code is Code.INPUT_EXCLUDED
@@ -86,8 +89,9 @@ def _failures_in(report: Report) -> int:
 
 
 def _add_entries(report: Report, pairs: Pairs, side: int, catalog: Catalog, other: _Loaded) -> None:
-    """Those that the other side should have, as far as its crawl could tell."""
-    listing, crawl = catalog.listing(0), other.crawl
+    """Add the entries that the other side should have, as far as its crawl could tell."""
+    listing = catalog.listing(0)
+    crawl = other.crawl
     report.videos["filtered"] += catalog.counts(0)["filtered"]
     if crawl:
         crawl.unchecked |= crawl.doubtful_among(entry.page for entry in listing)
@@ -109,13 +113,13 @@ def _report(run: Run, pairs: Pairs, sides: list[Side]) -> None:
             counts[name] += 1
             run.tally.add(notes, known.input, known.line, known.label)
             run.write_events()
-    for _ in run.outcomes(CompareTask(run, sides), _unlike(run, pairs), sides[OLD].formats):
+    for _ in run.outcomes(CompareTask(run, sides), _batches_of(_unlike(run, pairs)), sides[OLD].formats):
         pass
     counts["read"] = counts.total()
 
 
 def _account_of_unpaired(known: Known, side: int, sides: list[Side]) -> tuple[str, list[Note]]:
-    """The count that an entry on one side only belongs in, and its findings."""
+    """Return the count that an entry on one side only belongs in, and its findings."""
     if known.is_filtered:
         return "filtered", []
     if side == OLD and known.objections:
@@ -128,18 +132,17 @@ def _account_of_unpaired(known: Known, side: int, sides: list[Side]) -> tuple[st
     return "added", [Note(Code.VIDEO_ADDED, value=known.url)]
 
 
-def _unlike(run: Run, pairs: Pairs) -> Iterator[Batch]:
-    """Count the pairs that have one fingerprint, and give the others a few at a time."""
+def _unlike(run: Run, pairs: Pairs) -> Iterator[tuple[Known, Known]]:
+    """Count the pairs that have one fingerprint, and yield the others."""
+    for old, new in pairs.paired():
+        if old.fingerprint != new.fingerprint:
+            yield old, new
+            continue
+        run.report.videos["same"] += 1
+        if run.counts_fields:
+            run.report.fields.update((field, "kept") for field in msgspec.json.decode(new.state))
 
-    def each() -> Iterator[tuple[Known, Known]]:
-        for old, new in pairs.paired():
-            if old.fingerprint != new.fingerprint:
-                yield old, new
-                continue
-            run.report.videos["same"] += 1
-            if run.counts_fields:
-                run.report.fields.update((field, "kept") for field in msgspec.json.decode(new.state))
 
-    unlike = each()
-    while batch := list(islice(unlike, _PAIRS_A_BATCH)):
+def _batches_of(pairs: Iterator[tuple[Known, Known]]) -> Iterator[Batch]:
+    while batch := list(islice(pairs, _PAIRS_A_BATCH)):
         yield Batch(Origin(None), msgspec.msgpack.encode(batch))

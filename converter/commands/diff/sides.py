@@ -85,26 +85,28 @@ def _output_at(side: Source, outputs: list[Output]) -> dict[str, object]:
 
 
 class Side(Struct):
+    """One side of a `diff`, and what its format can hold."""
+
     options: Options
     formats: Formats
-    # That of its first videos.
+    # The format of its first videos.
     format: Format
     # Whether it is a folder with a file for each page.
     is_page_files: bool = False
 
     def for_workers(self) -> "Side":
-        """Without the caller's functions, which need not pickle."""
+        """Return a copy without the caller's functions, which need not pickle."""
         return replace(self, options={**self.options, "progress": None, "on_finding": None, "hook": None})
 
     def holder_of(self, format: Format) -> Format:
-        """The format that says what an input can hold. One that is never written is taken to hold everything."""
+        """Return the format that says what an input can hold. One that is never written holds everything."""
         return format if format.output else self.formats.rows
 
     def writer_of(self, format: Format) -> Writer:
         return self.holder_of(format).writer(self.options["drop_deprecated"])
 
     def form_of(self, format: Format) -> tuple[object, ...]:
-        """Inputs of one form can hold the same."""
+        """Return a value that is equal for the formats that can hold the same."""
         holder = self.holder_of(format)
         return holder.table_name, holder.variant, self.options["drop_deprecated"]
 
@@ -122,6 +124,7 @@ class Side(Struct):
 
 
 def named_in(source: Source) -> list[object]:
+    """Return the inputs that a source lists, without reading an iterator."""
     sources = each_source(source)
     return list(sources) if isinstance(sources, list | tuple) else []
 
@@ -144,9 +147,10 @@ def open_side(run: Run, source: Source, plan: Plan) -> tuple[Side, Iterator[Batc
         seen.append(batch)
         if not batch.problem and not batch.origin.is_listing:
             break
+    origin = seen[-1].origin if seen else Origin(None)
     is_crawl = options["crawl"] and any(each.origin.is_listing for each in seen)
-    format = formats.page if is_crawl else formats.of(seen[-1].origin if seen else Origin(None))
-    return Side(options, formats, format, bool(seen and seen[-1].origin.first_page_file)), chain(seen, batches)
+    format = formats.page if is_crawl else formats.of(origin)
+    return Side(options, formats, format, bool(origin.first_page_file)), chain(seen, batches)
 
 
 def _is_among(file: Path, paths: list[Path]) -> bool:

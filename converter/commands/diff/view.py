@@ -27,15 +27,17 @@ _encode = msgspec.json.Encoder().encode
 
 @mypyc_attr(serializable=True)
 class SideView:
-    """An entry's body is its Keys and its Known. One that the other format would not take counts as rejected."""
+    """Makes entries whose body is their Keys and their Known. What the other format would not take is rejected."""
 
     def __init__(self, side: Side, other: Side) -> None:
-        self._side, other = side.for_workers(), other.for_workers()
         self.is_per_input = self.lists_pages = False
         self._context = side.formats.context(side.options)
         self.judge = Judge(other.writer, other.needs_page, side.options, self._context)
-        self._common = CommonForm(self._side, other)
-        self._is_across_forms, self._forms = side.form != other.form, {side.format.name: side.form}
+        self._common = CommonForm(side, other)
+        # The formats whose videos are spelled in the common form for their fingerprint.
+        self._respelled: set[str] = set()
+        if side.form != other.form:
+            self._respelled = {name for name, each in side.formats.by_name.items() if side.form_of(each) == side.form}
 
     def entry(self, video: Video, statement: Statement, keys: Keys, notes: Notes) -> Entry:
         reasons = Notes(self._context)
@@ -45,9 +47,11 @@ class SideView:
         order = self.judge.order.key(video) if self.judge.order.chain else None
         video = replace(video, page=None, channel=None, id=own_id(video))
         if video.page_url and (page := _plain_page(video.page_url)) != video.page_url:
-            video.id, video.page_url = page if video.id == video.page_url else video.id, page
+            if video.id == video.page_url:
+                video.id = page
+            video.page_url = page
         state = _encode(video)
-        spelled = self._common.spelled(video, self._context) if self._respells(statement.format) else state
+        spelled = self._common.spelled(video, self._context) if statement.format in self._respelled else state
         known = Known(
             blake2b(spelled, digest_size=16).digest(),
             state,
@@ -62,20 +66,14 @@ class SideView:
         # Each side has been merged, so only what an entry is counts, and not how it came to be.
         page_key = keys.page if video.page_url else None
         plain = Keys(0, page_key, keys.file, keys.player, keys.id, None, keys.title, keys.thumbnail)
-        plain.is_video, plain.is_on_platform = True, keys.is_on_platform
+        plain.is_video = True
+        plain.is_on_platform = keys.is_on_platform
         body = msgspec.msgpack.encode((plain, known))
         return Entry(page_key or "", "written" if fate == "written" else "rejected", body, order=order)
 
-    def _respells(self, name: str) -> bool:
-        """True if a video of this format is spelled in the common form for its fingerprint."""
-        side = self._side
-        if name not in self._forms:
-            self._forms[name] = side.form_of(side.formats.by_name[name])
-        return self._is_across_forms and self._forms[name] == self._forms[side.format.name]
-
 
 def _plain_page(url: str) -> str:
-    """A server gives the same page for a folder and for its index.html, and for any anchor."""
+    """Return the URL without its anchor and its index.html, for which a server gives the same page."""
     url = without_anchor(url)
     return re.sub(r"^([^?#]*/)index\.html?(?=[?#]|$)", r"\1", url) if "/index.htm" in url else url
 
@@ -88,13 +86,14 @@ class CommonForm:
         # The order of the sides must make no difference.
         wider, narrower = sorted((one, other), key=lambda each: (len(_declined(each)), str(each.form)))
         self._writer = narrower.writer
-        self.blanks = {name: getattr(Video(), name) for name in _declined(wider)}
+        self._blanks = {name: getattr(Video(), name) for name in _declined(wider)}
 
     def spelled(self, video: Video, context: Context) -> bytes:
-        writer, unheard = self._writer, Notes(context)
-        video = replace(video, **self.blanks)
+        writer = self._writer
+        ignored = Notes(context)
+        video = replace(video, **self._blanks)
         reasons = [(note.code.value, note.field) for note in writer.check(video)]
-        return f"{video.page_url} {reasons}".encode() + writer.render(writer.fit(video, unheard), unheard)
+        return f"{video.page_url} {reasons}".encode() + writer.render(writer.fit(video, ignored), ignored)
 
 
 def _declined(side: Side) -> set[str]:

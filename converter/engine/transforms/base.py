@@ -1,4 +1,4 @@
-"""What a transform is."""
+"""What a transform is, and how one sets a field."""
 
 from collections.abc import Hashable, Mapping
 
@@ -19,7 +19,7 @@ from ...tables.plain import put
 
 
 class Transform:
-    """It must pickle. What has matched is gathered in `used`, since each worker has a copy of its own."""
+    """Changes videos. Each worker has a pickled copy of its own, so what has matched is gathered in `used`."""
 
     def apply(self, records: list[Record], used: set[Hashable]) -> None:
         for record in records:
@@ -34,7 +34,7 @@ class Transform:
 
 
 def read_value(name: str, raw: object, notes: Notes) -> dict[str, object]:
-    """The fields that a value sets. The name may begin with `channel.`. Raises KeyError for any other name."""
+    """Return the fields that a value sets. The name may begin with `channel.`. Raises KeyError if it is no field."""
     owner, dot, part = name.partition(".")
     if dot and owner != "channel":
         raise KeyError(f"{name!r} is part of a field; give all of {owner} as JSON")
@@ -47,7 +47,9 @@ def read_value(name: str, raw: object, notes: Notes) -> dict[str, object]:
 
 
 def value_of(video: Video, name: str) -> object:
-    return getattr(video.channel, name.removeprefix("channel."), None) if "." in name else getattr(video, name)
+    if "." in name:
+        return getattr(video.channel, name.removeprefix("channel."), None)
+    return getattr(video, name)
 
 
 def assign(video: Video, values: Mapping[str, object], option: str, notes: Notes) -> None:
@@ -70,12 +72,13 @@ def assign(video: Video, values: Mapping[str, object], option: str, notes: Notes
 
 
 def option_value(option: str, name: str, raw: object, context: Context) -> dict[str, object]:
-    """Raises UsageError."""
+    """Return the fields that an option's value sets. Raises UsageError."""
     notes = Notes(context)
     try:
         values = read_value(name, raw, notes)
     except KeyError as error:
         raise UsageError(f"{option}: {error.args[0]}") from None
-    if (why := next((note.detail for note in notes if note.code is Code.VALUE_INVALID), None)) or not values:
+    why = next((note.detail for note in notes if note.code is Code.VALUE_INVALID), None)
+    if why or not values:
         raise UsageError(f"{option} {name}: {why or 'the value is empty'}")
     return values

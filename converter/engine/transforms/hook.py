@@ -23,7 +23,8 @@ class UserHook(Transform):
             # Without it, an earlier statement on the video would be published. A private one is in no output either.
             record.is_private = True
         elif changed is None:
-            record.item, record.notes = Filtered(), Notes()
+            record.item = Filtered()
+            record.notes = Notes()
         elif isinstance(changed, Video):
             record.item = video_from(changed, record.notes)
         else:

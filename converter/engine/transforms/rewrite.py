@@ -29,13 +29,16 @@ ROLES = {
     "thumbnail": ("thumbnail_url", "extra_thumbnails"),
 }
 _ROLE_OF = {name: role for role, names in ROLES.items() for name in names}
-_TELLING = ("id", "page_url", "content_url", "player_url", "title", "status")
+_KEY_FIELDS = ("id", "page_url", "content_url", "player_url", "title", "status")
 
 
 class Rule(NamedTuple):
+    """One --rewrite option."""
+
     role: str | None
     old: str
     new: str
+    # The option as findings show it, without secrets.
     text: str
 
 
@@ -63,7 +66,9 @@ def _url_fields(owner: type[Struct]) -> list[Field]:
 
 
 def _is_under(url: str, prefix: str) -> bool:
-    return url.startswith(prefix) and (not prefix[-1].isalnum() or not url[len(prefix) :][:1].isalnum())
+    """True if the URL begins with the prefix, and the prefix does not end within a word."""
+    following = url[len(prefix) : len(prefix) + 1]
+    return url.startswith(prefix) and not (prefix[-1].isalnum() and following.isalnum())
 
 
 class Rewrite(Transform):
@@ -79,8 +84,8 @@ class Rewrite(Transform):
                 self._move_all(record.item, used, record.notes)
 
     def with_keys_moved(self, video: Video) -> Video:
-        """A copy with the URLs that tell the video as they will be, and no more than it takes to tell it."""
-        copy = Video(**{name: getattr(video, name) for name in _TELLING})
+        """Return a copy that has only the fields which identify the video, with their URLs moved."""
+        copy = Video(**{name: getattr(video, name) for name in _KEY_FIELDS})
         self._move_all(copy, set(), Notes())
         copy.channel = video.channel
         return copy
@@ -114,7 +119,7 @@ class Rewrite(Transform):
         return changes
 
     def _moved_in(self, record: Video | Channel, used: set[Hashable], notes: Notes, url: str) -> str | None:
-        """A URL in a vendor's tag has a role only if the video has the same URL in that role."""
+        """Move a URL in a vendor's tag. It has a role only if the video has the same URL in that role."""
         role = None
         if isinstance(record, Video):
             roles = {file.content_url: "content" for file in record.renditions}

@@ -1,7 +1,7 @@
-"""The transforms that make values from templates: --set and --page-url."""
+"""The transforms that set fields: --default, --set and --page-url."""
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from datetime import date
 from string import Formatter
 from urllib.parse import quote
@@ -16,18 +16,58 @@ from ...findings.tally import Tally
 from ...formats.base import Record
 from ...formats.mrss.guids import own_id
 from ...model.fields import fields_of, unknown_field
+from ...model.restrictions import SUBJECTS
 from ...model.video import Video
 from ...normalize.restrictions import mark_unreadable
-from ...tables.check import field_chain, leaf_of
+from ...normalize.thumbnails import platform_thumbnail
+from ...options import Options
+from ...tables.check import field_chain
 from ...tables.plain import cell_of
-from .base import Transform, assign, option_value, read_value
+from .base import Transform, assign, option_value, read_value, value_of
 
 _SIMPLE = {name: field for name, field in fields_of(Video).items() if not (field.many or field.record)}
 
 
+def setters_for(options: Options, columns: Collection[str], context: Context) -> list[Transform]:
+    """Return the transforms in their order. `columns` are those of the --join file that are no fields."""
+    transforms: list[Transform] = []
+    if options["default"]:
+        transforms.append(Defaults(options["default"], context))
+    for name, value in (options["set"] or {}).items():
+        transforms.append(SetField(name, value, columns, context))
+    if options["page_url"]:
+        transforms.append(FillPage(options["page_url"], columns))
+    return transforms
+
+
+class Defaults(Transform):
+    """Fills the gaps of a video."""
+
+    def __init__(self, given: Mapping[str, object], context: Context) -> None:
+        self.values: dict[str, object] = {}
+        for name, raw in given.items():
+            self.values |= option_value("--default", name, raw, context)
+
+    def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
+        gaps = {name: value for name, value in self.values.items() if _is_gap(video, name)}
+        if "thumbnail_url" in gaps and platform_thumbnail(video, record.notes):
+            del gaps["thumbnail_url"]  # The video's own picture is better, and normalizing fills it in.
+        assign(video, gaps, "--default", record.notes)
+        record.defaults += tuple(gaps)
+
+
+def _is_gap(video: Video, name: str) -> bool:
+    """True if the video says nothing of the field. An empty allow list, or an unreadable limit, says something."""
+    value = value_of(video, name)
+    if value == () and name.partition("_")[2] in SUBJECTS:
+        return False
+    return value in (None, ()) and not any(entry.name == name for entry in video.unreadable)
+
+
 class Template:
+    """A text with fields in braces."""
+
     def __init__(self, option: str, text: str, columns: Collection[str], is_url: bool) -> None:
-        """`columns` are those of the --join file that are no fields."""
         self.is_url = is_url
         try:
             parsed = list(Formatter().parse(text))
@@ -42,22 +82,25 @@ class Template:
         self.pieces = [(text, name, spec or "") for text, name, spec, _ in parsed]
         self.is_constant = not any(name for _, name, _ in self.pieces)
         if is_url and self.pieces and self.pieces[0][0]:
-            absolute_url(option, "".join(text + "x" * bool(name) for text, name, _ in self.pieces))
+            absolute_url(option, "".join(f"{text}x" if name else text for text, name, _ in self.pieces))
 
     def fill(self, video: Video, record: Record) -> str:
-        """Raises KeyError with the name of a value that the video lacks."""
+        """Return the text for this video. Raises KeyError with the name of a value that the video lacks."""
         result = ""
         for text, name, spec in self.pieces:
             result += text
-            if name:
-                column = (record.joined or {}).get(name)
-                value = column or _text_of(video, name, spec)
-                # In a URL, a step of dots alone would lead up the path.
-                steps = value.split("/") if column else [value]
-                if not value or (self.is_url and any(step and not step.strip(".") for step in steps)):
-                    raise KeyError(name)
-                # A value that begins a URL is one already.
-                result += quote(value, safe="/" if column or spec else "") if self.is_url and result else value
+            if not name:
+                continue
+            column = (record.joined or {}).get(name)
+            value = column or _text_of(video, name, spec)
+            # In a URL, a step of dots alone would lead up the path.
+            steps = value.split("/") if column else [value]
+            if not value or (self.is_url and any(step and not step.strip(".") for step in steps)):
+                raise KeyError(name)
+            # A value that begins a URL is one already.
+            if self.is_url and result:
+                value = quote(value, safe="/" if column or spec else "")
+            result += value
         return result
 
 
@@ -73,21 +116,24 @@ def _text_of(video: Video, name: str, spec: str) -> str:
 
 
 class SetField(Transform):
+    """Sets one field, whatever the source says."""
+
     def __init__(self, name: str, given: object, columns: Collection[str], context: Context) -> None:
         self.name = name
         self.template = None
         try:
-            is_url = leaf_of(field_chain(name)[-1]).codec in ("url", "uri") and not field_chain(name)[-1].record
+            field = field_chain(name)[-1]
         except KeyError as error:
             raise UsageError(f"--set: {error.args[0]}") from None
         if isinstance(given, str) and not given.lstrip().startswith(('[{"', '{"')):
-            template = Template(f"--set {name}", given, columns, is_url)
+            template = Template(f"--set {name}", given, columns, is_url=field.codec in ("url", "uri"))
             self.template = None if template.is_constant else template
             given = "".join(text for text, _, _ in template.pieces)
         self.constant = {} if self.template else option_value("--set", name, given, context)
 
     def change(self, video: Video, record: Record, used: set[Hashable]) -> None:
-        notes, values = record.notes, self.constant
+        notes = record.notes
+        values = self.constant
         if self.template:
             try:
                 text = self.template.fill(video, record)
@@ -95,7 +141,8 @@ class SetField(Transform):
                 why = f"--set {self.name} needs {{{error.args[0]}}}, which the video lacks, so it was not set"
                 notes.add(Code.TEMPLATE_UNUSED, self.name, why)
                 return
-            values = read_value(self.name, text, own := Notes(notes.context))
+            own = Notes(notes.context)
+            values = read_value(self.name, text, own)
             notes.found += own.found
             mark_unreadable(video, own)
         assign(video, values, "--set", notes)
@@ -131,7 +178,7 @@ class FillPage(Transform):
 
 
 def slug_of(title: str) -> str:
-    """Lower-case words joined by hyphens. Latin letters lose their accents, and other scripts stay."""
+    """Return lower-case words joined by hyphens. Latin letters lose their accents, and other scripts stay."""
     from unicodedata import category, normalize
 
     text = title.casefold()
