@@ -39,7 +39,7 @@ class Keys(Struct, array_like=True, gc=False):
 
     @property
     def label(self) -> str | None:
-        """What findings call its video. They never show the title of a private one."""
+        """Return what findings call its video. They never show the title of a private one."""
         return self.id if self.is_private else self.title or self.id
 
 

@@ -23,7 +23,7 @@ from ..errors import VidcrossError
 
 class Pool:
     def __init__(self, work: Callable[..., Any], prepare: Callable[[], None]) -> None:
-        """Each worker calls `prepare` once, and then `work` with the arguments of each `submit`."""
+        """Have each worker call `prepare` once, and then `work` with the arguments of each `submit`."""
         self._functions = work, prepare
         self._workers: list[tuple[BaseProcess, Connection]] = []
         self._idle: SimpleQueue[Connection] = SimpleQueue()
