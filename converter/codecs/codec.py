@@ -4,6 +4,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from ..findings.codes import Code
@@ -64,21 +65,10 @@ def half_width(text: str) -> str:
     return text if text.isascii() else text.translate(_HALF_WIDTH)
 
 
-def standard_first(form: str, exact: Read[T], otherwise: Read[T]) -> Read[T]:
-    """Return a reader that gives text of the standard `form` to `exact`, and all that it cannot read to `otherwise`."""
-    # It is compiled on first use: most runs meet few of the codecs, and start-up time counts.
-    pattern = f"(?a){form}"
-
-    def read(raw: str, ref: FieldRef, notes: Notes) -> T | None:
-        text = raw.strip(" \t\r\n")
-        try:
-            if re.fullmatch(pattern, text):
-                return exact(text, ref, notes)
-        except ValueError:
-            pass
-        return otherwise(text, ref, notes)
-
-    return read
+@cache
+def compiled(form: str) -> re.Pattern[str]:
+    """Compile a standard form on its first use: most runs meet few of the codecs, and start-up time counts."""
+    return re.compile(form, re.ASCII)
 
 
 def read_or_note(read: Read[T], raw: str, ref: FieldRef, notes: Notes) -> T | None:

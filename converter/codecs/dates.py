@@ -3,7 +3,7 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Final
 
 from msgspec import to_builtins
@@ -12,7 +12,7 @@ from ..findings.codes import Code
 from ..findings.note import Context
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
-from .codec import Codec, FieldRef, Read, Unfit, standard_first
+from .codec import Codec, FieldRef, Read, Unfit, compiled
 from .loose_dates import RFC822_ZONES, full_year, read_loose_date, with_plain_offset
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -53,7 +53,16 @@ def _read_unix_time(text: str, ref: FieldRef, notes: Notes) -> datetime:
 
 def _reader(form: str, expects: str, exact: Read[date], has_periods: bool = False) -> Read[date]:
     """Return a reader for one standard. `has_periods` says whether that allows a year or a month alone."""
-    return standard_first(form, exact, partial(read_loose_date, expects=expects, has_periods=has_periods))
+
+    def read(raw: str, ref: FieldRef, notes: Notes) -> date | None:
+        if found := compiled(form).fullmatch(raw.strip(" \t\r\n")):
+            try:
+                return exact(found[0], ref, notes)
+            except ValueError:
+                pass  # The form lets through some times that need more care, such as 24:00.
+        return read_loose_date(raw, ref, notes, expects, has_periods)
+
+    return read
 
 
 def _iso_reader(seconds: str, offset: str, has_periods: bool) -> Read[date]:

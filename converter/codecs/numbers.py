@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, FieldRef, Read, T, Unfit, Unreadable, Write, half_width, standard_first
+from .codec import Codec, FieldRef, Read, T, Unfit, Unreadable, Write, compiled, half_width
 
 # Eighteen digits fit the integers of every XML Schema processor.
 _DIGITS = r"\d{1,18}"
@@ -74,7 +74,9 @@ def _lenient_amount(text: str) -> Decimal | None:
 def _reader(form: str, expects: str, exact: Callable[[str], T], lenient: Callable[[str], T | None]) -> Read[T]:
     """Return a reader that gives the standard `form` to `exact`. Other spellings go to `lenient`, and are noted."""
 
-    def read_respelled(raw: str, ref: FieldRef, notes: Notes) -> T | None:
+    def read(raw: str, ref: FieldRef, notes: Notes) -> T | None:
+        if found := compiled(form).fullmatch(raw.strip(" \t\r\n")):
+            return exact(found[0])
         if not (text := raw.strip()):
             return None
         value = lenient(half_width(text))
@@ -83,7 +85,7 @@ def _reader(form: str, expects: str, exact: Callable[[str], T], lenient: Callabl
         notes.add(Code.VALUE_RESPELLED, ref.field, expects, text, ref.path)
         return value
 
-    return standard_first(form, lambda text, ref, notes: exact(text), read_respelled)
+    return read
 
 
 def _read_clock(text: str) -> float:

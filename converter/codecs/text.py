@@ -20,11 +20,6 @@ _FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 _BLOCKS = "p|br|div|li|tr|h[1-6]|blockquote|hr|figure|figcaption|pre|dt|dd|ul|ol|table"
 
 
-def _is_clean(raw: str) -> bool:
-    """True if the text is its own value, with nothing to strip, decode or report."""
-    return raw.isprintable() and "&" not in raw and "<" not in raw and raw[:1] not in " " and raw[-1] != " "
-
-
 def read_text(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     # The first test is many times as fast as the search.
     if not raw.replace("\n", "").isprintable() and re.search(_NOT_IN_XML, raw):
@@ -184,12 +179,12 @@ READERS_BY_MARKUP: dict[str, Read[str]] = {
 }
 
 CODECS = {
-    "text": Codec(read_text, is_clean=_is_clean),
+    "text": Codec(read_text),
     "word": Codec(read_word),
-    "name": Codec(read_unescaped, is_clean=_is_clean),
-    "title": Codec(on_one_line(read_prose), is_clean=_is_clean),
-    "prose": Codec(read_prose, is_clean=_is_clean),
-    "rss_html": Codec(read_prose, write_as_html, _is_clean),
+    "name": Codec(read_unescaped),
+    "title": Codec(on_one_line(read_prose)),
+    "prose": Codec(read_prose),
+    "rss_html": Codec(read_prose, write_as_html),
     "keywords": Codec(read_keywords, write_keywords),
     "language": Codec(read_language),
     "currency": Codec(read_currency),

@@ -5,7 +5,7 @@
 import re
 
 from ..model.video import Rendition
-from ..urls import WEB_SCHEMES, extension_of, same_page
+from ..urls import WEB_SCHEMES, extension_of, parse_url, same_page
 from .file_types import GOOGLE_ENDINGS, PLAYER_ENDINGS, PLAYER_TYPES, VIDEO_ENDINGS
 from .platform import Kind
 from .platforms import Platforms
@@ -49,10 +49,10 @@ def is_file_as_player(url: str, platforms: Platforms) -> bool:
 
 def may_play(url: str) -> bool:
     """True if a platform's URL that names no known video may yet be a player: of a playlist, an event or a new id."""
-    place, _, query = url.partition("#")[0].partition("://")[2].partition("?")
+    place = _host_and_path(url)
     if not re.search(r"(?:\A|/)(?:embed|players?|plugins)\b", place):
         return False
-    return bool(re.search(_NAMES_A_LIST, query)) or not re.search(_NO_ID, place)
+    return bool(re.search(_NAMES_A_LIST, parse_url(url).query)) or not re.search(_NO_ID, place)
 
 
 def is_fetchable(url: str, mime_type: str | None = None) -> bool:
@@ -62,13 +62,19 @@ def is_fetchable(url: str, mime_type: str | None = None) -> bool:
 
 def is_copy_of(url: str, file: str) -> bool:
     """True if a URL that ends like a file is that file, a redirect to it, or another file in its folder."""
-    one, other = (each.partition("?")[0].partition("#")[0].partition("://")[2] for each in (url, file))
+    one = _host_and_path(url)
+    other = _host_and_path(file)
     return (
         same_page(url, file)
         or one.rpartition("/")[0] == other.rpartition("/")[0]
         or one.endswith(f"/{other}")
         or other.endswith(f"/{one}")
     )
+
+
+def _host_and_path(url: str) -> str:
+    parts = parse_url(url)
+    return parts.authority + parts.path
 
 
 def file_rank(file: Rendition, is_default: bool, platforms: Platforms) -> tuple[float, ...]:

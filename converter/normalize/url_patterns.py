@@ -84,9 +84,7 @@ def fill(template: str | None, value_of: Callable[[str], str | None]) -> str | N
 @cache
 def _pieces(template: str) -> list[tuple[bool, str, list[tuple[str, str]]]]:
     """Return for each stretch whether it is in brackets, its first text, and each name with the text after it."""
-    stretches = [PLACEHOLDER.split(stretch) for stretch in re.split(r"[][]", template)]
     return [
-        (index % 2 == 1, texts[0], list(zip(texts[1::2], texts[2::2], strict=True)))
-        for index, texts in enumerate(stretches)
-        if texts != [""]
+        (bracket == "[", stretch.partition("{")[0], re.findall(r"\{([^{}]+)\}([^{]*)", stretch))
+        for bracket, stretch in re.findall(r"(\[?)([^][]+)", template)
     ]

@@ -224,10 +224,8 @@ def media_field_of(url: str, page: WebPage) -> str | None:
 
 def _has_media(video: Video, notes: Notes) -> bool:
     """True if a file or a player will be left once the URLs that are neither have been taken out."""
-    if not video.content_url and not video.player_url and not video.renditions:
+    if not (video.content_url or video.player_url or video.renditions):
         return False
-    if extension_of(video.content_url or "") in VIDEO_ENDINGS:
-        return True
     checked = copy(video)
     sort_locations(checked, Notes(notes.context), page_is_final=True)
     return bool(checked.content_url or checked.player_url)

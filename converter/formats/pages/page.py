@@ -60,7 +60,6 @@ class Marked(Struct):
 
 class WebPage:
     def __init__(self, data: bytes, origin: Origin, context: Context, selector: str | None = None) -> None:
-        """`selector` is what `player_selector` gives, if that is known already."""
         self.data = data
         self.origin = origin
         self.platforms = platforms_of(context)
@@ -72,6 +71,7 @@ class WebPage:
         # The elements that are marked up as videos, and the distinct videos of all the markup.
         self.scopes: set[Element] = set()
         self.marked: list[Marked] = []
+        # What `player_selector` gives, if that is known already.
         self._selector = selector
         self._undecodable_lines = []
         # One byte is found many times as fast as three, and this one is rare.

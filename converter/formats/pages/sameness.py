@@ -9,7 +9,7 @@ from ...model.video import Rendition, Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.platforms import Platforms
 from ...tables.draft import Draft
-from ...urls import extension_of, page_key
+from ...urls import extension_of, page_key, parse_url
 
 _QUALITY = r"(?i)[-_.@](?:\d{3,4}[pk]?|\d+x\d+|hd|sd|hq|lq|high|low|mobile)$"
 # They say which rendition a file is, and its folder says which video.
@@ -53,7 +53,8 @@ def names_of(urls: list[str], platforms: Platforms) -> set[str]:
 
 
 def _file_name(url: str) -> str:
-    *folders, name = url.partition("?")[0].partition("#")[0].split("/")
+    parts = parse_url(url)
+    *folders, name = f"{parts.host}{parts.path}".split("/")
     stem = re.sub(_QUALITY, "", name.rpartition(".")[0] or name)
     return folders[-1] if folders and re.fullmatch(_COMMON_NAMES, stem) else stem
 
