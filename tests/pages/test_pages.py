@@ -130,6 +130,14 @@ def test_a_file_that_is_typed_as_a_video_adds_nothing_unmapped():
     assert "node-unmapped" not in codes(report)
 
 
+def test_two_videos_that_have_lost_the_braces_between_them_are_rejected():
+    first = json.dumps(node(name="A", regionsAllowed="US"))
+    second = json.dumps(node(name="B", regionsAllowed="CA", contentUrl=f"{FILE}?2"))
+    videos, report = read(page(f"[{first[:-1]}, {second[1:]}]"))
+    assert videos == []
+    assert report.rejected == 1
+
+
 def test_what_is_no_video():
     state = f"<script>window.state = {TEXT}</script><!-- {TEXT} -->"
     stub = '<div itemscope itemtype="https://schema.org/VideoObject"><meta itemprop="name" content=""></div>'

@@ -6,7 +6,7 @@ from turbohtml import Element
 
 from ...findings.codes import Code
 from ...findings.notes import Notes
-from ..json.decode import Json, Object, Undecodable
+from ..json.decode import Json, Object, Undecodable, is_fused
 from ..schemaorg.graph import Graph, has_type, id_of
 from ..schemaorg.reader import add_document
 from .attributes import MICRODATA_VIDEOS, RDFA_VIDEOS, AttributeReader, Microdata, Rdfa
@@ -50,6 +50,10 @@ class Markup(Graph):
 
     def add(self, value: Json, has_ids: bool = True) -> int:
         count = super().add(value, has_ids)
+        first = len(self._found) - count
+        if any(is_fused(found.node) for found in self._found[first:]):
+            del self._found[first:]
+            raise Undecodable("two nodes have lost the braces between them")
         if count and self._has_lists:
             self._find_lists(value)
         return count
