@@ -160,7 +160,7 @@ class Rdfa(AttributeReader):
         return None
 
     def _enter(self, element: Element, outer: _Scope) -> _Scope:
-        """Take down what one element states."""
+        """Record what one element states, and return what it hands down."""
         properties = _words(element, "property")
         # Beside a property, a plain word such as "nofollow" is only HTML's.
         links = [name for name in _words(element, "rel") if ":" in name or not properties]
@@ -171,6 +171,7 @@ class Rdfa(AttributeReader):
         is_typed_value = has_type and not about
         if is_typed_value:
             target = target or _Resource()
+        # An element that states nothing itself only names the subject of what is inside it.
         subject = about or outer.subject
         if target and not (about or properties or links or reverse_links):
             subject = target
@@ -179,6 +180,7 @@ class Rdfa(AttributeReader):
             holder, link, names = outer.open_link
             if (link, names, subject) not in holder.statements[-1:]:
                 holder.statements.append((link, names, subject))
+        # The subject of the elements inside it.
         inner = subject
         if has_type and (typed := about or target):
             typed.typed.append(element)
@@ -188,6 +190,7 @@ class Rdfa(AttributeReader):
             is_text = not is_typed_value and (links or element.attr("content") is not None)
             subject.statements.append((element, properties, None if is_text else target))
         if links and not target:
+            # What is inside it gives the target, which is blank unless it is named there.
             return _Scope(_Resource(), outer.depth + 1, (subject, element, links))
         if target and (links or reverse_links):
             subject.statements.append((element, links, target))

@@ -7,7 +7,7 @@ from turbohtml import Element
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ..json.decode import Json, Object, Undecodable, is_fused
-from ..schemaorg.graph import Graph, has_type, id_of
+from ..schemaorg.graph import Graph, as_list, has_type, id_of
 from ..schemaorg.reader import add_document
 from .attributes import MICRODATA_VIDEOS, RDFA_VIDEOS, AttributeReader, Microdata, Rdfa
 from .elements import ancestors_of
@@ -64,7 +64,7 @@ class Markup(Graph):
                 self._find_lists(inner)
         elif isinstance(value, dict):
             if has_type(value, "ItemList"):
-                for entry in _as_list(value.get("itemListElement")):
+                for entry in as_list(value.get("itemListElement")):
                     if isinstance(entry, dict):
                         url = entry.get("url") if "item" in entry else None
                         self.listed[id(entry.get("item", entry))] = url if isinstance(url, str) else None
@@ -103,10 +103,6 @@ class Markup(Graph):
             node = reader.nodes[scope]
             self._elements.setdefault(id(node), scope)
             self._elements.setdefault(id_of(node) or id(node), scope)
-
-
-def _as_list(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else [value]
 
 
 def _names_video(text: str) -> bool:
