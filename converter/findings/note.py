@@ -10,7 +10,7 @@ from .codes import Code
 from .reasons import Reason
 
 
-class Note(Struct, gc=False):
+class Note(Struct, frozen=True, gc=False):
     """One finding about one record."""
 
     code: Code
