@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 
 from ..model.restrictions import RESTRICTIONS
-from .codes import ALL_CODES as ALL_CODES
 from .codes import SEVERITIES, UNFINISHED
 from .counts import (
     EXAMPLES_KEPT,

@@ -11,8 +11,8 @@ from generated import members_of, public_names
 from lxml import etree
 from support import CORPUS, ROOT, SAMPLES, codes, convert, corpus_rows, feed, found, item, save, video
 from vidcross.cli import app
+from vidcross.findings.codes import ALL_CODES
 from vidcross.findings.note import Note
-from vidcross.findings.report import ALL_CODES
 
 LIBRARY_ONLY = {"hook", "progress", "on_finding"}
 

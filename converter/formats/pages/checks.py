@@ -25,4 +25,3 @@ class PageRules(MarkupRules):
         if unmarked := players[len(stale) :]:
             notes.found = [note for note in notes if note.code is not Code.PAGE_WITHOUT_VIDEO]
             notes.found += map(unmarked_note, unmarked)
-        page.reject_if_undecodable(record)
