@@ -350,6 +350,11 @@ def test_damage_outside_the_items_fails_the_feed_at_its_line(damage, count):
     assert AFTER_THE_ITEMS[damage] in message
 
 
+def test_a_joined_feed_keeps_its_entities():
+    second = feed(item(title="At &site;")).partition("\n")[2]
+    assert titles(feed(item()) + '<!DOCTYPE rss [<!ENTITY site "Harbour">]>' + second) == ["Title", "At Harbour"]
+
+
 def test_a_feed_that_has_lost_its_end_takes_no_other_feed_in():
     document = feed(items(0, 2)).replace("</channel></rss>", "") + feed(items(2, 4), channel=DENY)
     assert failure(document) == "at line 7, a <channel> begins inside another"

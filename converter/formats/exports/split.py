@@ -46,7 +46,7 @@ def split(stream: Stream, origin: Origin, table: ExportTable) -> Iterator[Batch]
 
 
 def make_safe(record: Record, table: ExportTable) -> Record:
-    """A record about damage, with no more of the file's text than may be shown."""
+    """Return a record about damage with no more of the file's text than may be shown."""
     hide_values(record.notes)
     if isinstance(record.item, Damaged):
         # In a platform's export a URL may be signed, or be all that guards an unlisted video.
@@ -59,8 +59,9 @@ class Document:
     """One JSON text, taken apart only as far as its list of videos."""
 
     def __init__(self, data: bytes, line: int, table: ExportTable, notes: Notes) -> None:
-        """Raises Undecodable."""
-        self.data, self.line = data, line
+        """Raises Undecodable if the text is beyond repair."""
+        self.data = data
+        self.line = line
         try:
             self._outer = _decode_outer(data)
         except (ValueError, RecursionError):
@@ -87,11 +88,14 @@ class Document:
         return lookup(value_of(raw), rest) if raw else None
 
     def __iter__(self) -> Iterator[tuple[int, Raw]]:
-        data, line, counted, position = self.data, self.line, 0, 0
+        """Yield each entry with its line."""
+        line = self.line
+        start = end = 0
         for raw in self.entries:
-            start = data.find(memoryview(raw)[:200], position)
-            line += data.count(b"\n", counted, start)
-            counted, position = start, start + len(raw)
+            previous = start
+            start = self.data.find(memoryview(raw)[:200], end)
+            end = start + len(raw)
+            line += self.data.count(b"\n", previous, start)
             yield line, raw
 
 

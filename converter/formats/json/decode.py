@@ -83,7 +83,9 @@ def decode(text: str, first_line: int, notes: Notes) -> Json:
         return _STRICT.decode(text)
     except json.JSONDecodeError as error:
         # The error is not kept: its traceback would form a cycle that holds every caller's data, such as a page's tree.
-        why, line, position = error.msg.removesuffix(" at"), error.lineno, error.pos
+        why = error.msg.removesuffix(" at")
+        line = error.lineno
+        around = text[max(0, error.pos - 30) : error.pos + 30]
     except RecursionError:
         raise Undecodable(limits.TOO_DEEP) from None
     try:
@@ -91,7 +93,6 @@ def decode(text: str, first_line: int, notes: Notes) -> Json:
     except (ValueError, RecursionError):
         raise Undecodable(f"it is not valid JSON ({why})", line) from None
     for what in repairs:
-        around = text[max(0, position - 30) : position + 30]
         notes.add(Code.SYNTAX_REPAIRED, None, f"{what} in JSON", around, line=first_line + line - 1)
     return value
 

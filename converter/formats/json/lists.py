@@ -41,7 +41,7 @@ class ListSplitter:
         self.origin = origin
         # Whether it is JSON-LD, whose nodes may refer to one another.
         self.is_linked = keys is None
-        self.keys = [key.encode() for key in (["@graph"] if keys is None else keys)]
+        self.keys = [b"@graph"] if keys is None else [key.encode() for key in keys]
         data = stream.read(limits.RECORD_BYTES if self.is_linked else limits.BATCH_BYTES)
         self.window = Window(data, stream)
         self.has_ids = self.is_linked and _has_ids(data)
@@ -49,6 +49,8 @@ class ListSplitter:
         self.is_whole = stream.at_end and (self.has_ids or len(data) <= limits.BATCH_BYTES)
         # Where the first node that was rejected is damaged, and how.
         self.first_damage = ""
+        # After a failed try at many nodes at once, those up to this offset are read one by one.
+        self.next_try = 0
 
     def batches(self) -> Iterator[Batch]:
         if self.is_whole and not self.stream.error and scan.is_valid(self.window.data):
@@ -107,18 +109,16 @@ class ListSplitter:
 
     def _read_list(self, parts: Pile[Part]) -> None:
         window = self.window
-        # After a failed try at many nodes at once, the next few are read one by one.
-        next_try = 0
         self._skip_blank(b"", parts)
         while (byte := self._next_byte()) != b"]":
             if not byte:
                 raise ParseError(f"it breaks off at line {window.line}, before the end of its list")
-            end = scan.valid_nodes_end(window) if window.size_taken >= next_try else None
-            if end:
+            if window.size_taken < self.next_try:
+                self._read_node(parts)
+            elif end := scan.valid_nodes_end(window):
                 self._add(Nodes(window.line, window.take(end)), parts)
             else:
-                if window.size_taken >= next_try:
-                    next_try = window.size_taken + limits.BATCH_BYTES // 8
+                self.next_try = window.size_taken + limits.BATCH_BYTES // 8
                 self._read_node(parts)
             self._skip_blank(b",", parts)
 
@@ -227,19 +227,23 @@ def _repaired_around(head: bytes, foot: bytes, line: int, parts: Pile[Part]) -> 
 
 def _joined(parts: Iterable[Part], size: int) -> Iterator[Part]:
     """Join neighbours up to a size. Each stays on its line, and a list with no nodes gives one blank run."""
-    run = bytearray()
-    first_line = last_line = 1
+    run: list[bytes] = []
+    run_size = 0
+    first_line = 1
+    previous = Nodes(1, b"")
     for part in parts:
         if isinstance(part, Record):
             yield part
             continue
-        if len(run) >= size:
-            yield Nodes(first_line, bytes(run))
-            run.clear()
+        if run_size >= size:
+            yield Nodes(first_line, b"".join(run))
+            run = []
+            run_size = 0
         if run:
-            run += b"," + b"\n" * (part.line - last_line)
+            run.append(b"," + b"\n" * (part.line - previous.line - previous.data.count(b"\n")))
         else:
             first_line = part.line
-        run += part.data
-        last_line = part.line + part.data.count(b"\n")
-    yield Nodes(first_line, bytes(run) or b" ")
+        run.append(part.data)
+        run_size += len(part.data)
+        previous = part
+    yield Nodes(first_line, b"".join(run) or b" ")

@@ -37,7 +37,9 @@ class ChannelPart(NamedTuple):
 
 class Channels:
     def __init__(self, names: Names, walker: Walker, channel: Node) -> None:
-        self.names, self.walker, self.channel = names, walker, channel
+        self.names = names
+        self.walker = walker
+        self.channel = channel
 
     def read(self, batch: Batch, context: Context) -> Iterator[ChannelPart | Record]:
         for each in as_xml_batches(batch, self.names.records):
@@ -96,8 +98,10 @@ class Channels:
         return opening, draft, notes
 
     def _add(self, part: Document, draft: Draft, notes: Notes) -> None:
-        """Two allow lists that stand apart are for different items, as when two channels have lost their tags."""
-        allowed, count = [name for name in _ALLOW_LISTS if name in draft.values], len(notes.found)
+        """Read some of a channel's elements into its draft. Raises ParseError at a second allow list."""
+        # Two that stand apart may be for different items, as when two channels have lost the tags between them.
+        allowed = [name for name in _ALLOW_LISTS if name in draft.values]
+        count = len(notes.found)
         self.walker.children(part.container, self.channel, draft, notes)
         for note in notes.found[count:]:
             if note.code is Code.LIMIT_SHADOWED and note.field in allowed:
@@ -108,7 +112,7 @@ class Channels:
 
 
 def _copy(draft: Draft) -> Draft:
-    """The reader takes the channel's own fields out of it."""
+    """Return a copy, since the reader takes the channel's own fields out of it."""
     own = copy(draft)
     own.values = draft.values.copy()
     return own

@@ -1,11 +1,13 @@
 """Finds line numbers in JSON text, since the decoder keeps none."""
 
+import re
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from ...findings.note import Note
 
-_MARK = "VideoObject"
+# How far from a video's @type its values are looked for.
 _REACH = 20_000
 
 
@@ -18,7 +20,7 @@ class Position(NamedTuple):
     line: int
 
     def line_of(self, note: Note) -> int | None:
-        """That of a finding's own value, or else of its key."""
+        """Return the line of a finding's own value, or else of its key."""
         needles = [note.value[:60]] if isinstance(note.value, str) and len(note.value) > 2 else []
         for needle in (*needles, f'"{(note.path or "?").partition("/")[0]}"'):
             if (found := self.text.find(needle, self.offset, self.offset + _REACH)) >= 0:
@@ -29,12 +31,10 @@ class Position(NamedTuple):
 
 
 def positions(text: str, line: int) -> Iterator[Position]:
-    """Without end. The videos of a text are taken to be in the order of their @type's."""
-    position, start = Position(text, 0, 0, line), 0
-    while True:
-        if (found := text.find(_MARK, start)) >= 0:
-            line = position.line + text.count("\n", position.offset, found)
-            position, start = Position(text, position.offset, found, line), found + 1
-        else:
-            start = len(text)
+    """Yield the position of each video's @type, and then the last one without end."""
+    position = Position(text, 0, 0, line)
+    for found in re.finditer("VideoObject", text):
+        line += text.count("\n", position.offset, found.start())
+        position = Position(text, position.offset, found.start(), line)
         yield position
+    yield from repeat(position)

@@ -55,7 +55,8 @@ def plain_record(name: bytes) -> re.Pattern[bytes]:
     escaped = re.escape(name)
     first = re.escape(name[:1])
     other_tag = rb"[^/!?<%b]|/[^<%b]|/?%b(?!%b[\s/>])" % (first, first, first, re.escape(name[1:]))
-    cdata = rb"!\[CDATA\[(?>[^\[\]]++|\](?!\]>)|(?<!<!)\[)*+\]\]>"
+    # The class is all but the brackets. Spelled as ranges, it is matched faster.
+    cdata = rb"!\[CDATA\[(?>[\x00-Z\\^-\xff]++|\](?!\]>)|(?<!<!)\[)*+\]\]>"
     inner = rb"(?>[^<]*+<(?:%b|%b|!--[^<>]{2,}+(?<=--)>))*+[^<]*+" % (other_tag, cdata)
     attributes = rb"""(?:\s(?>[^<>"'/]++|"[^<"]*+"|'[^<']*+')*+)?"""
     return re.compile(rb"%b(?P<record><%b%b>%b</%b\s*+>)" % (BLANK.pattern, escaped, attributes, inner, escaped))

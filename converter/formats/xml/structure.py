@@ -227,7 +227,8 @@ class Structure:
             name = local(tag.name)
             is_declaration = window.data.startswith(b"<?xml ", tag.start)
             if is_declaration or (name in _ROOTS and tag.kind is not Kind.END_TAG):
-                end = tag.start
+                doctype = window.data.find(b"<!DOCTYPE " + tag.name, window.start, tag.start)
+                end = doctype if tag.name and doctype >= 0 else tag.start
                 break
             if name in _ROOTS or name in self._record_names or b":" in tag.name:
                 raise window.error(tag.start, f"a tag of <{tag.name.decode()}> stands after the end of the document")
