@@ -209,6 +209,13 @@ def test_damage_to_one_record_fails_the_input_or_reaches_no_other(format, data, 
         assert all(video in found[0] for video in clean[:bad] + clean[bad + 1 :])
 
 
+@pytest.mark.parametrize("size", [16, WHOLE])
+def test_a_form_feed_between_records_is_one_repair(size):
+    videos, _, findings = outcome(urlset(url(), "\f", url()), size)
+    assert len(videos) == 2
+    assert findings == {("syntax-repaired", None, "a control character"): 1}
+
+
 def test_a_restriction_at_the_end_of_a_feed_that_waits_on_disk():
     document = feed(*map(numbered_item, range(200)), DENY)
     videos, _, _ = outcome(document, 1000)

@@ -16,6 +16,7 @@ from support import (
     PAGE,
     SAMPLES,
     as_source,
+    cli,
     codes,
     convert,
     feed,
@@ -27,6 +28,7 @@ from support import (
     page,
     read,
     read_one,
+    save,
     titles,
     url,
     urlset,
@@ -517,8 +519,15 @@ def test_a_node_whose_end_is_not_certain_fails_the_document(damage, lines_later,
     assert failure(document).startswith(f"at line {count - 1 + lines_later}, it is not valid JSON (")
 
 
-def test_a_broken_node_fails_a_document_whose_nodes_may_depend_on_it():
-    restriction = """{"@id": "#v", "ineligibleRegion": 'DE'}"""
+@pytest.mark.parametrize(
+    "restriction",
+    [
+        """{"@id": "#v", "ineligibleRegion": 'DE'}""",
+        '{"@id": "#v\n", "ineligibleRegion": "DE"}',
+        '{"@id": "#other", "ineligibleRegion": "FR",, "@id": "#v", "ineligibleRegion": "DE"}',
+    ],
+)
+def test_a_broken_node_fails_a_document_whose_nodes_may_depend_on_it(restriction):
     message = failure(f"[{numbered_node(0, **{'@id': '#v'})},\n{restriction}]")
     assert message.startswith("at line 2, it is not valid JSON")
     assert "@id" in message
@@ -535,6 +544,13 @@ def test_the_clips_of_a_broken_node_are_not_counted_as_records():
     broken = json.dumps({"url": PAGE} | node(hasPart=clips)).replace("Text", 'a "b" c')
     videos, report = read(f"[{broken}, {numbered_node(1)}]")
     assert len(videos) == 1
+    assert report.rejected == 1
+
+
+def test_nodes_that_lost_both_braces_between_them_are_not_one_video():
+    fused = f"{numbered_node(0)[:-1]}, {numbered_node(1, ineligibleRegion='DE')[1:]}"
+    videos, report = read(f"[{fused}, {numbered_node(2)}]")
+    assert [each.title for each in videos] == ["Title 2"]
     assert report.rejected == 1
 
 
@@ -561,3 +577,15 @@ def test_a_stray_end_tag_does_not_part_an_item_from_its_restriction(before, betw
     rest = f'</item>{between}<guid>7</guid><media:restriction type="country" relationship="deny">de</media:restriction>'
     items = [*map(numbered_item, range(before)), item(rest, title="Parted"), numbered_item(9000)]
     assert failure(feed(*items)).startswith(f"at line {before + 3}, </item> has no start tag")
+
+
+@pytest.mark.parametrize("format", ["mrss", "sitemap", "jsonld", "jsonl", "csv"])
+@pytest.mark.parametrize("flags", [[], ["-o", "new.xml", "--force", "--jobs", 2]])
+def test_no_video_is_written_from_a_file_that_is_cut_off(folder, format, flags):
+    whole = convert(feed(items(0, MANY)), format)[0]
+    save(folder / "cut", whole[: whole.rindex(f"Title {MANY - 1}")])
+    result = cli("convert", "cut", *flags)
+    assert result.returncode == 2
+    assert "at line " in result.stderr
+    assert result.stdout == ""
+    assert not (folder / "new.xml").exists()

@@ -33,9 +33,10 @@ def _object(pairs: list[tuple[str, Json]]) -> Object:
 
 
 def _repaired_object(pairs: list[tuple[str, Json]]) -> Object:
-    """Refuse a key or an @id with a stray backslash or line break, since that could hide a restriction."""
-    names = [key for key, _ in pairs] + [value for key, value in pairs if key == "@id" and isinstance(value, str)]
-    if any("\\" in name or not name.isprintable() for name in names):
+    """Refuse what could hide a restriction: a stray backslash or line break in a key or an @id, or a second @id."""
+    ids = [str(value) for key, value in pairs if key == "@id"]
+    names = [key for key, _ in pairs] + ids
+    if len(set(ids)) > 1 or any("\\" in name or not name.isprintable() for name in names):
         raise ValueError
     return _object(pairs)
 

@@ -16,7 +16,7 @@ _PROLOG = re.compile(
 )
 NAME_START = rb"[A-Za-z_\x80-\xff]"
 # Spaces, and comments that need no repair.
-BLANK = re.compile(rb"\s*+(?><!--(?>[^-\x00-\x08\x0b\x0c\x0e-\x1f]++|-(?!-))*+-->\s*+)*+")
+BLANK = re.compile(rb"(?>[ \t\r\n]++|<!--(?>[^-\x00-\x08\x0b\x0c\x0e-\x1f]++|-(?!-))*+-->)*+")
 _ATTRIBUTES = rb"""(?>[^<>"']++|"(?>[^<"]++|<[\s0-9=])*+"|'[^<']*+')*+"""
 _TOKEN = re.compile(rb"<(?:(/?)(%b[^\s<>/]*+)%b>|!\[CDATA\[|!--|\?(?=%b))" % (NAME_START, _ATTRIBUTES, NAME_START))
 _CDATA = b"<![CDATA["
