@@ -77,7 +77,9 @@ def fill(template: str | None, value_of: Callable[[str], str | None]) -> str | N
                 break
             text += value + following
         else:
-            url += f"&{text[1:]}" if text.startswith("?") and "?" in url else text
+            if text.startswith("?") and "?" in url:
+                text = f"&{text[1:]}"
+            url += text
     return url
 
 
