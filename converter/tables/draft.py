@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from datetime import date
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from msgspec import Struct
 
@@ -24,9 +24,6 @@ from ..model.restrictions import LISTS, SUBJECTS, is_restriction
 from ..model.video import Thumbnail
 from .check import typed
 from .rows import FILE_MARKS, Row, public_name
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 R = TypeVar("R", bound=Struct)
 # The codecs whose texts recur and mean the same wherever they stand, and how many are remembered for one row.
@@ -112,8 +109,6 @@ class Draft:
         self.groups: list[Draft] = []
         self.players: list[Draft] = []
         self.thumbnails: list[Draft] = []
-        # The elements that are read later as videos of their own.
-        self.videos: list[_Element] = []
 
     def text(self, field: str) -> str:
         """Return the value of a field of text, or ""."""

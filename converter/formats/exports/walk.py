@@ -37,8 +37,8 @@ def lookup(value: Json, steps: Iterable[str]) -> Json:
 
 def spell(value: Json) -> str:
     """Return a simple value as text. An object or a list is never shown."""
-    if type(value) is str:
-        return value
+    if type(value) is str or type(value) is int:
+        return str(value)
     if isinstance(value, dict | list):
         return "…"
     if isinstance(value, float):

@@ -54,7 +54,8 @@ class FeedReader(Reader):
     def __init__(self, table: Table, records: Mapping[bytes, bytes]) -> None:
         trees = FeedTrees(table, records)
         self.walker = trees.walker
-        self.item = Keeper(trees, trees.item, "extensions", table).node
+        self.item = trees.item
+        self.keeping_item = Keeper(trees, trees.item, "extensions", table).node
         channel = Keeper(trees, trees.channel, "channel.extensions", table).node
         self.channels = Channels(trees.names, trees.walker, channel)
         self._longest = {name: table.main_row(name).max_length for name in ("title", "description")}
@@ -92,11 +93,12 @@ class FeedReader(Reader):
         return records
 
     def _read_item(self, element: Element, notes: Notes) -> Draft:
+        tree = self.keeping_item if notes.context.keeps_extensions else self.item
         if element.tag == "item" or local_name(element) != "liveitem":
-            return self.walker.record(element, self.item, notes)
+            return self.walker.record(element, tree, notes)
         # Its attributes describe the broadcast, and are no attributes of an item.
         attributes = {name: str(element.attrib.pop(name, "")) for name in ("status", "start", "end")}
-        draft = self.walker.record(element, self.item, notes)
+        draft = self.walker.record(element, tree, notes)
         add_broadcast(draft, notes, **attributes)
         return draft
 

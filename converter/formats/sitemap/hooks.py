@@ -21,7 +21,7 @@ def is_own_id(entry: Named, video: Video) -> bool:
 
 def _keep_video(node: Node, element: Element, draft: Draft, notes: Notes) -> None:
     # Each is read later by itself, so that its findings are its own.
-    draft.videos.append(element)
+    draft.list_of("videos").append(element)
 
 
 def _restriction(tag: str, subject: str) -> Hook[Element, str]:

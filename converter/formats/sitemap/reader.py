@@ -66,12 +66,13 @@ class SitemapReader(Reader):
         url = self.walker.record(element, self.url, notes)
         url.use_ranked(notes)
         page_url = url.values.pop("page_url", None)
-        details = url.take_prefixed("page.")
+        videos = url.values.pop("videos", ())
+        details = url.take_prefixed("page.") if url.values else {}
         source: ElementSource = ((element, self.url),)
-        if not url.videos:
+        if not videos:
             yield Record(build(Page, details | {"page_url": page_url}), notes, notes.line_of(element), source)
         page = build(Page, details) if details else None
-        for video_element in url.videos:
+        for video_element in videos:
             draft = self.walker.record(video_element, self.video, notes)
             draft.use_ranked(notes)
             draft.values["page_url"] = page_url
