@@ -71,26 +71,18 @@ class FeedReader(Reader):
                 details["categories"] = list(dict.fromkeys(details["categories"]))
             channel = build(Channel, details) if details else None
             yield Record(None, notes, 1, ChannelSource(document.root, channel) if document.opens_input else None)
-            for start in range(0, len(items), limits.RECORDS_A_STAGE):
-                yield from self._read_items(
-                    items[start : start + limits.RECORDS_A_STAGE], inherited, channel, document.context
-                )
+            yield from self._read_items(items, inherited, channel, document.context)
 
     def _read_items(
         self, elements: list[Element], inherited: Draft, channel: Channel | None, context: Context
-    ) -> list[Record]:
+    ) -> Iterator[Record]:
         site = channel.link if channel else None
         if site:
             context = replace(context, site=lambda: site)
-        # Walking all of the items first is quicker than taking each through both steps.
-        walked = []
         for element in elements:
             notes = Notes(context if site else replace(context, site=partial(element.findtext, "{*}link")))
-            walked.append((element, self._read_item(element, notes), notes))
-        records = []
-        for element, draft, notes in walked:
-            records += _records_of(element, sort_item(draft, notes), inherited, channel, notes)
-        return records
+            item = sort_item(self._read_item(element, notes), notes)
+            yield from _records_of(element, item, inherited, channel, notes)
 
     def _read_item(self, element: Element, notes: Notes) -> Draft:
         tree = self.keeping_item if notes.context.keeps_extensions else self.item

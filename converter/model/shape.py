@@ -1,3 +1,0 @@
-"""The earlier place of `shape_of`."""
-
-from .fields import shape_of as shape_of
