@@ -1,1 +1,1 @@
-"""The canonical model, and what the rest of the program knows about its fields."""
+"""Defines the canonical model, and what the rest of the program knows about its fields."""

@@ -1,4 +1,4 @@
-"""What the rest of the program knows about the model's fields."""
+"""Describes the model's fields to the rest of the program."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -34,7 +34,7 @@ def gap_fillers(earlier: dict[str, object], later: dict[str, object]) -> dict[st
 
 
 class Field(Struct, frozen=True):
-    """A field of the model. It has either a codec or a type of record, and holds one value or `many`."""
+    """A field of the model has either a codec or a type of record, and holds one value or `many`."""
 
     name: str
     codec: str = ""

@@ -1,4 +1,4 @@
-"""The fields that hold a video back."""
+"""Names the fields that hold a video back."""
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 

@@ -1,4 +1,4 @@
-"""The canonical model: the union of what the formats can say about a video.
+"""Defines the canonical model: the union of what the formats can say about a video.
 
 None means "not stated", which differs from False. Each annotation names the codec that reads the
 field's plain spelling, and so checks whatever comes from a CSV cell, an option or a library call.

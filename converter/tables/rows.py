@@ -1,4 +1,4 @@
-"""The form of a mapping table. docs/mappings.md explains each key."""
+"""Defines the form of a mapping table. docs/mappings.md explains each key."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -78,7 +78,7 @@ class Rule(Struct, forbid_unknown_fields=True):
 
 
 class TableFile(Struct, forbid_unknown_fields=True):
-    """One TOML file. Rows stand in lists named for the part of the format that their paths start from."""
+    """In one TOML file, rows stand in lists named for the part of the format that their paths start from."""
 
     format: str = "mrss"
     name: str = ""
@@ -119,7 +119,7 @@ FILE_MARKS = {"_medium": Field("medium", "word"), "_default": Field("is_default"
 
 
 class Table(Struct):
-    """A format's rows, from one file or several."""
+    """A table holds a format's rows, from one file or several."""
 
     format: str
     rows: dict[str, list[Row]]

@@ -1,4 +1,4 @@
-"""JSON that a platform's API or a tool exports. Each kind is one table, and is only read."""
+"""Reads the JSON that a platform's API or a tool exports. Each kind is one table, and is only read."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Media RSS, in RSS 2.0, RSS 1.0 or Atom."""
+"""Reads and writes Media RSS. It is read in RSS 2.0, RSS 1.0 or Atom."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""schema.org VideoObject as JSON-LD: one document, or one node a line."""
+"""Reads and writes schema.org's VideoObject as JSON-LD: one document, or one node a line."""
 
 from collections.abc import Iterator
 

@@ -23,7 +23,7 @@ _FREE_VALUES = 100_000
 
 
 class Found(NamedTuple):
-    """A VideoObject has been found in this place."""
+    """This is one VideoObject of a document."""
 
     node: Object
     # The URL of the article, recipe or page that it is nested in.

@@ -1,4 +1,4 @@
-"""Google video sitemaps, their indexes, and their plain form: a list of URLs."""
+"""Reads and writes Google video sitemaps. Also reads their indexes, and their plain form: a list of URLs."""
 
 import re
 from collections.abc import Iterator

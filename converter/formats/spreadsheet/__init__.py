@@ -1,4 +1,4 @@
-"""CSV and Excel workbooks: a row for each video and a column for each field."""
+"""Reads and writes CSV and Excel workbooks, with a row for each video and a column for each field."""
 
 from collections.abc import Iterator
 from functools import lru_cache
