@@ -3,8 +3,8 @@
 from . import transforms
 from .api import convert, diff, dumps, inject, loads, read, validate, write
 from .errors import InputError, LossError, LossWarning, OutputError, UsageError, VidcrossError
-from .findings.counts import Example
-from .findings.report import Finding, Report
+from .findings.finding import Example, Finding
+from .findings.report import Report
 from .model.video import (
     Alternate,
     Broadcast,

@@ -9,7 +9,7 @@ from datetime import date, tzinfo
 from functools import cache
 from typing import IO, Annotated, Any, Literal, NamedTuple, Required, TypedDict
 
-from .findings.counts import Finding
+from .findings.finding import Finding
 from .model.video import Video
 
 DateOrder = Literal["dmy", "mdy"]

@@ -14,6 +14,11 @@ _DEFAULT_PORTS: Final = {"http": "80", "https": "443"}
 _PARTS: Final = re.compile(
     r"(?s)(?:([^:/?#]+):)?(?://(?:[^/?#@]*@)*(\[[^/?#\]]*\]|[^/?#:]*):?([^/?#]*))?([^?#]*)\??([^#]*)#?(.*)"
 )
+# A time limit, or a token of a CDN that holds one.
+_EXPIRY: Final = (
+    r"(?i)[?&~/=](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdn[te][\w]*|policy|key-pair-id|\w*token\w*)="
+    r"|[?&]e=\d{10}|/expire/\d"
+)
 
 
 class Url:
@@ -117,6 +122,11 @@ def same_site(one: str, other: str) -> bool:
 def is_home_page(url: str) -> bool:
     parts = parse_url(url)
     return not parts.query and bool(re.fullmatch(r"/*(?:index\.(?:s?html?|php|aspx?|jsp|cfm))?", parts.path))
+
+
+def expires(url: str) -> bool:
+    """True if the URL is signed for a limited time."""
+    return ("=" in url or "/expire/" in url) and bool(re.search(_EXPIRY, url))
 
 
 def folder_of(url: str) -> str:

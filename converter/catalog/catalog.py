@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..findings.codes import ALL_CODES
-from ..findings.counts import EXAMPLES_KEPT, Key
+from ..findings.finding import EXAMPLES_KEPT, Key
 from ..findings.note import Note
 from ..findings.tally import Tally
 from ..output.listing import Entry, Fate, Listing

@@ -5,9 +5,9 @@
 from collections.abc import Callable
 
 from ..formats.base import Origin, Record
-from ..formats.mrss.guids import own_id
 from ..model.restrictions import is_withdrawn
 from ..model.video import Video
+from ..normalize.ids import own_id
 from ..normalize.platforms import Platforms
 from .rows import Keys
 

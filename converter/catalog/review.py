@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
 from ..findings.codes import Code
-from ..findings.counts import EXAMPLES_KEPT, Key
+from ..findings.finding import EXAMPLES_KEPT, Key
 from ..findings.note import Context, Note
 from ..findings.notes import Notes
 from ..findings.reasons import Reason

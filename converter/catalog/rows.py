@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ..findings.codes import Code
-from ..findings.counts import Key
+from ..findings.finding import Key
 from ..model.video import Channel, Video
 from ..output.listing import Entry, Fate
 from ..tables.plain import video_of

@@ -12,7 +12,8 @@ from msgspec import Struct
 from ..engine.held import Gathered, Held
 from ..engine.workers import run_task
 from ..errors import InputError, OutputError, UsageError, VidcrossError
-from ..findings.report import Finding, Report
+from ..findings.finding import Finding
+from ..findings.report import Report
 from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import Batch, Origin

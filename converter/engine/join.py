@@ -22,8 +22,7 @@ from ..findings.notes import Notes
 from ..findings.redact import show
 from ..findings.tally import Tally
 from ..formats import Formats
-from ..formats.base import Batch, Origin, Record
-from ..formats.spreadsheet.header import RAW_TEXT
+from ..formats.base import RAW_TEXT, Batch, Origin, Record
 from ..model.fields import COMPANIONS, stated
 from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS
 from ..model.video import Video

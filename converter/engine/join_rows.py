@@ -17,8 +17,7 @@ from ..findings.notes import Notes
 from ..findings.redact import show
 from ..findings.tally import Tally
 from ..formats import Formats
-from ..formats.base import Origin, Record
-from ..formats.spreadsheet.header import OLD_PAGE
+from ..formats.base import OLD_PAGE, Origin, Record
 from ..model.fields import COMPANIONS, fields_of, stated
 from ..model.video import Video
 from ..normalize.platforms import platforms_of

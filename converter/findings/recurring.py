@@ -4,7 +4,7 @@
 
 from mypy_extensions import mypyc_attr
 
-from .counts import EXAMPLES_KEPT, Key
+from .finding import EXAMPLES_KEPT, Key
 
 
 @mypyc_attr(serializable=True)

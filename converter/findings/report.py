@@ -8,18 +8,18 @@ import msgspec
 
 from ..model.restrictions import RESTRICTIONS
 from .codes import SEVERITIES, UNFINISHED
-from .counts import (
+from .finding import (
     EXAMPLES_KEPT,
     OTHER_DETAIL,
     VIDEO_COUNTS,
     Example,
+    Finding,
     Impact,
     Impacts,
     InputCounts,
     Key,
     RejectedVideo,
 )
-from .counts import Finding as Finding
 from .redact import show
 from .summary import as_plain_text, finding_lines, headline, input_lines, several
 

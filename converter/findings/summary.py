@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, groupby
 
 from .codes import DIFFERENCES, REJECTIONS, Code
-from .counts import VIDEO_COUNTS, Example, Finding, Impacts, InputCounts
+from .finding import VIDEO_COUNTS, Example, Finding, Impacts, InputCounts
 from .redact import show
 
 _MOST_IN_FULL = 12

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from .codes import REJECTIONS, Code
-from .counts import EXAMPLES_KEPT, Example, InputCounts, Key, RejectedVideo, Share
+from .finding import EXAMPLES_KEPT, Example, InputCounts, Key, RejectedVideo, Share
 from .note import Note
 from .redact import SHOWN_CHARACTERS, show
 from .report import REJECTED_KEPT, Report

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from ..errors import EmptyInputError, ErrorPageError, ForeignFormatError, FormatError, UsageError
 from ..findings.note import Context
+from ..findings.notes import Notes
+from ..model.video import Video
 from ..options import FilePath, Options, paths_of
 from ..tables.load import profile_path, read_toml, user_table, variant_table
 from .base import Origin
@@ -142,3 +144,15 @@ def formats_for(options: Options, profile: FilePath | None = None) -> Formats:
     if not (options["mapping"] or profile):
         return built_in_formats()
     return Formats(paths_of(options["mapping"]), profile_path(profile) if profile else None)
+
+
+def says_noindex(page: bytes, robots: str, context: Context) -> bool:
+    """True if a page's tags, or these X-Robots-Tag lines, keep it from Google."""
+    import turbohtml
+
+    from .pages.elements import Metas
+    from .pages.restrictions import PageRestrictions
+
+    video = Video()
+    PageRestrictions(Metas(turbohtml.parse(page)), robots, context).apply(video, Notes())
+    return bool(video.noindex)

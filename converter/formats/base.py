@@ -16,6 +16,14 @@ from .pending import Pending, SeenPage
 # A "page" is a web page, with an address of its own. An "index" lists other inputs, and "urls" are pages for --crawl to
 # fetch. A "sitemap" has both videos and such pages.
 InputKind = Literal["videos", "page", "sitemap", "index", "urls"]
+# The columns that --rejects adds: why a video was rejected, where it came from, and the text of a damaged record.
+REASON = "reason"
+SOURCE = "source"
+RAW_TEXT = "raw_text"
+# The key of a redirect map, for --join.
+OLD_PAGE = "old_page_url"
+# Stands in a page's text for bytes that could not be decoded. It is a noncharacter, which no real text holds.
+UNREADABLE = "\ufdd0"
 
 
 class Origin(Struct, frozen=True):
@@ -63,6 +71,10 @@ class Batch(Struct):
     problem: Note | None = None
     # Or records that were held back, and have been read and completed already.
     records: Sequence["Record"] = ()
+    # A feed is read ahead of its batches. This is the share of what was read that they have covered.
+    reach: float = 1
+    # How many bytes of its input it stands for, if that is not the length of its data.
+    input_size: int | None = None
 
     @property
     def counted_input(self) -> str | None:
@@ -105,8 +117,6 @@ class Record(Struct, gc=False):
     typed_fields: tuple[str, ...] = ()
     # If that row is from a rejects file: the limits that the video had before, as JSON.
     limits_before_join: bytes = b""
-    # The keys that a join matches it by.
-    keys: object = None
     # The columns of its row in the --join file, by label.
     joined: Mapping[str, str] | None = None
     # Set by `complete` if its fate depends on other pages. It is then held back, without its source, for `resolve`.

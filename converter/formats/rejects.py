@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import NamedTuple, cast
 from zlib import crc32
 
+from ..codecs.cells import BOM, allow_long_cells, safe_cell, unmarked
 from ..errors import InputError
 from ..findings.notes import Notes
 from ..model.video import Video
 from ..output.staging import Staged, is_renamable, open_written, start_of
+from .base import RAW_TEXT, REASON, SOURCE
 from .spreadsheet import CSV, columns_in
-from .spreadsheet.cells import BOM, allow_long_cells, safe_cell, unmarked
-from .spreadsheet.header import RAW_TEXT, REASON, SOURCE
 from .spreadsheet.writer import CsvWriter
 
 # A file without rows has these columns, so that it can still be read as an input.

@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict, astuple
 
+from ..codecs.cells import BOM, safe_cell
 from ..errors import UsageError
-from ..findings.counts import Example, Finding
+from ..findings.finding import Example, Finding
 from ..findings.report import Report
 from ..findings.tally import Event
-from ..formats.spreadsheet.cells import BOM, safe_cell
 from ..options import FilePath
 from ..output.staging import Staging, start_of
 

@@ -4,7 +4,7 @@ import os
 from typing import TextIO
 
 from ..errors import OutputError
-from ..findings.counts import Example, Finding
+from ..findings.finding import Example, Finding
 from ..findings.summary import as_plain_text, is_listed, subject_of
 
 _WHOLE = 10_000

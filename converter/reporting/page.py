@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined
 
 from ..findings.codes import SEVERITIES
-from ..findings.counts import Finding
+from ..findings.finding import Finding
 from ..findings.redact import show
 from ..findings.report import Report
 from ..findings.summary import COUNT_NAMES, headline

@@ -19,9 +19,8 @@ from urllib.parse import quote
 import httpx
 
 from ..errors import UsageError
-from .bytestream import CHUNK
+from .bytestream import CHUNK, unpacked
 from .response import Response
-from .streams import unpacked
 
 _KEPT_HEADERS = ("content-type", "etag", "last-modified", "link", "x-robots-tag")
 # Shorter values, such as page=2 or format=mrss, are found in any page by chance.

@@ -14,11 +14,11 @@ from ..formats.base import Batch, Origin
 from ..formats.format import Format
 from ..options import Options
 from ..urls import host_of, same_site
+from .bytestream import unpacked
 from .exclude import Exclusions
 from .failures import GoneError, RobotsRefusedError
 from .names import name_of
 from .opening import described, stream_of
-from .streams import unpacked
 
 if TYPE_CHECKING:
     from .http import Fetcher

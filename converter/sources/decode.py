@@ -8,12 +8,13 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import IO, Any
 
 from .. import limits
 from ..errors import InputError
+from ..formats.base import UNREADABLE
 from ..formats.detect import Head
-from ..formats.marks import UNREADABLE
-from .bytestream import CHUNK, ByteStream
+from .bytestream import CHUNK, ByteStream, unpacked
 
 UTF_8 = "utf-8"
 WINDOWS_1252 = "windows-1252"
@@ -128,6 +129,26 @@ class Decoded(ByteStream):
             data = re.sub(foreign, b"\x81", data)
         # A C1 control in a legacy encoding is always a byte of some other encoding.
         return re.sub("[\x80-\x9f\ufffd]", _BAD, data.decode(codec))
+
+
+def open_stream(
+    file: IO[Any], encoding: str | None, limit: int | None = None, charset: str | None = None, is_callers: bool = False
+) -> Decoded:
+    """Open a file as a stream of UTF-8. `encoding` is --encoding, and `charset` is that of the Content-Type header.
+
+    What the caller's own file object raises is not a fault of the input, and comes through as it is.
+    """
+    if is_callers and isinstance(file.read(0), str):
+        return Decoded(ByteStream(lambda size: _read_text(file, size)), "utf-8", None)
+    return Decoded(unpacked(file, limit, is_callers), encoding, charset)
+
+
+def _read_text(file: IO[str], size: int) -> bytes:
+    try:
+        # A lone surrogate becomes bytes that are not UTF-8, which are then refused with their line.
+        return file.read(size).encode(errors="surrogatepass")
+    except UnicodeError as error:
+        raise InputError(f"{error}; open it in binary mode") from None
 
 
 def encoding_named(label: str) -> str | None:

@@ -17,13 +17,13 @@ from .. import limits
 from ..errors import InputError
 from ..scratch import scratch_file
 from ..version import VERSION
+from .bytestream import unpacked
 from .cache import Cache, conditions_for, refreshed
 from .connections import Backend, TimedStream
 from .failures import GoneError, NotFetchableError, RobotsRefusedError, UncheckedError
 from .guard import addresses_for
 from .response import Response, absolute
 from .robots import Robots
-from .streams import unpacked
 
 T = TypeVar("T")
 R = TypeVar("R")

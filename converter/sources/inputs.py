@@ -19,10 +19,9 @@ from ..findings.redact import masked, public_url, remember
 from ..formats import Formats, built_in_formats
 from ..formats.base import Batch, Origin, failure
 from ..formats.format import Format
-from ..formats.schemaorg.sink import is_own_index, is_own_page_file
-from ..formats.xml.pieces import XmlBatch
 from ..model.video import Video
 from ..options import FilePath, Options
+from ..output.page_folder import is_own_index, is_own_page_file
 from ..urls import is_home_page, is_url, parse_url
 from .crawl import fetch_page, sitemaps_in, sitemaps_of_site
 from .exclude import Exclusions
@@ -218,7 +217,7 @@ class Inputs:
             before = self.done
             for batch in self._open(opened, replace(origin, keeps_pages=not file.in_site), file=file):
                 if self.options["progress"] and not self.options["crawl"] and opened.seekable():
-                    self.done = before + round(opened.tell() * (batch.reach if isinstance(batch, XmlBatch) else 1))
+                    self.done = before + round(opened.tell() * batch.reach)
                 yield batch
 
     def _remote(self, url: str, origin: Origin) -> Iterator[Batch]:

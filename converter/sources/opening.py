@@ -18,9 +18,8 @@ from ..model.video import Page, Video
 from ..options import Options
 from ..urls import joined
 from .bytestream import ByteStream
-from .decode import Decoded
+from .decode import Decoded, open_stream
 from .files import File, is_named_as_data, url_under
-from .streams import open_stream
 
 if TYPE_CHECKING:
     from .response import Response

@@ -13,7 +13,7 @@ from ..codecs.codec import FieldRef, Unfit, Write
 from ..codecs.numbers import within
 from ..codecs.text import shorten
 from ..findings.codes import Code
-from ..findings.counts import Key
+from ..findings.finding import Key
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..findings.recurring import FindingSet

@@ -3,9 +3,8 @@ import io
 
 import pytest
 from vidcross.errors import CompressionError
-from vidcross.formats.marks import UNREADABLE
-from vidcross.sources.decode import EncodingError, encoding_named
-from vidcross.sources.streams import open_stream
+from vidcross.formats.base import UNREADABLE
+from vidcross.sources.decode import EncodingError, encoding_named, open_stream
 
 # More than is read at once.
 PADDINGS = [0, 58_253, 58_254, 120_000]

@@ -6,8 +6,8 @@ from pathlib import Path
 from ...errors import OutputError
 from ...findings.codes import Code
 from ...findings.note import Note
-from ...formats.schemaorg.sink import indexed_files
 from ...options import FilePath
+from ...output.page_folder import indexed_files
 from ...output.staging import Staging
 from ...sources.inputs import Inputs
 from ..outcome import InputOutcome

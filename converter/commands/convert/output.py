@@ -11,10 +11,10 @@ from ...findings.note import Context
 from ...findings.report import Report
 from ...findings.tally import Tally
 from ...formats.base import Origin
-from ...formats.schemaorg.sink import INDEX_NAME, indexed_files
 from ...model.video import Video
 from ...options import Options
 from ...output.listing import Listing
+from ...output.page_folder import INDEX_NAME, indexed_files
 from ...output.parts import listed_parts, split_name
 from ...output.staging import Destination, Staged, Staging
 from ..read import read_videos

@@ -16,8 +16,8 @@ from ...findings.codes import Code
 from ...findings.note import Note
 from ...formats import Formats
 from ...formats.base import Batch, Origin, label_of
-from ...formats.mrss.guids import own_id
 from ...model.video import Video
+from ...normalize.ids import own_id
 from ...output.staging import writing_to_disk
 from ...sources.inputs import RECORDS_A_BATCH, Source
 from ...urls import page_key

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from ...catalog.keys import UNNAMED_INPUT
 from ...catalog.rows import RejectedRow, Statement
 from ...findings.codes import Code
+from ...findings.finding import Finding
 from ...findings.note import Note
-from ...findings.report import Finding
-from ...formats.base import Record
+from ...formats.base import RAW_TEXT, Record
 from ...formats.rejects import LABELS, cells_of
-from ...formats.spreadsheet.header import RAW_TEXT
 from ...model.restrictions import LISTS
 from ...model.video import Video
 from ...tables.plain import put_only

@@ -14,9 +14,9 @@ from ...catalog.rows import Keys, Statement
 from ...findings.note import Context
 from ...findings.notes import Notes
 from ...formats.base import label_of
-from ...formats.mrss.guids import own_id
 from ...model.fields import fields_of
 from ...model.video import Video
+from ...normalize.ids import own_id
 from ...output.listing import Entry
 from ...urls import without_anchor
 from .pairs import Known

@@ -19,12 +19,12 @@ from ...findings.redact import show
 from ...findings.tally import Tally
 from ...formats import Formats
 from ...formats.base import Batch, Origin
-from ...formats.pages.sameness import key_of, titles_agree
 from ...model.fields import stated
 from ...model.video import Video
 from ...normalize.platforms import Platforms, platforms_of
+from ...normalize.sameness import key_of, titles_agree
+from ...sources.decode import open_stream
 from ...sources.page_files import Unread
-from ...sources.streams import open_stream
 from ..run import BatchTask, Run
 from .blocks import HtmlFile, has_mark, marked
 

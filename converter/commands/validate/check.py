@@ -14,14 +14,12 @@ from ...findings.report import Report
 from ...findings.tally import Tally
 from ...formats import Formats
 from ...formats.base import Batch, Damaged, Origin, Record
-from ...formats.exports.media import expires
 from ...formats.rules import Rules, Totals
-from ...formats.xml.pieces import XmlBatch
 from ...model.fields import shape_of
 from ...model.video import Page, Video
 from ...normalize.file_types import GOOGLE_ENDINGS, IMAGE_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_ENDINGS, is_too_small
 from ...options import Options
-from ...urls import extension_of, folder_of, host_of, is_in_folder, is_url
+from ...urls import expires, extension_of, folder_of, host_of, is_in_folder, is_url
 from ..run import BatchTask, Run
 
 _URL_FIELDS = ("page_url", "content_url", "player_url", "thumbnail_url")
@@ -58,7 +56,7 @@ class CheckTask(BatchTask[Checked]):
         origin = batch.origin
         rules = self.formats.of(origin).rules
         scope = _scope_of(origin, self.options) if rules.is_submitted else None
-        size = batch.input_size if isinstance(batch, XmlBatch) else len(batch.data)
+        size = len(batch.data) if batch.input_size is None else batch.input_size
         totals = Totals(size, has_errors=bool(batch.problem))
         checked = Checked(totals, Titles())
         videos = 0

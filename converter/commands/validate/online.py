@@ -4,19 +4,15 @@ from functools import lru_cache
 from io import BytesIO
 
 import imagesize  # type: ignore[import-untyped]
-import turbohtml
 
 from ...errors import InputError
 from ...findings.codes import Code
 from ...findings.note import Context, Note
-from ...findings.notes import Notes
-from ...formats.pages.elements import Metas
-from ...formats.pages.restrictions import PageRestrictions
-from ...model.video import Video
+from ...formats import says_noindex
 from ...normalize.file_types import THUMBNAIL_ENDINGS, is_too_small
+from ...sources.bytestream import unpacked
 from ...sources.http import Fetcher
 from ...sources.response import Response
-from ...sources.streams import unpacked
 
 # A fault and its detail.
 Answer = tuple[Code, str | None]
@@ -83,10 +79,9 @@ class UrlChecker:
         return None
 
     def _check_noindex(self, response: Response, page: bytes) -> Answer | None:
-        video = Video()
-        metas = Metas(turbohtml.parse(page))
-        PageRestrictions(metas, "\n".join(response.robots_tags), self._context).apply(video, Notes())
-        return (Code.URL_NOINDEX, None) if video.noindex else None
+        if says_noindex(page, "\n".join(response.robots_tags), self._context):
+            return Code.URL_NOINDEX, None
+        return None
 
 
 def _check_size(data: bytes) -> Answer | None:

@@ -1,10 +1,11 @@
 """The transform that moves URLs: --rewrite."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
+from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -17,9 +18,8 @@ from ...findings.notes import Notes
 from ...findings.redact import masked, urls_in
 from ...findings.tally import Tally
 from ...formats.base import Record
-from ...formats.mrss.extensions import move_urls
 from ...model.fields import Field, fields_of
-from ...model.video import Channel, Page, Video
+from ...model.video import Channel, Extension, Page, Video
 from .base import Transform
 
 ROLES = {
@@ -115,7 +115,7 @@ class Rewrite(Transform):
                     self._last[field.name] = (value, replace(value, **self._changes(value, own_role, used, notes)))
                 changes[field.name] = self._last[field.name][1]
         if isinstance(record, Video | Channel) and record.extensions:
-            changes["extensions"] = move_urls(record.extensions, partial(self._moved_in, record, used, notes))
+            changes["extensions"] = _move_urls(record.extensions, partial(self._moved_in, record, used, notes))
         return changes
 
     def _moved_in(self, record: Video | Channel, used: set[Hashable], notes: Notes, url: str) -> str | None:
@@ -148,3 +148,32 @@ class Rewrite(Transform):
 
     def report_unused(self, used: set[Hashable], tally: Tally) -> None:
         tally.add([Note(Code.REWRITE_UNUSED, None, rule.text) for rule in self.rules if rule not in used])
+
+
+def _move_urls(extensions: tuple[Extension, ...], move: Callable[[str], str | None]) -> tuple[Extension, ...]:
+    """Apply `move` to each URL in their attributes and texts, HTML included. Namespaces are names, and stay."""
+
+    def moved(text: str) -> str:
+        return re.sub(r"""\b[a-z]{3,5}://[^\s"'<>]+""", lambda found: _moved_within(found[0], move), text)
+
+    def changed(extension: Extension) -> Extension:
+        try:
+            root = extension.element
+        except ValueError:
+            return extension  # The writer reports it.
+        for element in root.iter():
+            for name, value in element.items():
+                element.set(name, moved(value))
+            element.text = element.text and moved(element.text)
+            element.tail = element.tail and moved(element.tail)
+        return Extension(etree.tostring(root, encoding="unicode"), extension.reported)
+
+    return tuple(map(changed, extensions))
+
+
+def _moved_within(url: str, move: Callable[[str], str | None]) -> str:
+    """Move one URL. In HTML it has its ampersands escaped, and keeps them so."""
+    plain = url.replace("&amp;", "&")
+    if (new := move(plain) or plain) == plain:
+        return url
+    return new if plain == url else new.replace("&", "&amp;")

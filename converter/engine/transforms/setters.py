@@ -14,10 +14,10 @@ from ...findings.note import Context, Note
 from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...formats.base import Record
-from ...formats.mrss.guids import own_id
 from ...model.fields import fields_of, unknown_field
 from ...model.restrictions import SUBJECTS
 from ...model.video import Video
+from ...normalize.ids import own_id
 from ...normalize.restrictions import mark_unreadable
 from ...normalize.thumbnails import platform_thumbnail
 from ...options import Options

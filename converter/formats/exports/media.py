@@ -1,6 +1,5 @@
 """Chooses a video's page, player, files and thumbnails among the URLs that its export gives."""
 
-import re
 from functools import partial
 
 from ...findings.codes import Code
@@ -11,18 +10,9 @@ from ...normalize.locations import FILE_FIELDS
 from ...normalize.platforms import platforms_of
 from ...normalize.url_kinds import file_rank
 from ...tables.draft import Draft, build
+from ...urls import expires
 
 _OF_THE_FILE = [name for name in FILE_FIELDS if name not in ("duration", "language")]
-# A time limit, or a token of a CDN that holds one.
-_has_expiry = re.compile(
-    r"(?i)[?&~/=](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdn[te][\w]*|policy|key-pair-id|\w*token\w*)="
-    r"|[?&]e=\d{10}|/expire/\d"
-).search
-
-
-def expires(url: str) -> bool:
-    """True if the URL is signed for a limited time."""
-    return ("=" in url or "/expire/" in url) and bool(_has_expiry(url))
 
 
 def use_platform(draft: Draft, notes: Notes) -> None:

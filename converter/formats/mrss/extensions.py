@@ -3,7 +3,6 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 import re
-from collections.abc import Callable
 from copy import copy
 from functools import lru_cache
 
@@ -178,35 +177,3 @@ def _contradicts(said: Draft, video: Video) -> bool:
         if url and url != video.content_url and not file.text("mime_type").startswith("audio"):
             return all(url != rendition.content_url for rendition in video.renditions)
     return False
-
-
-def move_urls(extensions: tuple[Extension, ...], move: Callable[[str], str | None]) -> tuple[Extension, ...]:
-    """Apply `move` to each URL in their attributes and texts, HTML included. Namespaces are names, and stay."""
-
-    def moved(text: str) -> str:
-        return _URL.sub(lambda found: _moved_within(found[0], move), text)
-
-    def changed(extension: Extension) -> Extension:
-        try:
-            root = extension.element
-        except ValueError:
-            return extension  # The writer reports it.
-        for element in root.iter():
-            for name, value in element.items():
-                element.set(name, moved(value))
-            element.text = element.text and moved(element.text)
-            element.tail = element.tail and moved(element.tail)
-        return Extension(etree.tostring(root, encoding="unicode"), extension.reported)
-
-    return tuple(map(changed, extensions))
-
-
-_URL = re.compile(r"""\b[a-z]{3,5}://[^\s"'<>]+""")
-
-
-def _moved_within(url: str, move: Callable[[str], str | None]) -> str:
-    """Move one URL. In HTML it has its ampersands escaped, and keeps them so."""
-    plain = url.replace("&amp;", "&")
-    if (new := move(plain) or plain) == plain:
-        return url
-    return new if plain == url else new.replace("&", "&amp;")

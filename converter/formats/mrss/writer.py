@@ -16,6 +16,7 @@ from ...findings.notes import Notes
 from ...model.fields import shape_of
 from ...model.restrictions import is_withdrawn
 from ...model.video import Channel, Credit, Price, Rendition, Video
+from ...normalize.ids import derived_guid
 from ...output.parts import DECLARATION
 from ...tables.emit import Emitter
 from ...tables.rows import Row, Table
@@ -24,7 +25,6 @@ from ..writer import Writer
 from ..xml.syntax import XmlSyntax, declarations
 from .credits import with_scheme
 from .extensions import KeptElements
-from .guids import derived_guid
 from .hooks import HOOKS, ITEM_DEPTH
 from .profile import violations, with_best_parts
 

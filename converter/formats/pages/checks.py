@@ -1,13 +1,12 @@
 """What `validate` finds by comparing a page's markup with its players."""
 
 from ...findings.codes import Code
+from ...normalize.sameness import urls_of
 from ..base import Origin, Record
 from ..rules import Totals
 from ..schemaorg.rules import MarkupRules
 from .reader import PageEnd
-from .sameness import urls_of
-from .unmarked import unmatched
-from .videos import unmarked_note
+from .videos import unmarked_note, unmatched
 
 
 class PageRules(MarkupRules):

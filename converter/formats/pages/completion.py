@@ -15,6 +15,7 @@ from ...model.fields import fields_of
 from ...model.video import Caption, Rendition, Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.locations import sort_locations
+from ...normalize.sameness import key_of, kinds_of, names_of, shared_words, titles_agree, urls_of
 from ...normalize.thumbnails import platform_thumbnail
 from ...normalize.url_kinds import is_player
 from ...urls import extension_of
@@ -22,7 +23,6 @@ from ..pending import PageSummary
 from .head import OpenGraphVideo, page_image
 from .page import Marked, WebPage
 from .players import Player, Track
-from .sameness import key_of, kinds_of, names_of, shared_words, titles_agree, urls_of
 
 _FIELDS = fields_of(Video)
 _OPEN_GRAPH = "Open Graph"

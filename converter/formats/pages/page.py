@@ -14,8 +14,8 @@ from ...findings.note import Context, Note
 from ...findings.notes import Notes
 from ...model.video import Video
 from ...normalize.platforms import platforms_of
-from ..base import Damaged, Origin, Record
-from ..marks import UNREADABLE
+from ...normalize.sameness import absorb
+from ..base import UNREADABLE, Damaged, Origin, Record
 from ..pending import PageSummary
 from .elements import Metas
 from .embeds import find_players
@@ -23,7 +23,6 @@ from .head import OpenGraphVideo, open_graph_video, page_address, summary_of
 from .hints import player_selector
 from .players import Player, Role
 from .restrictions import PageRestrictions
-from .sameness import absorb
 
 _MARK = UNREADABLE.encode()
 # As it is, as a URL has it, and as repr() spells it.

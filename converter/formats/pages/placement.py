@@ -12,6 +12,7 @@ from ...model.fields import stated
 from ...model.restrictions import is_restriction
 from ...model.video import Video
 from ...normalize.platforms import Platforms
+from ...normalize.sameness import key_of, keys_of
 from ...scratch import scratch_database
 from ...urls import page_key, same_page, same_site, site_of
 from ..base import Origin, Record
@@ -19,7 +20,6 @@ from ..pending import Pending, SeenPage
 from .completion import Gaps
 from .head import ELSEWHERE, NOT_CANONICAL
 from .page import reject_if_undecodable
-from .sameness import key_of, keys_of
 
 # The key of a video of which nothing is known but its page, and the key of the row that every page has.
 _ANY_VIDEO = ""

@@ -14,6 +14,7 @@ from ...model.fields import stated
 from ...model.restrictions import RESTRICTIONS, is_restriction
 from ...model.video import Video
 from ...normalize.platforms import platforms_of
+from ...normalize.sameness import Distinct, urls_of
 from ...tables.rows import Table
 from ...urls import page_key, same_site
 from ..base import Batch, Damaged, Origin, Record
@@ -26,7 +27,6 @@ from .hints import may_add_video_by_script, may_have_markup, player_selector
 from .markup import Markup
 from .page import Marked, WebPage
 from .placement import place_all
-from .sameness import Distinct, urls_of
 from .videos import PageVideos
 
 _NO_MARKUP = "it has no VideoObject or og:video"

@@ -7,6 +7,7 @@ from ...findings.codes import Code
 from ...findings.note import Note
 from ...findings.notes import Notes
 from ...model.video import Video
+from ...normalize.sameness import key_of, kinds_of, names_of, titles_agree, urls_of
 from ...normalize.thumbnails import platform_thumbnail
 from ..base import Record
 from ..pending import Pending, SeenPage
@@ -14,8 +15,9 @@ from .completion import Completion, Gaps
 from .page import Marked, WebPage
 from .placement import keys_offered, keys_sought, names_other_page
 from .players import Player
-from .sameness import key_of, urls_of
-from .unmarked import unmatched
+
+# Past this many pairs of videos and players, titles are not compared.
+_MOST_PAIRS = 400
 
 
 class PageVideos:
@@ -94,3 +96,38 @@ class PageVideos:
 
 def unmarked_note(player: Player) -> Note:
     return Note(Code.PLAYER_UNMARKED, value=player.url, line=player.line)
+
+
+def unmatched(page: WebPage, videos: list[Video]) -> tuple[list[Player], list[Video]]:
+    """Return the page's own players that are none of these videos, and the videos in whose place it plays another."""
+    if not (players := page.own_players) or not videos:
+        return players, []
+    platforms = page.platforms
+    played = names_of([url for player in page.players for url in player.urls], platforms)
+    marked = names_of([url for video in videos for url in urls_of(video)], platforms)
+    players = [player for player in players if not marked & names_of(player.urls, platforms)]
+    kinds = kinds_of([player.url for player in players], platforms)
+    contradicted = []
+    unplaced = []
+    for video in videos:
+        urls = urls_of(video)
+        if played & names_of(urls, platforms):
+            continue
+        if kinds & kinds_of(urls, platforms):
+            contradicted.append(video)
+        else:
+            unplaced.append(video)
+    # A card of no known platform is a second address of the page's video.
+    players = [player for player in players if player.element is not None or player.key]
+    # Markup often names a file where the page has a platform's player, or the other way round.
+    if len(unplaced) * len(players) <= _MOST_PAIRS:
+        for video in list(unplaced):
+            if same := next((each for each in players if titles_agree(video.title, each.title or each.caption)), None):
+                players.remove(same)
+                unplaced.remove(video)
+    if len(players) <= len(unplaced):
+        players = []
+    elif unplaced:
+        # One of them is the marked video, and only a title can show which is not.
+        players = [player for player in players if player.title or player.caption]
+    return players, contradicted

@@ -1,6 +1,5 @@
 """Writes a file for each page, and an index from URL to file."""
 
-import os
 import re
 from pathlib import Path
 
@@ -9,11 +8,9 @@ import msgspec
 from ...findings.notes import Notes
 from ...model.video import Video
 from ...output.listing import Listing
-from ...output.staging import Destination, start_of
+from ...output.page_folder import INDEX_NAME, OWN_NAME, indexed_names
+from ...output.staging import Destination
 from ..sinks import Sink
-
-INDEX_NAME = "index.json"
-_OWN_NAME = r"[a-z0-9-]+-[0-9a-f]{12}\.(?:html|jsonld)"
 
 
 class PageFilesSink(Sink):
@@ -22,7 +19,7 @@ class PageFilesSink(Sink):
     def write(self, listing: Listing, destination: Destination) -> None:
         assert isinstance(destination, Path)
         self.staging.make_folder(destination)
-        outdated = _indexed_names(destination / INDEX_NAME)
+        outdated = indexed_names(destination / INDEX_NAME)
         index = self.staging.begin(destination / INDEX_NAME)
         head, foot = self.writer.envelope(Video(), Notes(self.context))
         lines = []
@@ -39,36 +36,11 @@ class PageFilesSink(Sink):
 
     def wrote(self, path: Path) -> bool:
         if path.name != INDEX_NAME:
-            return bool(re.fullmatch(_OWN_NAME, path.name))
+            return bool(re.fullmatch(OWN_NAME, path.name))
         with path.open(encoding="utf-8", errors="replace") as lines:
-            return all(re.fullmatch(rf'(?:[{{}}]|  ".*": "{_OWN_NAME}",?)\n', line) for line in lines)
+            return all(re.fullmatch(rf'(?:[{{}}]|  ".*": "{OWN_NAME}",?)\n', line) for line in lines)
 
 
 def _stem(page: str) -> str:
     """Return the start of a file's name. It has only letters and digits, so no URL can lead out of the folder."""
     return re.sub(r"[^a-z0-9]+", "-", page.partition("//")[2].rpartition("@")[2].lower())[:100].strip("-") or "page"
-
-
-def is_own_page_file(path: str) -> bool:
-    """True if the file is named as one that vidcross wrote for a page, and lies beside an index."""
-    folder, name = os.path.split(path)
-    return bool(re.fullmatch(_OWN_NAME, name)) and os.path.isfile(os.path.join(folder, INDEX_NAME))
-
-
-def is_own_index(path: str) -> bool:
-    """True if the file is the index that vidcross wrote for a folder of per-page files."""
-    first_line = rb'\{\s*"https?://[^"]*": "[^"/]*\.(?:html|jsonld)"'
-    return os.path.basename(path) == INDEX_NAME and bool(re.match(first_line, start_of(Path(path), 10_000)))
-
-
-def indexed_files(index: Path) -> list[Path]:
-    """Return the files that an earlier run listed in this index."""
-    return [index.with_name(name) for name in sorted(_indexed_names(index))]
-
-
-def _indexed_names(index: Path) -> set[str]:
-    if not index.is_file():
-        return set()
-    is_own = re.compile(f': "({_OWN_NAME})"')
-    with index.open(encoding="utf-8", errors="replace") as lines:
-        return {name for line in lines for name in is_own.findall(line)}

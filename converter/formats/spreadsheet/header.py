@@ -7,13 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...tables.rows import Table
+from ..base import OLD_PAGE
 
-# The columns that --rejects adds: why a video was rejected, where it came from, and the text of a damaged record.
-REASON = "reason"
-SOURCE = "source"
-RAW_TEXT = "raw_text"
-# The key of a redirect map, for --join.
-OLD_PAGE = "old_page_url"
 SEPARATORS = ",;\t|"
 TITLE_ROWS = 20
 NO_HEADER = "it has no header row that names fields such as page_url and title"

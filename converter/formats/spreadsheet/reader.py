@@ -7,6 +7,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
+from ...codecs.cells import safe_cell, unmarked
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
@@ -14,9 +15,8 @@ from ...model.restrictions import RESTRICTIONS
 from ...model.video import Video
 from ...tables.draft import Draft, build
 from ...tables.plain import put
-from ..base import Batch, Damaged, Reader, Record
-from .cells import safe_cell, unmarked
-from .header import OLD_PAGE, RAW_TEXT, REASON, SOURCE, key_of
+from ..base import OLD_PAGE, RAW_TEXT, REASON, SOURCE, Batch, Damaged, Reader, Record
+from .header import key_of
 from .rows import Row, rows_in
 
 _OWN_LABELS = {key_of(label): label for label in (REASON, RAW_TEXT, OLD_PAGE)}

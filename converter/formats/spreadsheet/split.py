@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from ... import limits
+from ...codecs.cells import allow_long_cells
 from ...errors import InputError, ParseError
 from ...model.restrictions import RESTRICTIONS
 from ...normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 from ...urls import WEB_SCHEMES, extension_of
 from ..base import Batch, Origin, Stream
 from ..window import Window
-from .cells import allow_long_cells
 from .header import NO_HEADER, SEPARATORS, TITLE_ROWS, Header, find_header
 from .rows import Heading, Row, batches_of
 

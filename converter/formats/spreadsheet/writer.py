@@ -9,6 +9,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
+from ...codecs.cells import BOM, safe_cell
 from ...errors import OutputError
 from ...findings.notes import Notes
 from ...model.fields import COMPANIONS, fields_of, shape_of
@@ -18,7 +19,6 @@ from ...tables.plain import cell_of, unreadable_cell
 from ...tables.rows import Table
 from ..writer import Writer
 from ..xml.syntax import escape
-from .cells import BOM, safe_cell
 
 # Excel's limit. It counts characters in UTF-16.
 CELL_CHARACTERS = 32_767

@@ -56,17 +56,13 @@ class XmlBatch(Batch):
     channel: Sequence[Piece] = ()
     # Whether this is the channel's first batch, and so the one to report on it.
     opens_channel: bool = False
-    # A feed is read ahead of its batches. This is the share of what was read that they have covered.
-    reach: float = 1
-    # In the last batch, the bytes of the whole input.
-    input_size: int = 0
 
     @classmethod
     def of(cls, origin: Origin, pieces: list[Piece], channel: list[Piece]) -> "XmlBatch":
         data = b"".join([piece.data for piece in pieces])
         head = b"".join((channel or pieces)[0].path[:1])
         sized = [(replace(piece, data=b""), len(piece.data)) for piece in pieces]
-        return cls(origin, data, pieces[0].line, head, pieces=sized, channel=channel)
+        return cls(origin, data, pieces[0].line, head, input_size=0, pieces=sized, channel=channel)
 
     def whole_pieces(self) -> Iterator[Piece]:
         start = 0

@@ -5,7 +5,7 @@
 import csv
 import re
 
-from ... import limits
+from .. import limits
 
 # Without it, Excel reads UTF-8 as the Windows code page.
 BOM = "\ufeff"

@@ -2,14 +2,14 @@
 
 import re
 
-from ...findings.codes import Code
-from ...findings.notes import Notes
-from ...model.fields import gap_fillers, stated
-from ...model.video import Rendition, Video
-from ...normalize.file_types import VIDEO_ENDINGS
-from ...normalize.platforms import Platforms
-from ...tables.draft import Draft
-from ...urls import extension_of, page_key, parse_url
+from ..findings.codes import Code
+from ..findings.notes import Notes
+from ..model.fields import gap_fillers, stated
+from ..model.video import Rendition, Video
+from ..tables.draft import Draft
+from ..urls import extension_of, page_key, parse_url
+from .file_types import VIDEO_ENDINGS
+from .platforms import Platforms
 
 _QUALITY = r"(?i)[-_.@](?:\d{3,4}[pk]?|\d+x\d+|hd|sd|hq|lq|high|low|mobile)$"
 # They say which rendition a file is, and its folder says which video.
