@@ -155,7 +155,7 @@ def _holds_back(name: str, value: object) -> bool:
     return value is not None and is_restriction(name, value)
 
 
-def part_about(fields: tuple[str, ...], values: Mapping[str, Any]) -> Values:
+def _part_about(fields: tuple[str, ...], values: Mapping[str, Any]) -> Values:
     """Return what the values say of one limit, readable or not."""
     part = {name: values[name] for name in fields if name in values}
     if unreadable := tuple(each for each in values.get("unreadable", ()) if each.name in fields):
@@ -167,35 +167,23 @@ def _is_limit(part: Values) -> bool:
     return "unreadable" in part or any(_holds_back(name, value) for name, value in part.items())
 
 
-def limits_for(values: Values, of_others: list[Claim]) -> Values:
-    """Return the limits of a video's other entries that reach the entry with these values."""
-    found: Values = {}
-    said = merge(of_others).values
-    for fields in _LIMITS:
-        part = part_about(fields, said)
-        if _is_limit(part) and (fields[0] in _WITHDRAWALS or not part_about(fields, values)):
-            unreadable = (*found.get("unreadable", ()), *part.get("unreadable", ()))
-            found |= part | {"unreadable": unreadable}
-    return found
-
-
 class VideoLimits:
     """The limits of one video's entries, for its other entries. Of each kind, the latest input's counts."""
 
-    def __init__(self, first_input: int) -> None:
-        """`first_input` is the number of the run's first input."""
+    def __init__(self, first_input: int | None = None) -> None:
+        """`first_input` is the number of the run's first input, if the claims are those of inputs."""
         self._first_input = first_input
         self.latest: dict[tuple[str, ...], Claim] = {}
 
     def add(self, claims: list[Claim]) -> None:
         """Take in the claims of one entry."""
         for fields in _LIMITS:
-            about = [claim for claim in claims if part_about(fields, claim.values)]
+            about = [claim for claim in claims if _part_about(fields, claim.values)]
             if fields[0] not in _WITHDRAWALS:
                 about = [claim for claim in about if not claim.is_reject]
                 if about and about[-1].is_from_page:
                     continue
-            part = part_about(fields, merge(about).values) if about else {}
+            part = _part_about(fields, merge(about).values) if about else {}
             if not _is_limit(part):
                 continue
             last = about[-1]
@@ -209,10 +197,10 @@ class VideoLimits:
         """Return the limits that reach the entry with these claims."""
         found = []
         for fields, limit in self.latest.items():
-            own = [claim for claim in claims if part_about(fields, claim.values)]
+            own = [claim for claim in claims if _part_about(fields, claim.values)]
             if fields[0] in _WITHDRAWALS:
                 is_overruled = any(claim.input > limit.input for claim in own)
-                reaches = not is_overruled and part_about(fields, merge(own).values) != limit.values
+                reaches = not is_overruled and _part_about(fields, merge(own).values) != limit.values
             else:
                 # The first input changes nothing of its own, or an output would change each time that it is read.
                 is_settled = any(claim.input == limit.input or claim.is_reject for claim in claims)

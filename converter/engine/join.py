@@ -13,7 +13,7 @@ from msgspec.structs import astuple, replace
 
 from ..catalog.identity import agree, identify, statements_of
 from ..catalog.keys import has_media, is_bare, keys_of
-from ..catalog.merge import LIMIT_FIELDS, Claim, Values, limits_for, merge
+from ..catalog.merge import LIMIT_FIELDS, Claim, Values, VideoLimits, merge
 from ..catalog.rows import Keys
 from ..errors import UsageError
 from ..findings.codes import Code
@@ -257,7 +257,10 @@ def _assign(video: Video, own: list[Claim], of_others: list[Claim], row: JoinRow
         # It holds both lists as they were, so one that is empty now has been emptied.
         values = {other: None for name in values.keys() & LISTS for other in COMPANIONS[name]} | values
     if of_others:
-        values = limits_for(stated(video) | dict.fromkeys(record.lifted) | values, of_others) | values
+        limits = VideoLimits()
+        limits.add(of_others)
+        said = Claim(0, stated(video) | dict.fromkeys(record.lifted) | values, {})
+        values = merge(limits.reaching([said])).values | values
     if not row.is_typed:
         values = _without_lifting(values, video, notes)
     if row.is_reject and own:
