@@ -140,11 +140,18 @@ def _id_names_one_video(groups: list[Group], holders: Group) -> bool:
     return _count_with_media(groups) < 2 or agree(groups, "title") or _are_of_different_inputs(groups)
 
 
-def _later_may_replace(groups: list[Group]) -> bool:
+def _later_may_replace(groups: list[Group], holders: Group) -> bool:
     """True if each input has one of them at most, and no page would replace what another page says."""
     if not _are_of_different_inputs(groups) or sum(any(keys.is_from_page for keys in group) for group in groups) > 1:
         return False
-    return not _adds_missing_video(groups)
+    news = set(map(id, _news_among(holders, groups)))
+    return not (_adds_missing_video(groups) or any(news.isdisjoint(map(id, group)) for group in groups))
+
+
+def _news_among(holders: Group, groups: list[Group]) -> Group:
+    """Leave out the rows of rejects that have found their entry. Such a row only repeats the keys of its statements."""
+    in_entries = {id(keys) for group in groups if not all(keys.is_reject for keys in group) for keys in group}
+    return [keys for keys in holders if not (keys.is_fixed or (keys.is_reject and id(keys) in in_entries))]
 
 
 def _adds_missing_video(groups: list[Group]) -> bool:
@@ -155,7 +162,7 @@ def _adds_missing_video(groups: list[Group]) -> bool:
 
 def _id_replaces_file(groups: list[Group], holders: Group) -> bool:
     # A page that was made from the id is no second fact beside it.
-    return _later_may_replace(groups) and not any(keys.has_templated_page for keys in holders)
+    return _later_may_replace(groups, holders) and not any(keys.has_templated_page for keys in holders)
 
 
 def _title_tells_entry(groups: list[Group], holders: Group) -> bool:
@@ -163,7 +170,7 @@ def _title_tells_entry(groups: list[Group], holders: Group) -> bool:
         return False
     # Nor is a page that was made from the title.
     has_second_fact = sum(keys.has_templated_page and not keys.id for keys in holders) < 2
-    return _count_with_media(groups) < 2 or (has_second_fact and _later_may_replace(groups))
+    return _count_with_media(groups) < 2 or (has_second_fact and _later_may_replace(groups, holders))
 
 
 def _cut_title_tells_entry(groups: list[Group], holders: Group) -> bool:
@@ -191,12 +198,10 @@ def _scopes_agree(groups: list[Group], holders: Group) -> bool:
 
 def _has_moved(groups: list[Group], holders: Group) -> bool:
     """True if the entry that came last takes the place of the others. One that a web page has brought never does."""
-    firsts = [min(group, key=attrgetter("input")) for group in groups]
-    newest = max(firsts, key=attrgetter("input"))
-    last = max(holders, key=attrgetter("input"))
-    if newest.is_from_page or last.is_from_page:
+    if not (agree(groups, "file") and _later_may_replace(groups, holders)):
         return False
-    return agree(groups, "file") and _later_may_replace(groups)
+    firsts = [min(group, key=attrgetter("input")) for group in groups]
+    return not any(max(each, key=attrgetter("input")).is_from_page for each in (firsts, _news_among(holders, groups)))
 
 
 def _title_is_all_there_is(groups: list[Group], holders: Group) -> bool:

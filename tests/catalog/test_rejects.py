@@ -153,3 +153,30 @@ def test_a_fix_leaves_the_limit_that_its_source_gave_another_page(folder, way):
     else:
         vidcross.convert(["old.xml", "new.csv", "r.csv"], "s.xml")
     assert [each.allowed_countries for each in read(folder / "s.xml")[0]] == [("US",), ("FR",)]
+
+
+@pytest.mark.parametrize("way", ["input", "join"])
+def test_a_row_that_brings_the_keys_of_its_statements_together_moves_no_entry(folder, way):
+    save(folder / "old.csv", f"page_url,title,content_url,id\n{PAGE},Title,{FILE},\n{PAGE},Title,,7\n")
+    sources = ["old.csv", video(id="7", page_url=f"{PAGE}/2")]
+    vidcross.convert(sources, "s.xml", rejects="r.csv")
+    edit(thumbnail_url=THUMBNAIL)
+    if way == "join":
+        vidcross.convert(sources, "s.xml", join="r.csv")
+    else:
+        vidcross.convert([*sources, "r.csv"], "s.xml")
+    assert [each.page_url for each in read(folder / "s.xml")[0]] == [PAGE, f"{PAGE}/2"]
+
+
+@pytest.mark.parametrize("way", ["input", "join"])
+def test_a_row_that_brings_a_page_and_an_id_together_replaces_no_other_video(folder, way):
+    other = {"title": "Other", "content_url": f"{FILE}?2", "thumbnail_url": None}
+    vidcross.write([video(id="1"), video(id="1", page_url=None, **other)], "old.csv")
+    sources = ["old.csv", video(**other)]
+    vidcross.convert(sources, "s.xml", rejects="r.csv")
+    edit(thumbnail_url=THUMBNAIL)
+    if way == "join":
+        vidcross.convert(sources, "s.xml", join="r.csv")
+    else:
+        vidcross.convert([*sources, "r.csv"], "s.xml")
+    assert titles(folder / "s.xml") == ["Title", "Other"]
