@@ -8,12 +8,10 @@ from posixpath import normpath
 from typing import Final, TypeGuard
 from urllib.parse import urljoin
 
+from mypy_extensions import mypyc_attr
+
 WEB_SCHEMES: Final = ("http://", "https://", "ftp://")
 _DEFAULT_PORTS: Final = {"http": "80", "https": "443"}
-# After appendix B of RFC 3986. It matches any text, and passes over a login.
-_PARTS: Final = re.compile(
-    r"(?s)(?:([^:/?#]+):)?(?://(?:[^/?#@]*@)*(\[[^/?#\]]*\]|[^/?#:]*):?([^/?#]*))?([^?#]*)\??([^#]*)#?(.*)"
-)
 # A time limit, or a token of a CDN that holds one.
 _EXPIRY: Final = (
     r"(?i)[?&~/=](?:expires?|exp|x-amz-expires|x-goog-expires|se|validto|hdn[te][\w]*|policy|key-pair-id|\w*token\w*)="
@@ -21,28 +19,33 @@ _EXPIRY: Final = (
 )
 
 
+@mypyc_attr(acyclic=True)
 class Url:
     """The parts of a URL, without the marks between them. One that it lacks is ""."""
 
     def __init__(self, text: str) -> None:
-        found = _PARTS.match(text)
-        assert found
-        scheme, host, port, path, query, fragment = found.groups("")
-        self.scheme: str = scheme.lower()
+        text, _, self.fragment = text.partition("#")
+        text, _, self.query = text.partition("?")
+        start, slashes, rest = text.partition("//")
+        self.scheme = ""
+        self.port = ""
         # An IPv6 address keeps its brackets.
-        self.host: str = host.lower()
-        self.port: str = port
-        self.path: str = path
-        self.query: str = query
-        self.fragment: str = fragment
-        self.file_name = self.path.rpartition("/")[2]
-        _, dot, ending = self.file_name.rpartition(".")
-        self.extension = ending.lower() if dot else ""
+        self.host = ""
+        self.path = text
+        if slashes and "/" not in start:
+            self.scheme = start.removesuffix(":").lower()
+            host = rest.partition("/")[0]
+            self.path = rest[len(host) :]
+            self.host = host[host.rfind("@") + 1 :].lower()
+            if ":" in self.host and not self.host.endswith("]"):
+                self.host, _, self.port = self.host.rpartition(":")
+        self.file_name = self.path[self.path.rfind("/") + 1 :]
+        self.extension = self.file_name.rpartition(".")[2].lower() if "." in self.file_name else ""
 
     @property
     def authority(self) -> str:
         """The host, and the port unless it is the scheme's default."""
-        if self.port in ("", _DEFAULT_PORTS.get(self.scheme)):
+        if not self.port or self.port == _DEFAULT_PORTS.get(self.scheme):
             return self.host
         return f"{self.host}:{self.port}"
 

@@ -18,7 +18,7 @@ from ..findings.recurring import Recurring
 from ..findings.redact import show
 from ..findings.tally import SERIOUS
 from ..formats.base import Record, label_of
-from ..model.fields import shape_of
+from ..model.shape import shape_of
 from ..model.video import Video
 from ..output.listing import Entry, Fate
 from .judge import Judge

@@ -37,8 +37,11 @@ def _read_rfc822(text: str, ref: FieldRef, notes: Notes) -> datetime:
     # Four times as fast as email.utils, which matters at one date a video.
     day, month, year, clock, zone = text.split(" ")[-5:]
     offset = f"{RFC822_ZONES[zone]:+03}" if zone in RFC822_ZONES else zone
-    moment = datetime.fromisoformat(f"{full_year(year):04}-{_MONTH_NUMBERS[month]}-{day.zfill(2)}T{clock}{offset}")
-    if len(year) == 2:
+    is_year_short = len(year) == 2
+    if is_year_short:
+        year = str(full_year(year))
+    moment = datetime.fromisoformat(f"{year}-{_MONTH_NUMBERS[month]}-{day.zfill(2)}T{clock}{offset}")
+    if is_year_short:
         why = "its year has two digits, where RSS prefers four"
         notes.add(Code.VALUE_NORMALIZED, ref.field, why, text, ref.path, Reason.TWO_DIGIT_YEAR)
     if text[3] == "," and not text.startswith(weekday := _DAYS[moment.weekday()]):

@@ -21,8 +21,8 @@ _BLOCKS = "p|br|div|li|tr|h[1-6]|blockquote|hr|figure|figcaption|pre|dt|dd|ul|ol
 
 
 def read_text(raw: str, ref: FieldRef, notes: Notes) -> str | None:
-    # The first test is many times as fast as the search.
-    if not raw.replace("\n", "").isprintable() and re.search(_NOT_IN_XML, raw):
+    # The first two tests are many times as fast as the search.
+    if not raw.isprintable() and not raw.replace("\n", "").isprintable() and re.search(_NOT_IN_XML, raw):
         notes.add(Code.VALUE_REPAIRED, ref.field, "control characters were removed", raw, ref.path)
         raw = re.sub(_NOT_IN_XML, lambda found: " " if found[0].isspace() else "", raw)
     return raw.strip() or None

@@ -17,7 +17,7 @@ from ..findings.redact import show
 from ..formats import Formats
 from ..formats.base import Batch, Origin, Record
 from ..formats.pending import SeenPage
-from ..model.fields import stated
+from ..model.shape import stated
 from ..model.video import Video
 from ..scratch import Pile
 

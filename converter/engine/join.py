@@ -23,8 +23,9 @@ from ..findings.redact import show
 from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import RAW_TEXT, Batch, Origin, Record
-from ..model.fields import COMPANIONS, stated
+from ..model.fields import COMPANIONS
 from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS
+from ..model.shape import stated
 from ..model.video import Video
 from ..normalize.platforms import platforms_of
 from ..normalize.restrictions import mark_unreadable, unreadable_in

@@ -18,7 +18,8 @@ from ..findings.redact import show
 from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import OLD_PAGE, Origin, Record
-from ..model.fields import COMPANIONS, fields_of, stated
+from ..model.fields import COMPANIONS, fields_of
+from ..model.shape import stated
 from ..model.video import Video
 from ..normalize.platforms import platforms_of
 from ..normalize.restrictions import mark_unreadable, take_lifted

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from ..model.fields import stated
+from ..model.shape import stated
 
 SHOWN_CHARACTERS = 200
 

@@ -2,15 +2,10 @@
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import compress
-from operator import is_not
 from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import astuple
-
-# Many videos have the same shape, so work that depends only on it is done once.
-Shape = tuple[str, ...]
 
 # Fields that only make sense together, so that they are inherited and merged as one.
 _TOGETHER = (
@@ -54,21 +49,6 @@ def fields_of(owner: type[Struct]) -> dict[str, Field]:
         else:
             found[name] = Field(name, record=get_args(annotation)[0], many=default == ())
     return found
-
-
-@cache
-def _unstated(owner: type[Struct]) -> tuple[object, ...]:
-    return astuple(owner())
-
-
-def shape_of(record: Struct) -> Shape:
-    """Return the names of the fields that have a value."""
-    return tuple(compress(record.__struct_fields__, map(is_not, astuple(record), _unstated(type(record)))))
-
-
-def stated(record: Struct) -> dict[str, object]:
-    """Return the fields that have a value."""
-    return {name: getattr(record, name) for name in shape_of(record)}
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:

@@ -9,7 +9,8 @@ from msgspec.structs import asdict
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
-from ..model.fields import fields_of, stated
+from ..model.fields import fields_of
+from ..model.shape import stated
 from ..model.video import Rendition, Video
 from ..urls import extension_of, host_of, is_home_page, same_page, same_site
 from .file_types import VIDEO_ENDINGS

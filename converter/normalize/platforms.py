@@ -69,7 +69,8 @@ class Platforms:
         return self._cached(url)
 
     def _identify(self, given: str) -> Match | None:
-        domain = ".".join(parse_url(given).host.split(".")[-2:])
+        host = parse_url(given).host
+        domain = host[host.rfind(".", 0, host.rfind(".")) + 1 :]
         candidates = self._by_domain.get(domain, [])
         for text in self._anywhere:
             if text in given:

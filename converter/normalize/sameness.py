@@ -4,7 +4,8 @@ import re
 
 from ..findings.codes import Code
 from ..findings.notes import Notes
-from ..model.fields import gap_fillers, stated
+from ..model.fields import gap_fillers
+from ..model.shape import stated
 from ..model.video import Rendition, Video
 from ..tables.draft import Draft
 from ..urls import extension_of, page_key, parse_url

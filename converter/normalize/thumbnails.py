@@ -3,6 +3,7 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 import re
+from functools import lru_cache
 
 from msgspec.structs import asdict
 
@@ -31,15 +32,20 @@ _STOCK_NAME = re.compile(
 _AVATAR = r"gravatar\.com/|/avatars/|//avatars?\d*\.|/avatar/[0-9a-f]{16}|[-_/](?:default|user)[-_]avatar"
 
 
+@lru_cache(maxsize=64)
+def _stock_name_in(url: str) -> re.Match[str] | None:
+    return _STOCK_NAME.match(parse_url(url).file_name.lower())
+
+
 def is_blank(url: str) -> bool:
     """True if it is a stock image that shows nothing."""
-    found = _STOCK_NAME.match(parse_url(url).file_name.lower())
+    found = _stock_name_in(url)
     return bool(found and found["blank"])
 
 
 def thumbnail_rank(url: str, width: int | None = None, height: int | None = None) -> int:
     """Return 0 for a thumbnail that Google would take, and more the poorer it is."""
-    if _STOCK_NAME.match(parse_url(url).file_name.lower()):
+    if _stock_name_in(url):
         return 3 if is_blank(url) else 2
     if "avatar" in url and re.search(_AVATAR, url):
         return 2

@@ -17,8 +17,9 @@ from ..findings.finding import Key
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..findings.recurring import FindingSet
-from ..model.fields import Field, Shape
+from ..model.fields import Field
 from ..model.restrictions import RESTRICTIONS
+from ..model.shape import Shape
 from ..model.video import Video
 from .draft import Binding
 from .rows import Row, Table, is_declined, public_name

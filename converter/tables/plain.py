@@ -16,8 +16,9 @@ from ..codecs.text import on_one_line, read_text
 from ..errors import UsageError
 from ..findings.codes import Code
 from ..findings.notes import Notes
-from ..model.fields import Field, fields_of, stated, unknown_field
+from ..model.fields import Field, fields_of, unknown_field
 from ..model.restrictions import RESTRICTIONS, SUBJECTS
+from ..model.shape import stated
 from ..model.video import Video
 from .draft import Draft, build
 

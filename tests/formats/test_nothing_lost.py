@@ -14,7 +14,8 @@ from msgspec.structs import astuple
 from support import FORMATS, FULL, SAMPLES, SHARED, convert, lost_fields, read, video
 from validity import assert_valid
 from vidcross import Named, Rendition, Thumbnail
-from vidcross.model.fields import COMPANIONS, fields_of, stated
+from vidcross.model.fields import COMPANIONS, fields_of
+from vidcross.model.shape import stated
 
 TEXT = st.text("ab ,&<>\"'=é漢🙂\n\t;]", min_size=1, max_size=12) | st.text(min_size=1, max_size=5)
 TEXT |= st.sampled_from(["word " * 30, "x" * 2100, "<b>bold</b>", "&amp;", "=1+1", "]]>", "adult", "md5", "url"])

@@ -14,7 +14,7 @@ from ...findings.redact import show
 from ...findings.tally import CHANGE_CHARACTERS, Tally
 from ...formats.base import Batch
 from ...formats.format import Format
-from ...model.fields import stated
+from ...model.shape import stated
 from ...model.video import Video
 from ...tables.plain import video_of
 from ..run import BatchTask, Run

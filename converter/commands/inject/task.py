@@ -19,7 +19,7 @@ from ...findings.redact import show
 from ...findings.tally import Tally
 from ...formats import Formats
 from ...formats.base import Batch, Origin
-from ...model.fields import stated
+from ...model.shape import stated
 from ...model.video import Video
 from ...normalize.platforms import Platforms, platforms_of
 from ...normalize.sameness import key_of, titles_agree

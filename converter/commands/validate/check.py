@@ -15,7 +15,7 @@ from ...findings.tally import Tally
 from ...formats import Formats
 from ...formats.base import Batch, Damaged, Origin, Record
 from ...formats.rules import Rules, Totals
-from ...model.fields import shape_of
+from ...model.shape import shape_of
 from ...model.video import Page, Video
 from ...normalize.file_types import GOOGLE_ENDINGS, IMAGE_ENDINGS, THUMBNAIL_ENDINGS, VIDEO_ENDINGS, is_too_small
 from ...options import Options

@@ -4,7 +4,7 @@ from functools import partial
 
 from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...model.fields import stated
+from ...model.shape import stated
 from ...model.video import Rendition, Thumbnail
 from ...normalize.locations import FILE_FIELDS
 from ...normalize.platforms import platforms_of

@@ -10,8 +10,9 @@ from ...codecs.urls import read_url
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
-from ...model.fields import COMPANIONS, stated
+from ...model.fields import COMPANIONS
 from ...model.restrictions import RESTRICTIONS, is_restriction
+from ...model.shape import stated
 from ...model.video import ContentRating, Price, Rendition, Thumbnail, Video
 from ...normalize.file_types import VIDEO_ENDINGS
 from ...normalize.locations import FILE_FIELDS, note_correction

@@ -13,8 +13,8 @@ from ...codecs.media_types import media_type_of
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
-from ...model.fields import shape_of
 from ...model.restrictions import is_withdrawn
+from ...model.shape import shape_of
 from ...model.video import Channel, Credit, Price, Rendition, Video
 from ...normalize.ids import derived_guid
 from ...output.parts import DECLARATION

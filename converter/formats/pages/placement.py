@@ -8,8 +8,8 @@ from operator import itemgetter
 
 from ...findings.codes import Code
 from ...findings.note import Note
-from ...model.fields import stated
 from ...model.restrictions import is_restriction
+from ...model.shape import stated
 from ...model.video import Video
 from ...normalize.platforms import Platforms
 from ...normalize.sameness import key_of, keys_of

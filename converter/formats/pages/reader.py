@@ -10,8 +10,8 @@ from ...codecs.urls import read_url
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
-from ...model.fields import stated
 from ...model.restrictions import RESTRICTIONS, is_restriction
+from ...model.shape import stated
 from ...model.video import Video
 from ...normalize.platforms import platforms_of
 from ...normalize.sameness import Distinct, urls_of

@@ -13,7 +13,7 @@ from ...codecs.urls import SEEK_PLACEHOLDER
 from ...findings.codes import Code
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
-from ...model.fields import shape_of
+from ...model.shape import shape_of
 from ...model.video import Broadcast, Category, Chapter, Credit, Cue, Video
 from ...tables.emit import Emitter
 from ...tables.rows import Table

@@ -8,7 +8,7 @@ from ...findings.codes import Code
 from ...findings.note import Note
 from ...findings.notes import Notes
 from ...findings.reasons import Reason
-from ...model.fields import shape_of
+from ...model.shape import shape_of
 from ...model.video import Category, Named, Page, Price, Video
 from ...output.parts import DECLARATION
 from ...tables.emit import Emitter

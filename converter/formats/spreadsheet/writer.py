@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from ...codecs.cells import BOM, safe_cell
 from ...errors import OutputError
 from ...findings.notes import Notes
-from ...model.fields import COMPANIONS, fields_of, shape_of
+from ...model.fields import COMPANIONS, fields_of
 from ...model.restrictions import LISTS
+from ...model.shape import shape_of
 from ...model.video import Video
 from ...tables.plain import cell_of, unreadable_cell
 from ...tables.rows import Table

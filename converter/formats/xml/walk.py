@@ -139,10 +139,11 @@ def text_and_attributes(element: Element, names: tuple[str, ...], notes: Notes) 
     """Return an element's text and the named attributes, for a hook. Anything else in it is reported."""
     found = [element.text or ""] + [""] * len(names)
     for name, raw in element.items():
-        meant = name if name in names else _in_other_case(name, names)
-        if meant == name:
+        if name in names:
             found[names.index(name) + 1] = raw
-        elif meant and element.get(meant) is None and not found[names.index(meant) + 1]:
+            continue
+        meant = _in_other_case(name, names)
+        if meant and element.get(meant) is None and not found[names.index(meant) + 1]:
             notes.add(Code.NAME_RESPELLED, None, f"{as_written(element)}/@{meant}", name)
             found[names.index(meant) + 1] = raw
         else:
