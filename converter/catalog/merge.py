@@ -52,11 +52,18 @@ def merge(claims: Iterable[Claim]) -> Merged:
     values: Values = {}
     defaults: Values = {}
     overruled: list[tuple[str, object]] = []
-    for _, of_input in groupby(claims, lambda claim: None if claim.is_from_page else claim.input):
+    # All pages count as one input, also where other inputs stand between them.
+    said_by_pages: Values = {}
+    for input, of_input in groupby(claims, lambda claim: None if claim.is_from_page else claim.input):
         said: Values = {}
         for claim in of_input:
             said = _replaced(said, claim.values | _stricter_limits(said, claim.values, overruled), overruled)
             defaults |= claim.defaults
+        if input is None:
+            said |= _stricter_limits(said_by_pages, said, overruled)
+            said_by_pages = said
+        elif said_by_pages:
+            said_by_pages = gap_fillers(said_by_pages, said)
         values = _replaced(values, said, overruled)
     stated = {name: value for name, value in values.items() if value is not None}
     # A default deny list narrows a stated allow list, as it does for a video that has one statement.

@@ -122,6 +122,13 @@ def test_a_pages_limit_stays_on_that_page(folder):
     assert [each.allowed_countries for each in videos] == [None, ("US",), None]
 
 
+def test_the_stricter_of_two_pages_counts_with_another_input_between_them():
+    head = f'<link rel="canonical" href="{PAGE}">'
+    first, last = (page(node(regionsAllowed=countries), head=head) for countries in ("US CA", "US FR"))
+    (only,), _ = merged(first, feed(item()), last)
+    assert only.allowed_countries == ("US",)
+
+
 def test_a_guid_counts_within_its_channel():
     cooking, sport = (feed(numbered_item(n, guid(1))).replace("Feed", f"Feed {n}") for n in (1, 2))
     deletion = feed(notice(1)).replace("Feed", "Feed 2")
