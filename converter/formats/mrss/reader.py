@@ -71,18 +71,25 @@ class FeedReader(Reader):
                 details["categories"] = list(dict.fromkeys(details["categories"]))
             channel = build(Channel, details) if details else None
             yield Record(None, notes, 1, ChannelSource(document.root, channel) if document.opens_input else None)
-            yield from self._read_items(items, inherited, channel, document.context)
+            for start in range(0, len(items), limits.RECORDS_A_STAGE):
+                some = items[start : start + limits.RECORDS_A_STAGE]
+                yield from self._read_items(some, inherited, channel, document.context)
 
     def _read_items(
         self, elements: list[Element], inherited: Draft, channel: Channel | None, context: Context
-    ) -> Iterator[Record]:
+    ) -> list[Record]:
         site = channel.link if channel else None
         if site:
             context = replace(context, site=lambda: site)
+        # Two loops, since each one's code then stays in the processor's cache.
+        walked = []
         for element in elements:
             notes = Notes(context if site else replace(context, site=partial(element.findtext, "{*}link")))
-            item = sort_item(self._read_item(element, notes), notes)
-            yield from _records_of(element, item, inherited, channel, notes)
+            walked.append((element, self._read_item(element, notes), notes))
+        records = []
+        for element, draft, notes in walked:
+            records += _records_of(element, sort_item(draft, notes), inherited, channel, notes)
+        return records
 
     def _read_item(self, element: Element, notes: Notes) -> Draft:
         tree = self.keeping_item if notes.context.keeps_extensions else self.item
