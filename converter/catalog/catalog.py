@@ -13,7 +13,7 @@ from ..findings.tally import Tally
 from ..output.listing import Entry, Fate, Listing
 from .clusters import Clusters
 from .review import Reviewer
-from .rows import KeptNote, Outcome, Remarks, Rows, Tables
+from .rows import EntryReport, KeptNote, Outcome, Rows, Tables
 from .select import Selection
 from .settle import Settler
 from .store import Column
@@ -54,7 +54,7 @@ class Catalog:
         self._may_share_page = clusters.shares_page.copy()
         Settler(self._tables, self._reviewer, self._tally, self._may_share_page).settle_all(clusters)
 
-    def account(self) -> Iterator[tuple[tuple[Fate, ...], Remarks]]:
+    def account(self) -> Iterator[tuple[tuple[Fate, ...], EntryReport]]:
         """Count each statement and report its findings. Yield those that some output does not write."""
         tables = self._tables
         is_per_input = any(view.is_per_input for view in self._reviewer.views)
@@ -71,10 +71,10 @@ class Catalog:
                         shown.add(outcome.counted)
                     else:
                         self._build_counted(outcome, number)
-                if remarks := outcome.remarks:
-                    self._report(outcome.fates, remarks)
+                if entry_report := outcome.entry_report:
+                    self._report(outcome.fates, entry_report)
                     if "rejected" in outcome.fates or "filtered" in outcome.fates:
-                        yield outcome.fates, remarks
+                        yield outcome.fates, entry_report
             counted.update([each.counted for each in outcomes])
         for set_key, count in counted.items():
             for key in tables.finding_sets.get(set_key, ()):
@@ -90,20 +90,24 @@ class Catalog:
         statement = tables.statements[number]
         self._reviewer.begin_batch()
         _, fresh = self._reviewer.review(tables.video_of(statement), statement, tables.keys[number], [])
-        remarks = fresh.remarks or Remarks(statement.input, statement.line, None, [])
-        built: dict[Key, KeptNote] = {(note.code, note.field, note.detail): note for note in remarks.notes}
-        outcome.remarks = outcome.remarks or Remarks(statement.input, statement.line, remarks.label, [])
+        entry_report = fresh.entry_report or EntryReport(statement.input, statement.line, None, [])
+        built: dict[Key, KeptNote] = {(note.code, note.field, note.detail): note for note in entry_report.notes}
+        outcome.entry_report = outcome.entry_report or EntryReport(
+            statement.input, statement.line, entry_report.label, []
+        )
         for code, field, detail in tables.finding_sets[outcome.counted]:
-            outcome.remarks.notes.append(built.get((code, field, detail)) or KeptNote(ALL_CODES[code], field, detail))
+            outcome.entry_report.notes.append(
+                built.get((code, field, detail)) or KeptNote(ALL_CODES[code], field, detail)
+            )
         outcome.counted = 0
 
-    def _report(self, fates: tuple[Fate, ...], remarks: Remarks) -> None:
-        notes = [Note(each.code, each.field, each.detail, each.value, each.path) for each in remarks.notes]
-        self._tally.add(notes, remarks.input, remarks.line, remarks.label)
-        if remarks.fields:
-            self._tally.report.fields.update(remarks.fields.items())
+    def _report(self, fates: tuple[Fate, ...], entry_report: EntryReport) -> None:
+        notes = [Note(each.code, each.field, each.detail, each.value, each.path) for each in entry_report.notes]
+        self._tally.add(notes, entry_report.input, entry_report.line, entry_report.label)
+        if entry_report.fields:
+            self._tally.report.fields.update(entry_report.fields.items())
         if fates[0] == "rejected":
-            self._tally.count_input(remarks.input, 0, 1)
+            self._tally.count_input(entry_report.input, 0, 1)
 
     def counts(self, view: int, input: int | None = None) -> Counter[str]:
         """Count the fates of the statements in one output, or in its file for one input."""

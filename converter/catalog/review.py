@@ -22,7 +22,7 @@ from ..model.shape import shape_of
 from ..model.video import Video
 from ..output.listing import Entry, Fate
 from .judge import Judge
-from .rows import KeptNote, Keys, Outcome, RejectedRow, Remarks, Statement
+from .rows import EntryReport, KeptNote, Keys, Outcome, RejectedRow, Statement
 
 _encode: Final = msgspec.msgpack.Encoder().encode
 
@@ -105,12 +105,14 @@ class Reviewer:
         outcome = Outcome(tuple(fates), counted)
         if kept or fields or not is_usual:
             label = video.id if keys.is_private else label_of(video)
-            remarks = outcome.remarks = Remarks(statement.input, statement.line, label, [keys.input], kept)
-            remarks.fields = fields or {}
-            remarks.has_unread_parts = statement.has_unread_parts
-            remarks.is_embargoed = any(note.code is Code.VIDEO_EMBARGOED for note in found)
-            if self.rejects and (remarks.is_embargoed or "rejected" in fates):
-                remarks.reject = self.rejects.of_video(video, statement, found)
+            entry_report = outcome.entry_report = EntryReport(
+                statement.input, statement.line, label, [keys.input], kept
+            )
+            entry_report.fields = fields or {}
+            entry_report.has_unread_parts = statement.has_unread_parts
+            entry_report.is_embargoed = any(note.code is Code.VIDEO_EMBARGOED for note in found)
+            if self.rejects and (entry_report.is_embargoed or "rejected" in fates):
+                entry_report.reject = self.rejects.of_video(video, statement, found)
         return entries, outcome
 
     def without_kept_extensions(self, notes: list[Note]) -> list[Note]:

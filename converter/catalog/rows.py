@@ -95,7 +95,7 @@ class RejectedRow(Struct, array_like=True, gc=False):
     cells: dict[str, str]
 
 
-class Remarks(Struct, array_like=True, gc=False):
+class EntryReport(Struct, array_like=True, gc=False):
     """The part of an outcome that most entries do not have."""
 
     input: str | None
@@ -116,9 +116,9 @@ class Outcome(Struct, array_like=True, gc=False):
 
     # In each output. Empty for a page.
     fates: tuple[Fate, ...] = ()
-    # The key of the set of findings that it has beyond those in its remarks. They are only counted.
+    # The key of the set of findings that it has beyond those in its entry_report. They are only counted.
     counted: int = 0
-    remarks: Remarks | None = None
+    entry_report: EntryReport | None = None
 
 
 class Outline(Struct, gc=False):

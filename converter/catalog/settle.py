@@ -139,8 +139,8 @@ class Settler:
             judged = self._judged_already(last, merged)
         if judged is None:
             judged = self._judge(members, merged, notes)
-        if remarks := judged.outcome.remarks:
-            remarks.inputs = list(dict.fromkeys(member.keys.input for member in members))
+        if entry_report := judged.outcome.entry_report:
+            entry_report.inputs = list(dict.fromkeys(member.keys.input for member in members))
         self._place(judged, own)
         if any(entry.body for entry in judged.entries):
             for name, value in merged.overruled:

@@ -21,7 +21,7 @@ from ..urls import without_anchor
 from .clusters import outline_of
 from .keys import keys_of
 from .review import Reviewer, add_new_notes, content_key
-from .rows import InvalidValue, Keys, Outcome, RejectedRow, Remarks, Rows, Statement
+from .rows import EntryReport, InvalidValue, Keys, Outcome, RejectedRow, Rows, Statement
 from .store import pack
 
 _encode: Final = msgspec.json.Encoder().encode
@@ -79,9 +79,9 @@ class StatementRows:
             record.is_private,
             self._keeps_pages,
         )
-        if record.typed_fields:
-            statement.fixed = record.typed_fields
-            statement.limits_before_fix = record.limits_before_join
+        if record.fixed_fields:
+            statement.fixed = record.fixed_fields
+            statement.limits_before_fix = record.limits_before_fix
         for note in record.notes.found:
             if note.code is Code.VALUE_INVALID:
                 # A lone surrogate cannot be stored.
@@ -115,7 +115,7 @@ class StatementRows:
         views = self._reviewer.views
         name = self._origin.name
         inputs = [self._origin.number] if fate == "filtered" else []
-        outcome = Outcome((fate,) * len(views), 0, Remarks(name, record.line, None, inputs, reject=reject))
+        outcome = Outcome((fate,) * len(views), 0, EntryReport(name, record.line, None, inputs, reject=reject))
         self._add(Keys(self._origin.number), Statement(name, record.line), outcome, [Entry() for _ in views])
 
     def _add_details(self, entries: list[Entry], url: str | None, page: Page, read_notes: Notes) -> None:

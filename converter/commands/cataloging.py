@@ -11,7 +11,7 @@ from mypy_extensions import mypyc_attr
 from ..catalog.catalog import Catalog
 from ..catalog.review import Reviewer
 from ..catalog.statements import StatementRows
-from ..engine.held import Gathered
+from ..engine.held import RunState
 from ..engine.stages import Stages, page_left_out
 from ..engine.survey import surveyed
 from ..engine.titles import Titles
@@ -42,13 +42,13 @@ class CatalogTask(BatchTask[BatchOutcome]):
         # None stands for every code.
         self.reported_codes: set[Code] | None = None
 
-    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> BatchOutcome:
+    def handle(self, batch: Batch, tally: Tally, run_state: RunState) -> BatchOutcome:
         origin = batch.origin
         outcome = InputOutcome()
         titles = Titles()
         is_output = bool(self.outputs_read and origin.name and os.path.realpath(origin.name) in self.outputs_read)
         rows = StatementRows(self.reviewer, origin, self.stages.formats.of(origin), self.page_key, is_output)
-        for records in self.stages.records(batch, gathered):
+        for records in self.stages.records(batch, run_state):
             titles.add_records(records)
             for record in records:
                 if isinstance(record.item, Video):

@@ -18,7 +18,7 @@ class InputOutcome(Struct):
     damaged: int = 0
     rejected: int = 0
     # Records that were filtered out, and rejected ones with parts that no field holds.
-    unkept: int = 0
+    left_out: int = 0
 
     def add(self, other: "InputOutcome") -> None:
         for name in self.__struct_fields__:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..catalog.filters import Filter
-from ..engine.held import Gathered, Held
+from ..engine.held import Held, RunState
 from ..engine.stages import Stages, page_left_out
 from ..engine.survey import surveyed
 from ..findings.notes import Notes
@@ -26,7 +26,7 @@ def read_videos(source: Source, options: Options, report: Report) -> Iterator[Vi
     stages = Stages(options, formats, tally)
     inputs = Inputs(options, formats)
     filter = Filter(options, formats.context(options))
-    gathered = Gathered()
+    run_state = RunState()
     held = Held()
     try:
         batches: Iterable[Batch] = inputs.batches(source)
@@ -34,7 +34,7 @@ def read_videos(source: Source, options: Options, report: Report) -> Iterator[Vi
             batches = surveyed(stages, batches)
         for batch in chain(batches, held.batches(formats)):
             tally.count_input(batch.counted_input, 0)
-            for record in chain.from_iterable(stages.records(batch, gathered)):
+            for record in chain.from_iterable(stages.records(batch, run_state)):
                 item = record.item
                 label = record.label
                 if record.is_private:
@@ -50,7 +50,7 @@ def read_videos(source: Source, options: Options, report: Report) -> Iterator[Vi
                     tally.count_input(batch.counted_input, 1, fate == "rejected")
                 if isinstance(item, Video):
                     yield item
-            held.take_from(gathered)
-        stages.report_unused(gathered.used, tally)
+            held.take_from(run_state)
+        stages.report_unused(run_state.used, tally)
     finally:
         inputs.close()

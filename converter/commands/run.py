@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from msgspec import Struct
 
-from ..engine.held import Gathered, Held
+from ..engine.held import Held, RunState
 from ..engine.workers import run_task
 from ..errors import InputError, OutputError, UsageError, VidcrossError
 from ..findings.finding import Finding
@@ -76,9 +76,9 @@ class Run:
         jobs = self.options["jobs"]
         for result in chain.from_iterable(run_task(task, each, jobs) for each in (batches, held.batches(formats))):
             with writing_to_disk():
-                held.take_from(result.gathered)
+                held.take_from(result.run_state)
             self.report.absorb(result.tally.report)
-            self.used |= result.gathered.used
+            self.used |= result.run_state.used
             self.write_events()
             self.write_events(result.tally)
             self.show_progress()
@@ -141,7 +141,7 @@ class Result(Struct, Generic[T]):
     """Holds what a task made of a bundle of batches."""
 
     tally: Tally
-    gathered: Gathered
+    run_state: RunState
     outcomes: list[tuple[Origin, T]] = []
 
 
@@ -154,11 +154,11 @@ class BatchTask(Generic[T]):
         self.counts_fields = run.counts_fields
 
     def __call__(self, bundle: list[Batch]) -> Result[T]:
-        result: Result[T] = Result(Tally(keep_events=self.keeps_events), Gathered())
+        result: Result[T] = Result(Tally(keep_events=self.keeps_events), RunState())
         for batch in with_pages_read(bundle, self.options):
-            result.outcomes.append((batch.origin, self.handle(batch, result.tally, result.gathered)))
-        result.gathered.pack()
+            result.outcomes.append((batch.origin, self.handle(batch, result.tally, result.run_state)))
+        result.run_state.pack()
         return result
 
-    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> T:
+    def handle(self, batch: Batch, tally: Tally, run_state: RunState) -> T:
         raise NotImplementedError

@@ -22,7 +22,7 @@ from ..model.video import Video
 from ..scratch import Pile
 
 
-class Gathered(Struct):
+class RunState(Struct):
     """What the stages learn from some batches that concerns the whole run."""
 
     # The rows and rules of the transforms that have matched.
@@ -50,11 +50,11 @@ class Held:
         self._waiting = Pile[tuple[Origin, Record]]()
         self._seen_pages = Pile[tuple[Origin, SeenPage]]()
 
-    def take_from(self, gathered: Gathered) -> None:
-        gathered.pack()
-        self._waiting.add(gathered.waiting)
-        self._seen_pages.add(gathered.seen_pages)
-        gathered.waiting = gathered.seen_pages = b""
+    def take_from(self, run_state: RunState) -> None:
+        run_state.pack()
+        self._waiting.add(run_state.waiting)
+        self._seen_pages.add(run_state.seen_pages)
+        run_state.waiting = run_state.seen_pages = b""
 
     def batches(self, formats: Formats) -> Iterator[Batch]:
         """Yield the records as the reader of pages resolves them."""

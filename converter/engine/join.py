@@ -266,10 +266,10 @@ def _assign(video: Video, own: list[Claim], of_others: list[Claim], row: JoinRow
         values = _without_lifting(values, video, notes)
     if row.is_reject and own:
         # It holds a whole entry, and so counts over every statement on that entry, not only over this one.
-        record.typed_fields = (*(values.keys() - {"page_url"}), "unreadable")
+        record.fixed_fields = (*(values.keys() - {"page_url"}), "unreadable")
         before = dict.fromkeys(record.lifted) | stated(video)
-        old_limits = {name: before[name] for name in before.keys() & LIMIT_FIELDS & set(record.typed_fields)}
-        record.limits_before_join = msgspec.json.encode(old_limits)
+        old_limits = {name: before[name] for name in before.keys() & LIMIT_FIELDS & set(record.fixed_fields)}
+        record.limits_before_fix = msgspec.json.encode(old_limits)
     unreadable = values.pop("unreadable", ())
     assign(video, values, "--join", notes)
     record.lifted += tuple(name for name, value in values.items() if value is None and name in LISTS)

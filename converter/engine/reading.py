@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..findings.note import Context
 from ..findings.notes import Notes
 from ..formats import Formats
-from ..formats.base import Batch, Damaged, Record, failure, remark
+from ..formats.base import Batch, Damaged, Record, failure, input_record
 from ..model.video import Video
 from ..options import Options
 from ..tables.plain import video_from
@@ -30,7 +30,7 @@ def read_batch(
 
 def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
     if batch.problem:
-        yield remark(batch.problem)
+        yield input_record(batch.problem)
     elif batch.records:
         yield from batch.records
     elif not batch.origin.format:
@@ -44,4 +44,4 @@ def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
                 begun = begun or isinstance(record.item, Video | Damaged)
                 yield record
         except InputError as error:
-            yield remark(failure(error, begun))
+            yield input_record(failure(error, begun))

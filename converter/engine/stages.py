@@ -20,7 +20,7 @@ from ..model.video import Page, Video
 from ..normalize.restrictions import mark_unreadable, take_lifted
 from ..normalize.video import normalize
 from ..options import Options
-from .held import Gathered, Surveyed
+from .held import RunState, Surveyed
 from .reading import read_batch
 from .transforms.base import Transform
 from .transforms.hook import UserHook
@@ -106,17 +106,17 @@ class Stages:
             return url
         return self.rewrite.with_keys_moved(Video(page_url=url)).page_url or url
 
-    def records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
+    def records(self, batch: Batch, run_state: RunState) -> Iterator[list[Record]]:
         """Yield the finished records, a few at a time. With a join, the batch must have come through `surveyed`."""
         if self.join and isinstance(batch, Surveyed):
             loaded = batch.load(self.formats.context(self.options))
-            self.join.apply(loaded, batch.origin, gathered.used)
+            self.join.apply(loaded, batch.origin, run_state.used)
             groups = iter([loaded])
         else:
-            groups = self.unchanged_records(batch, gathered)
+            groups = self.unchanged_records(batch, run_state)
         for records in groups:
             for transform in self.transforms:
-                transform.apply(records, gathered.used)
+                transform.apply(records, run_state.used)
             normalize_all(records)
             for record in records:
                 if record.is_private:
@@ -124,21 +124,21 @@ class Stages:
                     record.notes.found = [note for note in record.notes if note.code is Code.VIDEO_PRIVATE][:1]
             yield records
 
-    def unchanged_records(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
+    def unchanged_records(self, batch: Batch, run_state: RunState) -> Iterator[list[Record]]:
         """Yield the records as the join and the transforms get them."""
-        for records in self._completed(batch, gathered):
+        for records in self._completed(batch, run_state):
             if self.join or self.transforms:
                 normalize_all(records, is_final=False)
             yield records
 
-    def _completed(self, batch: Batch, gathered: Gathered) -> Iterator[list[Record]]:
+    def _completed(self, batch: Batch, run_state: RunState) -> Iterator[list[Record]]:
         if batch.records:
             # They were held back, and are complete already.
             yield list(batch.records)
             return
         origin = batch.origin
         if batch.problem and batch.problem.reason is Reason.GONE:
-            gathered.held.append((origin, Record(None, Notes(), seen_page=SeenPage(is_gone=True))))
+            run_state.held.append((origin, Record(None, Notes(), seen_page=SeenPage(is_gone=True))))
         for records in read_batch(batch, self.formats, self.options, self.keeps_extensions):
             if origin.is_listing:
                 records = [as_listing(record, origin.kind != "index") for record in records]
@@ -152,7 +152,7 @@ class Stages:
                     if video.status == "active" and record.is_private is None:
                         record.is_private = False
             if origin.kind == "page":
-                gathered.held += [(origin, replace(each, source=None)) for each in records if _is_held(each)]
+                run_state.held += [(origin, replace(each, source=None)) for each in records if _is_held(each)]
                 records = [record for record in records if not _is_held(record)]
             yield records
 

@@ -10,7 +10,7 @@ from ..formats.base import Batch
 from ..output.staging import writing_to_disk
 from ..scratch import Pile
 from ..sources.inputs import with_pages_read
-from .held import Gathered, Held, Surveyed
+from .held import Held, RunState, Surveyed
 from .stages import Stages
 from .workers import run_task
 
@@ -19,19 +19,19 @@ class _SurveyTask:
     def __init__(self, stages: Stages) -> None:
         self._stages = stages
 
-    def __call__(self, bundle: list[Batch]) -> tuple[bytes, list[tuple[int, Keys]], Gathered]:
+    def __call__(self, bundle: list[Batch]) -> tuple[bytes, list[tuple[int, Keys]], RunState]:
         """Return the batches as they have been read, the join's candidates in them, and what was held back."""
         stages = self._stages
         assert stages.join
-        gathered = Gathered()
+        run_state = RunState()
         batches = []
         candidates: list[tuple[int, Keys]] = []
         for batch in with_pages_read(bundle, stages.options):
-            records = list(chain.from_iterable(stages.unchanged_records(batch, gathered)))
+            records = list(chain.from_iterable(stages.unchanged_records(batch, run_state)))
             candidates += stages.join.candidates(records, batch.origin)
             batches.append(Surveyed.of(batch, records))
-        gathered.pack()
-        return pickle.dumps(batches), candidates, gathered
+        run_state.pack()
+        return pickle.dumps(batches), candidates, run_state
 
 
 def surveyed(
@@ -45,10 +45,10 @@ def surveyed(
     videos_of_row: dict[int, list[Keys]] = {}
     with closing(Pile[Batch]()) as pile:
         for each in (batches, held.batches(stages.formats)):
-            for pickled, candidates, gathered in run_task(task, each, jobs):
+            for pickled, candidates, run_state in run_task(task, each, jobs):
                 with writing_to_disk():
                     pile.add(pickled)
-                    held.take_from(gathered)
+                    held.take_from(run_state)
                 for row, keys in candidates:
                     videos_of_row.setdefault(row, []).append(keys)
                 on_progress()

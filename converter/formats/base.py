@@ -113,10 +113,10 @@ class Record(Struct, gc=False):
     is_page_from_template: bool = False
     # For a row of a rejects file, the input that it was rejected from, or "" if it does not say.
     rejected_from: str | None = None
-    # The fields that a typed row of the --join file has set. They count over what any input says.
-    typed_fields: tuple[str, ...] = ()
-    # If that row is from a rejects file: the limits that the video had before, as JSON.
-    limits_before_join: bytes = b""
+    # The fields that a row of rejects in the --join file has set. They count over what any input says.
+    fixed_fields: tuple[str, ...] = ()
+    # The limits that the video had before that, as JSON.
+    limits_before_fix: bytes = b""
     # The columns of its row in the --join file, by label.
     joined: Mapping[str, str] | None = None
     # Set by `complete` if its fate depends on other pages. It is then held back, without its source, for `resolve`.
@@ -136,7 +136,7 @@ def label_of(video: Video) -> str | None:
     return video.title or video.id or video.page_url or video.content_url or video.player_url
 
 
-def remark(*notes: Note) -> Record:
+def input_record(*notes: Note) -> Record:
     """Return a record of findings that are about an input, and about none of its videos."""
     return Record(None, Notes(found=list(notes)))
 

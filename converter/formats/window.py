@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from .. import limits
 from ..errors import InputError, ParseError
-from .base import Batch, Origin, Stream, remark
+from .base import Batch, Origin, Stream, input_record
 
 B = TypeVar("B", bound=Batch)
 
@@ -80,7 +80,7 @@ class Window:
 
 def empty_batch(origin: Origin) -> Batch:
     """Return a batch with nothing in it. A failure after it counts as one in the middle of the input."""
-    return Batch(origin, first=False, last=False, records=[remark()])
+    return Batch(origin, first=False, last=False, records=[input_record()])
 
 
 def with_ends_marked(batches: Iterable[B]) -> Iterator[B]:

@@ -115,19 +115,19 @@ class Reading:
         return replace(video, id=own_id(video))
 
     def _account(self) -> None:
-        for fates, remarks in self.catalog.account():
-            is_only_copy = not self._replaced.isdisjoint(remarks.inputs)
+        for fates, entry_report in self.catalog.account():
+            is_only_copy = not self._replaced.isdisjoint(entry_report.inputs)
             # An update must not make a video wait for its day in no file at all.
-            is_rejected = "rejected" in fates or (remarks.is_embargoed and is_only_copy)
-            is_left_out = remarks.has_unread_parts if is_rejected else set(fates) == {"filtered"}
-            for number in remarks.inputs:
+            is_rejected = "rejected" in fates or (entry_report.is_embargoed and is_only_copy)
+            is_left_out = entry_report.has_unread_parts if is_rejected else set(fates) == {"filtered"}
+            for number in entry_report.inputs:
                 outcome = self.guard.outcomes.setdefault(number, InputOutcome())
                 if is_rejected:
                     outcome.rejected += 1
                 if is_left_out:
-                    outcome.unkept += 1
-            if is_rejected and self._rejects and remarks.reject:
-                self._rejects.add(remarks.reject, can_be_made_again=not is_only_copy)
+                    outcome.left_out += 1
+            if is_rejected and self._rejects and entry_report.reject:
+                self._rejects.add(entry_report.reject, can_be_made_again=not is_only_copy)
 
 
 def _page_of(video: Video) -> str | None:

@@ -132,7 +132,7 @@ def _place(
             fed_back = guard.outcome_of(rejects.path)
             # A rejects file that was an input stays as it is, unless its rows went into the outputs.
             if is_placed or not fed_back:
-                is_used_up = fed_back is not None and not (fed_back.failed or fed_back.skipped or fed_back.unkept)
+                is_used_up = fed_back is not None and not (fed_back.failed or fed_back.skipped or fed_back.left_out)
                 rejects.commit(is_used_up, is_complete=not report.unfinished, tally=run.tally)
 
 

@@ -6,7 +6,7 @@ from os.path import commonprefix
 import msgspec
 from msgspec.structs import replace
 
-from ...engine.held import Gathered
+from ...engine.held import RunState
 from ...findings.codes import Code
 from ...findings.note import Note
 from ...findings.notes import Notes
@@ -55,7 +55,7 @@ class CompareTask(BatchTask[None]):
         self.sides = [side.for_workers() for side in sides]
         self.common = CommonForm(*self.sides)
 
-    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> None:
+    def handle(self, batch: Batch, tally: Tally, run_state: RunState) -> None:
         pairs = [_Pair(*known) for known in msgspec.msgpack.decode(batch.data, type=list[tuple[Known, Known]])]
         by_formats = defaultdict(list)
         for pair in pairs:

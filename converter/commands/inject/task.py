@@ -11,7 +11,7 @@ from ... import limits
 from ...catalog.identity import agree, pair
 from ...catalog.keys import has_media
 from ...catalog.rows import Keys
-from ...engine.held import Gathered
+from ...engine.held import RunState
 from ...errors import InputError
 from ...findings.codes import Code
 from ...findings.note import Note
@@ -51,7 +51,7 @@ class PageTask(BatchTask[Change | None]):
     def _platforms(self) -> Platforms:
         return platforms_of(self.formats.context(self.options))
 
-    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Change | None:
+    def handle(self, batch: Batch, tally: Tally, run_state: RunState) -> Change | None:
         assert isinstance(batch, PageJob)
         bodies, origin = batch.bodies, batch.origin
         try:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ...codecs.dates import has_passed
-from ...engine.held import Gathered
+from ...engine.held import RunState
 from ...engine.reading import read_batch
 from ...engine.stages import as_listing, normalize_all
 from ...engine.titles import Titles
@@ -52,7 +52,7 @@ class CheckTask(BatchTask[Checked]):
         super().__init__(run)
         self.formats = formats
 
-    def handle(self, batch: Batch, tally: Tally, gathered: Gathered) -> Checked:
+    def handle(self, batch: Batch, tally: Tally, run_state: RunState) -> Checked:
         origin = batch.origin
         rules = self.formats.of(origin).rules
         scope = _scope_of(origin, self.options) if rules.is_submitted else None

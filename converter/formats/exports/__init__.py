@@ -20,7 +20,7 @@ class _Export(Struct, frozen=True):
     def table(self) -> ExportTable:
         return built_in_table(self.source) if isinstance(self.source, str) else self.source
 
-    def has_signs(self, format: Format, head: Head) -> bool:
+    def has_its_keys(self, format: Format, head: Head) -> bool:
         if not (head.json_keys and self.table.is_told_by(head.json_keys)):
             return False
         return not isinstance(self.source, str) or likeliest_built_in(head.json_keys) == self.source
@@ -50,9 +50,9 @@ def export_formats(documents: Sequence[tuple[str, dict[str, object]]]) -> list[F
     exports |= {name: _Export(name) for name in BUILT_IN}
     formats = []
     for name, export in exports.items():
-        input = Input(export.has_signs, export.split, export.reader, scope_of_ids=export.scope_of_ids)
+        input = Input(export.has_its_keys, export.split, export.reader, scope_of_ids=export.scope_of_ids)
         formats.append(Format(name, JSON, input=input, kind_of=JSON))
-    # JSON that has no table's signs is read if the user names it, and passed over in a folder.
+    # JSON that no table knows is read if the user names it, and passed over in a folder.
     export = _Export(next((table for table in tables if not table.detect), PLAIN))
     input = Input(export.has_any_key, export.split, export.reader, scope_of_ids=export.scope_of_ids)
     return [*formats, Format(JSON, JSON, input=input)]

@@ -14,7 +14,7 @@ from ...errors import InputError, ParseError
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
-from ..base import Batch, Damaged, Record, failure, remark
+from ..base import Batch, Damaged, Record, failure, input_record
 from .names import Element, Names, local_name, split_tag
 from .pieces import Piece, Role
 from .scan import find_root
@@ -56,7 +56,7 @@ def documents(batch: Batch, names: Names, context: Context) -> Iterator[Document
                 yield from documents_of(piece, names, context)
             except ParseError as error:
                 # To raise it would end this batch and no other, so the result would depend on their size.
-                yield remark(failure(error))
+                yield input_record(failure(error))
 
 
 def documents_of(piece: Piece, names: Names, context: Context) -> list[Document | Record]:
