@@ -116,7 +116,7 @@ class Outcome(Struct, array_like=True, gc=False):
 
     # In each output. Empty for a page.
     fates: tuple[Fate, ...] = ()
-    # The key of the set of findings that it has beyond those in its entry_report. They are only counted.
+    # The key of the set of findings that it has beyond those in its entry report. They are only counted.
     counted: int = 0
     entry_report: EntryReport | None = None
 

@@ -42,7 +42,7 @@ class Change(Struct):
 
 class PageTask(BatchTask[Change | None]):
     def __init__(self, run: Run, formats: Formats, why_kept: str | None) -> None:
-        """With `why_kept`, a block that no source accounts for stays."""
+        """If `why_kept` is given, a block that no source accounts for stays."""
         super().__init__(run)
         self.formats = formats
         self.why_kept = why_kept
