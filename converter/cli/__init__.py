@@ -249,7 +249,8 @@ def main() -> None:
     with _standard_streams():
         try:
             with writing_to_disk():
-                app(prog_name="vidcross")
+                # On Windows, typer would expand wildcards in every argument, and not only in the inputs.
+                app(prog_name="vidcross", windows_expand_args=False)
         except VidcrossError as error:
             _tell(as_plain_text(f"vidcross: {show(str(error), 100_000)}"))
             sys.exit(1 if isinstance(error, LossError) else 2)

@@ -18,7 +18,7 @@ from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import Batch, Origin
 from ..options import Options, paths_of
-from ..output.staging import writing_to_disk
+from ..output.staging import Staging, commit, writing_to_disk
 from ..sources.inputs import Inputs, Source, each_source, with_pages_read
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ class Run:
             [options["join"], options["config"], options["profile"], *paths_of(options["mapping"])]
         )
         self.report_files: dict[str, ReportFile] = {}
+        self._is_committed = False
         with ExitStack() as stack:
             for path in paths_of(options["report"]):
                 from ..reporting import files
@@ -99,6 +100,19 @@ class Run:
                     listener(Finding(str(code), field, detail, 1, [example]))
             events.clear()
 
+    def commit(self, *stagings: Staging, error: BaseException | None = None) -> None:
+        """Place these files and the reports in one transaction. Nothing may be added to the report after it."""
+        self.write_events()
+        try:
+            with writing_to_disk():
+                for file in self.report_files.values():
+                    file.finish(self.report, error)
+                commit(*stagings, *(file.staging for file in self.report_files.values()))
+        except VidcrossError:
+            self.report.outputs.clear()
+            raise
+        self._is_committed = True
+
     def __enter__(self) -> Self:
         return self
 
@@ -107,11 +121,8 @@ class Run:
         for inputs in self.inputs:
             inputs.close()
         try:
-            if error is None or isinstance(error, VidcrossError):
-                self.write_events()
-                with writing_to_disk():
-                    for file in self.report_files.values():
-                        file.finish(self.report, error)
+            if not self._is_committed and (error is None or isinstance(error, VidcrossError)):
+                self.commit(error=error)
         except OutputError as failure:
             error = error or failure
         finally:

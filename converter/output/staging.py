@@ -1,6 +1,7 @@
 """Writes files under temporary names, and renames them into place when all are complete."""
 
 import codecs
+import filecmp
 import gzip
 import io
 import os
@@ -13,8 +14,9 @@ from pathlib import Path
 from typing import IO, Any
 from zlib import crc32
 
-from ..errors import OutputError
-from ..scratch import scratch_file
+from ..errors import OutputError, UsageError
+from ..scratch import Pile, scratch_file
+from .transaction import flush_to_disk, recover, replace_all, temporary_beside
 
 Destination = Path | IO[Any]
 LOCK_SECONDS = 60
@@ -31,12 +33,12 @@ class Staged:
         # The file whose owner and mode it gets: that which it replaces, or else its index.
         self._model = destination
         # None for a stream or a device, which gets a copy.
-        self.temporary: Path | None = None
+        self.temporary: str | None = None
         self._raw: IO[bytes]
         if isinstance(destination, Path) and is_renamable(destination):
-            self.temporary = beside(destination).with_name(_temporary_name())
+            self.temporary = temporary_beside(os.path.realpath(destination))
             try:
-                self._raw = self.temporary.open("xb", _BUFFER)
+                self._raw = open(self.temporary, "xb", _BUFFER)  # noqa: SIM115
             except OSError as error:
                 raise OSError(error.errno, error.strerror, str(destination)) from None
         else:
@@ -59,7 +61,7 @@ class Staged:
 
         assert self.temporary
         self.close()
-        with self.temporary.open("rb") as file:
+        with open(self.temporary, "rb") as file:
             name = _content_name(stem, file_digest(file, "sha256").hexdigest(), ending)
         self.destination = beside(index).with_name(name)
         return name
@@ -72,12 +74,9 @@ class Staged:
         if self.temporary:
             _copy_access(self._model, self.temporary)
 
-    def place(self) -> None:
+    def copy_out(self) -> None:
+        """Write it to its stream or device."""
         destination = self.destination
-        if self.temporary:
-            assert isinstance(destination, Path)
-            self.temporary.replace(beside(destination))
-            return
         self._raw.seek(0)
         if isinstance(destination, Path):
             with destination.open("ab") as device:
@@ -92,11 +91,11 @@ class Staged:
             with suppress(OSError, ValueError):
                 file.close()
         if self.temporary:
-            self.temporary.unlink(missing_ok=True)
+            Path(self.temporary).unlink(missing_ok=True)
 
 
 class Staging:
-    """The files of a run. `commit` places an index only after all that it points at."""
+    """Holds files that wait for `commit`."""
 
     def __init__(self) -> None:
         self.files: list[Staged] = []
@@ -104,14 +103,15 @@ class Staging:
         self.outdated: list[Path] = []
         # There may be millions of per-page files, so only their paths are held.
         self.page_files: list[str] = []
-        # For each index, the temporary folder that has its new per-page files.
-        self._page_folders: dict[Path, Path] = {}
+        # The temporary and the final path of each that is new.
+        self._new_page_files: Pile[tuple[str, str]] = Pile()
+        self.markers: list[Path] = []
         self._new_folders: list[Path] = []
         self._cancelled: set[Staged | Path] = set()
         self._locks = ExitStack()
 
     def lock(self, path: Path) -> None:
-        """Keep other runs from a file or a folder until `discard`, after waiting for one that has it."""
+        """Keep other runs from a file or a folder until `discard`, and put right what a killed one left."""
         import portalocker
 
         real = Path(os.path.realpath(path))
@@ -128,6 +128,8 @@ class Staging:
             raise OutputError(f"another run is still writing {path} after {LOCK_SECONDS} s; try again later") from None
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(path)) from None
+        self.markers.append(lock.with_suffix(".journal"))
+        recover(self.markers[-1])
 
     def begin(self, destination: Destination) -> Staged:
         self.files.append(Staged(destination))
@@ -138,14 +140,16 @@ class Staging:
         from hashlib import sha256
 
         name = _content_name(stem, sha256(data).hexdigest(), ending)
-        self.page_files.append(os.path.join(index.parent, name))
-        with suppress(OSError), open(self.page_files[-1], "rb") as file:
+        path = os.path.join(index.parent, name)
+        self.page_files.append(path)
+        with suppress(OSError), open(path, "rb") as file:
             if file.read(len(data) + 1) == data:
                 return name
-        if index not in self._page_folders:
-            self._page_folders[index] = index.with_name(_temporary_name())
-            self._page_folders[index].mkdir()
-        (self._page_folders[index] / name).write_bytes(data)
+        final = os.path.abspath(path)
+        temporary = temporary_beside(final)
+        self._new_page_files.append((temporary, final))
+        Path(temporary).write_bytes(data)
+        _copy_access(index, temporary)
         return name
 
     def make_folder(self, folder: Path) -> None:
@@ -154,8 +158,11 @@ class Staging:
             folder.mkdir()
             self._new_folders.append(folder)
 
+    def kept_files(self) -> list[Staged]:
+        return [file for file in self.files if file not in self._cancelled]
+
     def paths(self) -> list[Path]:
-        return [file.destination for file in self.files if isinstance(file.destination, Path)]
+        return [file.destination for file in self.kept_files() if isinstance(file.destination, Path)]
 
     def cancel(self, files: list[Staged], outdated: list[Path]) -> None:
         """Leave one output as it is."""
@@ -163,51 +170,70 @@ class Staging:
             file.discard()
         self._cancelled.update(files, outdated)
 
-    def commit(self) -> None:
-        self.files = [file for file in self.files if file not in self._cancelled]
-        for file in self.files:
-            file.close()
-        # After a power cut, an old output must not have given way to data that never reached the disk.
-        if any(path.exists() for path in self.paths()):
-            self._flush_to_disk()
-        for file in self.files:
-            file.copy_access()
-        # A stream can fail half way, and then no file has been replaced yet.
-        for file in self.files:
-            if not file.temporary:
-                file.place()
-        for index, folder in self._page_folders.items():
-            for path in folder.iterdir():
-                _copy_access(index, path)
-                path.replace(index.with_name(path.name))
-        for file in sorted(self.files, key=lambda file: not file.is_part):
+    def changes(self) -> Iterator[tuple[str | None, str]]:
+        """Yield each temporary file with its final path, an index after all that it points at. None removes a file."""
+        yield from self._new_page_files
+        for file in sorted(self.kept_files(), key=lambda file: not file.is_part):
             if file.temporary:
-                file.place()
+                final = os.path.realpath(str(file.destination))
+                if not _has_same_bytes(file.temporary, final):
+                    yield file.temporary, final
         for path in set(self.outdated).difference(self.paths(), self._cancelled):
-            path.unlink(missing_ok=True)
-        self._new_folders.clear()
-
-    def _flush_to_disk(self) -> None:
-        if len(self.files) + len(self.page_files) > _MOST_FSYNCS and hasattr(os, "sync"):
-            os.sync()
-            return
-        paths = [file.temporary for file in self.files if file.temporary]
-        for folder in self._page_folders.values():
-            paths += folder.iterdir()
-        for path in paths:
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
+            yield None, os.path.abspath(path)
 
     def discard(self) -> None:
         """Remove all that was not placed, and release the locks."""
         for file in self.files:
             file.discard()
-        for folder in self._page_folders.values():
-            shutil.rmtree(folder, ignore_errors=True)
+        for temporary, _ in self._new_page_files:
+            Path(temporary).unlink(missing_ok=True)
         self._locks.close()
+        # Only an empty folder can be removed.
         for folder in reversed(self._new_folders):
             with suppress(OSError):
                 folder.rmdir()
+
+
+def commit(*stagings: Staging) -> None:
+    """Place the files of all stagings in that order, or none of them."""
+    files = [file for staging in stagings for file in staging.kept_files()]
+    _refuse_shared_paths(files)
+    for file in files:
+        file.close()
+    temporaries = [file.temporary for file in files if file.temporary]
+    # After a power cut, an old output must not have given way to data that never reached the disk.
+    if any(path.exists() for staging in stagings for path in staging.paths()):
+        is_many = len(files) > _MOST_FSYNCS or any(staging.page_files for staging in stagings)
+        if is_many and hasattr(os, "sync"):
+            os.sync()
+        else:
+            flush_to_disk(temporaries)
+    for file in files:
+        file.copy_access()
+    # A stream can fail half way, and then no file has been replaced yet.
+    for file in files:
+        if not file.temporary:
+            file.copy_out()
+    markers = [marker for staging in stagings for marker in staging.markers]
+    if places := markers or temporaries:
+        changes = (change for staging in stagings for change in staging.changes())
+        replace_all(changes, markers, Path(places[0]).parent)
+
+
+def _refuse_shared_paths(files: list[Staged]) -> None:
+    taken = set()
+    for file in files:
+        if file.temporary:
+            real = os.path.realpath(str(file.destination))
+            if real in taken:
+                raise UsageError(f"two files of this run would both be written to {file.destination}")
+            taken.add(real)
+
+
+def _has_same_bytes(temporary: str, final: str) -> bool:
+    with suppress(OSError):
+        return filecmp.cmp(temporary, final, shallow=False)
+    return False
 
 
 def is_renamable(destination: Destination) -> bool:
@@ -250,7 +276,7 @@ def writing_to_disk() -> Iterator[None]:
         raise
 
 
-def _copy_access(model: Destination, path: Path) -> None:
+def _copy_access(model: Destination, path: str) -> None:
     if not (isinstance(model, Path) and model.is_file()):
         return
     old = model.stat()
@@ -259,7 +285,7 @@ def _copy_access(model: Destination, path: Path) -> None:
         with suppress(PermissionError):
             os.chown(path, -1, old.st_gid)
             os.chown(path, old.st_uid, -1)
-    path.chmod(stat.S_IMODE(old.st_mode))
+    os.chmod(path, stat.S_IMODE(old.st_mode))
 
 
 def _is_gzip(path: Path) -> bool:
@@ -268,7 +294,3 @@ def _is_gzip(path: Path) -> bool:
 
 def _content_name(stem: str, digest: str, ending: str) -> str:
     return f"{stem}-{digest[:12]}{ending}"
-
-
-def _temporary_name() -> str:
-    return f".vidcross-{os.urandom(8).hex()}.tmp"

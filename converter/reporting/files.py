@@ -34,12 +34,12 @@ class ReportFile:
         self.wants_events = self.ending in (".jsonl", ".csv")
         self.wants_fields = self.ending == ".html"
         self._path = path
-        self._staging = Staging()
+        self.staging = Staging()
         # The same finding comes up for video after video, and its message is slow to make.
         self._described = lru_cache(maxsize=1000)(lambda key: Finding(*key).describe())
         self._cells_of = lru_cache(maxsize=1000)(lambda key: _cells(self._described(key).values()))
         try:
-            self._file = self._staging.begin(path)
+            self._file = self.staging.begin(path)
         except OSError as error:
             raise UsageError(f"--report {path}: {error.strerror}") from None
         if self.ending == ".csv":
@@ -59,16 +59,20 @@ class ReportFile:
             self._file.write(line)
 
     def finish(self, report: Report, error: BaseException | None) -> None:
+        """Make the file ready for the commit. If that fails, it is called again with the error."""
+        if self.wants_events:
+            return
+        self.staging.cancel(self.staging.files, [])
+        file = self.staging.begin(self._path)
         if self.ending == ".json":
-            self._file.write(msgspec.json.format(msgspec.json.encode(report.to_dict())) + b"\n")
-        elif self.ending == ".html":
+            file.write(msgspec.json.format(msgspec.json.encode(report.to_dict())) + b"\n")
+        else:
             from .page import render_page
 
-            self._file.write(render_page(report, error).encode())
-        self._staging.commit()
+            file.write(render_page(report, error).encode())
 
     def discard(self) -> None:
-        self._staging.discard()
+        self.staging.discard()
 
 
 def _cells(values: Iterable[object]) -> str:

@@ -62,6 +62,7 @@ class Entry:
         self._path = path
         self._url = url
         self._secrets = secrets
+        self._loaded_headers: list[tuple[str, str]] = []
 
     def load(self, limit: int) -> Response | None:
         with suppress(OSError, ValueError, TypeError), ExitStack() as closing:
@@ -73,17 +74,30 @@ class Entry:
             headers = httpx.Headers([(name.encode(), value.encode()) for name, value in json.loads(file.readline())])
             if size - file.tell() <= limit:
                 closing.pop_all()
+                self._loaded_headers = sorted(headers.multi_items())
                 return Response(str(self._url), headers, file)
         return None
 
     def save(self, response: Response) -> None:
         self.remove()
+        # With neither of these, a reply that was cut off looks whole, and would be kept for good.
+        if "content-length" in response.headers or "transfer-encoding" in response.headers:
+            self._store(response)
+
+    def update(self, response: Response) -> None:
+        """Store the loaded answer again, if a 304 has changed its headers."""
+        if sorted(_kept(response.headers)) != self._loaded_headers or not _is_storable(response.headers):
+            self.remove()
+            self._store(response)
+
+    def _store(self, response: Response) -> None:
+        start = response.body.tell()
         kept = _kept(response.headers)
         if _is_storable(response.headers) and not self._holds_secret(kept, response):
-            response.body.seek(0)
+            response.body.seek(start)
             with suppress(OSError):
                 self._write(kept, response)
-        response.body.seek(0)
+        response.body.seek(start)
 
     def remove(self) -> None:
         with suppress(OSError):
@@ -135,10 +149,8 @@ def refreshed(stored: Response, headers: httpx.Headers) -> Response:
 
 
 def _is_storable(headers: httpx.Headers) -> bool:
-    # With neither of these, a reply that was cut off looks whole, and would be kept for good.
-    is_whole = "content-length" in headers or "transfer-encoding" in headers
     is_forbidden = "no-store" in headers.get("cache-control", "").lower() or "*" in headers.get("vary", "")
-    return is_whole and not is_forbidden and ("etag" in headers or _has_safe_date(headers))
+    return not is_forbidden and ("etag" in headers or _has_safe_date(headers))
 
 
 def _kept(headers: httpx.Headers) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Makes HTTP requests, politely and within limits. Nothing else in vidcross makes a request."""
 
+import os
 import threading
 import time
 from base64 import b64encode
@@ -14,7 +15,7 @@ import httpcore
 import httpx
 
 from .. import limits
-from ..errors import InputError
+from ..errors import InputError, UsageError
 from ..scratch import scratch_file
 from ..version import VERSION
 from .bytestream import unpacked
@@ -27,6 +28,8 @@ from .robots import Robots
 
 T = TypeVar("T")
 R = TypeVar("R")
+# A scheme, a host and a port.
+_SiteKey = tuple[str, str, int | None]
 
 AGENT = "vidcross"
 USER_AGENT = f"{AGENT}/{VERSION} (video metadata converter)"
@@ -37,6 +40,8 @@ REDIRECTS = 10
 LONGEST_WAIT = 60.0
 _RETRIED = (429, 500, 502, 503, 504)
 _GONE = (404, 410)
+# Any other success, such as 202 Accepted, does not say what is at the URL.
+_FULL_ANSWERS = (200, 203)
 _ROBOTS_BYTES = 512 * 1024
 _SLOWEST_BYTES_A_SECOND = 50_000
 # Some servers put the last three in Content-Encoding when they mean no compression.
@@ -72,14 +77,21 @@ class Fetcher:
         pairs = (header.partition(":") for header in headers)
         self._headers = {name.strip(): value.strip() for name, _, value in pairs}
         self._cache = Cache(cache) if cache else None
-        self._named: dict[str, dict[str, str]] = {}
+        self._named: set[str] = set()
+        self._logins: dict[_SiteKey, str] = {}
+        # A host -> the answer in which it asked for a longer pause than a run waits
+        self._paused: dict[str, str] = {}
         self._secure_only: set[str] = set()
-        self._sites: dict[tuple[str, str, int | None], _Site] = {}
+        self._sites: dict[_SiteKey, _Site] = {}
         self._slots: dict[str, threading.Semaphore] = {}
         self._lock = threading.Lock()
         self._closed = threading.Event()
+        try:
+            self._tls = httpx.create_ssl_context()
+        except OSError as error:
+            path = os.environ.get("SSL_CERT_FILE")
+            raise UsageError(f"SSL_CERT_FILE={path}: no certificates could be read there ({error.strerror})") from None
         self._pool = ThreadPoolExecutor(THREADS)
-        self._tls = httpx.create_ssl_context()
         for host in allowed_hosts:
             is_bare_ipv6 = host.count(":") > 1 and "[" not in host
             if "://" in host:
@@ -88,7 +100,7 @@ class Fetcher:
                 self.name(f"http://[{host}]" if is_bare_ipv6 else f"http://{host}")
 
     def name(self, given: str) -> None:
-        """Trust a host because the user named it. Only such hosts get --header and a URL's own login."""
+        """Trust a host because the user named it. Only such hosts get --header."""
         try:
             url = _parsed(given)
         except NotFetchableError:
@@ -97,11 +109,11 @@ class Fetcher:
             self._secure_only.add(url.host)
         elif url.scheme == "http":
             self._secure_only.discard(url.host)
-        headers = self._named.setdefault(url.host, dict(self._headers))
+        self._named.add(url.host)
         if url.userinfo:
-            headers["Authorization"] = "Basic " + b64encode(f"{url.username}:{url.password}".encode()).decode()
+            self._logins[_key_of(url)] = "Basic " + b64encode(f"{url.username}:{url.password}".encode()).decode()
         if self._cache:
-            self._cache.keep_out(url, headers.values())
+            self._cache.keep_out(url, [*self._headers.values(), *self._logins.values()])
 
     def is_named(self, host: str) -> bool:
         return host in self._named
@@ -179,7 +191,7 @@ class Fetcher:
             raise NotFetchableError("only http and https URLs are fetched")
         if not 0 <= (url.port or 0) <= 65535:
             raise NotFetchableError("its port number is out of range")
-        key = (url.scheme, url.host, url.port)
+        key = _key_of(url)
         if key not in self._sites:
             backend = Backend(addresses_for(url.raw_host.decode(), url.host in self._named))
             with self._lock:
@@ -218,9 +230,13 @@ class Fetcher:
 
     def _request(self, url: httpx.URL, site: _Site, limit: int, partial: bool) -> Response | str:
         """Return the response, or where it redirects to."""
-        own = self._named.get(url.host, {})
-        if url.scheme != "https" and url.host in self._secure_only:
-            own = {}
+        if url.host in self._paused:
+            raise UncheckedError(self._paused[url.host])
+        own = {}
+        if url.host in self._named and (url.scheme == "https" or url.host not in self._secure_only):
+            own = dict(self._headers)
+        if login := self._logins.get(_key_of(url)):
+            own["Authorization"] = login
         headers = httpx.Headers(
             {"Host": url.netloc.decode(), "User-Agent": USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip"}
         )
@@ -243,6 +259,8 @@ class Fetcher:
             entry.remove()
         elif not stored or answer.body is not stored.body:
             entry.save(answer)
+        else:
+            entry.update(answer)
         return answer
 
     def _exchange(
@@ -260,28 +278,32 @@ class Fetcher:
                 # Reading to the end keeps the connection open for the next request.
                 raw.read()
                 return refreshed(stored, answer.headers)
-            self._check(answer, site)
+            self._check(answer, url, partial)
             return Response(str(url), answer.headers, self._body_of(raw, limit, partial))
 
-    def _check(self, answer: httpx.Response, site: _Site) -> None:
+    def _check(self, answer: httpx.Response, url: httpx.URL, partial: bool) -> None:
         status = answer.status_code
-        if not answer.is_success:
+        if status not in _FULL_ANSWERS and not (partial and status == httpx.codes.PARTIAL_CONTENT):
             if status in _RETRIED:
-                self._honour_retry_after(answer, site)
+                self._honour_retry_after(answer, url)
             message = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
             raise GoneError(message) if status in _GONE else _StatusError(message, status)
         for coding in answer.headers.get_list("content-encoding", split_commas=True):
             if coding.lower() not in _READABLE_CODINGS:
                 raise UncheckedError(f"the reply has the Content-Encoding {coding[:20]!r}, but only gzip was asked for")
 
-    def _honour_retry_after(self, answer: httpx.Response, site: _Site) -> None:
+    def _honour_retry_after(self, answer: httpx.Response, url: httpx.URL) -> None:
         given = answer.headers.get("retry-after", "").strip()
         try:
             wait = float(given) if given.isdigit() else parsedate_to_datetime(given).timestamp() - time.time()
         except (ValueError, OverflowError):
             return
         if wait > LONGEST_WAIT:
-            raise UncheckedError(f"the server answered {answer.status_code}, and asks to wait over {LONGEST_WAIT:g} s")
+            self._paused[url.host] = (
+                f"the server answered {answer.status_code}, and asks to wait over {LONGEST_WAIT:g} s"
+            )
+            raise UncheckedError(self._paused[url.host])
+        site = self._site(url)
         site.not_before = max(site.not_before, time.monotonic() + wait)
 
     def _body_of(self, answer: httpcore.Response, limit: int, partial: bool) -> IO[bytes]:
@@ -306,6 +328,10 @@ class Fetcher:
             raise
         body.seek(0)
         return body
+
+
+def _key_of(url: httpx.URL) -> _SiteKey:
+    return url.scheme, url.host, url.port
 
 
 def _parsed(given: str) -> httpx.URL:

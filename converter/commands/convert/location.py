@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from ...errors import UsageError
 from ...formats import Formats
+from ...formats.schemaorg.sink import INDEX_NAME
 from ...options import FilePath
 from ...output.parts import is_part_of
 from ...output.staging import Destination, is_renamable
@@ -44,6 +45,16 @@ class Location:
             self.format = formats.named(to, "--to")
         else:
             self.format = formats.for_output(self.name if self.path and not self.is_folder else "")
+
+    def may_write(self, other: "Location") -> bool:
+        """True if this is a folder, and one of its files could get the path of a file of another output."""
+        if not (self.is_folder and self.real and other.real and other.real.is_relative_to(self.real)):
+            return False
+        if self.format.sink(True).fills_folder:
+            return other.real == self.real / INDEX_NAME
+        if other.is_folder:
+            return other.format.endings == self.format.endings
+        return other.real.suffix.lower() == self.format.endings[0]
 
     def holds(self, path: Path, input_folders: set[Path]) -> bool:
         """True if a real path is that of the output, or of one of its files."""

@@ -22,7 +22,7 @@ from .reject_rows import RejectRows
 class RejectsFile:
     def __init__(self, path: FilePath, run: Run, staging: Staging) -> None:
         self.path = Path(path)
-        self._staging = staging
+        self.staging = staging
         self._real = Path(os.path.realpath(path))
         self._is_forced = run.options["force"]
         if not (self._is_forced or holds_only_rejects(self.path)):
@@ -36,7 +36,6 @@ class RejectsFile:
         # The header depends on all rows, so they wait here.
         self._waiting: Pile[tuple[str, str, dict[str, str]]] = Pile()
         self._labels: set[str] = set()
-        self._is_written = False
         # By check value: the old rows that are an input of this run, and those of them that were rejected again.
         self._fed_back: dict[str, OldRow] = {}
         self._rejected_again: set[str] = set()
@@ -66,32 +65,26 @@ class RejectsFile:
         self._labels.update(row.cells)
         self._waiting.append((reason, source, row.cells))
 
-    def flush(self) -> None:
-        if not self._is_written:
-            self._is_written = True
-            write_rows(self._waiting, self._labels, self.path, self._file)
-            self._file.close()
-
     def is_one_of_its(self, real_path: str) -> bool:
         """True for the file itself, and for one that holds a run's rejects while an editor has that."""
         stem, ending = split_name(self._real)
         pattern = rf"{re.escape(str(self._real.with_name(stem)))}(?:\.new\d*)?{re.escape(ending)}"
         return bool(re.fullmatch(pattern, real_path))
 
-    def commit(self, was_fed_back: bool, is_complete: bool, tally: Tally) -> None:
-        """Place the file. `was_fed_back` means that each old row is now in an output or among the new rows."""
-        self.flush()
+    def finish(self, was_fed_back: bool, is_complete: bool, tally: Tally) -> None:
+        """Stage the file. `was_fed_back` means that each old row is now in an output or among the new rows."""
+        write_rows(self._waiting, self._labels, self.path, self._file)
         if self._is_forced or was_fed_back:
-            self._staging.commit()
-        elif self._changed:
+            return
+        is_wanted = is_complete or not self.path.is_file()
+        if self._changed:
             spare = self._spare_path()
-            if self._waiting.size or spare.exists():
-                self._file.destination = spare
-                self._staging.commit()
+            self._file.destination = spare
+            is_wanted = bool(self._waiting.size) or spare.exists()
             where = f"This run's rejects are in {spare}." if self._waiting.size else None
             tally.add([Note(Code.REJECTS_KEPT, None, where, self.path)])
-        elif is_complete or not self.path.is_file():
-            self._staging.commit()
+        if not is_wanted:
+            self.staging.cancel([self._file], [])
 
     def _spare_path(self) -> Path:
         """Return the first of name.new.csv, name.new2.csv and so on that holds nobody's work."""

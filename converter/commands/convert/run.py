@@ -4,15 +4,16 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack
+from itertools import permutations
 from typing import TYPE_CHECKING, cast
 
-from ...errors import LossError, OutputError, UsageError
+from ...errors import LossError, OutputError, UsageError, VidcrossError
 from ...findings.redact import show
 from ...findings.report import Report
 from ...formats import formats_for
 from ...model.fields import nearest
 from ...options import FilePath, Options, Output, flags_of
-from ...output.staging import Staging, writing_to_disk
+from ...output.staging import Staging, commit, writing_to_disk
 from ...sources.inputs import Source
 from ..run import Run, first_failure, real_paths
 from ..settings import options_from
@@ -53,7 +54,7 @@ def run_convert(source: Source, dest: object, options: Options) -> Report:
         reading.read(source)
         with writing_to_disk():
             _write_all(run, reading, outputs)
-            _place(run, outputs, reading.guard, staging, rejects)
+        _place(run, outputs, reading.guard, staging, rejects)
     return run.report
 
 
@@ -95,6 +96,9 @@ def _check_paths(locations: list[Location], run: Run) -> None:
         if place in seen or (location.real and str(location.real) in others):
             raise UsageError(f"{location.name} is named both as an output and as another file of this run")
         seen.add(place)
+    for one, other in permutations(locations, 2):
+        if one.may_write(other):
+            raise UsageError(f"{one.name} and {other.name} could be given the same file; put them in separate folders")
 
 
 def _write_all(run: Run, reading: Reading, outputs: list[OutputWriter]) -> None:
@@ -112,28 +116,35 @@ def _place(
 ) -> None:
     """Replace all outputs or none. The rejects file is written even if they are refused."""
     report = run.report
-    is_placed = False
-    try:
-        if not report.read and (failure := first_failure(report)):
-            raise failure
-        for output in outputs:
-            _refuse_empty(output, run.options["force"], len(outputs) > 1)
-            guard.approve(output, staging)
-        if run.options["strict"]:
-            refuse_losses(report)
+    fed_back = guard.outcome_of(rejects.path) if rejects else None
+    with writing_to_disk():
+        try:
+            _approve(run, outputs, guard, staging)
+        except VidcrossError:
+            # A rejects file that was an input stays as it is, since its rows went into no output.
+            if rejects and not fed_back:
+                rejects.finish(False, is_complete=not report.unfinished, tally=run.tally)
+                commit(rejects.staging)
+            raise
         if rejects:
-            # On a full disk, an input must not be replaced while its rejects have nowhere to go.
-            rejects.flush()
-        staging.commit()
-        report.outputs = staging.page_files + [str(path) for path in staging.paths()]
-        is_placed = True
-    finally:
-        if rejects:
-            fed_back = guard.outcome_of(rejects.path)
-            # A rejects file that was an input stays as it is, unless its rows went into the outputs.
-            if is_placed or not fed_back:
-                is_used_up = fed_back is not None and not (fed_back.failed or fed_back.skipped or fed_back.left_out)
-                rejects.commit(is_used_up, is_complete=not report.unfinished, tally=run.tally)
+            is_used_up = fed_back is not None and not (fed_back.failed or fed_back.skipped or fed_back.left_out)
+            rejects.finish(is_used_up, is_complete=not report.unfinished, tally=run.tally)
+    report.outputs = staging.page_files + [str(path) for path in staging.paths()]
+    if rejects:
+        # The rejects come first, since an output may hold the only other copy of those videos.
+        run.commit(rejects.staging, staging)
+    else:
+        run.commit(staging)
+
+
+def _approve(run: Run, outputs: list[OutputWriter], guard: Guard, staging: Staging) -> None:
+    if not run.report.read and (failure := first_failure(run.report)):
+        raise failure
+    for output in outputs:
+        _refuse_empty(output, run.options["force"], len(outputs) > 1)
+        guard.approve(output, staging)
+    if run.options["strict"]:
+        refuse_losses(run.report)
 
 
 def _refuse_empty(output: OutputWriter, is_forced: bool, is_one_of_several: bool) -> None:

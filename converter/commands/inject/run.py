@@ -1,9 +1,8 @@
 """Runs `inject`: reads the videos into a catalog, sorts its entries by page, and replaces the pages that change."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,13 +27,10 @@ from ..convert.run import refuse_losses
 from ..run import Run, first_failure
 from .blocks import HtmlFile, has_mark
 from .site import Site, SiteView, key_of_file
-from .task import Change, PageJob, PageTask
+from .task import PageJob, PageTask
 
 if TYPE_CHECKING:
     import sqlite3
-
-# Staged files take memory, and each commit waits for the disk.
-_PAGES_A_COMMIT = 2000
 
 
 def run_inject(source: Source, folder: FilePath, options: Options) -> Report:
@@ -47,11 +43,11 @@ def run_inject(source: Source, folder: FilePath, options: Options) -> Report:
             # It refuses a report that would overwrite a page.
             if run.is_own_file(real_path):
                 del site.pages[real_path]
+        staging = Staging()
+        stack.callback(staging.discard)
         if not options["check"]:
-            holder = Staging()
-            stack.callback(holder.discard)
             with writing_to_disk():
-                holder.lock(Path(site.folder))
+                staging.lock(Path(site.folder))
         context = formats.context(options)
         view = SiteView(Renderer(formats.page, True, options, context), site)
         reviewer = Reviewer([view], context, None, run.counts_fields, run.keeps_events)
@@ -73,8 +69,15 @@ def run_inject(source: Source, folder: FilePath, options: Options) -> Report:
         # Each page counts its own videos: as written, as unchanged, or as rejected if it cannot be read.
         del run.report.videos["written"]
         pages = _pages(site, database, formats, listing if why_kept else None)
-        outcomes = run.outcomes(PageTask(run, formats, why_kept), pages, formats)
-        _replace((change for _, change in outcomes if change), run.report)
+        for _, change in run.outcomes(PageTask(run, formats, why_kept), pages, formats):
+            if change:
+                with writing_to_disk():
+                    file = staging.begin(Path(change.path))
+                    file.write(change.data)
+                    file.close()
+        if staging.files:
+            run.report.outputs += map(str, staging.paths())
+            run.commit(staging)
     return run.report
 
 
@@ -126,22 +129,3 @@ def _pages(site: Site, database: "sqlite3.Connection", formats: Formats, listing
             size = os.path.getsize(real_path)
         # It counts in full, since all of it may come back changed.
         yield PageJob(origin, file=file, weight=size, bodies=[body for _, body in rows if body], accounted=videos)
-
-
-def _replace(changes: Iterable[Change], report: Report) -> None:
-    changes = iter(changes)
-    while True:
-        staging = Staging()
-        try:
-            for change in islice(changes, _PAGES_A_COMMIT):
-                with writing_to_disk():
-                    file = staging.begin(Path(change.path))
-                    file.write(change.data)
-                    file.close()
-            if not staging.files:
-                return
-            with writing_to_disk():
-                staging.commit()
-            report.outputs += map(str, staging.paths())
-        finally:
-            staging.discard()
