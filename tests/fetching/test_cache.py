@@ -128,3 +128,20 @@ def test_a_file_is_no_cache_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(UsageError, match="--cache"):
         Fetcher(5, [], [], tmp_path / "file")
+
+
+def test_the_headers_of_a_304_are_stored(site, tmp_path):
+    def answer(handler):
+        match len(site.asked("/a")):
+            case 1:
+                handler.answer("one", ETag='"1"')
+            case 2:
+                handler.begin("text/plain", 304, ETag='"2"', X_Robots_Tag="noindex")
+            case _:
+                handler.begin("text/plain", 304)
+
+    url = site.route("/a", answer)
+    results = [run(url, tmp_path) for _ in range(3)]
+    assert [body for body, _ in results] == [b"one"] * 3
+    assert [response.robots_tags for _, response in results] == [[], ["noindex"], ["noindex"]]
+    assert [headers["If-None-Match"] for headers in site.asked("/a")] == [None, '"1"', '"2"']

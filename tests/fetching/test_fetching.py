@@ -246,3 +246,34 @@ def test_certificates_are_checked(tmp_path, monkeypatch):
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
         assert titles([by_name]) == ["Title"]
         assert "CERTIFICATE_VERIFY_FAILED" in fetch(by_address)[1].findings[0].message
+
+
+def test_a_long_retry_after_stops_all_requests_to_the_host(site):
+    pages = [site.serve(f"/{number}", status=429, Retry_After=120) for number in range(60)]
+    _, report = crawl(site, *pages)
+    assert found(report, "page-unfetched").count == 60
+    # The sitemap, robots.txt, and the eight that may be on their way at once.
+    assert len(site.requests) <= 10
+
+
+@pytest.mark.parametrize("status", [201, 202, 206])
+def test_only_a_full_answer_says_what_a_page_holds(site, status):
+    _, report = crawl(site, site.serve("/a", page(), status=status))
+    assert str(status) in found(report, "page-unfetched").message
+
+
+def test_a_login_stays_with_its_port(site):
+    with Site("127.0.0.1") as other_port:
+        target = other_port.serve("/feed.xml", feed(item()), XML)
+        given = site.serve("/feed.xml", status=302, Location=target).replace("//", "//ann:first@")
+        assert names(fetch(given)[0]) == ["Title"]
+    assert site.asked("/feed.xml")[0]["Authorization"] == "Basic YW5uOmZpcnN0"
+    assert other_port.asked("/feed.xml")[0]["Authorization"] is None
+
+
+@pytest.mark.parametrize("name", ["missing.pem", "text.pem"])
+def test_a_bad_file_of_certificates_is_named(site, folder, monkeypatch, name):
+    save(folder / "text.pem", "no certificate")
+    monkeypatch.setenv("SSL_CERT_FILE", name)
+    with pytest.raises(vidcross.UsageError, match=f"SSL_CERT_FILE={name}: no certificates"):
+        vidcross.convert(site.url + "/feed.xml", "out.xml")

@@ -8,7 +8,6 @@ import pytest
 import vidcross
 from support import FILE, cli, codes, contents, feed, found, item, node, page, save, video
 from vidcross import limits
-from vidcross.commands.inject import run
 
 BASE = "https://example.com/"
 PLAIN = "<!doctype html>\n<html><head><title>A</title>\n</head><body>Text</body></html>\n"
@@ -203,8 +202,7 @@ def test_the_site_as_its_own_source(public):
     assert titles_in(path) == []
 
 
-def test_workers_and_several_commits_give_the_same_pages(public, monkeypatch):
-    monkeypatch.setattr(run, "_PAGES_A_COMMIT", 70)
+def test_workers_give_the_same_pages(public):
     for number in range(200):
         save(public / f"{number}.html", PLAIN + "x" * 10_000)
     videos = [on(str(number), number) for number in range(200)]
