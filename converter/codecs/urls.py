@@ -22,6 +22,8 @@ _is_clean = re.compile(rf"https?://{_HOST_NAME}(?::\d{{1,4}})?(?:[/?]{_ENCODED})
 
 # Not for Google, but a feed may list them, and they survive a trip to a feed.
 _STREAM_SCHEMES = r"(?i)(?:rtmp[a-z]*|rtsps?|mms[a-z]?|srt|udp|rtp)://|magnet:"
+# What sources/secrets.py leaves of a secret. No valid URL has it.
+MASK = "^^^^^^"
 SEEK_PLACEHOLDER = "{seek_to_second_number}"
 
 
@@ -31,6 +33,10 @@ def read_url(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     text = raw.strip()
     if not text or _is_clean(text):
         return text or None
+    if MASK in text or "^@" in text:
+        raise Unreadable(
+            "it repeats a secret of the input's URL. If that is public, save the input and convert the file"
+        )
     try:
         # Browsers drop tabs and line breaks too; the spaces around a break are indentation.
         joined = "".join(line.strip() for line in re.split(r"[\t\r\n]", text))
@@ -108,7 +114,7 @@ def _quote(text: str) -> str:
 def read_uri(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if _is_clean(raw):
         return raw
-    if re.match(_STREAM_SCHEMES, text := raw.strip()):
+    if MASK not in raw and re.match(_STREAM_SCHEMES, text := raw.strip()):
         if (uri := _quote(text.encode(errors="ignore").decode())) != text:
             notes.add(Code.VALUE_RESPELLED, ref.field, "a URL that is escaped once", text, ref.path, Reason.URL)
         return uri

@@ -1,12 +1,21 @@
 """What a worker hands back for a batch."""
 
+from operator import iadd
+
 from msgspec import Struct
 
 from ..catalog.rows import Rows
 from ..engine.titles import Titles
-from ..findings.codes import Code
+from ..findings.codes import LOSS_KINDS, Code
+from ..findings.counts import Key
 from ..findings.note import Note
+from ..findings.notes import Notes
 from ..findings.reasons import Reason
+from ..formats.base import Record
+from ..formats.writer import Writer
+from ..model.video import Video
+
+_UNASKED_LOSSES = {code for code in Code if code.kind in LOSS_KINDS} - {Code.DEPRECATED_DROPPED}
 
 
 class InputOutcome(Struct):
@@ -19,10 +28,12 @@ class InputOutcome(Struct):
     rejected: int = 0
     # Records that were filtered out, and rejected ones with parts that no field holds.
     left_out: int = 0
+    # If the run replaces the input: the findings on what the new file would lack.
+    losses: list[Key] = []
 
     def add(self, other: "InputOutcome") -> None:
         for name in self.__struct_fields__:
-            setattr(self, name, getattr(self, name) + getattr(other, name))
+            setattr(self, name, iadd(getattr(self, name), getattr(other, name)))
 
 
 class BatchOutcome(Struct):
@@ -45,3 +56,17 @@ class BatchOutcome(Struct):
     def is_unchecked(self) -> bool:
         """True for a crawled page that could not be checked."""
         return bool(self.problem and self.problem.reason is Reason.UNCHECKED)
+
+
+def losses_of(record: Record, writer: Writer) -> list[Key]:
+    """Return the findings on what a record loses if its file is written anew."""
+    notes = [note for note in record.notes if not (writer.holds_extensions and note.reason is Reason.IN_EXTENSION)]
+    if isinstance(video := record.item, Video):
+        if writer.check(video):
+            # The rejects file has such a video whole, with the values that could not be read.
+            return [(note.code, note.field, note.detail) for note in notes if note.code.kind == "unmapped"]
+        written = Notes(record.notes.context)
+        writer.render(writer.fit(video, written), written)
+        kept_as_text = {each.name for each in video.unreadable}
+        notes = [note for note in notes + written.found if note.field not in kept_as_text]
+    return [(note.code, note.field, note.detail) for note in notes if note.code in _UNASKED_LOSSES]

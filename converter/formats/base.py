@@ -53,6 +53,8 @@ class Origin(Struct, frozen=True):
     robots: str = ""
     canonical: str | None = None
     kind: InputKind = "videos"
+    # Whether `url` is without a part of its query, which may be a secret or may say which page it is.
+    lacks_query: bool = False
 
 
 class Batch(Struct):
@@ -188,6 +190,10 @@ class Reader:
     ) -> Iterator[tuple[Origin, Record]]:
         """Return the records that were held back, once all inputs are read."""
         return iter(held)
+
+    def unread_content(self, batch: Batch) -> str | None:
+        """Name what the batch holds around its videos, if `read` passes over that without a finding."""
+        return None
 
     def next_page(self, batch: Batch) -> str | None:
         """Return the link to the input's next page, as it is written."""

@@ -114,12 +114,7 @@ class Staging:
         """Keep other runs from a file or a folder until `discard`, and put right what a killed one left."""
         import portalocker
 
-        real = Path(os.path.realpath(path))
-        if real.is_dir():
-            lock = real / ".vidcross.lock"
-        else:
-            # A hash, since the file's own name may be as long as a name can be.
-            lock = real.with_name(f".vidcross-{crc32(os.fsencode(real.name)):08x}.lock")
+        lock = hidden_file_of(Path(os.path.realpath(path)), ".lock")
         try:
             self._locks.enter_context(
                 portalocker.TemporaryFileLock(lock, timeout=LOCK_SECONDS, check_interval=0.02, fail_when_locked=False)
@@ -246,6 +241,14 @@ def is_renamable(destination: Destination) -> bool:
 def beside(path: Path) -> Path:
     """Return the path that an output's parts lie beside. For a link, it is that of the file itself."""
     return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def hidden_file_of(real: Path, ending: str) -> Path:
+    """Return the path of a file that belongs to an output, such as its lock."""
+    if real.is_dir():
+        return real / f".vidcross{ending}"
+    # A hash, since the output's own name may be as long as a name can be.
+    return real.with_name(f".vidcross-{crc32(os.fsencode(real.name)):08x}{ending}")
 
 
 def open_written(path: Path) -> IO[bytes]:

@@ -28,8 +28,9 @@ from .exclude import Exclusions
 from .files import File, child_beside, file_at, files_of, is_named_as_data
 from .frames import Frame, rows_of
 from .names import UrlNames, name_of, name_of_path
-from .opening import described, format_of, listed_urls, next_page_of, query_withheld, stream_of
+from .opening import described, format_of, listed_urls, next_page_of, stream_of
 from .page_files import PageFile, size_if_page
+from .secrets import Secrets
 
 if TYPE_CHECKING:
     from .http import Fetcher
@@ -72,6 +73,7 @@ class Inputs:
         self._urls: set[str] = set()
         self._excluded = Exclusions(options["exclude"])
         self._names = UrlNames()
+        self._secrets = Secrets()
         self._number = 0
         # A folder -> the number of the first file in it that vidcross wrote for one page
         self._first_page_files: dict[str, int] = {}
@@ -105,7 +107,10 @@ class Inputs:
                 yield from self._records(cast(Iterator[Video | Mapping[str, object]], run))
             else:
                 for given in run:
-                    yield from self._given(given, defers_pages)
+                    for batch in self._given(given, defers_pages):
+                        # The URLs that it leads to have been taken from it by now.
+                        is_read = batch.origin.fetched and not batch.origin.is_listing
+                        yield self._secrets.masked(batch) if is_read else batch
 
     def _records(self, records: Iterator[Video | Mapping[str, object]]) -> Iterator[Batch]:
         """Yield videos and dicts that follow each other as one input."""
@@ -164,6 +169,7 @@ class Inputs:
 
     def _add_given_url(self, url: str) -> None:
         self._names.add(url)
+        self._secrets.add(url)
         self.fetcher.name(url)
         remember(url)
 
@@ -241,8 +247,6 @@ class Inputs:
                     if is_own and (batch.first or batch.last) and not following:
                         format = self.formats.of(batch.origin)
                         following = next_page_of(batch, format, response.url)
-                        if batch.origin.kind == "page" and (note := query_withheld(batch, response.url)):
-                            yield Batch(batch.origin, problem=note)
                     yield batch
             if not (following and format):
                 return

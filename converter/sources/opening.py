@@ -7,8 +7,6 @@ from typing import IO, TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from ..errors import FormatError, InputError
-from ..findings.codes import Code
-from ..findings.note import Note
 from ..findings.redact import public_url, redact
 from ..formats import Formats, InputPlace
 from ..formats.base import Batch, Origin
@@ -67,24 +65,13 @@ def described(
         format=format.name,
         url=url,
         fetched=bool(response),
+        lacks_query=response is not None and url != response.url,
         encoding=stream.encoding,
         canonical=response.canonical if response else None,
         kind=kind,
         is_listing=kind == "index" or (kind in ("sitemap", "urls") and options["crawl"]),
         robots="\n".join(response.robots_tags) if response else "",
     )
-
-
-def query_withheld(page: Batch, fetched_from: str) -> Note | None:
-    """Warn if the query was left out of the URL of a page that has no canonical link, since it may hold an id."""
-    origin = page.origin
-    if origin.url == fetched_from or origin.canonical or re.search(rb"(?i)rel\s*=\W*canonical", page.data):
-        return None
-    why = (
-        "the query of the page's URL may hold a token, so it is not published. If it is part of the address, give the "
-        "page a canonical link, or list the URL in a text file and pass --crawl"
-    )
-    return Note(Code.VALUE_UNFIT, None, why, fetched_from)
 
 
 def listed_urls(batch: Batch, formats: Formats, options: Options) -> list[str]:

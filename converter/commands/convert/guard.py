@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...errors import OutputError
 from ...findings.codes import Code
+from ...findings.counts import Finding, Key
 from ...findings.note import Note
 from ...options import FilePath
 from ...output.page_folder import indexed_files
@@ -12,6 +13,7 @@ from ...output.staging import Staging
 from ...sources.inputs import Inputs
 from ..outcome import InputOutcome
 from ..run import Run, first_failure
+from .edits import Checksums
 from .output import OutputWriter, Replacement
 
 
@@ -23,40 +25,57 @@ class Guard:
         self.outcomes: dict[int, InputOutcome] = {}
         # The real path of each file that was read -> the number of its input
         self.numbers: dict[str, int] = {}
+        # The real paths of the earlier outputs that lie among the inputs, and were not read.
+        self.passed_over: set[str] = set()
+        # The files of checksums, which are no outputs.
+        self.hidden_files = Staging()
 
     def outcome_of(self, path: FilePath) -> InputOutcome | None:
         """Return None if the file was not read."""
         number = self.numbers.get(os.path.realpath(path))
         return None if number is None else self.outcomes[number]
 
-    def approve(self, output: OutputWriter, staging: Staging) -> None:
+    def approve(self, output: OutputWriter) -> None:
         """Raise OutputError if the output may not be replaced.
 
         Under `-o DIR/`, a file whose input is at fault is only held back.
         """
+        checksums = None
+        if self._lies_among_inputs(output):
+            checksums = Checksums(output)
+            checksums.stage(self.hidden_files)
         for replacement in output.replacements:
             path, origin = replacement.path, replacement.origin
             if not (path and path.is_file()):
                 continue
-            is_foreign = origin is not None and not replacement.written and not output.sink.wrote(path)
-            if is_foreign:
+            if origin and not replacement.written and not output.sink.wrote(path):
                 # An input without videos has no claim on a file that only shares its name.
-                staging.cancel(replacement.files, replacement.outdated)
+                output.staging.cancel(replacement.files, replacement.outdated)
             elif not self.run.options["force"]:
-                self._approve_file(replacement, path, output, staging)
+                self._approve_file(replacement, path, output, checksums)
 
-    def _approve_file(self, replacement: Replacement, path: Path, output: OutputWriter, staging: Staging) -> None:
-        why = self._destroys(path, output)
+    def _lies_among_inputs(self, output: OutputWriter) -> bool:
+        real = output.location.real
+        if real is None:
+            return False
+        return str(real) in self.passed_over or not self.run.named_paths.isdisjoint(map(str, real.parents))
+
+    def _approve_file(
+        self, replacement: Replacement, path: Path, output: OutputWriter, checksums: Checksums | None
+    ) -> None:
+        why = self._destroys(replacement, path, output, checksums)
         if not why:
             why = self._loses_videos(replacement, path, output)
             if why and replacement.origin:
-                staging.cancel(replacement.files, replacement.outdated)
+                output.staging.cancel(replacement.files, replacement.outdated)
                 self.run.tally.add([Note(Code.OUTPUT_KEPT, None, why, path)], replacement.origin.name)
                 return
         if why:
             raise OutputError(f"{path} was left as it was (--force replaces it), because {why}")
 
-    def _destroys(self, path: Path, output: OutputWriter) -> str | None:
+    def _destroys(
+        self, replacement: Replacement, path: Path, output: OutputWriter, checksums: Checksums | None
+    ) -> str | None:
         """Say why the file holds something that no run can make again."""
         real = os.path.realpath(path)
         if output.sink.fills_folder and not output.sink.wrote(path):
@@ -73,6 +92,8 @@ class Guard:
                 outcome.add(self.outcome_of(file) or InputOutcome(skipped=os.path.exists(file)))
                 read = self.inputs.files.get(file, read)
         if not (outcome or read):
+            if checksums and real in self.passed_over and (lost := checksums.lost_edit(replacement, path)):
+                return f"it lies among the inputs, it may have been edited since it was written, and {lost}"
             return None
         if not outcome or real not in self.run.named_paths:
             return "it is a source that was found in an input folder or an index"
@@ -82,7 +103,27 @@ class Guard:
             return f"it is the only copy of damaged or skipped records ({count:,}). Fix them, or write to another file"
         if outcome.rejected and not self.run.options["rejects"]:
             return f"it is the only copy of rejected videos ({outcome.rejected:,}). Pass --rejects to keep them"
-        return None
+        return self._unaccepted(outcome.losses + self._conflicts_in(real))
+
+    def _conflicts_in(self, real_path: str) -> list[Key]:
+        """Return the findings on what the file loses as a whole: it states one thing twice, in different ways."""
+        return [
+            key
+            for key, finding in self.run.report.by_key.items()
+            if finding.code == Code.MERGE_CONFLICT
+            and any(os.path.realpath(example.input or "") == real_path for example in finding.examples)
+        ]
+
+    def _unaccepted(self, losses: list[Key]) -> str | None:
+        findings = [Finding(*key) for key in dict.fromkeys(losses)]
+        findings = [finding for finding in findings if not self.run.report.accepts(finding)]
+        if not findings:
+            return None
+        names = ", ".join(list(dict.fromkeys(finding.narrowest_name for finding in findings))[:10])
+        return (
+            f"it is an input, and the new file would lack some of it. {findings[0].message} "
+            f"Write to another file, or pass each loss to --accept: {names}"
+        )
 
     def _loses_videos(self, replacement: Replacement, path: Path, output: OutputWriter) -> str | None:
         """Say why the new file would lack videos that the old one rightly has."""

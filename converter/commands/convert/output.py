@@ -32,6 +32,7 @@ class Replacement(NamedTuple):
     written: int
     files: list[Staged]
     outdated: list[Path]
+    listing: Listing
 
 
 class OutputWriter:
@@ -57,12 +58,12 @@ class OutputWriter:
             return Path(real_path).parent == self.location.real and self.sink.wrote(Path(real_path))
         return real_path == str(self.location.real)
 
-    def old_videos(self, path: Path | None = None) -> Iterator[Video]:
+    def old_videos(self, path: Path | None = None, report: Report | None = None) -> Iterator[Video]:
         """Yield the videos of the existing output, or of one of its files, as they are."""
         path = path or self.main_path
         assert path
         sources = indexed_files(path) if self.sink.fills_folder else [path]
-        return read_videos(sources, options_from({"as_of": self.context.now}, Options), Report())
+        return read_videos(sources, options_from({"as_of": self.context.now}, Options), report or Report())
 
     def write(self, catalog: Catalog, view: int, origins: list[Origin], run_has_videos: bool) -> None:
         """Stage the output. `origins` has every input, also those that failed, so that none takes another's name."""
@@ -97,7 +98,7 @@ class OutputWriter:
                     # A sitemap without a <url> is invalid, so the empty one is none at all.
                     staging.outdated += [path, *listed_parts(path)]
         self.replacements.append(
-            Replacement(path, origin, written, staging.files[first_file:], staging.outdated[first_outdated:])
+            Replacement(path, origin, written, staging.files[first_file:], staging.outdated[first_outdated:], listing)
         )
 
     def _path_for(self, origin: Origin, taken: set[str]) -> Path:

@@ -50,6 +50,10 @@ class Reading:
         self.catalog = Catalog(reviewer, run.tally)
         self._task = CatalogTask(run, stages, reviewer)
         self._task.outputs_read = {str(output.location.real) for output in outputs} & run.named_paths
+        for output in outputs:
+            real = output.location.real
+            if real and any(Path(path).is_relative_to(real) for path in run.named_paths):
+                self._task.writers[real] = output.renderer.writer
         self._folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
         self.guard = Guard(run, run.open_inputs(formats, is_output=self._is_own_file))
         # By number. Only an output with a file for each input needs them.
@@ -61,7 +65,10 @@ class Reading:
         if self._run.is_own_file(real) or (self._rejects and self._rejects.is_one_of_its(real)):
             return True
         path = Path(real)
-        return any(each.location.holds(path, self._folders) and each.sink.wrote(path) for each in self._outputs)
+        if any(each.location.holds(path, self._folders) and each.sink.wrote(path) for each in self._outputs):
+            self.guard.passed_over.add(real)
+            return True
+        return False
 
     def read(self, source: Source) -> None:
         run = self._run

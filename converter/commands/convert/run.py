@@ -51,6 +51,7 @@ def run_convert(source: Source, dest: object, options: Options) -> Report:
                 rejects = RejectsFile(options["rejects"], run, own_staging)
         reading = Reading(run, formats, outputs, rejects)
         stack.callback(reading.catalog.close)
+        stack.callback(reading.guard.hidden_files.discard)
         reading.read(source)
         with writing_to_disk():
             _write_all(run, reading, outputs)
@@ -119,7 +120,7 @@ def _place(
     fed_back = guard.outcome_of(rejects.path) if rejects else None
     with writing_to_disk():
         try:
-            _approve(run, outputs, guard, staging)
+            _approve(run, outputs, guard)
         except VidcrossError:
             # A rejects file that was an input stays as it is, since its rows went into no output.
             if rejects and not fed_back:
@@ -132,17 +133,17 @@ def _place(
     report.outputs = staging.page_files + [str(path) for path in staging.paths()]
     if rejects:
         # The rejects come first, since an output may hold the only other copy of those videos.
-        run.commit(rejects.staging, staging)
+        run.commit(rejects.staging, staging, guard.hidden_files)
     else:
-        run.commit(staging)
+        run.commit(staging, guard.hidden_files)
 
 
-def _approve(run: Run, outputs: list[OutputWriter], guard: Guard, staging: Staging) -> None:
+def _approve(run: Run, outputs: list[OutputWriter], guard: Guard) -> None:
     if not run.report.read and (failure := first_failure(run.report)):
         raise failure
     for output in outputs:
         _refuse_empty(output, run.options["force"], len(outputs) > 1)
-        guard.approve(output, staging)
+        guard.approve(output)
     if run.options["strict"]:
         refuse_losses(run.report)
 

@@ -20,7 +20,7 @@ from ...urls import page_key, same_site
 from ..base import Batch, Damaged, Origin, Record
 from ..pending import SeenPage
 from ..schemaorg.lines import positions
-from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery
+from ..schemaorg.reader import NodeReader, NodeSource, drop_own_page_as_gallery, other_node_in
 from .completion import media_field_of
 from .head import guess_canonical
 from .hints import may_add_video_by_script, may_have_markup, player_selector
@@ -66,6 +66,12 @@ class PageReader(NodeReader):
         for record in self._records(page):
             page.reject_if_undecodable(record)
             yield record
+
+    def unread_content(self, batch: Batch) -> str | None:
+        parts = re.split(r'<script type="application/ld\+json">|</script>', batch.data.decode())
+        if "".join(parts[::2]).strip():
+            return "the page around its markup"
+        return other_node_in(parts[1::2])
 
     def _records(self, page: WebPage) -> Iterator[Record]:
         notes = Notes(page.context)

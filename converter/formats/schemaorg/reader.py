@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,7 +26,7 @@ from ..base import Batch, Damaged, Reader, Record
 from ..json.decode import Object, Undecodable, decode, is_fused
 from ..json.split import text_of
 from .compact import BASE, base_of, compact, needs_compacting
-from .graph import CONTEXT, Found, Graph, as_list
+from .graph import CONTEXT, Found, Graph, as_list, has_type, types_of
 from .hooks import HOOKS
 from .lines import Position, positions
 from .walk import Walker, add_aliases
@@ -137,6 +138,9 @@ class DocumentReader(NodeReader):
         for found, position in zip(graph.videos(), positions(text, first_line), strict=False):
             yield self._record(found, graph, context, position.line, position)
 
+    def unread_content(self, batch: Batch) -> str | None:
+        return other_node_in([text_of(batch)[0]])
+
 
 class LinesReader(NodeReader):
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
@@ -162,6 +166,22 @@ class LinesReader(NodeReader):
                 yield record
             if notes.found:
                 yield Record(None, notes, line)
+
+    def unread_content(self, batch: Batch) -> str | None:
+        return other_node_in(batch.data.decode().split("\n"))
+
+
+def other_node_in(texts: list[str]) -> str | None:
+    """Name the first node at the top of these JSON texts that is no video."""
+    for text in texts:
+        # Reading it reports the damage.
+        with suppress(Undecodable):
+            for top in as_list(decode(text, 1, Notes())):
+                nodes = as_list(top["@graph"]) if isinstance(top, dict) and "@graph" in top else [top]
+                for node in nodes:
+                    if isinstance(node, dict) and not has_type(node, "VideoObject"):
+                        return f"its {' '.join(types_of(node)[:1]) or 'untyped'} node"
+    return None
 
 
 def add_document(graph: Graph, text: str, first_line: int, notes: Notes) -> int:

@@ -1,0 +1,56 @@
+"""Keeps the secrets of the URLs that the user gave out of the outputs, by masking them in what was fetched."""
+
+import re
+from typing import Any, TypeVar, cast
+from urllib.parse import quote, unquote
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..codecs.urls import MASK
+from ..findings.redact import is_secret, parameters_of
+from ..tables.load import directory, read_toml
+
+T = TypeVar("T")
+
+
+class Secrets:
+    def __init__(self) -> None:
+        self._patterns: set[str] = set()
+        self._pattern: re.Pattern[bytes] | None = None
+
+    def add(self, url: str) -> None:
+        table = {key: str(words).split() for key, words in read_toml(directory() / "urls/parameters.toml").items()}
+        for name, value in parameters_of(url):
+            name = name.removesuffix("=").lower()
+            # A shorter value is in any document by chance.
+            if len(value) < len(MASK) or not is_secret(value) or name in table["public"]:
+                continue
+            if any(word in name for word in table["secret"]):
+                self._add(value)
+            else:
+                self._add(value, before=r"(?:(?<=[=?&;])|(?<=%3[Dd]))", after=r"(?![\w-])")
+        if login := re.match(r"\w+://([^/?#]+)@", url):
+            self._add(login[1], before="(?<=/)", after="(?=@)")
+
+    def _add(self, value: str, before: str = "", after: str = "") -> None:
+        plain = unquote(value)
+        # As it was given, decoded, within another URL, and in JSON.
+        for spelling in (value, plain, quote(plain, safe=""), quote(value, safe=""), plain.replace("/", "\\/")):
+            self._patterns.add(before + re.escape(spelling) + after)
+        self._pattern = re.compile("|".join(sorted(self._patterns, reverse=True)).encode(errors="ignore"))
+
+    def masked(self, value: T) -> T:
+        """Return a batch, or a part of one, with its secrets masked. Lengths stay, as a batch may hold offsets."""
+        result: Any = value
+        if self._pattern is None:
+            return value
+        if type(value) is bytes:
+            result = self._pattern.sub(lambda found: MASK[:1].encode() * len(found[0]), value)
+        elif type(value) is str:
+            result = self.masked(value.encode(errors="surrogatepass")).decode(errors="surrogatepass")
+        elif type(value) is list or type(value) is tuple:
+            result = type(value)(map(self.masked, value))
+        elif isinstance(value, Struct):
+            result = replace(value, **{name: self.masked(getattr(value, name)) for name in value.__struct_fields__})
+        return cast(T, result)
