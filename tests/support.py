@@ -185,6 +185,12 @@ def cli(*arguments, before="", **options):
     return result
 
 
+def small_disk(size):
+    """Code after which no file may grow past this size. Python would cut off the bytecode that it caches, too."""
+    limit = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
+    return f"import resource, sys; sys.dont_write_bytecode = True; {limit}"
+
+
 def save(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(as_source(text))

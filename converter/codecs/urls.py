@@ -34,9 +34,7 @@ def read_url(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if not text or _is_clean(text):
         return text or None
     if MASK in text or "^@" in text:
-        raise Unreadable(
-            "it repeats a secret of the input's URL. If that is public, save the input and convert the file"
-        )
+        raise Unreadable("it repeats a secret of the input's URL. If that is public, convert a saved copy")
     try:
         # Browsers drop tabs and line breaks too; the spaces around a break are indentation.
         joined = "".join(line.strip() for line in re.split(r"[\t\r\n]", text))

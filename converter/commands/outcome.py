@@ -1,7 +1,5 @@
 """What a worker hands back for a batch."""
 
-from operator import iadd
-
 from msgspec import Struct
 
 from ..catalog.rows import Rows
@@ -33,7 +31,9 @@ class InputOutcome(Struct):
 
     def add(self, other: "InputOutcome") -> None:
         for name in self.__struct_fields__:
-            setattr(self, name, iadd(getattr(self, name), getattr(other, name)))
+            total = getattr(self, name)
+            total += getattr(other, name)
+            setattr(self, name, total)
 
 
 class BatchOutcome(Struct):

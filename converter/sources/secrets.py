@@ -1,7 +1,7 @@
 """Keeps the secrets of the URLs that the user gave out of the outputs, by masking them in what was fetched."""
 
 import re
-from typing import Any, TypeVar, cast
+from typing import Any
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
@@ -10,8 +10,6 @@ from msgspec.structs import replace
 from ..codecs.urls import MASK
 from ..findings.redact import is_secret, parameters_of
 from ..tables.load import directory, read_toml
-
-T = TypeVar("T")
 
 
 class Secrets:
@@ -40,17 +38,16 @@ class Secrets:
             self._patterns.add(before + re.escape(spelling) + after)
         self._pattern = re.compile("|".join(sorted(self._patterns, reverse=True)).encode(errors="ignore"))
 
-    def masked(self, value: T) -> T:
+    def masked(self, value: Any) -> Any:
         """Return a batch, or a part of one, with its secrets masked. Lengths stay, as a batch may hold offsets."""
-        result: Any = value
         if self._pattern is None:
             return value
         if type(value) is bytes:
-            result = self._pattern.sub(lambda found: MASK[:1].encode() * len(found[0]), value)
-        elif type(value) is str:
-            result = self.masked(value.encode(errors="surrogatepass")).decode(errors="surrogatepass")
-        elif type(value) is list or type(value) is tuple:
-            result = type(value)(map(self.masked, value))
-        elif isinstance(value, Struct):
-            result = replace(value, **{name: self.masked(getattr(value, name)) for name in value.__struct_fields__})
-        return cast(T, result)
+            return self._pattern.sub(lambda found: MASK[:1].encode() * len(found[0]), value)
+        if type(value) is str:
+            return self.masked(value.encode(errors="surrogatepass")).decode(errors="surrogatepass")
+        if type(value) in (list, tuple):
+            return type(value)(map(self.masked, value))
+        if isinstance(value, Struct):
+            return replace(value, **{name: self.masked(getattr(value, name)) for name in value.__struct_fields__})
+        return value

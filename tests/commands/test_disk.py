@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 import vidcross
-from support import COMMAND, cli, contents, feed, found, item, numbered_item, python, save, titles, video
+from support import COMMAND, cli, contents, feed, found, item, numbered_item, python, save, small_disk, titles, video
 from validity import assert_valid
 
 # Writes five videos, two to a file, and signals itself just before its nth step on the disk.
@@ -76,10 +76,9 @@ def test_stopping_a_run_with_workers_leaves_nothing_behind(folder, number):
 
 @pytest.mark.parametrize("name", ["out.xml", "out.rss", "out.csv", "out.jsonl.gz"])
 def test_a_write_that_fails_leaves_the_old_output(tmp_path, name):
-    fill_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
     source = save(tmp_path / "feed.xml", feed(*map(numbered_item, range(1000))))
     out = save(tmp_path / "out" / name, "old")
-    result = cli("convert", source, "-o", out, before=fill_disk)
+    result = cli("convert", source, "-o", out, before=small_disk(2000))
     assert result.returncode == 2
     assert "could not be written" in result.stderr.splitlines()[-1]
     assert contents(out.parent) == {name: b"old"}

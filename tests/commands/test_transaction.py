@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 import vidcross
-from support import cli, contents, feed, item_without_page, numbered_item, page, python, save, titles, video
+from support import cli, contents, feed, item_without_page, numbered_item, page, python, save, small_disk, titles, video
 
 # Signals itself just before its nth rename, link or removal.
 INTERRUPTED_RUN = """
@@ -123,8 +123,7 @@ def test_the_rejects_are_in_place_before_the_outputs(old_and_new, monkeypatch):
 def test_a_report_that_cannot_be_written_changes_no_output(folder):
     save(folder / "feed.xml", feed(numbered_item(1)))
     out = save(folder / "out.xml", "old")
-    small_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))"
-    assert cli("convert", "feed.xml", "-o", out, "--report", "report.html", before=small_disk).returncode == 2
+    assert cli("convert", "feed.xml", "-o", out, "--report", "report.html", before=small_disk(3000)).returncode == 2
     assert contents(folder).keys() == {"feed.xml", "out.xml"}
     assert out.read_text() == "old"
 
