@@ -9,6 +9,7 @@ from ..errors import UsageError
 from ..findings.codes import Code
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
+from ..findings.redact import MASK
 from ..urls import WEB_SCHEMES
 from .codec import Codec, FieldRef, Unreadable
 
@@ -22,8 +23,6 @@ _is_clean = re.compile(rf"https?://{_HOST_NAME}(?::\d{{1,4}})?(?:[/?]{_ENCODED})
 
 # Not for Google, but a feed may list them, and they survive a trip to a feed.
 _STREAM_SCHEMES = r"(?i)(?:rtmp[a-z]*|rtsps?|mms[a-z]?|srt|udp|rtp)://|magnet:"
-# What sources/secrets.py leaves of a secret. No valid URL has it.
-MASK = "^^^^^^"
 SEEK_PLACEHOLDER = "{seek_to_second_number}"
 
 

@@ -5,7 +5,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
-from pathlib import Path
 
 from mypy_extensions import mypyc_attr
 
@@ -19,9 +18,7 @@ from ..engine.titles import Titles
 from ..findings.codes import UNFINISHED, Code
 from ..findings.tally import Tally
 from ..formats.base import Batch, Damaged, Filtered, Origin, Record
-from ..formats.writer import Writer
 from ..model.video import Page, Video
-from ..output.parts import is_part_of
 from ..urls import page_key
 from .outcome import BatchOutcome, InputOutcome, losses_of
 from .run import BatchTask, Run
@@ -42,8 +39,6 @@ class CatalogTask(BatchTask[BatchOutcome]):
         self.page_key: Callable[[str], str] = page_key
         # The real paths of the inputs that the run replaces.
         self.outputs_read: set[str] = set()
-        # The real path of each output that may hold an input -> its writer
-        self.writers: dict[Path, Writer] = {}
         # None stands for every code.
         self.reported_codes: set[Code] | None = None
 
@@ -52,11 +47,7 @@ class CatalogTask(BatchTask[BatchOutcome]):
         outcome = InputOutcome()
         titles = Titles()
         is_output = bool(self.outputs_read and origin.name and os.path.realpath(origin.name) in self.outputs_read)
-        format = self.stages.formats.of(origin)
-        rows = StatementRows(self.reviewer, origin, format, self.page_key, is_output)
-        writer = self._writer_replacing(origin)
-        if writer and batch.data and (content := format.reader.unread_content(batch)):
-            outcome.losses.append((Code.NODE_UNMAPPED, None, content))
+        rows = StatementRows(self.reviewer, origin, self.stages.formats.of(origin), self.page_key, is_output)
         for records in self.stages.records(batch, run_state):
             titles.add_records(records)
             for record in records:
@@ -64,8 +55,12 @@ class CatalogTask(BatchTask[BatchOutcome]):
                     rows.add_video(record.item, record)
                 else:
                     self._add_other(record, rows, origin, outcome)
-            if writer:
-                outcome.losses += dict.fromkeys(key for record in records for key in losses_of(record, writer))
+            if origin.replaced_by is not None:
+                writer = self.reviewer.views[origin.replaced_by].judge.writer
+                is_transformed = bool(self.stages.join or self.stages.transforms)
+                for record in records:
+                    outcome.losses += losses_of(record, writer, is_transformed)
+                outcome.losses = list(dict.fromkeys(outcome.losses))
             for record in records:
                 if notes := self.reviewer.without_kept_extensions(record.notes.found):
                     if self.reported_codes is not None:
@@ -74,13 +69,6 @@ class CatalogTask(BatchTask[BatchOutcome]):
         tally.count_input(batch.counted_input, rows.video_count)
         pages = {keys.page for keys in rows.keys if keys.page} if self.options["crawl"] else set()
         return BatchOutcome(rows.pack(), outcome, titles, batch.problem, pages)
-
-    def _writer_replacing(self, origin: Origin) -> Writer | None:
-        for output, writer in self.writers.items():
-            path = Path(os.path.realpath(origin.name or ""))
-            if path.is_relative_to(output) or (path.parent == output.parent and is_part_of(output, path.name)):
-                return writer
-        return None
 
     def _add_other(self, record: Record, rows: StatementRows, origin: Origin, outcome: InputOutcome) -> None:
         """Add a record that is no video."""

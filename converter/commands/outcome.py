@@ -5,7 +5,7 @@ from msgspec import Struct
 from ..catalog.rows import Rows
 from ..engine.titles import Titles
 from ..findings.codes import LOSS_KINDS, Code
-from ..findings.counts import Key
+from ..findings.finding import Key
 from ..findings.note import Note
 from ..findings.notes import Notes
 from ..findings.reasons import Reason
@@ -14,6 +14,8 @@ from ..formats.writer import Writer
 from ..model.video import Video
 
 _UNASKED_LOSSES = {code for code in Code if code.kind in LOSS_KINDS} - {Code.DEPRECATED_DROPPED}
+# These may be about values that a join or a transform has brought, and that were never in the file.
+_OF_ADDED_VALUES = {Code.FIELD_DROPPED, Code.LIMIT_DROPPED, Code.MERGE_CONFLICT}
 
 
 class InputOutcome(Struct):
@@ -58,7 +60,7 @@ class BatchOutcome(Struct):
         return bool(self.problem and self.problem.reason is Reason.UNCHECKED)
 
 
-def losses_of(record: Record, writer: Writer) -> list[Key]:
+def losses_of(record: Record, writer: Writer, is_transformed: bool) -> list[Key]:
     """Return the findings on what a record loses if its file is written anew."""
     notes = [note for note in record.notes if not (writer.holds_extensions and note.reason is Reason.IN_EXTENSION)]
     if isinstance(video := record.item, Video):
@@ -69,4 +71,5 @@ def losses_of(record: Record, writer: Writer) -> list[Key]:
         writer.render(writer.fit(video, written), written)
         kept_as_text = {each.name for each in video.unreadable}
         notes = [note for note in notes + written.found if note.field not in kept_as_text]
-    return [(note.code, note.field, note.detail) for note in notes if note.code in _UNASKED_LOSSES]
+    codes = _UNASKED_LOSSES - _OF_ADDED_VALUES if is_transformed else _UNASKED_LOSSES
+    return [(note.code, note.field, note.detail) for note in notes if note.code in codes]

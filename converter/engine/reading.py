@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from .. import limits
 from ..errors import InputError
-from ..findings.note import Context
+from ..findings.codes import Code
+from ..findings.note import Context, Note
 from ..findings.notes import Notes
 from ..formats import Formats
 from ..formats.base import Batch, Damaged, Record, failure, input_record
@@ -40,7 +41,10 @@ def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
     else:
         begun = not batch.first
         try:
-            for record in formats.of(batch.origin).reader.read(batch, context):
+            reader = formats.of(batch.origin).reader
+            if batch.origin.replaced_by is not None and (content := reader.unread_content(batch)):
+                yield input_record(Note(Code.NODE_UNMAPPED, None, content))
+            for record in reader.read(batch, context):
                 begun = begun or isinstance(record.item, Video | Damaged)
                 yield record
         except InputError as error:

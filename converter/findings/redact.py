@@ -14,6 +14,8 @@ from msgspec import Struct
 from ..model.shape import stated
 
 SHOWN_CHARACTERS = 200
+# What sources/secrets.py leaves of a secret. No valid URL has it.
+MASK = "^^^^^^"
 
 _LOGIN = r"(?<=//)[^/\s?#]*@"
 # A password that should have been escaped may hold anything. The sign of one is a colon that begins no port.
@@ -87,6 +89,8 @@ def redact(text: str) -> str:
     """Hide the login of any URL within the text, and the query values that were remembered."""
     if "@" in text:
         text = re.sub(_LOGIN, "", text)
+    if MASK in text:
+        text = re.sub(r"\^+", "***", text)
     if _secrets and "?" in text:
         text = re.sub(r"(?<=[?&])[^&#\s]+", _hidden_if_secret, text)
     return text

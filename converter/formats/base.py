@@ -55,6 +55,8 @@ class Origin(Struct, frozen=True):
     kind: InputKind = "videos"
     # Whether `url` is without a part of its query, which may be a secret or may say which page it is.
     lacks_query: bool = False
+    # The number of the output that may replace its file.
+    replaced_by: int | None = None
 
 
 class Batch(Struct):

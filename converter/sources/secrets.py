@@ -7,8 +7,7 @@ from urllib.parse import quote, unquote
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..codecs.urls import MASK
-from ..findings.redact import is_secret, parameters_of
+from ..findings.redact import MASK, is_secret, parameters_of
 from ..tables.load import directory, read_toml
 
 

@@ -313,3 +313,74 @@ def test_rejects_in_a_workbook(folder):
     vidcross.convert(["s.xml", "r.xlsx"], "s.xml", rejects="r.xlsx")
     assert titles(folder / "s.xml") == ["Title 1", "Title 2"]
     assert openpyxl.load_workbook("r.xlsx").active.max_row == 1
+
+
+RECIPE = {"@context": "https://schema.org", "@type": "Recipe", "recipeIngredient": ["rye"], "video": node(url=PAGE)}
+ROW = f"page_url,title,thumbnail_url,content_url,{{}}\n{PAGE},One,{PAGE}.jpg,{PAGE}.mp4,{{}}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "what"),
+    [
+        ("p.html", page(node(url=PAGE), body="My article"), "The page around the markup"),
+        ("p.html", f'<script type="application/ld+json">{json.dumps(RECIPE)}</script>', "the type Recipe"),
+        ("r.jsonld", RECIPE, "the type Recipe"),
+        ("r.jsonld", {"@graph": [node(url=PAGE), {"@type": "Organization", "name": "Us"}]}, "the type Organization"),
+        ("r.jsonl", f"{json.dumps(node(url=PAGE))}\n{json.dumps(RECIPE)}\n", "the type Recipe"),
+        ("r.jsonld", node(url=PAGE, ours="K-778"), "node-unmapped:ours"),
+        ("m.csv", ROW.format("Contract no", "K-778"), "Contract no"),
+        ("m.csv", ROW.format("published", "03/04/2020"), "value-invalid:published"),
+        ("s.xml", urlset(url("<video:ours>K-778</video:ours>")), "node-unmapped"),
+        ("s.xml", urlset(url(description="word " * 500)), "text-shortened:description"),
+        ("s.xml", urlset(url(), url(description="Another text")), "merge-conflict:description"),
+        ("f.rss", feed(item("<pubDate>last spring</pubDate>")), "value-invalid:published"),
+    ],
+)
+def test_an_input_is_replaced_only_if_all_of_it_is_carried_over(folder, name, text, what):
+    save(folder / name, text)
+    refused(folder, f"would lack some of it.*{what}", name, name)
+    assert vidcross.convert(name, name, force=True).written >= 1
+    # What vidcross wrote itself has nothing more to lose.
+    assert vidcross.convert(name, name).ok
+
+
+def test_a_loss_that_is_accepted_does_not_stop_an_update(folder):
+    save(folder / "m.csv", ROW.format("Contract no", "K-778"))
+    assert vidcross.convert("m.csv", "m.csv", accept="node-unmapped").written == 1
+
+
+def test_only_the_losses_of_the_replaced_input_count(folder):
+    save(folder / "m.csv", ROW.format("description", "word " * 500))
+    save(folder / "new.rss", feed(numbered_item(2, "<ours>K-778</ours>")))
+    report = vidcross.convert(["m.csv", "new.rss"], ["m.csv", "s.xml"])
+    assert {"text-shortened", "node-unmapped"} <= {finding.code for finding in report.losses}
+    assert titles(folder / "m.csv") == ["One", "Title 2"]
+
+
+def test_a_part_of_a_split_sitemap_is_guarded_too(folder, monkeypatch):
+    monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", 2)
+    vidcross.write(map(video, range(3)), "s.xml")
+    (part,) = folder.glob("s-2-*.xml")
+    part.write_text(part.read_text().replace("</video:title>", "</video:title><video:ours>K</video:ours>"))
+    refused(folder, "would lack some of it", "s.xml", "s.xml")
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.xml", "all.rss", "all.jsonl", "out/"])
+def test_an_earlier_output_among_the_inputs_is_replaced_unless_it_was_edited(folder, name):
+    save(folder / "in/a.xml", TWO)
+    vidcross.convert("in", f"in/{name}")
+    # Its source may change and lose videos.
+    save(folder / "in/a.xml", feed(numbered_item(3)))
+    vidcross.convert("in", f"in/{name}")
+    path = folder / "in" / name.replace("/", "/a.xml")
+    assert titles(path) == ["Title 3"]
+    path.write_bytes(path.read_bytes().replace(b"Title 3", b"Typed by hand"))
+    refused(folder, "may have been edited.*Typed by hand", "in", f"in/{name}")
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.xml", "all.rss", "all.jsonld"])
+def test_an_earlier_output_without_checksums_is_replaced_if_it_loses_nothing(folder, name):
+    save(folder / "in/a.xml", TWO)
+    vidcross.convert("in/a.xml", f"in/{name}")
+    save(folder / "in/b.xml", feed(numbered_item(3)))
+    assert vidcross.convert("in", f"in/{name}").written == 3

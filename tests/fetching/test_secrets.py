@@ -5,7 +5,7 @@ import io
 import pytest
 import vidcross
 from crawls import XML, crawl, fetch
-from support import cli, codes, feed, found, item, node, page
+from support import PAGE, cli, codes, contents, feed, found, item, node, page, titles
 
 SECRET = "hunter2"
 
@@ -53,17 +53,57 @@ def test_a_feed_that_repeats_the_token(folder, site):
 
 
 @pytest.mark.parametrize(
-    ("path", "head", "address", "warns"),
+    ("path", "head", "address"),
     [
-        ("/watch?v=12", "", "/watch?v=12", False),
-        (f"/watch?v=12&x={SECRET}", "", "/watch?v=12", True),
-        (f"/watch?v=abc&x={SECRET}", '<link rel="canonical" href="?v=abc">', "/watch?v=abc", False),
+        ("/watch?v=12", "", "/watch?v=12"),
+        (f"/watch?v=abc&x={SECRET}", '<link rel="canonical" href="?v=abc">', "/watch?v=abc"),
+        ("/watch?v=abcdefghijk", '<link rel="canonical" href="?v=abcdefghijk">', "/watch?v=abcdefghijk"),
+        ("/watch?v=abc", '<meta property="og:url" content="/watch?v=abc">', "/watch?v=abc"),
     ],
 )
-def test_the_address_of_a_page(site, path, head, address, warns):
-    (video,), report = fetch(site.serve(path, page(node(), head=head)))
+def test_the_address_of_a_page(site, path, head, address):
+    (video,), _ = fetch(site.serve(path, page(node(), head=head)))
     assert video.page_url == site.url + address
-    assert ("value-unfit" in codes(report)) == warns
+
+
+@pytest.mark.parametrize("query", ["v=abc", f"v=12&x={SECRET}"])
+def test_a_page_that_does_not_state_its_address_is_not_filed_without_its_query(site, query):
+    source = site.serve(f"/watch?{query}", page(node()))
+    with pytest.raises(vidcross.OutputError) as raised:
+        vidcross.convert(source, io.BytesIO())
+    assert raised.value.report.rejected == 1
+    assert "canonical link" in found(raised.value.report, "video-incomplete").message
+    assert fetch(source)[0][0].page_url is None
+    assert vidcross.convert(source, io.BytesIO(), set={"page_url": PAGE}).written == 1
+
+
+@pytest.mark.parametrize("name", ["out.xml", "out.rss", "out.jsonl", "out.csv"])
+@pytest.mark.parametrize("given", [f"?x={SECRET}", f"?token={SECRET}", "?key=hunter%2F2%2B"])
+def test_no_secret_reaches_an_output(folder, site, name, given):
+    pair = given[1:]
+    own = f'<atom:link rel="self" href="{site.url}/f{given}"/>'
+    signed = item(title="Signed", content=f'<media:content url="https://cdn.example.com/2.mp4?a=1&amp;{pair}"/>')
+    text = f"<description>See {site.url}/more?{pair}</description><x:odd>/odd?{pair}</x:odd>"
+    source = site.serve(f"/f{given}", feed(item(text), signed, channel=own, xmlns='xmlns:x="urn:x"'), XML)
+    report = vidcross.convert(source, name, rejects="rejects.csv")
+    assert b"hunter" not in b"".join(contents(folder).values())
+    assert "repeats a secret" in found(report, "value-invalid", "content_url").message
+    assert "Title" in titles(folder / name)
+
+
+def test_a_token_is_withheld_in_a_path_too_and_a_setting_is_not(folder, site):
+    files = [f"https://cdn.example.com/{SECRET}/1.mp4", "https://cdn.example.com/2.mp4?playlist_id=PLcooking"]
+    items = [item(link=f"{PAGE}/{n}", content=f'<media:content url="{file}"/>') for n, file in enumerate(files)]
+    videos, _ = fetch(site.serve(f"/f?playlist_id=PLcooking&access_token={SECRET}", feed(*items), XML))
+    assert [each.content_url for each in videos] == [files[1]]
+
+
+def test_the_next_page_is_still_asked_with_the_token(site):
+    site.serve(f"/f?token={SECRET}&page=2", feed(item(title="Two")), XML)
+    following = f'<atom:link rel="next" href="/f?token={SECRET}&amp;page=2"/>'
+    videos, report = fetch(site.serve(f"/f?token={SECRET}", feed(item(), channel=following), XML))
+    assert [each.title for each in videos] == ["Title", "Two"]
+    assert "value-invalid" not in codes(report)
 
 
 def test_a_query_that_the_site_gives_is_public(site):

@@ -11,7 +11,7 @@ from pathlib import Path
 from ...findings.notes import Notes
 from ...findings.report import Report
 from ...formats.base import label_of
-from ...formats.schemaorg.sink import indexed_files
+from ...output.page_folder import indexed_files
 from ...output.parts import listed_parts
 from ...output.staging import Staging, hidden_file_of
 from .output import OutputWriter, Replacement

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...errors import OutputError
 from ...findings.codes import Code
-from ...findings.counts import Finding, Key
+from ...findings.finding import Finding, Key
 from ...findings.note import Note
 from ...options import FilePath
 from ...output.page_folder import indexed_files
@@ -107,6 +107,8 @@ class Guard:
 
     def _conflicts_in(self, real_path: str) -> list[Key]:
         """Return the findings on what the file loses as a whole: it states one thing twice, in different ways."""
+        if self.run.options["join"]:
+            return []  # Two rows of the join that differ are reported under the file that they change.
         return [
             key
             for key, finding in self.run.report.by_key.items()

@@ -8,8 +8,8 @@ from typing import IO, Any
 
 from ...errors import UsageError
 from ...formats import Formats
-from ...formats.schemaorg.sink import INDEX_NAME
 from ...options import FilePath
+from ...output.page_folder import INDEX_NAME
 from ...output.parts import is_part_of
 from ...output.staging import Destination, is_renamable
 

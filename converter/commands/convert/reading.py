@@ -50,10 +50,6 @@ class Reading:
         self.catalog = Catalog(reviewer, run.tally)
         self._task = CatalogTask(run, stages, reviewer)
         self._task.outputs_read = {str(output.location.real) for output in outputs} & run.named_paths
-        for output in outputs:
-            real = output.location.real
-            if real and any(Path(path).is_relative_to(real) for path in run.named_paths):
-                self._task.writers[real] = output.renderer.writer
         self._folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
         self.guard = Guard(run, run.open_inputs(formats, is_output=self._is_own_file))
         # By number. Only an output with a file for each input needs them.
@@ -76,7 +72,7 @@ class Reading:
         crawl = Crawl(stages)
         titles = TitleCheck(run.tally)
         is_per_input = any(output.is_per_input for output in self._outputs)
-        batches = self.guard.inputs.batches(source, defers_pages=True)
+        batches = self._marked_if_replaced(self.guard.inputs.batches(source, defers_pages=True))
         for origin, outcome in read_into(self.catalog, run, self._task, batches):
             if origin.number not in self.guard.outcomes:
                 self._add_input(origin)
@@ -96,6 +92,20 @@ class Reading:
         with writing_to_disk():
             self.catalog.merge()
             self._account()
+
+    def _marked_if_replaced(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        named = [Path(path) for path in self._run.named_paths]
+        # Any other source that an output would replace is refused, whatever it holds.
+        locations = {
+            number: output.location
+            for number, output in enumerate(self._outputs)
+            if output.location.real and any(path.is_relative_to(output.location.real) for path in named)
+        }
+        for batch in batches:
+            for number, location in locations.items():
+                if location.holds(Path(os.path.realpath(batch.origin.name or "")), set()):
+                    batch.origin = replace(batch.origin, replaced_by=number)
+            yield batch
 
     def _add_input(self, origin: Origin) -> None:
         self.guard.outcomes[origin.number] = InputOutcome()

@@ -126,7 +126,9 @@ def _records_of(element: Element, item: Item, inherited: Draft, channel: Channel
     if not item.videos:
         source = ItemSource(element, item, inherited, unreported=notes)
         title = element.findtext("{*}title")
-        return [Record(None, Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO)]), line, source, title)]
+        # A URL that could not be read may be why it has none.
+        unread = [note for note in notes if note.code is Code.VALUE_INVALID and note.field == "content_url"]
+        return [Record(None, Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO), *unread]), line, source, title)]
     has_several = len(item.videos) > 1
     if has_several and len(item.videos) * _shared_values(item) > limits.INHERITED_VALUES:
         why = f"its videos times the values that they share are more than the limit of {limits.INHERITED_VALUES:,}"

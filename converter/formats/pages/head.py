@@ -34,10 +34,6 @@ _LOGO_WORDS = "logos?|icons?|avatar|placeholder|fallback|default"
 # YouTube calls a video's own picture "default.jpg".
 _LOGO = rf"(?i)^(?!.*/vi/).*(?:(?<![a-z])(?:{_LOGO_WORDS})(?![a-z])|logo\.|\.svg$)"
 _SMALLEST_PICTURE = 200
-_NO_ADDRESS = (
-    "the page does not state its address, and the query of the URL that was given may hold a secret. Give the page a "
-    "canonical link, or list its URL in a text file and pass --crawl"
-)
 
 
 def page_address(
@@ -74,9 +70,7 @@ def page_address(
     elif named:
         return named[0], True
     if origin.lacks_query:
-        if not (url := read(og_url, "og:url")):
-            notes.add(Code.VALUE_INVALID, "page_url", _NO_ADDRESS, origin.name)
-        return url, True
+        return read(og_url, "og:url"), True
     return read(origin.url) or read(og_url, "og:url"), not origin.url
 
 

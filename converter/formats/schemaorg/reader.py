@@ -180,7 +180,7 @@ def other_node_in(texts: list[str]) -> str | None:
                 nodes = as_list(top["@graph"]) if isinstance(top, dict) and "@graph" in top else [top]
                 for node in nodes:
                     if isinstance(node, dict) and not has_type(node, "VideoObject"):
-                        return f"its {' '.join(types_of(node)[:1]) or 'untyped'} node"
+                        return f"A node of the type {', '.join(types_of(node)) or 'Thing'}"
     return None
 
 
