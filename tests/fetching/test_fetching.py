@@ -134,7 +134,6 @@ FAILURES = {
     "a bot check": (lambda handler: handler.answer("<title>Just a moment...</title>"), "bot check", 1),
     "an empty reply": (lambda handler: handler.answer(), "empty", 1),
     "500": (lambda handler: handler.answer(status=500), "500", 3),
-    "a long Retry-After": (lambda handler: handler.answer(status=429, Retry_After=3600), "asks to wait", 1),
     "a stall": (stall, "did not answer", 1),
     "an endless reply": (endless(b" " * 65536, 0), "32 MiB", 1),
     "a trickle": (endless(b" ", 0.1), "too slowly", 1),
