@@ -18,7 +18,7 @@ from ..formats.base import Batch, Damaged, Record
 from ..formats.pending import SeenPage
 from ..model.video import Page, Video
 from ..normalize.restrictions import mark_unreadable, take_lifted
-from ..normalize.video import normalize
+from ..normalize.video import normalize_each
 from ..options import Options
 from .held import RunState, Surveyed
 from .reading import read_batch
@@ -48,21 +48,20 @@ def as_listing(record: Record, is_crawled: bool) -> Record:
 
 def normalize_all(records: list[Record], is_final: bool = True) -> None:
     """Normalize the videos, and note in each record which of its values were only inferred."""
+    before = []
     for record in records:
         if isinstance(video := record.item, Video):
-            thumbnail = video.thumbnail_url
-            start = video.available_from
-            published = video.published
+            before.append((record, video, video.thumbnail_url, video.published, video.available_from))
             if lifted := take_lifted(video):
                 record.lifted += lifted
-            normalize(video, record.notes, is_final)
-            # What is only inferred gives way to what another statement on the video says.
-            if video.thumbnail_url and not thumbnail:
-                record.defaults += ("thumbnail_url",)
-            if video.published and not published:
-                record.defaults += ("published",)
-            if start and not video.available_from:
-                record.lifted += ("available_from",)
+    normalize_each([(video, record.notes) for record, video, _, _, _ in before], is_final)
+    for record, video, thumbnail, published, start in before:
+        if video.thumbnail_url and not thumbnail:
+            record.defaults += ("thumbnail_url",)
+        if video.published and not published:
+            record.defaults += ("published",)
+        if start and not video.available_from:
+            record.lifted += ("available_from",)
 
 
 @mypyc_attr(serializable=True)

@@ -14,13 +14,27 @@ from .mistakes import report_mistakes
 from .thumbnails import choose_thumbnail
 
 
-def normalize(video: Video, notes: Notes, is_final: bool = True) -> Video:
-    """Change the video in place, and return it.
+def normalize(video: Video, notes: Notes) -> Video:
+    """Change the video in place, and return it."""
+    normalize_each([(video, notes)], is_final=True)
+    return video
+
+
+def normalize_each(videos: list[tuple[Video, Notes]], is_final: bool) -> None:
+    """Change the videos in place.
 
     `is_final` is false before the transforms: they may still free a player, give a thumbnail or fix a mistake.
     """
-    sort_locations(video, notes, is_final)
-    choose_thumbnail(video, notes, may_infer=is_final)
+    # A loop for each step, since its code then stays in the processor's cache.
+    for video, notes in videos:
+        sort_locations(video, notes, is_final)
+    for video, notes in videos:
+        choose_thumbnail(video, notes, may_infer=is_final)
+    for video, notes in videos:
+        _normalize_values(video, notes, is_final)
+
+
+def _normalize_values(video: Video, notes: Notes, is_final: bool) -> None:
     if video.expires and video.expires.year == 1:
         notes.add(Code.VALUE_NORMALIZED, "expires", "the year 1 is how programs write no date", video.expires)
         video.expires = None
@@ -32,7 +46,6 @@ def normalize(video: Video, notes: Notes, is_final: bool = True) -> Video:
         _normalize_live(video)
     if video.rating is not None:
         _normalize_rating(video, video.rating, notes)
-    return video
 
 
 def _normalize_start(video: Video, start: date, notes: Notes) -> None:

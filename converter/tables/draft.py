@@ -28,7 +28,7 @@ from .rows import FILE_MARKS, Row, public_name
 R = TypeVar("R", bound=Struct)
 # The codecs whose texts recur and mean the same wherever they stand, and how many are remembered for one row.
 _RECURRING: Final = ("count", "number", "seconds", "word", "media_type", "language", "boolean", "choice")
-_MOST_KNOWN: Final = 4000
+MOST_KNOWN: Final = 4000
 _THUMBNAIL_FIELDS: Final = frozenset(Thumbnail.__struct_fields__)
 _RANK: Final = attrgetter("rank")
 
@@ -69,7 +69,7 @@ class Binding:
             return None
         if value is None:
             notes.add(Code.VALUE_EMPTY, ref.field, None, None, ref.path)
-        elif self.recurs and len(notes.found) == count and len(self.known) < _MOST_KNOWN and len(raw) < 50:
+        elif self.recurs and len(notes.found) == count and len(self.known) < MOST_KNOWN and len(raw) < 50:
             self.known[raw] = value
         return value
 

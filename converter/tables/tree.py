@@ -24,9 +24,12 @@ class Hook(Generic[S, P]):
         self,
         read: Callable[["Node", S, Draft, Notes], None] | None = None,
         write: Callable[[Any, list[P], Notes], None] | None = None,
+        recurs: bool = False,
     ) -> None:
         self.read = read
         self.write = write
+        # Whether most videos have the same few elements for it, so that what it makes of them is remembered.
+        self.recurs = recurs
 
 
 class Alias(NamedTuple):
@@ -57,6 +60,8 @@ class Node:
         self.record: Field | None = None
         self.key = ""
         self.hook: Hook[Any, Any] | None = None
+        # For a hook that recurs: an element's text and attributes -> the values that they gave
+        self.known: dict[object, dict[str, object]] = {}
         # Reads a child that `children` lacks.
         self.foreign: Callable[[Any, Draft, Notes], None] | None = None
         # Its binding, if it is no more than that.

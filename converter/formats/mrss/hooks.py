@@ -305,10 +305,10 @@ def add_broadcast(item: Draft, notes: Notes, status: str, start: str, end: str) 
 HOOKS: dict[str, Hook[Element, str]] = {
     "guid": Hook(_read_guid, _write_guid),
     "enclosure": Hook(write=_write_enclosure),
-    "restriction": Hook(_read_restriction, _write_restrictions),
+    "restriction": Hook(_read_restriction, _write_restrictions, recurs=True),
     "period": Hook(_read_period, _write_period),
     "live": Hook(_read_live, _write_live),
-    "audience": Hook(_read_audience, _write_audience),
+    "audience": Hook(_read_audience, _write_audience, recurs=True),
     "embed": Hook(write=_write_embed),
     "position": Hook(_read_position, _write_position),
     "next_page": Hook(read=_read_next_page),

@@ -35,7 +35,7 @@ def _restriction(tag: str, subject: str) -> Hook[Element, str]:
             relationship = "allow" if allowed else "deny"
             out.append(f'{"  " * VIDEO_DEPTH}<{tag} relationship="{relationship}">{" ".join(entries)}</{tag}>\n')
 
-    return Hook(read, write)
+    return Hook(read, write, recurs=True)
 
 
 HOOKS: dict[str, Hook[Element, str]] = {

@@ -10,7 +10,7 @@ from ...codecs.codec import Read
 from ...codecs.text import READERS_BY_MARKUP, on_one_line
 from ...findings.codes import Code
 from ...findings.notes import Notes
-from ...tables.draft import Draft
+from ...tables.draft import MOST_KNOWN, Draft
 from ...tables.tree import Node
 from .names import XML, Element, Names, as_written
 
@@ -51,7 +51,8 @@ class Walker:
             elif (leaf := node.leaf) and not (len(element) or element.keys()):
                 draft.store(leaf, element.text or "", notes)
             elif (hook := node.hook) and hook.read:
-                hook.read(node, element, draft, notes)
+                if not (hook.recurs and _set_known(element, node, draft, notes)):
+                    hook.read(node, element, draft, notes)
             elif node.key:
                 part = Draft()
                 self._fill(element, node, part, notes)
@@ -114,6 +115,26 @@ class Walker:
                 return
         if name not in _SYNTAX and raw != node.row.sets.get(name):
             notes.unmapped(as_written(element, name), raw)
+
+
+def _set_known(element: Element, node: Node, draft: Draft, notes: Notes) -> bool:
+    """Set what a hook made of an equal element, if that had nothing to report and contradicts nothing."""
+    if len(element):
+        return False
+    key = (element.text, *element.items())
+    values = node.known.get(key)
+    if values is None:
+        if len(node.known) >= MOST_KNOWN or len(element.text or "") > 1000 or not (node.hook and node.hook.read):
+            return False
+        alone = Draft()
+        own = Notes(notes.context)
+        node.hook.read(node, element, alone, own)
+        has_list = any(isinstance(value, list) for value in alone.values.values())
+        values = node.known[key] = {} if own.found or has_list else alone.values
+    if not values or any(name in draft.values for name in values):
+        return False
+    draft.values.update(values)
+    return True
 
 
 def _has_noted(namespace: str, notes: Notes) -> bool:
