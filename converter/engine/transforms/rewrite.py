@@ -1,7 +1,8 @@
 """The transform that moves URLs: --rewrite."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from bisect import bisect
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -75,6 +76,10 @@ class Rewrite(Transform):
     def __init__(self, rules: Iterable[str]) -> None:
         # The longest prefix wins, and among equals the rule for a role.
         self.rules = sorted(map(_parse, rules), key=lambda rule: (-len(rule.old), rule.role is None))
+        self._by_prefix: dict[str, list[Rule]] = {}
+        for rule in self.rules:
+            self._by_prefix.setdefault(rule.old, []).append(rule)
+        self._lengths = sorted(set(map(len, self._by_prefix)))
         # The videos of a feed share one channel, and those of a page one Page.
         self._last: dict[str, tuple[Struct, Struct]] = {}
 
@@ -127,11 +132,16 @@ class Rewrite(Transform):
             role = (roles | {getattr(record, f"{name}_url"): name for name in ROLES}).get(url)
         return self._moved(url, role, "extensions", "url", used, notes)
 
+    def _rules_for(self, url: str) -> Iterator[Rule]:
+        """Yield the rules whose OLD begins the URL, in their order. The time does not depend on the number of rules."""
+        for length in reversed(self._lengths[: bisect(self._lengths, len(url))]):
+            yield from self._by_prefix.get(url[:length], ())
+
     def _moved(
         self, url: str, role: str | None, name: str, codec: str, used: set[Hashable], notes: Notes
     ) -> str | None:
-        for rule in self.rules:
-            if rule.role in (None, role) and url.startswith(rule.old):
+        for rule in self._rules_for(url):
+            if rule.role in (None, role):
                 rest = url[len(rule.old) :]
                 if rule.new.startswith(rule.old) and _is_under(url, rule.new):
                     used.add(rule)
