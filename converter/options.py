@@ -225,6 +225,14 @@ def flags_of(topic: type) -> dict[str, Flag | None]:
     return {name: getattr(hint, "__metadata__", (None,))[0] for name, hint in topic.__annotations__.items()}
 
 
+def is_possible_path(path: FilePath) -> bool:
+    """True if a file could have this path. It cannot with a NUL, or with most halves of a surrogate pair."""
+    try:
+        return b"\0" not in os.fsencode(path)
+    except UnicodeEncodeError:
+        return False
+
+
 def paths_of(value: FilePath | Sequence[FilePath] | None) -> Sequence[FilePath]:
     """Return the paths of an option that takes none, one or several."""
     if isinstance(value, str | os.PathLike):

@@ -53,6 +53,9 @@ class Codec(NamedTuple):
     is_clean: Callable[[str], object] | None = None
 
 
+# Takes the place of half a surrogate pair where text comes in, since no file could hold that.
+NO_CHARACTER = "\uffff"
+
 # East Asian keyboards type digits and punctuation in full width.
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 

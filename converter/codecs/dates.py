@@ -90,7 +90,7 @@ def has_passed(moment: date, context: Context) -> bool:
     if context.now is None or moment.year > context.now.year + 1:
         return False
     length = timedelta(0) if isinstance(moment, datetime) else timedelta(days=1)
-    return instant_of(moment, context.timezone) <= context.now - length
+    return context.now - instant_of(moment, context.timezone) >= length
 
 
 @lru_cache
@@ -111,10 +111,14 @@ def has_zone(moment: date) -> bool:
 
 
 def _completed(moment: date, ref: FieldRef, notes: Notes) -> date:
-    """Return the moment in the zone that the user named, unless it has one of its own."""
+    """Return the moment in the zone that the user named, unless it has one of its own. Raises Unfit."""
     if notes.context.timezone and not has_zone(moment):
+        try:
+            full = with_plain_offset(instant_of(moment, notes.context.timezone))
+        except OverflowError:
+            raise Unfit("in the zone of --timezone it lies outside the years 1 to 9999") from None
         notes.add(Code.FIELD_INFERRED, ref.field, "completed with --timezone", moment, ref.path)
-        return with_plain_offset(instant_of(moment, notes.context.timezone))
+        return full
     return moment
 
 

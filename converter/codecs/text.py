@@ -6,7 +6,7 @@ import re
 
 from ..findings.codes import Code
 from ..findings.notes import Notes
-from .codec import Codec, FieldRef, Read, Unreadable
+from .codec import NO_CHARACTER, Codec, FieldRef, Read, Unreadable
 
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
@@ -18,6 +18,13 @@ _MARKUP = (
 )
 _FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 _BLOCKS = "p|br|div|li|tr|h[1-6]|blockquote|hr|figure|figcaption|pre|dt|dd|ul|ol|table"
+
+
+def without_surrogates(text: str) -> str:
+    """Return the text as an exact `str` that can be encoded. The codecs report each NO_CHARACTER in it."""
+    if type(text) is str and text.isascii():
+        return text
+    return re.sub("[\ud800-\udfff]", NO_CHARACTER, str.__str__(text))
 
 
 def read_text(raw: str, ref: FieldRef, notes: Notes) -> str | None:

@@ -11,7 +11,7 @@ from ..findings.notes import Notes
 from ..findings.reasons import Reason
 from ..findings.redact import MASK
 from ..urls import WEB_SCHEMES
-from .codec import Codec, FieldRef, Unreadable
+from .codec import NO_CHARACTER, Codec, FieldRef, Unreadable
 
 # Letters and digits are spelled out, which is faster than \w.
 _CHARACTERS = r"[-0-9A-Za-z_.~!$'()*+,;=:@/?]*+"
@@ -86,7 +86,7 @@ def encode(url: str) -> str:
         import idna
 
         host = idna.encode(host, uts46=True).decode()
-    if f"{parts.scheme}://" not in WEB_SCHEMES:
+    if f"{parts.scheme}://" not in WEB_SCHEMES or NO_CHARACTER in url:
         raise ValueError(url)
     if not _is_host(host):
         raise Unreadable("its host name is not valid")
@@ -111,8 +111,8 @@ def _quote(text: str) -> str:
 def read_uri(raw: str, ref: FieldRef, notes: Notes) -> str | None:
     if _is_clean(raw):
         return raw
-    if MASK not in raw and re.match(_STREAM_SCHEMES, text := raw.strip()):
-        if (uri := _quote(text.encode(errors="ignore").decode())) != text:
+    if MASK not in raw and NO_CHARACTER not in raw and re.match(_STREAM_SCHEMES, text := raw.strip()):
+        if (uri := _quote(text)) != text:
             notes.add(Code.VALUE_RESPELLED, ref.field, "a URL that is escaped once", text, ref.path, Reason.URL)
         return uri
     return read_url(raw, ref, notes)

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from ..errors import UsageError
 from ..model.fields import nearest
-from ..options import FilePath, Flag, Options, Output, flags_of
+from ..options import FilePath, Flag, Options, Output, flags_of, is_possible_path
 from ..tables.load import read_toml
 from ..urls import is_url
 
@@ -77,6 +77,8 @@ def _value(value: object, key: str, flag: Flag, path: FilePath) -> object:
     value = _expanded(value, path)
     if not isinstance(value, str) or value == "-" or is_url(value):
         return value
+    if not is_possible_path(value):
+        raise UsageError(f"{path}: {key} has a NUL character")
     # A profile is a file or else a name.
     is_path = flag.is_path or (key == "profile" and value.endswith(".toml"))
     return os.path.join(os.path.dirname(path), value) if is_path else value

@@ -1,5 +1,6 @@
 """Completes and checks the options before any work begins."""
 
+import os
 import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, tzinfo
@@ -8,15 +9,25 @@ from typing import cast, get_args
 
 from ..codecs.codec import FieldRef, Unreadable
 from ..codecs.dates import instant_of, read_date, zone_named
+from ..codecs.text import without_surrogates
 from ..codecs.urls import absolute_url
 from ..errors import UsageError
 from ..findings.codes import ALL_CODES, Code
 from ..findings.notes import Notes
 from ..findings.redact import public_url, remember, urls_in
 from ..model.fields import nearest
-from ..options import DateOrder, Options, flags_of
+from ..options import DateOrder, FilePath, Flag, Options, flags_of, is_possible_path
 from ..sources.decode import encoding_named
 from ..tables.check import field_chain
+from ..tables.plain import plain
+
+# The options that take more than their flag's one type.
+_TYPES: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("join", "mapping", "cache", "profile", "config", "rejects", "report"), (str, os.PathLike)),
+    **dict.fromkeys(("timeout", "max_shrink"), (int, float)),
+    "timezone": (str, tzinfo),
+    "as_of": (str, date),
+}
 
 
 @cache
@@ -27,7 +38,7 @@ def _defaults() -> dict[str, object]:
             defaults[name] = ()
         elif flag:
             defaults[name] = flag.default if flag.metavar else False
-    return defaults
+    return defaults | {"default": {}, "set": {}}
 
 
 def options_from(given: Mapping[str, object], *topics: type) -> Options:
@@ -41,14 +52,8 @@ def options_from(given: Mapping[str, object], *topics: type) -> Options:
             raise TypeError(f"unexpected keyword argument {name!r}")
         if value is None:
             continue
-        if values[name] == ():
-            value = _as_tuple(name, value)
-        elif values[name] is False:
-            value = bool(value)
-        values[name] = value
+        values[name] = _plain_option(name, value)
     options = cast(Options, values)
-    options["default"] = _as_mapping("--default", given.get("default") or {})
-    options["set"] = _as_mapping("--set", given.get("set") or {})
     for rule in options["rewrite"]:
         for url in urls_in(rule):
             remember(url)
@@ -66,6 +71,35 @@ def options_from(given: Mapping[str, object], *topics: type) -> Options:
     options["as_of"] = instant_of(_moment(options["as_of"]), zone)
     _check(options)
     return options
+
+
+def _plain_option(name: str, value: object) -> object:
+    """Return an option's value in Python's own types, which compiled code insists on. Raises UsageError."""
+    flag = flags_of(Options)[name]
+    if not flag:
+        return value
+    if not flag.metavar:
+        return bool(value)
+    if name in ("default", "set"):
+        return _as_mapping(name, flag, value)
+    if flag.repeats:
+        return tuple(_checked(name, flag, each) for each in _as_tuple(name, value))
+    return _checked(name, flag, value)
+
+
+def _checked(name: str, flag: Flag, given: object) -> object:
+    """Return one value of an option, if it has the right type and can be encoded."""
+    option = flag.names[0] if flag.names else f"--{name.replace('_', '-')}"
+    value = plain(given)
+    types = _TYPES.get(name, (flag.kind,))
+    if not isinstance(value, types):
+        raise UsageError(f"{option} takes {flag.metavar}, which this {type(given).__name__} is not")
+    if os.PathLike in types or name == "exclude":
+        if not is_possible_path(cast(FilePath, value)):
+            raise UsageError(f"{option} has a character that no path can have")
+    elif isinstance(value, str) and without_surrogates(value) != value:
+        raise UsageError(f"{option} has bytes that are not UTF-8")
+    return value
 
 
 def _zone(given: str | tzinfo | None) -> tzinfo | None:
@@ -90,18 +124,23 @@ def _as_tuple(name: str, value: object) -> tuple[object, ...]:
     return tuple(value) if isinstance(value, list | tuple | set | frozenset) else (value,)
 
 
-def _as_mapping(option: str, given: object) -> Mapping[str, object]:
-    if isinstance(given, Mapping):
-        return given
-    pairs = [str(pair).partition("=") for pair in _as_tuple(option, given)]
-    if not all(equals for _, equals, _ in pairs):
-        raise UsageError(f"{option} must be FIELD=VALUE")
-    return {name.strip(): value for name, _, value in pairs}
+def _as_mapping(name: str, flag: Flag, given: object) -> Mapping[str, object]:
+    if not isinstance(given, Mapping):
+        pairs = [str(_checked(name, flag, pair)).partition("=") for pair in _as_tuple(name, given or ())]
+        if not all(equals for _, equals, _ in pairs):
+            raise UsageError(f"--{name} must be FIELD=VALUE")
+        return {field.strip(): value for field, _, value in pairs}
+    values = {}
+    for field, value in given.items():
+        values[str(_checked(name, flag, field))] = _checked(name, flag, value) if isinstance(value, str) else value
+    return values
 
 
 def _check(options: Options) -> None:
     if options["jobs"] < 1 or not options["timeout"] > 0:
         raise UsageError("--jobs and --timeout must be greater than 0")
+    if options["jobs"] > 1000 or options["timeout"] > 1_000_000:
+        raise UsageError("--jobs can be at most 1,000, and --timeout at most 1,000,000")
     for accepted in options["accept"]:
         _check_accepted(accepted)
     if (options["limit"] is not None and options["limit"] < 1) or not 0 <= (options["max_shrink"] or 0) <= 100:

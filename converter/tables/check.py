@@ -178,5 +178,7 @@ def check_complete(table: Table, where: str) -> None:
 
     if names := missing(Video, ""):
         raise UsageError(f"{where}: neither mapped nor declined: {', '.join(names)}")
+    if not all(table.required):
+        raise UsageError(f"{where}: required has an empty list; name the fields of which one will do")
     if unwritten := {name for group in table.required for name in group} - mapped:
         raise UsageError(f"{where}: required, but no row writes it: {', '.join(sorted(unwritten))}")

@@ -12,7 +12,7 @@ from msgspec import Struct
 from ..codecs import codec_of
 from ..codecs.codec import FieldRef, read_or_note
 from ..codecs.numbers import write_number
-from ..codecs.text import on_one_line, read_text
+from ..codecs.text import on_one_line, read_text, without_surrogates
 from ..errors import UsageError
 from ..findings.codes import Code
 from ..findings.notes import Notes
@@ -35,7 +35,7 @@ def video_from(
     if isinstance(values, Video):
         values = stated(values)
     for key, value in values.items():
-        name = key if key in fields_of(Video) else alias(str(key))
+        name = str.__str__(key) if key in fields_of(Video) else alias(str(key))
         if not name:
             raise UsageError(unknown_field(str(key), fields_of(Video)))
         put(draft, name, value, notes)
@@ -45,9 +45,8 @@ def video_from(
 def put(draft: Draft, name: str, raw: object, notes: Notes) -> None:
     """Check a value for a field of Video, and store it if it says anything."""
     coerce, ref, subject = _plan(name)
-    if type(raw) is not str:
-        raw = _plain(raw)
-    elif name in RESTRICTIONS and raw.lstrip().lower().startswith(UNREADABLE_MARK):
+    raw = without_surrogates(raw) if isinstance(raw, str) else plain(raw)
+    if name in RESTRICTIONS and isinstance(raw, str) and raw.lstrip().lower().startswith(UNREADABLE_MARK):
         why = f"its source's text could not be read. Replace all of it, from {UNREADABLE_MARK!r} on"
         notes.add(Code.VALUE_INVALID, name, why, raw.strip(), name)
         if subject:
@@ -76,10 +75,17 @@ def unreadable_cell(name: str, texts: list[str], readable: str) -> str:
     return text if stays_unreadable else f"{UNREADABLE_MARK} {text}"
 
 
-def _plain(raw: object) -> object:
-    """Convert a value from NumPy, pandas or Polars to Python's own type. NaN, NaT and NA mean "not stated"."""
-    if raw is None or isinstance(raw, str | int | tuple | Struct):
+def plain(raw: object) -> object:
+    """Convert a subclass, or a value from NumPy, pandas or Polars, to Python's own type. NaN, NaT and NA give None."""
+    if raw is None or isinstance(raw, bool | tuple | Struct):
         return raw
+    if isinstance(raw, str):
+        return str.__str__(raw)
+    if isinstance(raw, int):
+        # Python refuses to spell an int of thousands of digits.
+        return int(raw) if raw.bit_length() < 1000 else Decimal(raw)
+    if isinstance(raw, Decimal):
+        return None if raw.is_nan() else raw
     if getattr(getattr(raw, "dtype", None), "kind", "") in ("M", "m") and hasattr(raw, "astype"):
         # In nanoseconds, NumPy would give a plain number.
         raw = raw.astype(str(getattr(raw, "dtype", "")).replace("[ns]", "[us]"))
@@ -87,12 +93,14 @@ def _plain(raw: object) -> object:
         if hasattr(raw, method):
             raw = getattr(raw, method)()
     if isinstance(raw, list):
-        return [entry for entry in map(_plain, raw) if entry is not None]
+        return [entry for entry in map(plain, raw) if entry is not None]
     # Of these, NaN and NaT differ from themselves, and NA compares as NA.
     if (raw == raw) is not True:
         return None
+    if not isinstance(raw, float):
+        return raw
     # A column of whole numbers with a gap in it is one of floats. Past 2**53, digits have been lost.
-    return int(raw) if isinstance(raw, float) and raw.is_integer() and abs(raw) < 2**53 else raw
+    return int(raw) if raw.is_integer() and abs(raw) < 2**53 else float(raw)
 
 
 @cache
@@ -109,7 +117,7 @@ def _coercer(field: Field) -> Coerce:
     def many(raw: object, ref: FieldRef, notes: Notes) -> object:
         if isinstance(raw, str):
             raw = _from_json(raw, "[") or raw.split(",")
-        values = [one(entry, ref, notes) for entry in _entries(raw) if entry is not None]
+        values = [one(entry, ref, notes) for entry in map(plain, _entries(raw)) if entry is not None]
         return tuple([value for value in values if value is not None]) or None
 
     return many if field.many else one
@@ -117,7 +125,7 @@ def _coercer(field: Field) -> Coerce:
 
 def _entries(value: object) -> Sequence[object]:
     if isinstance(value, set | frozenset):
-        return sorted(value)
+        return sorted(value, key=str)
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -129,7 +137,7 @@ def _scalar_coercer(field: Field) -> Coerce:
         if field.name == "id" and isinstance(raw, float) and abs(raw) >= 2**53:
             notes.add(Code.VALUE_INVALID, ref.field, "a float cannot hold so long an id; read the column as text", raw)
             return None
-        return read_or_note(read, raw if isinstance(raw, str) else _spell(raw), ref, notes)
+        return read_or_note(read, without_surrogates(raw if isinstance(raw, str) else _spell(raw)), ref, notes)
 
     return coerce
 
@@ -151,8 +159,8 @@ def _record_coercer(owner: type[Struct]) -> Coerce:
         values = {}
         for name, part in given.items():
             if name not in parts:
-                notes.add(Code.NODE_UNMAPPED, None, f"{ref.path}.{name}", part, ref.path)
-            elif (part := _plain(part)) is not None and (value := parts[name](part, ref, notes)) is not None:
+                notes.add(Code.NODE_UNMAPPED, None, without_surrogates(f"{ref.path}.{name}"), part, ref.path)
+            elif (part := plain(part)) is not None and (value := parts[name](part, ref, notes)) is not None:
                 values[name] = value
         return owner(**values) if values else None
 

@@ -155,7 +155,9 @@ def test_library_values(chance):
     written = 0
     for _ in range(3 * COUNT):
         values = asdict(video()) | {chance.choice(vidcross.Video.__struct_fields__): chance.choice(VALUES)}
-        written += check([values, mutated(whole, chance, VALUES)], chance, **harmless_options(chance))
+        name = chance.choice([name for name, value in whole.items() if value])
+        other = whole | {name: mutated(whole[name], chance, VALUES)}
+        written += check([values, other], chance, **harmless_options(chance))
     assert written
 
 

@@ -10,12 +10,15 @@ from ...findings.note import Context
 from ...findings.notes import Notes
 from ...findings.tally import Tally
 from ...formats.base import Record
-from ...model.fields import COMPANIONS
+from ...model.fields import COMPANIONS, Field
 from ...model.restrictions import LISTS
-from ...model.video import Channel, Video
+from ...model.video import Channel, Page, Video
 from ...tables.check import field_chain
 from ...tables.draft import Draft
 from ...tables.plain import put
+
+# The records whose fields an option can set one by one, as in channel.title.
+_OWNERS = {"channel": Channel, "page": Page}
 
 
 class Transform:
@@ -33,23 +36,34 @@ class Transform:
         pass
 
 
+def field_to_set(option: str, name: str) -> Field:
+    """Return the field that an option names. It may be one of the channel or the page. Raises UsageError."""
+    try:
+        chain = field_chain(name)
+    except KeyError as error:
+        raise UsageError(f"{option}: {error.args[0]}") from None
+    whole = name.rpartition(".")[0]
+    if whole and whole not in _OWNERS:
+        raise UsageError(f"{option}: {name!r} is part of a field; give all of {whole} as JSON")
+    if name == "page.page_url":
+        raise UsageError(f"{option}: write page_url in place of {name}")
+    return chain[-1]
+
+
 def read_value(name: str, raw: object, notes: Notes) -> dict[str, object]:
-    """Return the fields that a value sets. The name may begin with `channel.`. Raises KeyError if it is no field."""
+    """Return the fields that a value sets. The name must have passed `field_to_set`."""
     owner, dot, part = name.partition(".")
-    if dot and owner != "channel":
-        raise KeyError(f"{name!r} is part of a field; give all of {owner} as JSON")
-    field_chain(name)
     draft = Draft()
     put(draft, owner, {part: raw} if dot else raw, notes)
-    if dot and isinstance(channel := draft.values.get(owner), Channel):
-        return {name: getattr(channel, part)}
+    if dot and owner in draft.values:
+        return {name: getattr(draft.values[owner], part)}
     return draft.values
 
 
 def value_of(video: Video, name: str) -> object:
-    if "." in name:
-        return getattr(video.channel, name.removeprefix("channel."), None)
-    return getattr(video, name)
+    owner, dot, part = name.partition(".")
+    value = getattr(video, owner)
+    return getattr(value, part, None) if dot else value
 
 
 def assign(video: Video, values: Mapping[str, object], option: str, notes: Notes) -> None:
@@ -63,8 +77,9 @@ def assign(video: Video, values: Mapping[str, object], option: str, notes: Notes
     for name, value in values.items():
         if value != value_of(video, name):
             notes.add(Code.FIELD_INFERRED, name, f"set by {option}", value)
-            if "." in name:
-                video.channel = replace(video.channel or Channel(), **{name.removeprefix("channel."): value})
+            owner, dot, part = name.partition(".")
+            if dot:
+                setattr(video, owner, replace(getattr(video, owner) or _OWNERS[owner](), **{part: value}))
             else:
                 setattr(video, name, value)
     if video.unreadable:
@@ -74,10 +89,8 @@ def assign(video: Video, values: Mapping[str, object], option: str, notes: Notes
 def option_value(option: str, name: str, raw: object, context: Context) -> dict[str, object]:
     """Return the fields that an option's value sets. Raises UsageError."""
     notes = Notes(context)
-    try:
-        values = read_value(name, raw, notes)
-    except KeyError as error:
-        raise UsageError(f"{option}: {error.args[0]}") from None
+    field_to_set(option, name)
+    values = read_value(name, raw, notes)
     why = next((note.detail for note in notes if note.code is Code.VALUE_INVALID), None)
     if why or not values:
         raise UsageError(f"{option} {name}: {why or 'the value is empty'}")

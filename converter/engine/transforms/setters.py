@@ -21,9 +21,8 @@ from ...normalize.ids import own_id
 from ...normalize.restrictions import mark_unreadable
 from ...normalize.thumbnails import platform_thumbnail
 from ...options import Options
-from ...tables.check import field_chain
 from ...tables.plain import cell_of
-from .base import Transform, assign, option_value, read_value, value_of
+from .base import Transform, assign, field_to_set, option_value, read_value, value_of
 
 _SIMPLE = {name: field for name, field in fields_of(Video).items() if not (field.many or field.record)}
 
@@ -121,10 +120,7 @@ class SetField(Transform):
     def __init__(self, name: str, given: object, columns: Collection[str], context: Context) -> None:
         self.name = name
         self.template = None
-        try:
-            field = field_chain(name)[-1]
-        except KeyError as error:
-            raise UsageError(f"--set: {error.args[0]}") from None
+        field = field_to_set("--set", name)
         if isinstance(given, str) and not given.lstrip().startswith(('[{"', '{"')):
             template = Template(f"--set {name}", given, columns, is_url=field.codec in ("url", "uri"))
             self.template = None if template.is_constant else template
