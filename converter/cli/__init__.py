@@ -254,5 +254,8 @@ def main() -> None:
         except VidcrossError as error:
             _tell(as_plain_text(f"vidcross: {show(str(error), 100_000)}"))
             sys.exit(1 if isinstance(error, LossError) else 2)
+        except MemoryError:
+            _tell("vidcross: memory ran out; try --jobs 1, or fewer inputs at a time")
+            sys.exit(2)
         finally:
             gc.freeze()  # Spares the collection at exit.

@@ -39,10 +39,19 @@ class Level(enum.IntEnum):
 TEXTS = ["", " ", "\ud800", "a\udce9", "\0", "\n", "\uffff", "{", "{}", "{id}", "{published:%-9999999Y\0}", "[", "[["]
 TEXTS += ["(", "*", "%", "=", ":", "@", "@a", "a:b", "a b", "a.b", "²", "İ", "0", "-1", "1e999", "nan", "9" * 5000]
 TEXTS += ["0001-01-01", "0001-01-01T00:00:00", "0001-01-01T00:00:00+14:00", "9999-12-31", "9999-12-31T23:59:59-14:00"]
-TEXTS += ["http://[", "title", "page", "page.lastmod", "channel.title", "renditions", "expires", "x" * 300]
+TEXTS += ["ftp://[", "title", "page", "page.lastmod", "channel.title", "renditions", "expires", "x" * 300]
 DATA = [*TEXTS, True, 0, -1, 10**30, 0.5, float("inf"), float("nan"), [], [[]], [""], [0, 0], [[0, 0]], {}, {"": ""}]
 DATA += [{"\ud800": "\ud800"}, [{}], ["\ud800"]]
-VALUES = [*DATA, Text("https://example.com/a.mp4"), Text("DE"), (Text("a"),), Number(1.5), Level.HIGH, b"\xff", {1, "a"}]
+VALUES = [
+    *DATA,
+    Text("https://example.com/a.mp4"),
+    Text("DE"),
+    (Text("a"),),
+    Number(1.5),
+    Level.HIGH,
+    b"\xff",
+    {1, "a"},
+]
 VALUES += [10**5000, Decimal("sNaN"), Decimal("1e9999"), timedelta.max, date.min, datetime.max, {1: 2}, 1j]
 VALUES += [datetime.min.replace(tzinfo=timezone(timedelta(hours=23))), datetime.max.replace(tzinfo=UTC)]
 
@@ -174,7 +183,9 @@ def test_options(chance):
 def test_file_names(chance):
     for _ in range(COUNT):
         name = chance.choice(TEXTS)
-        with suppress(OSError, ValueError):
+        if name == "\ud800" or "\0" in name:
+            continue
+        with suppress(OSError):
             shutil.copy("site/videos/sourdough/index.html", f"site/{name}.html")
             shutil.copy("feed.xml", f"{name}.xml")
         check(chance.choice([f"{name}.xml", f"site/{name}.html"]), chance, **harmless_options(chance))

@@ -130,6 +130,26 @@ def test_what_is_no_usable_workbook_is_refused_with_its_cause():
     assert "unpacks past the limit" in failure(edited(small, b"</sheetData>", b" " * 70_000_000 + b"</sheetData>"))
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        b'<row r="1048576"><c><v>1</v></c></row>',
+        b'<row r="1048575"/><row><c><v>1</v></c></row>',
+        b"<row><c a='>' r = 'A1048576'><v>1</v></c></row>",
+        b'<row r="1000">' + b"<c/>" * 10_000 + b"<c><v>1</v></c></row>",
+    ],
+    ids=range(4),
+)
+def test_a_far_cell_is_refused_however_its_place_is_given(rows):
+    wide = workbook(["title", "page_url", *"abcdefgh"], ["A", PAGE])
+    assert "mostly empty" in failure(edited(wide, b"</sheetData>", rows + b"</sheetData>"))
+
+
+def test_a_far_cell_that_is_empty_costs_nothing():
+    wide = workbook(["title", "page_url", *"abcdefgh"], ["A", PAGE])
+    assert titles(edited(wide, b"</sheetData>", b'<row r="1048576"><c s="0"/></row></sheetData>')) == ["A"]
+
+
 def test_one_long_text_in_many_cells_is_refused():
     from xlsxwriter import Workbook
 

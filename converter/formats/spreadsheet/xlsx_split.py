@@ -29,9 +29,17 @@ _EXACT_BELOW = 2**53
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError)
 # calamine takes 32 bytes for each cell of a sheet's rectangle, filled or not.
 _FREE_CELLS = 8_000_000
+# A larger sheet may span this many cells for each byte that it takes in the file.
+_CELLS_A_BYTE = 10
 _UNPACKED_BYTES = 2048 * limits.MIB
 
-_PLACE = rb"""\sr=["']([A-Za-z]{1,9})(\d{1,19})["'][^>]*+(?<!/)>"""
+_PLACE = rb"""<c r="([A-Z]{1,3})(\d{1,7})"[^>]*+(?<!/)>"""
+# Spreadsheets write every cell in one way, which is measured many times as fast.
+_UNUSUAL_CELL = rb"""<(?:[^\s<>:]++:c|c(?! r="[A-Z]{1,3}\d{1,7}"(?> [st]="\w++")*+ ?/?>))[\s/>]"""
+_ATTRIBUTES = rb"""(?>[^<>"']++|"[^"]*+"|'[^']*+')*+"""
+_ROW_TAG = rb"<(?:[^\s<>:]++:)?row(?=[\s/>])%b>" % _ATTRIBUTES
+_ROW_OR_CELL_TAG = rb"<(?:[^\s<>:]++:)?(row|c)(?=[\s/>])(%b)>" % _ATTRIBUTES
+_ATTRIBUTE = rb"""(?s)(?<![^\s"'])([^\s="']++)\s*+=\s*+(["'])(.*?)\2"""
 _SHARED_TEXT = rb"""t=["']s["'][^>]*+>\s*+<(?:\w+:)?v>(\d{1,10})<"""
 _LONG_NUMBER = rb"""\sr=["']([A-Z]{1,3})(\d{1,7})["'][^>]*+><(?:\w+:)?v>(\d{16,400})<"""
 _NOT_CALCULATED = rb"""<c r="(\w+)"(?: s="\d+")?(?: t="n")?><f[^>]*+(?:(?<!/)>[^<]*+</f)?>(?:<v ?/>|<v></v>)?</c>"""
@@ -217,16 +225,10 @@ def survey(file: IO[bytes], size: int) -> Survey:
 
 def _survey_part(archive: zipfile.ZipFile, part: zipfile.ZipInfo, lengths: list[int], found: Survey) -> int:
     """Look through one part, and return the size of its shared texts, as they are copied into the cells."""
-    width = height = copied = 0
+    extent = _Extent()
+    copied = 0
     for piece in _pieces(archive, part, b"row"):
-        if places := re.findall(_PLACE, piece):
-            columns, rows = map(set, zip(*places, strict=True))
-            width = max(width, *map(_column_number, columns))
-            height = max(height, *map(int, rows))
-        else:
-            # A cell need not state its place.
-            width = max(width, *(row.count(b"<c") for row in piece.split(b"row>")))
-            height = max([height + piece.count(b"row>"), *map(int, re.findall(rb'row r="(\d{1,19})"', piece))])
+        extent.add(piece)
         copied += sum(lengths[index] for index in map(int, re.findall(_SHARED_TEXT, piece)) if index < len(lengths))
         if re.search(rb"v>\d{16}", piece):
             for column, row, digits in re.findall(_LONG_NUMBER, piece):
@@ -239,12 +241,47 @@ def _survey_part(archive: zipfile.ZipFile, part: zipfile.ZipInfo, lengths: list[
             )
         if part.filename.endswith("styles.xml") and re.search(_HOURS_AND_MINUTES, piece):
             found.hides_seconds = True
-    if width * height > max(_FREE_CELLS, part.file_size):
+    if extent.width * extent.height > max(_FREE_CELLS, min(part.file_size, _CELLS_A_BYTE * part.compress_size)):
         raise InputError(
-            f"a sheet spans {height:,} rows and {width:,} columns that are mostly empty, which is past the limit of "
-            f"{_FREE_CELLS:,} cells; delete the stray cells"
+            f"a sheet spans {extent.height:,} rows and {extent.width:,} columns that are mostly empty, which is past "
+            f"the limit of {_FREE_CELLS:,} cells; delete the stray cells"
         )
     return copied
+
+
+class _Extent:
+    """Measures how far a sheet's filled cells reach. A row or a cell that states no place follows the one before."""
+
+    def __init__(self) -> None:
+        self.width = 0
+        self.height = 0
+        self._row = 0
+        self._column = 0
+
+    def add(self, piece: bytes) -> None:
+        if re.search(_UNUSUAL_CELL, piece):
+            self._add_tags(piece)
+            return
+        if places := re.findall(_PLACE, piece):
+            columns, rows = map(set, zip(*places, strict=True))
+            self.width = max(self.width, *map(_column_number, columns))
+            self.height = max(self.height, *map(int, rows))
+        self._add_tags(b"".join(re.findall(_ROW_TAG, piece)))
+
+    def _add_tags(self, piece: bytes) -> None:
+        for name, attributes in re.findall(_ROW_OR_CELL_TAG, piece):
+            places = [value for key, _, value in re.findall(_ATTRIBUTE, attributes) if key == b"r"]
+            place = re.fullmatch(rb"([A-Za-z]{0,9})(\d{1,19})", b" ".join(places))
+            if places and not place:
+                raise ValueError("the place of a row or a cell cannot be read")
+            if name == b"row":
+                self._row = int(place[2]) if place else self._row + 1
+                self._column = 0
+                continue
+            self._column = _column_number(place[1]) if place else self._column + 1
+            if not attributes.endswith(b"/"):
+                self.width = max(self.width, self._column)
+                self.height = max(self.height, int(place[2]) if place else self._row)
 
 
 def _pieces(archive: zipfile.ZipFile, part: zipfile.ZipInfo, element: bytes) -> Iterator[bytes]:
