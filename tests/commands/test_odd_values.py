@@ -41,7 +41,7 @@ def test_a_time_that_a_zone_would_move_out_of_the_calendar_is_reported():
     output, report = convert([video(published="0001-01-01T00:00:00")], timezone="Europe/Berlin")
     assert "<video:video>" in output
     assert "0001" not in output
-    assert "years 1 to 9999" in found(report, "field-dropped", "published").message
+    assert "years 1 to 9999" in found(report, "value-unfit", "published").message
 
 
 def test_subclasses_become_plain_values():
