@@ -111,14 +111,15 @@ def has_zone(moment: date) -> bool:
 
 
 def _completed(moment: date, ref: FieldRef, notes: Notes) -> date:
-    """Return the moment in the zone that the user named, unless it has one of its own. Raises Unfit."""
+    """Return the moment in the zone that the user named, unless it has one of its own."""
     if notes.context.timezone and not has_zone(moment):
-        try:
-            full = with_plain_offset(instant_of(moment, notes.context.timezone))
-        except OverflowError:
-            raise Unfit("in the zone of --timezone it lies outside the years 1 to 9999") from None
         notes.add(Code.FIELD_INFERRED, ref.field, "completed with --timezone", moment, ref.path)
-        return full
+        try:
+            return with_plain_offset(instant_of(moment, notes.context.timezone))
+        except OverflowError:
+            why = "in the zone of --timezone it lies outside the years 1 to 9999, so UTC was used"
+            notes.add(Code.VALUE_APPROXIMATED, ref.field, why, moment, ref.path)
+            return instant_of(moment)
     return moment
 
 

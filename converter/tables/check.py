@@ -180,5 +180,5 @@ def check_complete(table: Table, where: str) -> None:
         raise UsageError(f"{where}: neither mapped nor declined: {', '.join(names)}")
     if not all(table.required):
         raise UsageError(f"{where}: required has an empty list; name the fields of which one will do")
-    if unwritten := {name for group in table.required for name in group} - mapped:
+    if unwritten := {name for group in table.required for name in group} - (mapped & fields_of(Video).keys()):
         raise UsageError(f"{where}: required, but no row writes it: {', '.join(sorted(unwritten))}")
