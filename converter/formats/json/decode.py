@@ -8,6 +8,7 @@ import re
 from typing import Any
 
 from ... import limits
+from ...codecs.codec import NO_CHARACTER
 from ...findings.codes import Code
 from ...findings.notes import Notes
 
@@ -75,11 +76,20 @@ _REMOVALS = {
 }
 # A value that ends its line, with a key on the next.
 _MISSING_COMMA = rf'(?s)(?:{_STRING}|[\]}}])(?P<lacks_comma>(?=[ \t\r]*+\n\s*+"[\w@-]++"\s*+:))?'
+_SURROGATES = r"\\(?:\\|u(?i:d[89ab]\w\w)\\u(?i:d[c-f]\w\w)|(?P<half>u(?i:d[89a-f][0-9a-f]{2})))"
 _VALUE_START = re.compile(r"[^\s;,]")
+
+
+def without_lone_escapes(text: str) -> str:
+    """Return JSON text of the same length, with NO_CHARACTER for each escape of half a surrogate pair."""
+    if "\\" not in text or not re.search(r"\\u[dD]", text):
+        return text
+    return re.sub(_SURROGATES, lambda found: f"\\u{ord(NO_CHARACTER):x}" if found["half"] else found[0], text)
 
 
 def decode(text: str, first_line: int, notes: Notes) -> Json:
     """Return the value of a text, or a list if it has several in a row. Raises Undecodable."""
+    text = without_lone_escapes(text)
     try:
         return _STRICT.decode(text)
     except json.JSONDecodeError as error:
