@@ -8,6 +8,7 @@ from itertools import groupby
 
 from mypy_extensions import mypyc_attr
 
+from .. import limits
 from ..catalog.catalog import Catalog
 from ..catalog.review import Reviewer
 from ..catalog.statements import StatementRows
@@ -23,6 +24,8 @@ from ..urls import page_key
 from .outcome import BatchOutcome, InputOutcome, losses_of
 from .run import BatchTask, Run
 
+# A batch of the usual size is meant for this many outputs.
+_VIEWS_A_BATCH = 4
 # After one of these, something of the input is in no output.
 _SKIPPED = frozenset({Code.ITEM_WITHOUT_VIDEO, Code.PAGE_UNUSABLE, Code.RECORD_UNREADABLE, Code.PAGE_WITHOUT_VIDEO})
 
@@ -98,6 +101,17 @@ def read_into(
 
     A file that fails gives no statement at all, since the part that was not read may restrict any of its videos.
     """
+    before = limits.batch_divisor.get()
+    limits.batch_divisor.set(max(1, len(task.reviewer.views) // _VIEWS_A_BATCH))
+    try:
+        yield from _read_into(catalog, run, task, batches)
+    finally:
+        limits.batch_divisor.set(before)
+
+
+def _read_into(
+    catalog: Catalog, run: Run, task: CatalogTask, batches: Iterable[Batch]
+) -> Iterator[tuple[Origin, BatchOutcome]]:
     stages = task.stages
     if stages.join:
         batches = surveyed(stages, batches, run.options["jobs"], run.show_progress)

@@ -49,3 +49,5 @@ def _read(batch: Batch, formats: Formats, context: Context) -> Iterator[Record]:
                 yield record
         except InputError as error:
             yield input_record(failure(error, begun))
+        except MemoryError:
+            yield input_record(failure(InputError("there is not enough memory to read it"), begun))

@@ -61,7 +61,8 @@ def run_task(task: Task[T], batches: Iterable[Batch], jobs: int) -> Iterator[T]:
 
 def _size_of(batch: Batch) -> int:
     size = batch.weight if isinstance(batch, Unread) else len(batch.data)
-    return size + _BATCH_OVERHEAD * max(1, len(batch.videos), len(batch.records))
+    size += _BATCH_OVERHEAD * max(1, len(batch.videos), len(batch.records))
+    return size * limits.batch_divisor.get()
 
 
 def _bundles(batches: Iterable[Batch]) -> Iterator[list[Batch]]:

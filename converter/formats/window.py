@@ -24,8 +24,8 @@ class Window:
 
     def advance(self) -> None:
         """Drop what is taken and read ahead, if less than a batch is left. This outdates every offset."""
-        if len(self.data) - self.start < limits.BATCH_BYTES and self.stream and not self.stream.at_end:
-            self.data = self.data[self.start :] + self.stream.read(limits.BATCH_BYTES)
+        if len(self.data) - self.start < limits.batch_bytes() and self.stream and not self.stream.at_end:
+            self.data = self.data[self.start :] + self.stream.read(limits.batch_bytes())
             self.start = 0
 
     def grow(self, too_large: str = limits.RECORD_TOO_LARGE) -> bool:
@@ -35,7 +35,7 @@ class Window:
             raise self.error(self.start, too_large)
         if not self.stream:
             return False
-        more = self.stream.read(min(max(limits.BATCH_BYTES, held), limits.RECORD_BYTES + 1 - held))
+        more = self.stream.read(min(max(limits.batch_bytes(), held), limits.RECORD_BYTES + 1 - held))
         if not more and self.stream.error:
             raise self.stream.error
         self.data += more

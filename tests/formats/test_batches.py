@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import tracemalloc
 from collections import Counter
 from unittest import mock
 from xml.parsers import expat
@@ -233,6 +234,45 @@ def test_references_resolve_in_a_list_that_is_too_long_to_read_whole(key):
     assert split == outcome(document, WHOLE)
     assert [video.uploader for video in split[0]] == ["Ann"] * 100
     assert split[0][3].denied_countries == ("DE",)
+
+
+SCATTERED = {
+    "a restriction in the last of many parts": [
+        *({"@id": "#0", "encoding": {"contentUrl": f"https://cdn.example.com/{n}.webm"}} for n in range(25)),
+        {"@id": "#0", "ineligibleRegion": "DE"},
+    ],
+    "a video that is there twice": [{"@id": "#0", "@type": "VideoObject", "ineligibleRegion": "DE"}],
+    "a long node that refers on": [
+        {"@id": "#de", "name": "DE"},
+        {"@id": "#0", "ineligibleRegion": {"@id": "#de"}, "comment": "x" * 5000},
+    ],
+}
+
+
+@pytest.mark.parametrize("case", SCATTERED)
+def test_a_list_is_read_whole_where_batches_would_say_something_else(case):
+    nodes = [numbered_node(number, {"@id": f"#{number}"}) for number in range(20)]
+    document = json.dumps([*nodes, *SCATTERED[case]])
+    split = outcome(document, 100)
+    assert split == outcome(document, WHOLE)
+    assert split[0][0].denied_countries == ("DE",)
+
+
+def peak_memory(nodes, outputs):
+    document = json.dumps(nodes).encode()
+    with mock.patch.multiple(limits, BATCH_BYTES=20_000, BACKLOG_BYTES=20_000):
+        vidcross.convert(json.dumps(nodes[:100]).encode(), outputs, "jsonl")
+        tracemalloc.start()
+        try:
+            vidcross.convert(document, outputs, "jsonl")
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+
+def test_ids_in_a_list_take_little_more_memory(folder):
+    without = peak_memory([numbered_node(number, {}) for number in range(1000)], "a")
+    assert peak_memory([numbered_node(number, {"@id": f"#{number}"}) for number in range(1000)], "a") < 2 * without
 
 
 # Each video is restricted in ways of its own, and a feed's also by its channel, after the items.

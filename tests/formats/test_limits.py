@@ -4,7 +4,7 @@ import gzip
 import json
 
 import pytest
-from support import cli, convert, feed, item, node, page, read, save, slow, titles
+from support import cli, convert, feed, item, node, numbered_item, page, python, read, save, slow, titles
 
 MIB = 1 << 20
 CAPS = f"""
@@ -45,6 +45,7 @@ PAST_A_LIMIT = {
     "JSON nesting": (lambda: '{"a":' * 100_000 + "1" + "}" * 100_000, "256 levels"),
     "modest JSON nesting": (lambda: "[" * 300 + json.dumps(node()) + "]" * 300, "256 levels"),
     "page": (lambda: page(body="a" * 33 * MIB), "32 MiB"),
+    "tags of a page": (lambda: page(node(), body="<p>" * 10_000_000), "1,000,000 tags"),
     "CSV row": (lambda: 'title,page_url\n"' + "a" * 33 * MIB, "32 MiB"),
     "gzip of XML": (lambda: gzip_bomb(b"<rss><channel>", b"<item>" + b" " * 1000 + b"</item>"), "250 times"),
     "gzip of JSON": (lambda: gzip_bomb(b"{}\n{}\n", b" " * 1023 + b"\n"), "250 times"),
@@ -58,6 +59,26 @@ def test_a_refusal_names_its_limit(case, tmp_path):
     assert result.returncode == 2
     assert limit in result.stderr
     assert result.stdout == ""
+
+
+def test_a_page_that_memory_cannot_hold_fails_as_an_input(tmp_path):
+    source = save(tmp_path / "a.html", page(node(), body="\0" * 31 * MIB))
+    result = cli("convert", source, before=CAPS)
+    assert result.returncode == 2
+    assert "a.html: there is not enough memory" in result.stderr
+
+
+def test_many_outputs_take_little_more_memory(folder):
+    save(folder / "a.xml", feed(*map(numbered_item, range(400))))
+    code = """
+import tracemalloc, vidcross
+vidcross.convert("a.xml", "warm.csv")
+tracemalloc.start()
+vidcross.convert("a.xml", [f"{{n}}.csv" for n in range({})])
+print(tracemalloc.get_traced_memory()[1])
+"""
+    few, many = (int(python(code.format(count)).stdout) for count in (1, 32))
+    assert many < 2 * few
 
 
 AWKWARD = {

@@ -7,7 +7,7 @@ before all is read, since a later node may add a restriction to an earlier one.
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from sys import maxsize
 from typing import NamedTuple
 
@@ -42,11 +42,15 @@ class ListSplitter:
         # Whether it is JSON-LD, whose nodes may refer to one another.
         self.is_linked = keys is None
         self.keys = [b"@graph"] if keys is None else [key.encode() for key in keys]
-        data = stream.read(limits.RECORD_BYTES if self.is_linked else limits.BATCH_BYTES)
+        data = stream.read(limits.RECORD_BYTES if self.is_linked else limits.batch_bytes())
         self.window = Window(data, stream)
         self.has_ids = self.is_linked and _has_ids(data)
-        # Whether all its nodes go into one batch.
-        self.is_whole = stream.at_end and (self.has_ids or len(data) <= limits.BATCH_BYTES)
+        self.may_be_whole = stream.at_end
+        # Whether all its nodes go into one batch. A context of its own may respell ids, which only the reader knows.
+        self.is_whole = stream.at_end and (
+            len(data) <= limits.batch_bytes() * (limits.LINKED_BATCHES if self.has_ids else 1)
+            or (self.has_ids and bool(re.search(rb'"@context"\s*+:\s*+[\[{]', data)))
+        )
         # Where the first node that was rejected is damaged, and how.
         self.first_damage = ""
         # After a failed try at many nodes at once, those up to this offset are read one by one.
@@ -118,7 +122,7 @@ class ListSplitter:
             elif end := scan.valid_nodes_end(window):
                 self._add(Nodes(window.line, window.take(end)), parts)
             else:
-                self.next_try = window.size_taken + limits.BATCH_BYTES // 8
+                self.next_try = window.size_taken + limits.batch_bytes() // 8
                 self._read_node(parts)
             self._skip_blank(b",", parts)
 
@@ -188,23 +192,35 @@ class ListSplitter:
         parts.append(Record(None, Notes(found=[note]), self.window.line))
 
     def _batches(self, parts: Pile[Part], head: bytes, foot: bytes) -> Iterator[Batch]:
-        size = max(limits.BATCH_BYTES // 2, 4 * len(head + foot))
+        size = max(limits.batch_bytes() // 2, 4 * len(head + foot))
         # A video beside the list would be read again with each batch.
         if self.is_whole or (self.is_linked and b"VideoObject" in head + foot):
             size = maxsize
-        with ExitStack() as stack:
-            definitions = None
-            if self.has_ids and size != maxsize:
-                definitions = stack.enter_context(closing(Definitions()))
-                for number, part in enumerate(_joined(parts, size)):
-                    if isinstance(part, Nodes):
-                        definitions.add(number, part.data)
+        if not self.has_ids or size == maxsize:
+            yield from (self._batch(part, head, foot) for part in _joined(parts, size))
+            return
+        with closing(Definitions()) as definitions, closing(Pile[Part]()) as completed:
             for number, part in enumerate(_joined(parts, size)):
-                if isinstance(part, Record):
-                    yield Batch(self.origin, records=[part])
+                if isinstance(part, Nodes):
+                    definitions.add(number, part.data)
+            definitions.check()
+            for number, part in enumerate(_joined(parts, size)):
+                if isinstance(part, Nodes):
+                    part = Nodes(part.line, definitions.completed(part.data, number))
+                if not self.may_be_whole:
+                    yield self._batch(part, head, foot)
+                elif definitions.is_exact:
+                    completed.append(part)
                 else:
-                    needed = definitions.needed_by(part.data, number) if definitions else []
-                    yield Batch(self.origin, b",".join([part.data, *needed]), part.line, head, foot)
+                    break
+            if self.may_be_whole:
+                chosen = completed if definitions.is_exact else _joined(parts, maxsize)
+                yield from (self._batch(part, head, foot) for part in chosen)
+
+    def _batch(self, part: Part, head: bytes, foot: bytes) -> Batch:
+        if isinstance(part, Record):
+            return Batch(self.origin, records=[part])
+        return Batch(self.origin, part.data, part.line, head, foot)
 
 
 def _has_ids(data: bytes) -> bool:

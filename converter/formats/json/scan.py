@@ -108,7 +108,7 @@ def valid_nodes_end(window: Window) -> int | None:
     """Return the end of about a batch of valid objects, if the list goes on with those."""
     data = window.data
     start = window.start
-    end = min(start + limits.BATCH_BYTES, len(data))
+    end = min(start + limits.batch_bytes(), len(data))
     depth = _depth(data, start, end)
     while (brace := data.rfind(b"{", start + 1, end)) >= 0:
         depth -= _depth(data, brace, end)

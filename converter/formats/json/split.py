@@ -12,6 +12,8 @@ def split_page(stream: Stream, origin: Origin) -> Iterator[Batch]:
     data = stream.read(limits.RECORD_BYTES)
     if not stream.at_end:
         raise InputError(f"the page is larger than the limit of {limits.RECORD_BYTES // limits.MIB} MiB")
+    if len(data) > limits.PAGE_TAGS and data.count(b"<") > limits.PAGE_TAGS:
+        raise InputError(f"the page has more than the limit of {limits.PAGE_TAGS:,} tags")
     if not stream.error:
         yield Batch(origin, data)
 

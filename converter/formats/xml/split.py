@@ -51,7 +51,7 @@ def _split(window: Window, origin: Origin, records: Mapping[bytes, bytes]) -> It
 
 def _batches(pieces: Iterable[Piece], origin: Origin, channel: list[Piece]) -> Iterator[XmlBatch]:
     # Every batch is read with the channel, so a long channel gets long batches.
-    wanted = max(limits.BATCH_BYTES // 2, 4 * sum(map(_weight, channel)))
+    wanted = max(limits.batch_bytes() // 2, 4 * sum(map(_weight, channel)))
     held: list[Piece] = []
     size = 0
     try:

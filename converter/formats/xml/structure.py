@@ -179,7 +179,7 @@ class Structure:
         """Take about a batch of plain records, or else one record."""
         window = self.window
         path = self._open[-1].path
-        if found := plain_records(tag.name).match(window.data, tag.start, tag.start + limits.BATCH_BYTES):
+        if found := plain_records(tag.name).match(window.data, tag.start, tag.start + limits.batch_bytes()):
             return Piece(Role.RECORDS, window.line, window.take(found.end()), path, tag.name)
         return Piece(Role.RECORDS, window.line, window.take(self._record_end(tag)), path)
 
