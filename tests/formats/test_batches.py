@@ -275,6 +275,18 @@ def test_ids_in_a_list_take_little_more_memory(folder):
     assert peak_memory([numbered_node(number, {"@id": f"#{number}"}) for number in range(1000)], "a") < 2 * without
 
 
+def test_a_run_with_many_outputs_has_smaller_batches(folder):
+    document = feed(*map(numbered_item, range(100))).encode()
+
+    def count_batches(outputs):
+        steps = []
+        with mock.patch.object(limits, "BATCH_BYTES", 20_000):
+            vidcross.convert(document, outputs, "jsonl", progress=lambda *step: steps.append(step))
+        return len(steps)
+
+    assert count_batches([str(number) for number in range(24)]) >= 4 * count_batches(["one"])
+
+
 # Each video is restricted in ways of its own, and a feed's also by its channel, after the items.
 def feed_of_restricted():
     own = '<media:status state="blocked"/><media:rating scheme="urn:simple">adult</media:rating>\n'

@@ -4,7 +4,7 @@ import gzip
 import json
 
 import pytest
-from support import cli, convert, feed, item, node, numbered_item, page, python, read, save, slow, titles
+from support import cli, convert, feed, item, node, page, read, save, slow, titles
 
 MIB = 1 << 20
 CAPS = f"""
@@ -66,19 +66,6 @@ def test_a_page_that_memory_cannot_hold_fails_as_an_input(tmp_path):
     result = cli("convert", source, before=CAPS)
     assert result.returncode == 2
     assert "a.html: there is not enough memory" in result.stderr
-
-
-def test_many_outputs_take_little_more_memory(folder):
-    save(folder / "a.xml", feed(*map(numbered_item, range(400))))
-    code = """
-import tracemalloc, vidcross
-vidcross.convert("a.xml", "warm.csv")
-tracemalloc.start()
-vidcross.convert("a.xml", [f"{{n}}.csv" for n in range({})])
-print(tracemalloc.get_traced_memory()[1])
-"""
-    few, many = (int(python(code.format(count)).stdout) for count in (1, 32))
-    assert many < 2 * few
 
 
 AWKWARD = {
