@@ -384,3 +384,11 @@ def test_an_earlier_output_without_checksums_is_replaced_if_it_loses_nothing(fol
     vidcross.convert("in/a.xml", f"in/{name}")
     save(folder / "in/b.xml", feed(numbered_item(3)))
     assert vidcross.convert("in", f"in/{name}").written == 3
+
+
+def test_a_feed_that_vidcross_wrote_is_updated_though_reading_it_has_findings(folder):
+    title = "word " * 30 + "end"
+    vidcross.write([video(title=title)], "f.rss")
+    report = vidcross.convert(["f.rss", video(2)], "f.rss")
+    assert "text-shortened" in {finding.code for finding in report.losses}
+    assert titles(folder / "f.rss") == [title, "Title-2"]

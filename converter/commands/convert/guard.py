@@ -1,24 +1,35 @@
 """Decides whether a file may be replaced. --force overrules it."""
 
+import filecmp
 import os
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from ...errors import OutputError
+from ...errors import OutputError, VidcrossError
 from ...findings.codes import Code
 from ...findings.finding import Finding, Key
 from ...findings.note import Note
-from ...options import FilePath
+from ...options import FilePath, Options
 from ...output.page_folder import indexed_files
+from ...output.parts import listed_parts
 from ...output.staging import Staging
 from ...sources.inputs import Inputs
 from ..outcome import InputOutcome
 from ..run import Run, first_failure
+from ..settings import options_from
 from .edits import Checksums
 from .output import OutputWriter, Replacement
 
+Convert = Callable[[Path, Path, Options], object]
+# The options that decide how videos are written, and not which or in what order.
+_OPTIONS_OF_FORM = ("profile", "drop_deprecated", "sitemap_url", "mapping", "as_of", "jobs")
+
 
 class Guard:
-    def __init__(self, run: Run, inputs: Inputs) -> None:
+    def __init__(self, run: Run, inputs: Inputs, convert: Convert) -> None:
+        self._convert = convert
         self.run = run
         self.inputs = inputs
         # The number of each input -> what became of it
@@ -103,7 +114,21 @@ class Guard:
             return f"it is the only copy of damaged or skipped records ({count:,}). Fix them, or write to another file"
         if outcome.rejected and not self.run.options["rejects"]:
             return f"it is the only copy of rejected videos ({outcome.rejected:,}). Pass --rejects to keep them"
-        return self._unaccepted(outcome.losses + self._conflicts_in(real))
+        why = self._unaccepted(outcome.losses + self._conflicts_in(real))
+        # A finding need not be a loss to this file: a feed keeps a whole title beside the one that it cuts.
+        return None if why and self._is_unchanged_alone(path, output) else why
+
+    def _is_unchanged_alone(self, path: Path, output: OutputWriter) -> bool:
+        """True if converting the file by itself gives the same bytes, so that reading it loses nothing."""
+        if output.sink.fills_folder:
+            return False
+        given = {name: output.options.get(name) for name in _OPTIONS_OF_FORM}
+        with TemporaryDirectory() as folder, suppress(VidcrossError):
+            copy = Path(folder, path.name)
+            self._convert(path, copy, options_from(given | {"to": output.location.format.name}, Options))
+            pairs = zip([path, *listed_parts(path)], [copy, *listed_parts(copy)], strict=False)
+            return all(filecmp.cmp(old, new, shallow=False) for old, new in pairs)
+        return False
 
     def _conflicts_in(self, real_path: str) -> list[Key]:
         """Return the findings on what the file loses as a whole: it states one thing twice, in different ways."""

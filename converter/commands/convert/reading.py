@@ -25,7 +25,7 @@ from ..cataloging import CatalogTask, read_into
 from ..outcome import InputOutcome
 from ..run import Run
 from ..unchecked import Crawl
-from .guard import Guard
+from .guard import Convert, Guard
 from .output import OutputWriter
 
 if TYPE_CHECKING:
@@ -33,7 +33,9 @@ if TYPE_CHECKING:
 
 
 class Reading:
-    def __init__(self, run: Run, formats: Formats, outputs: list[OutputWriter], rejects: "RejectsFile | None") -> None:
+    def __init__(
+        self, run: Run, formats: Formats, outputs: list[OutputWriter], rejects: "RejectsFile | None", convert: Convert
+    ) -> None:
         self._run = run
         self._outputs = outputs
         self._rejects = rejects
@@ -51,7 +53,7 @@ class Reading:
         self._task = CatalogTask(run, stages, reviewer)
         self._task.outputs_read = {str(output.location.real) for output in outputs} & run.named_paths
         self._folders = {Path(path) for path in run.named_paths if os.path.isdir(path)}
-        self.guard = Guard(run, run.open_inputs(formats, is_output=self._is_own_file))
+        self.guard = Guard(run, run.open_inputs(formats, is_output=self._is_own_file), convert)
         # By number. Only an output with a file for each input needs them.
         self.origins: dict[int, Origin] = {}
         # The inputs that the run replaces, so that it holds the only copy of their videos.

@@ -49,7 +49,7 @@ def run_convert(source: Source, dest: object, options: Options) -> Report:
                 own_staging = Staging()
                 stack.callback(own_staging.discard)
                 rejects = RejectsFile(options["rejects"], run, own_staging)
-        reading = Reading(run, formats, outputs, rejects)
+        reading = Reading(run, formats, outputs, rejects, run_convert)
         stack.callback(reading.catalog.close)
         stack.callback(reading.guard.hidden_files.discard)
         reading.read(source)
