@@ -49,8 +49,6 @@ class Codec(NamedTuple):
     read: Read[object]
     # None: the value is written as it is.
     write: Write | None = None
-    # A quick test that text is its own value, with nothing to report. Most text passes, and is spared `read`.
-    is_clean: Callable[[str], object] | None = None
 
 
 # Takes the place of half a surrogate pair where text comes in, since no file could hold that.

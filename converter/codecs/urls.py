@@ -137,4 +137,4 @@ def absolute_url(option: str, url: str | None) -> str | None:
 
 
 URL_READERS = {"url": read_url, "uri": read_uri, "template": read_template}
-CODECS = {name: Codec(read, is_clean=None if name == "template" else _is_clean) for name, read in URL_READERS.items()}
+CODECS = {name: Codec(read) for name, read in URL_READERS.items()}

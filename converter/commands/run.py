@@ -17,7 +17,7 @@ from ..findings.report import Report
 from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import Batch, Origin
-from ..options import Options, paths_of
+from ..options import Options, is_possible_path, paths_of
 from ..output.staging import Staging, commit, writing_to_disk
 from ..sources.inputs import Inputs, Source, each_source, with_pages_read
 
@@ -134,7 +134,7 @@ class Run:
 
 
 def real_paths(given: Iterable[object]) -> set[str]:
-    return {os.path.realpath(each) for each in given if isinstance(each, str | os.PathLike) and "\0" not in str(each)}
+    return {os.path.realpath(each) for each in given if isinstance(each, str | os.PathLike) and is_possible_path(each)}
 
 
 def first_failure(report: Report) -> InputError | None:

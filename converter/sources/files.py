@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from ..normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
+from ..options import is_possible_path
 
 _ASSETS = IMAGE_ENDINGS | VIDEO_ENDINGS | {"css", "js", "mjs", "map", "woff", "woff2", "ttf", "otf", "eot"}
 _ASSETS |= {"pdf", "zip", "mp3", "wasm", "br", "vtt", "srt", "md", "webmanifest"}
@@ -40,7 +41,7 @@ def is_named_as_page(name: str) -> bool:
 
 
 def file_at(path: str, relative_path: str, in_site: bool = False) -> File:
-    return File(path, relative_path, path if "\0" in path else os.path.realpath(path), in_site=in_site)
+    return File(path, relative_path, os.path.realpath(path) if is_possible_path(path) else path, in_site=in_site)
 
 
 def files_of(given: str, is_output: Callable[[str], bool]) -> list[File]:

@@ -49,7 +49,7 @@ class Binding:
             codec = choice({spelling: typed(field, value) for spelling, value in row.values.items()})
         else:
             codec = CODECS[row.codec] if row.codec else codec_of(field)
-        self.read, self.write, self.is_clean = codec if row.scale == 1 else scaled(codec, row.scale)
+        self.read, self.write = codec if row.scale == 1 else scaled(codec, row.scale)
         # text -> value, for some texts that were read without a finding
         self.known: dict[str, object] = {}
         self.recurs = field.codec in _RECURRING
@@ -129,11 +129,7 @@ class Draft:
 
     def store(self, binding: Binding, raw: str, notes: Notes, read: Read[object] | None = None) -> None:
         """Read a text with the binding's codec, or with `read`, and keep its value."""
-        value: object = None
-        if binding.recurs:
-            value = binding.known.get(raw)
-        elif binding.is_clean is not None and binding.is_clean(raw):
-            value = raw
+        value = binding.known.get(raw) if binding.recurs else None
         if value is None and (value := binding.value_of(raw, notes, read)) is None:
             return
         if binding.is_plain and binding.key not in self.values:

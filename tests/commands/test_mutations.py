@@ -183,9 +183,7 @@ def test_options(chance):
 def test_file_names(chance):
     for _ in range(COUNT):
         name = chance.choice(TEXTS)
-        if name == "\ud800" or "\0" in name:
-            continue
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             shutil.copy("site/videos/sourdough/index.html", f"site/{name}.html")
             shutil.copy("feed.xml", f"{name}.xml")
         check(chance.choice([f"{name}.xml", f"site/{name}.html"]), chance, **harmless_options(chance))

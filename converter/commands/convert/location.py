@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from ...errors import UsageError
 from ...formats import Formats
-from ...options import FilePath
+from ...options import FilePath, is_possible_path
 from ...output.page_folder import INDEX_NAME
 from ...output.parts import is_part_of
 from ...output.staging import Destination, is_renamable
@@ -23,6 +23,8 @@ class Location:
                 raise UsageError("standard output is closed; name a file with -o")
             self.destination, self.name = sys.stdout.buffer, "standard output"
         elif isinstance(given, str | os.PathLike):
+            if not is_possible_path(given):
+                raise UsageError("the output's path has a character that no path can have")
             self.destination, self.name = Path(given), os.fspath(given)
             self.is_folder = self.name.endswith(("/", os.sep)) or self.destination.is_dir()
             if self.is_folder and self.destination.is_file():
