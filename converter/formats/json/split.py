@@ -1,11 +1,15 @@
 """Splits JSON, JSON Lines and pages into batches."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from ... import limits
-from ...errors import InputError
+from ...errors import InputError, ParseError
 from ..base import Batch, Origin, Stream
 from ..window import Window
+
+# A line that opens a comment and does not close it, before or after its object.
+_OPENS_COMMENT = re.compile(rb'(?m)^(?:[ \t]*+/\*(?!.*\*/)|(?>.*\})[ \t,]*+/\*(?!.*\*/)[^"\n]*+$)')
 
 
 def split_page(stream: Stream, origin: Origin) -> Iterator[Batch]:
@@ -23,6 +27,13 @@ def split_lines(stream: Stream, origin: Origin) -> Iterator[Batch]:
     while end := window.end_of_lines(b"\n"):
         line = window.line
         data = window.take(end)
+        if b"/*" in data and (comment := _OPENS_COMMENT.search(data)):
+            # The lines within it would pass for records.
+            before = data[: comment.start()]
+            if before:
+                yield Batch(origin, before, line, first=line == 1, last=False)
+            line += before.count(b"\n")
+            raise ParseError(f"at line {line}, a comment goes on past its line; delete it, or begin each line with //")
         yield Batch(origin, data, line, first=line == 1, last=stream.at_end and end == len(window.data))
 
 
