@@ -237,7 +237,7 @@ class Code(_Row):
     TIME_WITHOUT_ZONE = (
         "time-without-zone", "approximated", "warning",
         WrongValue("the time has no zone. Add one, such as +01:00 or Z"),
-        "{field} has a time but no zone, so only its date was kept. Pass --timezone.",
+        "{field} has a time but no zone, so only a date was written. Pass --timezone.",
     )
     VALUE_APPROXIMATED = (
         "value-approximated", "approximated", "info", IGNORED,

@@ -3,15 +3,17 @@
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
 from collections.abc import Collection
+from datetime import date, datetime, time, timedelta
 
 from msgspec.structs import replace
 
+from ..codecs.dates import is_ahead
 from ..codecs.regions import PLATFORMS
 from ..findings.codes import Code
 from ..findings.note import Context, Note
 from ..findings.notes import Notes
 from ..model.fields import COMPANIONS
-from ..model.restrictions import LISTS, SUBJECTS, is_withdrawn
+from ..model.restrictions import LISTS, SUBJECTS, UNKNOWN_STATUS, is_withdrawn
 from ..model.video import Page, Video
 from ..tables.emit import Declined
 from ..tables.rows import Table
@@ -139,6 +141,20 @@ def _is_nowhere(allowed: Collection[str] | None, denied: Collection[str] | None)
     return allowed == ()
 
 
+def narrow_to_whole_days(video: Video, notes: Notes) -> None:
+    """Keep only the whole days of a window whose times lack the zone that the format needs."""
+    if notes.context.timezone:
+        return
+    end = video.expires
+    if isinstance(end, datetime) and not end.tzinfo and end.time() < time(23, 59) and end.date() > date.min:
+        notes.add(Code.TIME_WITHOUT_ZONE, "expires", None, end)
+        video.expires = end.date() - timedelta(days=1)
+    start = video.available_from
+    if isinstance(start, datetime) and not start.tzinfo and start.time() > time.min and is_ahead(start, notes.context):
+        notes.add(Code.TIME_WITHOUT_ZONE, "available_from", None, start)
+        video.available_from = min(start.date(), date.max - timedelta(days=1)) + timedelta(days=1)
+
+
 def _combine_lists(video: Video, notes: Notes) -> None:
     """Take each deny list out of its allow list, since no format takes both."""
     for subject in SUBJECTS:
@@ -156,6 +172,8 @@ def _unreadable_limits(video: Video) -> list[Note]:
     notes: dict[str | None, Note] = {}
     for entry in video.unreadable:
         why = f"{entry.name} could not be read, and without it the video would be less restricted. Fix that value"
+        if entry == UNKNOWN_STATUS:
+            why = "its export does not say whether it is public. If all its videos are, pass --default status=active"
         field = COMPANIONS[entry.name][0] if entry.name in LISTS else entry.name
         notes.setdefault(entry.name, Note(Code.VIDEO_BARRED, field, why, entry.value))
     return list(notes.values())

@@ -2,7 +2,7 @@
 
 # Compiled with mypyc, within the limits that docs/architecture.md lists.
 
-from .video import Video
+from .video import Named, Video
 
 # A loss here lets a video be shown where, when or to whom it should not be.
 RESTRICTIONS = frozenset(
@@ -24,6 +24,13 @@ RESTRICTIONS = frozenset(
         "noindex",
     }
 )
+# Stands among a video's unreadable restrictions if its export does not say whether it is public.
+UNKNOWN_STATUS = Named("not in the export", "status")
+
+
+def without_unknown_status(unreadable: tuple[Named, ...]) -> tuple[Named, ...]:
+    """Return the unreadable restrictions that remain once the video is known to be public."""
+    return tuple([entry for entry in unreadable if entry != UNKNOWN_STATUS])
 
 
 def is_restriction(field: str | None, value: object) -> bool:

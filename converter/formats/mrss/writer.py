@@ -21,7 +21,7 @@ from ...output.parts import DECLARATION
 from ...tables.emit import Emitter
 from ...tables.rows import Row, Table
 from ...urls import host_of, origin_of
-from ..writer import Writer
+from ..writer import Writer, narrow_to_whole_days
 from ..xml.syntax import XmlSyntax, declarations
 from .credits import with_scheme
 from .extensions import KeptElements
@@ -80,6 +80,8 @@ class FeedWriter(Writer):
         if self.table.rules:
             video = self._fit_profile(video, notes)
         video = super().fit(video, notes)
+        if video.expires or video.available_from:
+            narrow_to_whole_days(video, notes)
         if video.id is None and guid:
             notes.add(Code.FIELD_INFERRED, "id", "derived from the video's page and file, for its guid")
             video.id = guid

@@ -14,7 +14,7 @@ from ...output.parts import DECLARATION
 from ...tables.emit import Emitter
 from ...tables.rows import Table
 from ...urls import same_site, without_anchor
-from ..writer import Writer
+from ..writer import Writer, narrow_to_whole_days
 from ..xml.syntax import XmlSyntax, declarations, escape
 from .hooks import HOOKS, VIDEO_DEPTH, is_own_id
 
@@ -51,6 +51,8 @@ class SitemapWriter(Writer):
 
     def fit(self, video: Video, notes: Notes) -> Video:
         video = super().fit(video, notes)
+        if video.expires or video.available_from:
+            narrow_to_whole_days(video, notes)
         if video.page_url and "#" in video.page_url and (page := without_anchor(video.page_url)) != video.page_url:
             why = "the part after # was removed, because it names a place within the page"
             notes.add(Code.VALUE_NORMALIZED, "page_url", why, video.page_url)
