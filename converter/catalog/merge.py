@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..codecs.dates import instant_of
 from ..model.fields import COMPANIONS, gap_fillers
-from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS, is_restriction
+from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS, is_restriction, without_unknown_status
 from ..normalize.locations import FILE_FIELDS
 
 # By field. None is an explicit "no limit". PRIVATE stands among the fields for what an export says of privacy.
@@ -52,6 +52,7 @@ def merge(claims: Iterable[Claim]) -> Merged:
     values: Values = {}
     defaults: Values = {}
     overruled: list[tuple[str, object]] = []
+    is_status_known = False
     # All pages count as one input, also where other inputs stand between them.
     said_by_pages: Values = {}
     for input, of_input in groupby(claims, lambda claim: None if claim.is_from_page else claim.input):
@@ -59,12 +60,19 @@ def merge(claims: Iterable[Claim]) -> Merged:
         for claim in of_input:
             said = _replaced(said, claim.values | _stricter_limits(said, claim.values, overruled), overruled)
             defaults |= claim.defaults
+            # A video that a web page plays is public.
+            if claim.is_from_page or PRIVATE in claim.values or "status" in claim.values:
+                is_status_known = True
         if input is None:
             said |= _stricter_limits(said_by_pages, said, overruled)
             said_by_pages = said
         elif said_by_pages:
             said_by_pages = gap_fillers(said_by_pages, said)
         values = _replaced(values, said, overruled)
+    if is_status_known and "unreadable" in values:
+        values = values.copy()
+        if unreadable := without_unknown_status(values.pop("unreadable")):
+            values["unreadable"] = unreadable
     stated = {name: value for name, value in values.items() if value is not None}
     # A default deny list narrows a stated allow list, as it does for a video that has one statement.
     lists = {name: defaults[name] for name in defaults if name in LISTS and name not in stated}

@@ -24,7 +24,7 @@ from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import RAW_TEXT, Batch, Origin, Record
 from ..model.fields import COMPANIONS
-from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS
+from ..model.restrictions import LISTS, RESTRICTIONS, SUBJECTS, without_unknown_status
 from ..model.shape import stated
 from ..model.video import Video
 from ..normalize.platforms import platforms_of
@@ -271,6 +271,9 @@ def _assign(video: Video, own: list[Claim], of_others: list[Claim], row: JoinRow
         old_limits = {name: before[name] for name in before.keys() & LIMIT_FIELDS & set(record.fixed_fields)}
         record.limits_before_fix = msgspec.json.encode(old_limits)
     unreadable = values.pop("unreadable", ())
+    # A source that names the file or the player has published the video already.
+    if not row.is_typed and (video.content_url or video.player_url):
+        unreadable = without_unknown_status(unreadable)
     assign(video, values, "--join", notes)
     record.lifted += tuple(name for name, value in values.items() if value is None and name in LISTS)
     record.defaults = tuple(name for name in record.defaults if name not in values)

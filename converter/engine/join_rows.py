@@ -91,6 +91,8 @@ def _fill(row: JoinRow, video: Video, record: Record, templates: str, notes: Not
         row.columns = {label.strip(): cell.strip() for label, cell in record.source.items()}
     old_page = row.columns.pop(OLD_PAGE, "")
     lifted = take_lifted(video)
+    if record.is_private:
+        row.privacy = record.notes.found.pop(0)
     if row.is_typed:
         used_cells = [old_page, *(cell for label, cell in row.columns.items() if f"{{{label}}}" in templates)]
         for note in record.notes:
@@ -109,5 +111,3 @@ def _fill(row: JoinRow, video: Video, record: Record, templates: str, notes: Not
         row.values = stated(replace(video, channel=None, page=None))
     if old_page:
         row.old_page = read_or_note(read_url, old_page, FieldRef("page_url", OLD_PAGE), notes)
-    if record.is_private:
-        row.privacy = record.notes.found[0]

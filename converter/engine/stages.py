@@ -16,6 +16,7 @@ from ..findings.tally import Tally
 from ..formats import Formats
 from ..formats.base import Batch, Damaged, Record
 from ..formats.pending import SeenPage
+from ..model.restrictions import UNKNOWN_STATUS, without_unknown_status
 from ..model.video import Page, Video
 from ..normalize.restrictions import mark_unreadable, take_lifted
 from ..normalize.video import normalize_each
@@ -114,6 +115,8 @@ class Stages:
         else:
             groups = self.unchanged_records(batch, run_state)
         for records in groups:
+            if "status" in (self.options["default"] or {}):
+                _open_status_to_default(records)
             for transform in self.transforms:
                 transform.apply(records, run_state.used)
             normalize_all(records)
@@ -160,6 +163,15 @@ class Stages:
             self.join.report_unused(used, tally)
         for transform in self._all_transforms:
             transform.report_unused(used, tally)
+
+
+def _open_status_to_default(records: list[Record]) -> None:
+    """Make a gap of the status that an export does not give. A default fills no unreadable value."""
+    for record in records:
+        if isinstance(video := record.item, Video) and UNKNOWN_STATUS in video.unreadable:
+            video.unreadable = without_unknown_status(video.unreadable)
+            notes = record.notes
+            notes.found = [note for note in notes if (note.code, note.field) != (Code.VALUE_SUSPICIOUS, "status")]
 
 
 def _is_held(record: Record) -> bool:

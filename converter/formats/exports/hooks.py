@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from ...findings.codes import Code
 from ...findings.notes import Notes
+from ...normalize.platforms import platforms_of
 from ...tables.draft import Draft
 from ...tables.plain import put
 from ...tables.tree import Hook, Node
@@ -40,6 +41,11 @@ def _prepare_ytdlp(members: Object, notes: Notes) -> Object | None:
             members["formats"] = [{key: each.get(key) for key in _FILE_KEYS} for each in playable]
         for fault in dict.fromkeys(filter(None, faults)):
             notes.add(Code.MEDIA_UNUSED, "renditions", fault)
+    # yt-dlp does not say that a video on Vimeo is unlisted, but the hash in its URL does.
+    if not members.get("availability"):
+        match = platforms_of(notes.context).identify(spell(members.get("webpage_url")))
+        if match and "?h=" in (match.player_url or ""):
+            members["availability"] = "unlisted"
     if members.get("timestamp"):
         members.pop("upload_date", None)
     if members.get("channel") == members.get("uploader"):

@@ -1,6 +1,7 @@
 """Reads the objects of an export as videos, by its table."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from ... import limits
@@ -8,6 +9,7 @@ from ...errors import ParseError
 from ...findings.codes import Code
 from ...findings.note import Context, Note
 from ...findings.notes import Notes
+from ...model.restrictions import UNKNOWN_STATUS
 from ...model.video import Video
 from ...normalize.url_patterns import fill
 from ...tables.draft import Draft, build
@@ -15,6 +17,7 @@ from ...tables.plain import put
 from ..base import Batch, Damaged, Reader, Record
 from ..json.decode import Json, Object, Undecodable
 from ..json.split import text_of
+from ..spreadsheet.privacy import Check, checks_for, judge_privacy
 from .hooks import HOOKS, PREPARERS
 from .media import place_media, use_platform
 from .secrets import hide_values
@@ -23,8 +26,6 @@ from .table import ERROR_KEYS, ExportTable
 from .walk import Walker, lookup, spell
 
 _FIELDS = frozenset(Video.__struct_fields__)
-# The values that a finding may quote. Any other could be a password.
-_STATES = frozenset("private unlisted draft inactive pending deleted".split())
 
 
 class ExportReader(Reader):
@@ -35,7 +36,10 @@ class ExportReader(Reader):
         self.video_keys = table.first_steps | (_FIELDS if table.own_names else set())
         self.walker = Walker(table, HOOKS)
         self.prepare = PREPARERS[table.prepare] if table.prepare else None
-        self.checks = [row for row in table.video if row.public or row.private]
+        rows = [row for row in table.video if row.public or row.private]
+        self.checks = [(row.path, Check(_lowered(row.public), _lowered(row.private))) for row in rows]
+        self.checked_paths = {row.path for row in rows}
+        self.required = [row.path for row in rows if row.required]
 
     def read(self, batch: Batch, context: Context) -> Iterator[Record]:
         documents = _documents(batch)
@@ -56,9 +60,10 @@ class ExportReader(Reader):
                 notes.add(Code.NEXT_PAGE_UNREAD, path=self.table.next_page)
             if notes.found:
                 yield make_safe(Record(None, notes, line), self.table)
+            is_public = self._is_only_public(document.member)
             for own_line, raw in document:
                 try:
-                    yield from list(self._records(value_of(raw), own_line, context))
+                    yield from list(self._records(value_of(raw), own_line, context, is_public))
                 except RecursionError:
                     note = Note(Code.RECORD_UNREADABLE, None, limits.TOO_DEEP)
                     yield Record(Damaged(), Notes(found=[note]), own_line)
@@ -75,17 +80,19 @@ class ExportReader(Reader):
     def _next_of(self, document: Document) -> str:
         return spell(document.member(self.table.next_page) or None) if self.table.next_page else ""
 
-    def _records(self, value: Json, line: int, context: Context) -> Iterator[Record]:
+    def _records(self, value: Json, line: int, context: Context, is_public: bool) -> Iterator[Record]:
+        """Yield the records of a value. `is_public` says that it stands in a list of only public videos."""
         notes = Notes(context)
+        is_public = is_public or self._is_only_public(lambda path: lookup(value, path.split("/")))
         inner = value if isinstance(value, list) else self._list_in(value)
         if inner is not None:
             for entry in inner:
-                yield from self._records(entry, line, context)
+                yield from self._records(entry, line, context, is_public)
         elif isinstance(value, dict) and self._is_error(value):
             why = "it holds an API's error message in place of videos; export them again"
             yield Record(None, Notes(context, [Note(Code.INPUT_UNFINISHED, None, why)]), line)
         elif isinstance(value, dict) and (members := self.prepare(value, notes) if self.prepare else value):
-            yield self._record(members, line, notes)
+            yield self._record(members, line, notes, is_public)
         else:
             yield Record(None, Notes(context, [Note(Code.ITEM_WITHOUT_VIDEO)]), line)
 
@@ -102,7 +109,7 @@ class ExportReader(Reader):
                 return inner
         return None
 
-    def _record(self, members: Object, line: int, notes: Notes) -> Record:
+    def _record(self, members: Object, line: int, notes: Notes, is_public: bool) -> Record:
         table = self.table
         draft = Draft()
         self.walker.fill(members, draft, notes)
@@ -120,28 +127,40 @@ class ExportReader(Reader):
         video = build(Video, draft.values)
         record = Record(video, notes, line, others or None)
         self._judge_privacy(members, record)
+        if not (record.is_private or is_public):
+            self._hold_back_if_unknown(members, video, record)
         hide_values(notes, shows_relative_urls=table.own_names)
         return record
 
     def _judge_privacy(self, members: Object, record: Record) -> None:
-        """Set `is_private`, unless the object does not say whether it is public."""
-        is_said = False
-        is_incomplete = False
-        for row in self.checks:
-            text = spell(lookup(members, row.path.split("/"))).strip().lower()
-            if text in map(str.lower, row.private) or (text and row.public and text not in map(str.lower, row.public)):
-                state = text if text in _STATES else f"held back by its {row.path}"
-                record.notes.found = [Note(Code.VIDEO_PRIVATE, None, state)]
-                record.is_private = True
+        values = [(path, _text_at(members, path), check) for path, check in self.checks]
+        if self.table.own_names:
+            for key, value in members.items():
+                if key not in self.checked_paths:
+                    values += [(key, spell(value), check) for check in checks_for(key)]
+        judge_privacy(record, values)
+
+    def _hold_back_if_unknown(self, members: Object, video: Video, record: Record) -> None:
+        """Hold the video back if the object lacks a value without which it may be private."""
+        for path in self.required:
+            if not _text_at(members, path).strip():
+                why = f"the export has no {path}, so it does not say whether the video is public"
+                record.notes.add(Code.VALUE_SUSPICIOUS, "status", why, None, path)
+                record.is_private = None
+                video.unreadable += (UNKNOWN_STATUS,)
                 return
-            if text and row.public:
-                is_said = True
-            elif not text and row.required:
-                is_incomplete = True
-                why = f"the export has no {row.path}, so a private video would pass for public. Export that too"
-                record.notes.add(Code.VALUE_SUSPICIOUS, "status", why, None, row.path)
-        if is_said and not is_incomplete:
-            record.is_private = False
+
+    def _is_only_public(self, value_at: Callable[[str], Json]) -> bool:
+        """True if an object, or the document around it, is of a kind that lists only public videos."""
+        return any(re.fullmatch(pattern, spell(value_at(path))) for path, pattern in self.table.only_public.items())
+
+
+def _lowered(texts: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(str.lower, texts))
+
+
+def _text_at(members: Object, path: str) -> str:
+    return spell(lookup(members, path.split("/")))
 
 
 def _documents(batch: Batch) -> list[tuple[int, bytes]]:

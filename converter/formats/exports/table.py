@@ -1,5 +1,6 @@
 """Defines the form of an export's table, and its checks. docs/exports.md explains each key."""
 
+import re
 from collections.abc import Collection, Set
 from functools import cache
 from typing import Literal
@@ -57,6 +58,8 @@ class ExportTable(Struct, forbid_unknown_fields=True):
     ignore: list[str] = []
     templates: dict[str, str] = {}
     files_expire: bool = False
+    # path -> a pattern for the values that show a list to hold only public videos
+    only_public: dict[str, str] = {}
     video: list[ExportRow] = []
 
     @property
@@ -120,6 +123,11 @@ def _check_table(table: ExportTable) -> None:
         raise KeyError(f"extends must be one of {', '.join(BUILT_IN)}")
     if not all(table.detect):
         raise KeyError("a set of keys under detect is empty")
+    for path, pattern in table.only_public.items():
+        try:
+            re.compile(pattern)
+        except (re.error, OverflowError, RecursionError) as error:
+            raise KeyError(f"only_public has no valid pattern for {path}: {error}") from None
     for name in table.templates:
         if "." in name or field_chain(name)[-1].codec != "url":
             raise KeyError(f"templates make URLs, such as player_url, and {name} is none")
@@ -163,7 +171,7 @@ def _extended(base: ExportTable, table: ExportTable, keys: Collection[str]) -> E
             kept.append(row)
         elif (row.public or row.private) and row.path not in checks:
             # Mapping a value to a field does not lift the check that it also serves for.
-            kept.append(ExportRow(row.path, public=row.public, private=row.private))
+            kept.append(ExportRow(row.path, public=row.public, private=row.private, required=row.required))
     return replace(
         replace(base, **{key: getattr(table, key) for key in keys}),
         video=kept + [replace(row, rank=row.rank or -1) for row in table.video],

@@ -17,6 +17,7 @@ from ...tables.draft import Binding, Draft
 from ...tables.plain import put
 from ...tables.tree import Hook, Node, build_tree
 from ..json.decode import Json, Object
+from ..spreadsheet.privacy import is_privacy_label
 from .secrets import is_private_url, refuse_url
 from .table import ExportRow, ExportTable
 
@@ -81,6 +82,8 @@ class Walker:
                 if value is not None:
                     if store := stores.get(key):
                         store(value, members, draft, notes)
+                    elif own and is_privacy_label(key):
+                        continue  # The reader checks it.
                     elif not (key in silent or is_silent) and (value or value not in _NOTHING):
                         notes.unmapped(prefix + key, None)
 

@@ -26,6 +26,11 @@ class Header(NamedTuple):
     separator: str = ","
 
     @property
+    def width(self) -> int:
+        """Return the number of its columns, up to the last that has a label."""
+        return max(index for index, label in enumerate(self.labels, 1) if label.strip())
+
+    @property
     def known(self) -> int:
         """Return how many of its columns mean something, or 0 if none is a field."""
         if not any(self.fields):

@@ -16,7 +16,9 @@ from ...model.video import Video
 from ...tables.draft import Draft, build
 from ...tables.plain import put
 from ..base import OLD_PAGE, RAW_TEXT, REASON, SOURCE, Batch, Damaged, Reader, Record
+from .doubts import limit_columns
 from .header import key_of
+from .privacy import checks_for, is_privacy_label, judge_privacy
 from .rows import Row, rows_in
 
 _OWN_LABELS = {key_of(label): label for label in (REASON, RAW_TEXT, OLD_PAGE)}
@@ -47,6 +49,8 @@ class RowReader(Reader):
         # In any other file, a column of this name is the user's own.
         source = next((index for index, label in enumerate(labels) if key_of(label) == SOURCE), None)
         is_rejects = labels[:1] == [REASON] and (source is not None or len(labels) > _COLUMNS_OF_ALL_FIELDS)
+        checks = [(index, check) for index, label in enumerate(labels) for check in checks_for(label)]
+        limit_at = limit_columns(fields, labels)
         for row in rows:
             record = Record(None, Notes(context), row.line)
             if is_rejects:
@@ -57,6 +61,12 @@ class RowReader(Reader):
                 _reject(record, row, "it has more cells than the header; quote those that hold a separator")
             elif row.cells != heading.labels:
                 self._read_row(row, fields, labels, record)
+            if isinstance(record.item, Video):
+                count = len(row.cells)
+                judge_privacy(record, [(labels[at], row.cells[at], check) for at, check in checks if at < count])
+                if limit_at and count <= limit_at[-1] and not record.is_private:
+                    why = f"it ends before its {labels[limit_at[-1]]} cell, so it may be cut; give it all its cells"
+                    _reject(record, row, why)
             yield record
 
     def _read_row(self, row: Row, fields: list[str | None], labels: list[str], record: Record) -> None:
@@ -78,7 +88,7 @@ class RowReader(Reader):
             if cell.isspace():
                 continue
             if not field:
-                if labels[index] not in (REASON, RAW_TEXT):
+                if labels[index] not in (REASON, RAW_TEXT) and not is_privacy_label(labels[index]):
                     notes.unmapped(f"column {labels[index]}", cell)
                 others.setdefault(labels[index], cell)
             elif cells.setdefault(field, cell) != cell:

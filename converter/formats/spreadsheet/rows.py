@@ -19,8 +19,10 @@ class Row(Struct, array_like=True, gc=False):
     text: str = ""
     # Why it cannot be read at all.
     damage: str = ""
-    # column -> why a workbook's cell has no usable value
+    # column -> why its cell has no usable value
     faults: dict[int, str] = {}
+    # The columns in which a workbook has a number, and not text that someone typed.
+    numbers: list[int] = []
 
 
 class Heading(Struct, array_like=True):

@@ -13,6 +13,7 @@ from ...normalize.file_types import IMAGE_ENDINGS, VIDEO_ENDINGS
 from ...urls import WEB_SCHEMES, extension_of
 from ..base import Batch, Origin, Stream
 from ..window import Window
+from .doubts import has_url, with_cut_rows_joined, with_numbers_settled
 from .header import NO_HEADER, SEPARATORS, TITLE_ROWS, Header, find_header
 from .rows import Heading, Row, batches_of
 
@@ -37,6 +38,7 @@ def split(stream: Stream, origin: Origin, columns: dict[str, str]) -> Iterator[B
         if line.strip(SEPARATORS + ' "\r\n') and not line.lower().startswith("sep=")
     ]
     rows = _Parser(header).rows(chain(opening[header.end :], lines))
+    rows = with_numbers_settled(with_cut_rows_joined(rows, header), header)
     yield from batches_of(Heading(header.labels, titles), rows, origin)
 
 
@@ -48,7 +50,7 @@ def _lines(window: Window) -> Iterator[str]:
 class _Parser:
     def __init__(self, header: Header) -> None:
         self.header = header
-        self.width = max(index for index, label in enumerate(header.labels, 1) if label.strip())
+        self.width = header.width
         # The lines of the row that is being read, and the number of the first.
         self.taken: list[str] = []
         self.line = header.end + 1
@@ -115,9 +117,7 @@ class _Parser:
 
     def _is_row(self, line: str) -> bool:
         cells = line.split(self.header.separator)
-        pairs = zip(self.header.fields, cells, strict=False)
-        has_url = any(field and field.endswith("_url") and cell.startswith(WEB_SCHEMES) for field, cell in pairs)
-        return has_url and len(cells) >= self.width
+        return has_url(cells, self.header) and len(cells) >= self.width
 
     def _stops_short(self, row: Row, above: str, repeats: int) -> bool:
         """True if a file seems to end inside its last column."""
