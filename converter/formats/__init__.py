@@ -111,9 +111,6 @@ class Formats:
             raise ErrorPageError(
                 "it is an HTML page, perhaps a server's error page. If a page is meant, pass --from html"
             )
-        # A site's own data files are no exports.
-        if place == "site" and found.kind_of == JSON and not forced:
-            raise ForeignFormatError
         is_wanted = not forced or found.is_a(forced.name)
         # Neither a list of URLs nor JSON of no known kind is a file of videos.
         if in_folder and (not is_wanted or found.name in (URL_LIST.name, JSON)):

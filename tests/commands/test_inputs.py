@@ -50,11 +50,11 @@ def test_what_is_simply_something_else_is_no_failure(folder):
     assert read(".")[1].ok
 
 
-def test_a_sites_data_files_are_no_exports(folder):
-    save(folder / "videos.json", '[{"title": "Data", "content_url": "https://cdn.example.com/d.mp4"}]')
-    assert read(".")[0] == ["Data"]
+def test_an_export_in_a_folder_is_read_beside_pages(folder):
     save(folder / "index.html", page(node()))
-    assert read(".")[0] == ["Title"]
+    save(folder / "videos.json", '[{"title": "Data", "content_url": "https://cdn.example.com/d.mp4"}]')
+    save(folder / "search.json", '[{"id": 1, "title": "No video"}]')
+    assert sorted(read(".")[0]) == ["Data", "Title"]
 
 
 def test_a_page_under_a_feeds_name_is_read_on_request(folder):

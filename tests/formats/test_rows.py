@@ -230,3 +230,10 @@ def test_an_expiry_without_a_zone_is_not_put_off_to_the_end_of_its_day(to, time,
 @pytest.mark.parametrize(("time", "day"), [("00:00:00", 2), ("23:00:00", 3)])
 def test_a_start_without_a_zone_is_not_brought_forward(time, day):
     assert f"start=2090-01-0{day};" in convert(as_csv(ROW | {"available_from": f"2090-01-02T{time}"}), "mrss")[0]
+
+
+def test_a_page_in_a_folder_does_not_hide_the_export_that_makes_a_video_private(folder):
+    save(folder / "in" / "index.html", page(node(contentUrl=None, embedUrl=PLAYER, url=PAGE)))
+    save(folder / "in" / "videos.json", YOUTUBE | {"status": {"privacyStatus": "private"}})
+    output, report = convert(folder / "in")
+    assert (output, report.filtered) == ("", 1)
