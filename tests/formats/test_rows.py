@@ -237,3 +237,12 @@ def test_a_page_in_a_folder_does_not_hide_the_export_that_makes_a_video_private(
     save(folder / "in" / "videos.json", YOUTUBE | {"status": {"privacyStatus": "private"}})
     output, report = convert(folder / "in")
     assert (output, report.filtered) == ("", 1)
+
+
+@pytest.mark.parametrize("cells", [{"status": "private"}, {"visibility": "private"}, {"visibility": "public"}])
+def test_a_spreadsheet_is_not_replaced_without_its_private_rows_or_their_column(folder, cells):
+    text = as_csv(ROW | cells, ROW | dict.fromkeys(cells, "") | {"content_url": f"{FILE}?2"})
+    path = save(folder / "videos.csv", text)
+    with pytest.raises(vidcross.OutputError, match="would lack some of it"):
+        vidcross.convert(path, path)
+    assert path.read_bytes() == text.encode()
