@@ -13,7 +13,7 @@ from ...findings.notes import Notes
 from ...model.video import Video
 from ..base import Batch, Damaged, Origin, Record, Stream
 from ..detect import Head
-from ..json.decode import Json, Undecodable, decode
+from ..json.decode import Json, Undecodable, decode, without_lone_escapes
 from ..json.split import split_document, split_lines, text_of
 from .secrets import hide_values, shown_part
 from .table import ExportTable
@@ -104,7 +104,7 @@ def value_of(raw: Raw) -> Json:
         return msgspec.json.decode(raw)
     except ValueError:
         # Half of a surrogate pair, or a number past any range: the codecs say what is wrong with those.
-        return json.loads(bytes(raw), parse_int=str, parse_float=str)
+        return json.loads(without_lone_escapes(bytes(raw).decode()), parse_int=str, parse_float=str)
 
 
 def _repaired(text: str, line: int, notes: Notes) -> bytes:
@@ -114,4 +114,4 @@ def _repaired(text: str, line: int, notes: Notes) -> bytes:
         (value,) = value
     if not isinstance(value, dict | list):
         raise Undecodable("it is not a JSON object")
-    return json.dumps(value, ensure_ascii=False).encode(errors="ignore")
+    return json.dumps(value, ensure_ascii=False).encode()

@@ -41,10 +41,11 @@ def batches_of(heading: Heading, rows: Iterable[Row], origin: Origin, first: boo
     """Yield the rows in batches. An error in `rows` is raised after the rows before it have been yielded."""
     held: list[Row] = []
     size = 0
+    wanted = limits.batch_bytes()
     failure = None
     try:
         for row in rows:
-            if size >= limits.BATCH_BYTES:
+            if size >= wanted:
                 yield Batch(origin, _encode(held), held[0].line, _encode(heading), first=first, last=False)
                 held = []
                 size = 0
