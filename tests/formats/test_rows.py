@@ -130,7 +130,8 @@ def test_a_fraction_that_vidcross_wrote_is_read_back(folder, name):
     assert read_one(folder / name)[0].duration == 31.488
 
 
-def test_a_number_of_a_workbook_is_not_in_doubt():
+def test_in_a_workbook_only_text_is_in_doubt():
+    assert read_one(as_workbook(ROW | {"duration": "1.200"}))[0].duration is None
     assert read_one(as_workbook(ROW | {"duration": 31.488}))[0].duration == 31.488
 
 

@@ -21,6 +21,7 @@ from ...findings.note import Note
 from ...scratch import scratch_file
 from ...urls import WEB_SCHEMES
 from ..base import Batch, Origin, Stream
+from .doubts import with_numbers_settled
 from .header import NO_HEADER, TITLE_ROWS, Header, choose_header, header_of
 from .rows import Heading, Row, batches_of, rows_in
 
@@ -107,7 +108,7 @@ def _sheets(workbook: CalamineWorkbook, found: Survey, origin: Origin, columns: 
             # Lines are the sheet's row numbers, so findings must name the sheet too.
             own = origin if first else replace(origin, name=f"{origin.name}[{each.name}]")
             rows = _Sheet(sheet, header, found)
-            yield from batches_of(Heading(header.labels, titles), rows, own, first)
+            yield from batches_of(Heading(header.labels, titles), with_numbers_settled(rows, header), own, first)
             if rows.doubt:
                 yield Batch(own, problem=rows.doubt)
             first = False
@@ -161,6 +162,7 @@ class _Sheet:
             yield row
 
     def _text(self, value: object, row: Row, index: int) -> str:
+        row.numbers.append(index)
         if isinstance(value, bool):
             return str(value).lower()
         if isinstance(value, int | float):
