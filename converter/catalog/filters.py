@@ -95,7 +95,10 @@ class Condition:
         if is_date and self.context.now and (relative := re.fullmatch(_RELATIVE_TIME, raw)):
             sign, count, unit = relative.groups()
             seconds = int(sign + count) * _SECONDS_IN[unit.lower()] if sign else 0
-            return (self.context.now + timedelta(seconds=seconds),)
+            try:
+                return (self.context.now + timedelta(seconds=seconds),)
+            except OverflowError:
+                raise UsageError(f"{option}: that time is outside the calendar") from None
         if self.sign == "~" or field.codec in ("text", "title", "prose"):
             return (raw,)
         notes = Notes(self.context)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from functools import cache
 from pathlib import Path
-from typing import Literal, cast
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -28,8 +28,6 @@ from .spreadsheet import CSV, CSV_ENDINGS, WORKBOOK, columns_in
 # In the order in which they are tried on an input, after the JSON exports.
 _BUILT_IN = (WORKBOOK, INDEX, SITEMAP, FEED, JSON_LINES, JSON_LD, HTML, URL_LIST, CSV)
 _KNOWN = "a video sitemap, Media RSS, JSON-LD, HTML, CSV, a workbook or a JSON export"
-# An input was named by the user, or found in a folder, or in a folder that holds web pages.
-InputPlace = Literal["named", "folder", "site"]
 
 
 class Formats:
@@ -91,13 +89,12 @@ class Formats:
             raise UsageError(f"{path}: vidcross cannot write {ending}; end the name in {known}, or pass --to")
         return by_ending.get(ending, self.by_name[SITEMAP.name])
 
-    def for_input(self, head: Head, forced_name: str | None, place: InputPlace, is_data: bool) -> Format:
+    def for_input(self, head: Head, forced_name: str | None, in_folder: bool, is_data: bool) -> Format:
         """Return the format to read an input in. `forced_name` is --from, and `is_data` says that no page is expected.
 
         Raises ForeignFormatError for a file of a folder that is no input.
         """
         forced = self.named(forced_name, "--from") if forced_name else None
-        in_folder = place != "named"
         # Object stores answer with <Error>.
         if is_data and head.root_name == b"error":
             raise ErrorPageError("it is a server's error message")

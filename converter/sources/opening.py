@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..errors import FormatError, InputError
 from ..findings.redact import public_url, redact
-from ..formats import Formats, InputPlace
+from ..formats import Formats
 from ..formats.base import Batch, Origin
 from ..formats.detect import HEAD_BYTES, Head
 from ..formats.format import Format
@@ -36,13 +36,10 @@ def stream_of(
 
 def format_of(stream: ByteStream, origin: Origin, file: File | None, options: Options, formats: Formats) -> Format:
     """Return the format of an input. An origin that has one already is a feed's next page."""
-    place: InputPlace = "named"
-    if file and file.found:
-        place = "site" if file.in_site else "folder"
     is_feed_url = not file and re.match(r"(?:feed|m?rss|atom)(?:$|-\w+-\d)", origin.relative_path)
     is_data = bool(origin.format or origin.listed_as or is_feed_url) or is_named_as_data(origin.relative_path)
     head = Head(stream.peek(HEAD_BYTES), origin.relative_path)
-    format = formats.for_input(head, options["from_format"], place, is_data)
+    format = formats.for_input(head, options["from_format"], file is not None and file.found, is_data)
     if origin.format and format.name != origin.format and not options["from_format"]:
         raise FormatError("it is not in the format of the feed's first page")
     return format
