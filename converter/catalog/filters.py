@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import partial
@@ -98,7 +99,7 @@ class Condition:
             try:
                 return (self.context.now + timedelta(seconds=seconds),)
             except OverflowError:
-                raise UsageError(f"{option}: that time is outside the calendar") from None
+                raise UsageError(f"{option}: that lies outside the years 1 to 9999") from None
         if self.sign == "~" or field.codec in ("text", "title", "prose"):
             return (raw,)
         notes = Notes(self.context)
@@ -115,7 +116,9 @@ class Condition:
         for value in _values(video, self.chain):
             if self.day and isinstance(value, datetime):
                 if self.context.timezone and value.tzinfo:
-                    value = value.astimezone(self.context.timezone)
+                    # At the ends of the calendar, its own day is the nearest that there is.
+                    with suppress(OverflowError):
+                        value = value.astimezone(self.context.timezone)
                 value = value.date()
             given = _comparable(value, self.chain[-1], self.context)
             if any(test(given, wanted) for wanted in self.wanted):

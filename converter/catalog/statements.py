@@ -84,8 +84,7 @@ class StatementRows:
             statement.limits_before_fix = record.limits_before_fix
         for note in record.notes.found:
             if note.code is Code.VALUE_INVALID:
-                # A lone surrogate cannot be stored.
-                text = note.value.encode(errors="replace").decode() if isinstance(note.value, str) else None
+                text = note.value if isinstance(note.value, str) else None
                 statement.invalid += (InvalidValue(note.field, show(note.detail, 1000), text),)
             elif note.code is Code.NODE_UNMAPPED:
                 statement.has_unread_parts = True
@@ -137,7 +136,7 @@ class StatementRows:
 
     def _take_channel(self, channel: Channel | None) -> None:
         self._last_channel = channel
-        self._channel_key = content_key(channel) if channel else 0
+        self._channel_key = content_key(_encode(channel)) if channel else 0
         self._scope = None if self._is_output else self._format.scope_of_ids(channel)
         if channel:
             self._channels[self._channel_key] = channel

@@ -29,10 +29,21 @@ def test_half_a_surrogate_pair_in_a_restriction_rejects_the_video(source, folder
     assert FILE in (folder / "rejects.csv").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize(("published", "count"), [("0001-01-01T00:00:00+14:00", 0), ("9999-12-31T23:59:59-14:00", 1)])
+def test_the_ends_of_the_calendar_are_compared_in_any_zone(published, count):
+    videos, _ = read(node(uploadDate=published), where="published>2020-01-01", timezone="Europe/Berlin")
+    assert len(videos) == count
+
+
 def test_a_time_that_a_zone_would_move_out_of_the_calendar_is_reported():
     output, report = convert([video(published="0001-01-01T00:00:00")], timezone="Europe/Berlin")
     assert "<video:publication_date>0001-01-01T00:00:00+00:00<" in output
     assert "years 1 to 9999" in found(report, "value-approximated", "published").message
+
+
+def test_a_channel_may_be_dated_in_year_1():
+    source = [video(channel={"title": "A", "modified": "0001-01-01T00:00:00+14:00"})]
+    assert "01 Jan 0001 00:00:00 +1400" in convert(source, "mrss")[0]
 
 
 def test_subclasses_become_plain_values():
@@ -64,6 +75,7 @@ def test_a_field_of_the_page_is_set_from_a_template():
         ({"rejects": "a\0.csv"}, "no path can have"),
         ({"limit": "2"}, "--limit takes N"),
         ({"timeout": float("inf")}, "at most"),
+        ({"as_of": "0001-01-01", "where": "published>now-1d"}, "years 1 to 9999"),
     ],
 )
 def test_an_odd_option_is_a_usage_error(options, why):
