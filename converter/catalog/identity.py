@@ -7,9 +7,11 @@ Merging, joins, `diff` and `inject` all decide by `identify`. docs/merging.md st
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from itertools import chain
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from ..codecs.text import shorten
 from ..tables.load import own_table
@@ -20,6 +22,9 @@ from .rows import Keys
 Group = list[Keys]
 # A sitemap and a feed cut a title to this, so a video is also known by that much of it.
 _SHORT_TITLE = own_table("sitemap").main_row("title").max_length
+# The keys that tell one entry from another.
+ENTRY_KEYS = ("page", "file", "player", "id", "title")
+_turn_of = attrgetter("input", "number")
 
 
 class Identified(NamedTuple):
@@ -39,6 +44,52 @@ class _Rule(NamedTuple):
 
 def identify(statements: list[Keys]) -> list[Identified]:
     """Sort statements into videos, and those of each video into its entries."""
+    rejects = [keys for keys in statements if keys.is_reject]
+    if not rejects or len(rejects) == len(statements):
+        return _identify(statements)
+    # A row of rejects has the keys of several statements. Together they could link or part what those did not.
+    videos = _identify([keys for keys in statements if not keys.is_reject])
+    entries: dict[Hashable, list[Keys]] = defaultdict(list)
+    for video in videos:
+        for entry, merged in zip(video.entries, merged_keys(video), strict=True):
+            entries[_entry_key(merged)].append(entry[0])
+    repeats: dict[int, Group] = defaultdict(list)
+    for row in rejects:
+        if len(firsts := entries[_entry_key(row)]) == 1:
+            repeats[id(firsts[0])].append(row)
+    set_aside = {id(row) for rows in repeats.values() for row in rows}
+    if len(set_aside) < len(rejects):
+        videos = _identify([keys for keys in statements if id(keys) not in set_aside])
+    for video in videos:
+        for group in (*video.entries, video.general):
+            group.extend([row for keys in group for row in repeats.get(id(keys), [])])
+    return videos
+
+
+def merged_keys(video: Identified) -> list[Keys]:
+    """Return the keys that each of the video's entries has once it is merged."""
+    general = [replace(keys, page=None) for keys in sorted(video.general, key=_turn_of)]
+    general = [latest_keys(list(of_input)) for _, of_input in groupby(general, attrgetter("input"))]
+    # Within an input, what is said of all pages comes first.
+    groups = (sorted(general + sorted(entry, key=_turn_of), key=attrgetter("input")) for entry in video.entries)
+    return [latest_keys(group) for group in groups]
+
+
+def latest_keys(group: Group) -> Keys:
+    """Return the last statement's keys, with those of the earlier ones in their gaps."""
+    latest = replace(group[-1])
+    for keys in reversed(group):
+        for name in ENTRY_KEYS:
+            if getattr(latest, name) is None:
+                setattr(latest, name, getattr(keys, name))
+    return latest
+
+
+def _entry_key(keys: Keys) -> Hashable:
+    return keys.page, keys.file, keys.player, keys.id, None if has_media(keys) else keys.title
+
+
+def _identify(statements: list[Keys]) -> list[Identified]:
     entries = _unite([[keys] for keys in statements], _SAME_ENTRY)
     if len(entries) == 1:
         return [Identified(entries, [])]
@@ -151,7 +202,7 @@ def _later_may_replace(groups: list[Group], holders: Group) -> bool:
 def _news_among(holders: Group, groups: list[Group]) -> Group:
     """Leave out the rows of rejects that have found their entry. Such a row only repeats the keys of its statements."""
     in_entries = {id(keys) for group in groups if not all(keys.is_reject for keys in group) for keys in group}
-    return [keys for keys in holders if not (keys.is_fixed or (keys.is_reject and id(keys) in in_entries))]
+    return [keys for keys in holders if not (keys.is_reject and id(keys) in in_entries)]
 
 
 def _adds_missing_video(groups: list[Group]) -> bool:
@@ -246,6 +297,12 @@ def _by_page(groups: list[Group]) -> Identified:
     if not placed:
         return Identified([general], [])
     entries = _unite(placed, _SAME_PAGE)
+    if general and len(entries) > 1:
+        # What is said of all pages may give two entries of one page the same file.
+        united: dict[Hashable, Group] = defaultdict(list)
+        for entry, keys in zip(entries, merged_keys(Identified(entries, general)), strict=True):
+            united[keys.page, keys.file] += entry
+        entries = list(united.values())
     return Identified(sorted(entries, key=lambda entry: min(keys.number for keys in entry)), general)
 
 

@@ -49,7 +49,6 @@ def keys_of(
         record.is_page_from_template,
         bool(record.is_private) or is_withdrawn(video),
         bool(record.is_private),
-        bool(record.fixed_fields),
     )
 
 

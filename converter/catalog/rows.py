@@ -34,8 +34,6 @@ class Keys(Struct, array_like=True, gc=False):
     has_templated_page: bool = False
     is_withdrawn: bool = False
     is_private: bool = False
-    # Whether a row of rejects in the --join file has changed it.
-    is_fixed: bool = False
     # Its place among the statements of the run, which is set when it is taken out of the store.
     number: int = 0
 

@@ -6,15 +6,18 @@ A row is a statement of an input that comes after all others. It adds no video, 
 import os
 import sys
 from collections.abc import Hashable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import astuple, replace
 
+from ..catalog.entries import KnownEntry, entries_of, entry_of_reject
 from ..catalog.identity import agree, identify, statements_of
 from ..catalog.keys import has_media, is_bare, keys_of
 from ..catalog.merge import LIMIT_FIELDS, Claim, Values, VideoLimits, merge
 from ..catalog.rows import Keys
+from ..catalog.store import Column
 from ..errors import UsageError
 from ..findings.codes import Code
 from ..findings.note import Note
@@ -87,9 +90,13 @@ class Join:
         for number, group in enumerate(self._groups):
             for key in _index_keys(group.keys, group.rows[0].is_reject):
                 self._by_key.setdefault(key, []).append(number)
-        # These are by the number of a group. Only one that shares its keys with several videos has its reach here.
+        # These are by the number of a group. One whose only candidate tells all has no reach here.
         self._reaches: dict[int, _Reach] = {}
         self._with_candidates: set[int] = set()
+        self._with_one_candidate: set[int] = set()
+        # These are by a statement's keys: those of its merged entry, and the groups of rejects that name that entry.
+        self._fixed_entries: dict[Hashable, Keys] = {}
+        self._rejects_of: dict[Hashable, list[int]] = {}
 
     def _keys_of(self, video: Video, record: Record, origin: Origin) -> Keys:
         if self._rewrite:
@@ -105,20 +112,52 @@ class Join:
                 found.update(numbers)
         return sorted(found)
 
-    def candidates(self, records: list[Record], origin: Origin) -> Iterator[tuple[int, Keys]]:
-        """Yield the keys of each video, with the number of each group of rows that has one of them."""
-        for record in records:
-            if isinstance(record.item, Video):
-                keys = self._keys_of(record.item, record, origin)
-                for number in self._groups_sharing(keys):
-                    yield number, keys
+    def keys_in(self, records: list[Record], origin: Origin) -> list[Keys]:
+        return [self._keys_of(record.item, record, origin) for record in records if isinstance(record.item, Video)]
 
-    def decide(self, videos_of_group: dict[int, list[Keys]]) -> None:
-        """Take in all candidates of a run."""
+    def candidates(self, videos: list[Keys]) -> list[tuple[int, int]]:
+        """Return the number of each group of rows that has a key of a video, with the index of that video."""
+        return [(number, index) for index, keys in enumerate(videos) for number in self._groups_sharing(keys)]
+
+    def decide(self, videos_of_group: dict[int, list[int]], column: Column[Keys]) -> None:
+        """Take in all candidates of a run, as their numbers in the column of all its keys."""
         self._with_candidates.update(videos_of_group)
-        for number, videos in videos_of_group.items():
-            if len(videos) > 1:
+        unclear = {}
+        for number, places in videos_of_group.items():
+            videos = [column[place] for place in places]
+            if _needs_entries(self._groups[number], videos):
+                unclear[number] = places
+            elif len(videos) > 1:
                 self._reaches[number] = _reach_of(self._groups[number], videos)
+        entries = entries_of(set(chain.from_iterable(unclear.values())), column)
+        for number, places in unclear.items():
+            self._decide_by_entries(number, [(column[place], entries.get(place)) for place in places])
+
+    def _decide_by_entries(self, number: int, found: list[tuple[Keys, KnownEntry | None]]) -> None:
+        """Find the reach of a group from its candidates. Each comes with its entry, if it is in a cluster."""
+        group = self._groups[number]
+        if len(found) == 1 and not found[0][1]:
+            return
+        known = [(keys, entry or KnownEntry([keys], keys)) for keys, entry in found]
+        if group.rows[0].is_reject:
+            for keys, entry in known:
+                if entry.statements:
+                    self._fixed_entries[astuple(keys)] = entry.keys
+            if named := entry_of_reject(group.keys, [entry for _, entry in known]):
+                self._reaches[number] = {astuple(keys): True for keys in named.statements}
+                for keys in named.statements:
+                    self._fixed_entries[astuple(keys)] = named.keys
+                    self._rejects_of.setdefault(astuple(keys), []).append(number)
+                return
+        # A partial statement stands for its entry, so the row must fit that entry's file and player too.
+        completed = {
+            astuple(keys): replace(keys, file=keys.file or entry.keys.file, player=keys.player or entry.keys.player)
+            for keys, entry in known
+        }
+        reach = _reach_of(group, list(completed.values()))
+        self._reaches[number] = {own: reach[astuple(keys)] for own, keys in completed.items() if astuple(keys) in reach}
+        if len(found) == 1:
+            self._with_one_candidate.add(number)
 
     def apply(self, records: list[Record], origin: Origin, used: set[Hashable]) -> None:
         for record in records:
@@ -134,7 +173,10 @@ class Join:
     def _reaching(self, keys: Keys) -> dict[int, bool]:
         """Return the number of each group that is about the video, and whether this entry gets its whole rows."""
         reaching = {}
-        for number in self._groups_sharing(keys):
+        numbers = self._groups_sharing(keys)
+        if self._rejects_of:
+            numbers += self._rejects_of.get(astuple(keys), [])
+        for number in numbers:
             reach = self._reaches.get(number)
             if reach is None:
                 reach = _reach_of(self._groups[number], [keys])
@@ -165,7 +207,11 @@ class Join:
                 record.is_private = True
                 record.notes.found.append(row.privacy)
             if reaching[number]:
-                own.append(Claim(0, _values_of(row, self._groups[number].keys, keys, record.notes), {}))
+                row_keys = self._groups[number].keys
+                values = _values_of(row, row_keys, keys, record.notes)
+                if row.is_reject:
+                    _drop_unedited_keys(values, row_keys, keys, self._fixed_entries.get(astuple(keys), keys))
+                own.append(Claim(0, values, {}))
                 record.joined = {**(record.joined or {}), **row.columns}
             elif not row.is_reject:
                 of_others.append(Claim(0, row.values, {}))
@@ -190,13 +236,33 @@ class Join:
         field = _KEYS[keys[0][0]]
         if field == "page_url" and row.old_page:
             field = "old_page_url"
-        if number in self._reaches:
+        if number in self._reaches and number not in self._with_one_candidate:
             why = f"several videos have its {field}, and its other keys do not tell which is meant"
         elif number in self._with_candidates:
             why = f"its other keys contradict the video that has its {field}"
         else:
             why = f"no video has its {field}"
         return Note(Code.JOIN_ROW_UNUSED, None, why, row.values.get(field, row.old_page))
+
+
+def _needs_entries(group: _RowGroup, videos: list[Keys]) -> bool:
+    """True if statements that have none of the rows' keys may bear on which of these videos the rows are about."""
+    keys = group.keys
+    first = videos[0]
+    if group.rows[0].is_reject:
+        return True
+    if not (keys.id or has_media(keys)):
+        return False
+    if (keys.file and not first.file) or (keys.player and not first.player):
+        return True
+    return any(not has_media(each) or each.file != first.file or each.player != first.player for each in videos[1:])
+
+
+def _drop_unedited_keys(values: Values, row_keys: Keys, keys: Keys, entry: Keys) -> None:
+    """Leave a statement its own keys where a row of rejects only repeats its entry's, so that it merges as before."""
+    for name, field in (_KEYS | {"title": "title"}).items():
+        if getattr(entry, name) == getattr(row_keys, name) != getattr(keys, name):
+            values.pop(field, None)
 
 
 def _reach_of(group: _RowGroup, videos: list[Keys]) -> _Reach:
@@ -266,9 +332,9 @@ def _assign(video: Video, own: list[Claim], of_others: list[Claim], row: JoinRow
         values = _without_lifting(values, video, notes)
     if row.is_reject and own:
         # It holds a whole entry, and so counts over every statement on that entry, not only over this one.
-        record.fixed_fields = (*(values.keys() - {"page_url"}), "unreadable")
+        record.fixed_fields = tuple(values.keys() - {"page_url"})
         before = dict.fromkeys(record.lifted) | stated(video)
-        old_limits = {name: before[name] for name in before.keys() & LIMIT_FIELDS & set(record.fixed_fields)}
+        old_limits = {name: before[name] for name in before.keys() & LIMIT_FIELDS & {*values, "unreadable"}}
         record.limits_before_fix = msgspec.json.encode(old_limits)
     unreadable = values.pop("unreadable", ())
     # A source that names the file or the player has published the video already.

@@ -6,6 +6,7 @@ from contextlib import closing
 from itertools import chain
 
 from ..catalog.rows import Keys
+from ..catalog.store import Column, Packed, Store, pack
 from ..formats.base import Batch
 from ..output.staging import writing_to_disk
 from ..scratch import Pile
@@ -19,19 +20,20 @@ class _SurveyTask:
     def __init__(self, stages: Stages) -> None:
         self._stages = stages
 
-    def __call__(self, bundle: list[Batch]) -> tuple[bytes, list[tuple[int, Keys]], RunState]:
-        """Return the batches as they have been read, the join's candidates in them, and what was held back."""
+    def __call__(self, bundle: list[Batch]) -> tuple[bytes, list[tuple[Packed, list[tuple[int, int]]]], RunState]:
+        """Return the batches as they have been read, the keys and the candidates of each, and what was held back."""
         stages = self._stages
         assert stages.join
         run_state = RunState()
         batches = []
-        candidates: list[tuple[int, Keys]] = []
+        found = []
         for batch in with_pages_read(bundle, stages.options):
             records = list(chain.from_iterable(stages.unchanged_records(batch, run_state)))
-            candidates += stages.join.candidates(records, batch.origin)
+            if keys := stages.join.keys_in(records, batch.origin):
+                found.append((pack([keys]), stages.join.candidates(keys)))
             batches.append(Surveyed.of(batch, records))
         run_state.pack()
-        return pickle.dumps(batches), candidates, run_state
+        return pickle.dumps(batches), found, run_state
 
 
 def surveyed(
@@ -42,17 +44,21 @@ def surveyed(
     task = _SurveyTask(stages)
     held = Held()
     # It is filled apart from the join, which workers get a copy of.
-    videos_of_row: dict[int, list[Keys]] = {}
-    with closing(Pile[Batch]()) as pile:
+    videos_of_row: dict[int, list[int]] = {}
+    with closing(Pile[Batch]()) as pile, closing(Store(1)) as store:
         for each in (batches, held.batches(stages.formats)):
-            for pickled, candidates, run_state in run_task(task, each, jobs):
+            for pickled, found, run_state in run_task(task, each, jobs):
                 with writing_to_disk():
                     pile.add(pickled)
                     held.take_from(run_state)
-                for row, keys in candidates:
-                    videos_of_row.setdefault(row, []).append(keys)
+                for packed, candidates in found:
+                    first = len(store)
+                    store.add(packed)
+                    for row, index in candidates:
+                        videos_of_row.setdefault(row, []).append(first + index)
                 on_progress()
-        stages.join.decide(videos_of_row)
+        stages.join.decide(videos_of_row, Column(store, 0, Keys))
+        store.close()
         videos_of_row.clear()
         yield from pile
     yield from stages.join.take_retyped()

@@ -138,6 +138,11 @@ def with_notices(videos):
     return videos
 
 
+def place_of(entry):
+    """The page and the file that an entry has in the end."""
+    return [values([last_word(entry, name) or {}], name) for name in ("page", "file")]
+
+
 def placed_entries(video, entries):
     """The entries that put a video on a page. Its other statements are about them all."""
     placed = [entry for entry in entries if entry[0] in video and not all(map(places_nothing, entry))]
@@ -149,6 +154,9 @@ def placed_entries(video, entries):
             unite(placed, here)
     general = [each for each in video if not any(each in entry for entry in placed)]
     general = [{name: each[name] for name in each if name != "page"} for each in general]
+    for entry in placed.copy():
+        if general and entry in placed:
+            unite(placed, [other for other in placed if place_of(general + other) == place_of(general + entry)])
     return [general + entry for entry in sorted(placed, key=lambda entry: entry[0]["number"])]
 
 
@@ -181,12 +189,23 @@ def merged(entry, others):
     return result
 
 
+def completed(statements):
+    """Each statement with the file and the player of its entry, where it has none of its own."""
+    result = {}
+    for video in videos_of(statements):
+        for entry in placed_entries(video, entries_of(statements)):
+            media = {name: word[name] for name in ("file", "player") if (word := last_word(entry, name))}
+            result |= {each["number"]: media for each in entry}
+    return [result[each["number"]] | each for each in statements]
+
+
 def joined(statements, rows):
     """A row is about the statements of its video that have one of its keys, unless its id is another."""
     about = {each["number"]: [] for each in statements}
     for row in rows:
         row = row | {"input": 99, "number": 99}
-        fitting = [each for each in statements if share([row], [each], *KEYS) and not differ([row], [each], "id")]
+        pairs = zip(statements, completed(statements), strict=True)
+        fitting = [whole for each, whole in pairs if share([row], [each], *KEYS) and not differ([row], [each], "id")]
         (video,) = [video for video in videos_of([*fitting, row]) if row in video]
         for each in video[:-1]:
             about[each["number"]].append(row)

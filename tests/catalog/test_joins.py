@@ -141,3 +141,23 @@ def test_a_row_for_a_web_page_moves_no_other_entry_of_its_video_there(folder):
     markup = page(node(identifier="7"), head=f'<link rel="canonical" href="{PAGE}/b">').encode()
     vidcross.convert([video(id="7"), markup], "s.xml", join="j.csv")
     assert [(each.page_url, each.duration) for each in vidcross.read("s.xml")] == [(PAGE, None), (f"{PAGE}/b", 5)]
+
+
+@pytest.mark.parametrize(
+    ("row", "durations", "why"),
+    [("7,", [None, None], "several"), (f"7,{FILE}", [5, None], None), (f"7,{FILE}?2", [None, 5], None)],
+)
+def test_a_row_tells_two_videos_apart_though_one_has_their_id_only_from_a_partial_row(folder, row, durations, why):
+    save(folder / "j.csv", f"id,content_url,duration\n{row},5\n")
+    videos = [video(), {"id": "7", "page_url": PAGE}, video(id="7", page_url=f"{PAGE}/2", content_url=f"{FILE}?2")]
+    report = vidcross.convert(videos, "s.xml", join="j.csv")
+    assert [each.duration for each in vidcross.read("s.xml")] == durations
+    if why:
+        assert why in found(report, "join-row-unused").detail
+
+
+def test_a_row_changes_no_partial_statement_whose_entry_has_another_file(folder):
+    save(folder / "j.csv", f"id,content_url,duration\n7,{FILE}?2,5\n")
+    report = vidcross.convert([video(), {"id": "7", "page_url": PAGE}], "s.xml", join="j.csv")
+    assert [(each.content_url, each.duration) for each in vidcross.read("s.xml")] == [(FILE, None)]
+    assert "contradict" in found(report, "join-row-unused").detail

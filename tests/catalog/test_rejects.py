@@ -180,3 +180,69 @@ def test_a_row_that_brings_a_page_and_an_id_together_replaces_no_other_video(fol
     else:
         vidcross.convert([*sources, "r.csv"], "s.xml")
     assert titles(folder / "s.xml") == ["Title", "Other"]
+
+
+def table(*lines):
+    """Each line has an id, a page, a title, a file, a thumbnail and countries. A dash is an empty cell."""
+    urls = ["{}", PAGE + "/{}", "{}", FILE + "?{}", THUMBNAIL + "?{}", "{}"]
+    cells = [
+        ["" if cell == "-" else url.format(cell) for url, cell in zip(urls, line.split(), strict=True)]
+        for line in lines
+    ]
+    return "id,page_url,title,content_url,thumbnail_url,allowed_countries\n" + "\n".join(map(",".join, cells)) + "\n"
+
+
+# The inputs, the editor's fix, and the page, the file and the countries of each entry.
+FIXED = {
+    "a partial row has its id": (
+        [table("- one Apple old t -"), table("1 - Apple new - -", "1 one - - t -")],
+        {"page_url": f"{PAGE}/two"},
+        [("one", "old", None), ("two", "new", None)],
+    ),
+    "a partial row names another page of its video": (
+        [table("1 two Apple a t -"), table("- two - - - US", "1 one Apple a t Narnia")],
+        {"allowed_countries": "FR"},
+        [("one", "a", ("FR",)), ("two", "a", ("US",))],
+    ),
+    "another entry of its video has moved": (
+        [table("1 one Apple a t -"), table("1 two Apple a - -", "- three Apple a - -", "1 - Apple a - -")],
+        {},
+        [("three", "a", None), ("two", "a", None)],
+    ),
+    "another video with its id has left its page": (
+        [table("1 three Apple a - -", "1 one Bread b t -"), table("1 three Bread b - -"), table("- three Apple c - -")],
+        {},
+        [("one", "b", None), ("three", "c", None)],
+    ),
+    "a later input has lifted an unreadable limit": (
+        [table("- one - - - Narnia"), table("1 one Apple a - all")],
+        {},
+        [("one", "a", None)],
+    ),
+    "a statement without a page gives its file to a partial row": (
+        [
+            table("- one Apple new t -", "1 - Apple old - -"),
+            table("1 two Apple old - -"),
+            table("1 two - new - -", "1 two - - t -", "- one Apple old t -"),
+        ],
+        {},
+        [("one", "old", None), ("two", "new", None), ("two", "old", None)],
+    ),
+}
+
+
+@pytest.mark.parametrize("way", ["beside the output", "beside the sources", "join"])
+@pytest.mark.parametrize("case", FIXED)
+def test_a_fix_leaves_the_statements_in_the_entries_that_they_had(folder, case, way):
+    tables, fix, expected = FIXED[case]
+    sources = [video(9), *(save(folder / f"{number}.csv", text) for number, text in enumerate(tables))]
+    vidcross.convert(sources, "s.xml", rejects="r.csv")
+    edit(thumbnail_url=THUMBNAIL, **fix)
+    if way == "join":
+        vidcross.convert(sources, "new.xml", join="r.csv")
+    elif way == "beside the sources":
+        vidcross.convert([*sources, "r.csv"], "new.xml")
+    else:
+        vidcross.convert(["s.xml", "r.csv"], "new.xml")
+    entries = [(each.page_url, each.content_url, each.allowed_countries) for each in read(folder / "new.xml")[0][1:]]
+    assert sorted(entries) == [(f"{PAGE}/{page}", f"{FILE}?{file}", countries) for page, file, countries in expected]
