@@ -273,6 +273,9 @@ def _reach_of(group: _RowGroup, videos: list[Keys]) -> _Reach:
     if keys.page and not (keys.id or has_media(keys) or row.is_reject):
         # It is about a page, and so about each video there.
         return {astuple(each): True for each in videos}
+    if len(videos) == 1 and keys.id and videos[0].id == keys.id and not (keys.page or has_media(keys)):
+        # The commonest row has only an id, so no other key can contradict.
+        return {astuple(videos[0]): True}
     reach: _Reach = {}
     for video in identify([*videos, keys]):
         statements = statements_of(video)

@@ -195,7 +195,7 @@ def table(*lines):
 # The inputs, the editor's fix, and the page, the file and the countries of each entry.
 FIXED = {
     "a partial row has its id": (
-        [table("- one Apple old t -"), table("1 - Apple new - -", "1 one - - t -")],
+        [table("- one Apple old - -"), table("1 - Apple new - -", "1 one - - t -")],
         {"page_url": f"{PAGE}/two"},
         [("one", "old", None), ("two", "new", None)],
     ),
