@@ -24,7 +24,7 @@ def without_surrogates(text: str) -> str:
     """Return the text as an exact `str` that can be encoded. The codecs report each NO_CHARACTER in it."""
     if type(text) is str and text.isascii():
         return text
-    return re.sub("[\ud800-\udfff]", NO_CHARACTER, str.__str__(text))
+    return re.sub(r"[\ud800-\udfff]", NO_CHARACTER, str.__str__(text))
 
 
 def read_text(raw: str, ref: FieldRef, notes: Notes) -> str | None:
