@@ -246,3 +246,13 @@ def test_a_fix_leaves_the_statements_in_the_entries_that_they_had(folder, case, 
         vidcross.convert(["s.xml", "r.csv"], "new.xml")
     entries = [(each.page_url, each.content_url, each.allowed_countries) for each in read(folder / "new.xml")[0][1:]]
     assert sorted(entries) == [(f"{PAGE}/{page}", f"{FILE}?{file}", countries) for page, file, countries in expected]
+
+
+def test_an_unreadable_limit_outlasts_the_privacy_of_its_statement(folder):
+    header = "page_url,title,thumbnail_url,content_url,allowed_countries,visibility\n"
+    row = "https://example.com/1,One,https://example.com/1.jpg,https://example.com/1.mp4,{},{}\n"
+    old = save(folder / "old.csv", header + row.format("Atlantis", "private"))
+    new = save(folder / "new.csv", header + row.format("", "public"))
+    with pytest.raises(vidcross.OutputError):
+        vidcross.convert([old, new], "out.xml", rejects="rejects.csv")
+    assert "Atlantis" in (folder / "rejects.csv").read_text(encoding="utf-8")

@@ -8,7 +8,21 @@ from itertools import count
 
 import pytest
 import vidcross
-from support import COMMAND, cli, contents, feed, found, item, numbered_item, python, save, small_disk, titles, video
+from support import (
+    COMMAND,
+    cli,
+    contents,
+    feed,
+    found,
+    item,
+    numbered_item,
+    python,
+    save,
+    slow,
+    small_disk,
+    titles,
+    video,
+)
 from validity import assert_valid
 
 # Writes five videos, two to a file, and signals itself just before its nth step on the disk.
@@ -36,7 +50,9 @@ def titles_on_disk(folder, to):
     return [each.title for each in videos]
 
 
-@pytest.mark.parametrize(("to", "number"), [("sitemap", "SIGKILL"), ("sitemap", "SIGINT"), ("jsonld", "SIGKILL")])
+@pytest.mark.parametrize(
+    ("to", "number"), [("sitemap", "SIGKILL"), slow("sitemap", "SIGINT"), slow("jsonld", "SIGKILL")]
+)
 def test_a_kill_at_each_step_leaves_one_set_whole(tmp_path, monkeypatch, to, number):
     monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", 2)
     source = save(tmp_path / "feed.xml", feed(*map(numbered_item, range(3))))

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from ...findings.codes import Code
 from ...findings.note import Note
+from ...model.video import Video
+from ...normalize.restrictions import mark_unreadable
 from ...tables.load import directory, read_toml
 from ..base import Record
 from .header import key_of
@@ -59,6 +61,9 @@ def judge_privacy(record: Record, values: Iterable[tuple[str, str, Check]]) -> N
             continue
         if text in check.private or (check.public and text not in check.public):
             state = text if text in _STATES else f"held back by its {name}"
+            if isinstance(record.item, Video):
+                # A later input may make it public, and the notes are all that tell of a limit that could not be read.
+                mark_unreadable(record.item, record.notes)
             record.notes.found = [Note(Code.VIDEO_PRIVATE, None, state)]
             record.is_private = True
             return

@@ -186,6 +186,8 @@ class Structure:
     def _record_end(self, first: Token) -> int:
         if first.kind is Kind.EMPTY_TAG:
             return first.end
+        # One search refuses a record past the limit many times as fast as going through its tags would.
+        self.window.search(re.compile(re.escape(b"</" + first.name)), first.end)
         for tag in tokens(self.window, first.end):
             if tag.name == first.name and tag.kind is Kind.END_TAG:
                 return tag.end
