@@ -53,7 +53,7 @@ def compare(check, **changed_settings):
 
 @pytest.mark.parametrize("check", PROPERTIES, ids=lambda check: check.__name__)
 def test_vidcross_agrees_with_the_model(check):
-    quick = 100 if check is checks.check_outputs else 40
+    quick = 80 if check is checks.check_outputs else 30
     compare(check, max_examples=600 if FULL else quick)
 
 

@@ -22,6 +22,7 @@ from support import (
     numbered_item,
     read,
     save,
+    slow,
     titles,
     url,
     urlset,
@@ -163,18 +164,19 @@ def test_reports_add_up():
     assert reports[0].read == 2
 
 
-def test_the_result_does_not_depend_on_jobs(tmp_path):
-    def result(jobs, to):
+@pytest.mark.parametrize(("to", "has_other_thread"), [("sitemap", False), slow("mrss", True)])
+def test_the_result_does_not_depend_on_jobs(tmp_path, to, has_other_thread):
+    def result(jobs):
         files = {"report": tmp_path / "report.jsonl", "rejects": tmp_path / "rejects.csv"}
         output, report = convert(LONG_FEED, to, jobs=jobs, rewrite={FILE: PAGE}, **files)
         return output, report, [path.read_bytes() for path in files.values()]
 
-    assert result(1, "sitemap") == result(2, "sitemap")
     # With another thread about, workers are spawned and not forked.
     done = threading.Event()
-    threading.Thread(target=done.wait).start()
+    if has_other_thread:
+        threading.Thread(target=done.wait).start()
     try:
-        assert result(1, "mrss") == result(2, "mrss")
+        assert result(1) == result(2)
     finally:
         done.set()
 

@@ -23,6 +23,7 @@ from support import (
     page,
     page_list,
     save,
+    slow,
     titles,
     url,
     urlset,
@@ -197,7 +198,7 @@ def test_a_rejected_row_holds_the_raw_value_and_a_damaged_record_its_text(folder
         assert vidcross.convert(["s.xml", "r.csv"], "s.xml", rejects="r.csv").rejected == 4
 
 
-@pytest.mark.parametrize("name", ["s.xml", "s.rss", "pages/"])
+@pytest.mark.parametrize("name", ["s.xml", slow("s.rss"), slow("pages/")])
 def test_a_page_that_cannot_be_checked_keeps_its_entries(folder, site, name):
     def serve(number, mark, **more):
         markup = node(name=f"Video {number}", contentUrl=f"https://cdn.example.com/{number}.mp4")

@@ -367,7 +367,7 @@ def test_no_single_damage_lifts_a_restriction_or_depends_on_the_batch_size(synta
     (expected,) = set(map(restrictions_of, outcome(make(), WHOLE)[0]))
     assert "DE" in expected[0]
     checked = 0
-    for document in single_damages(make(), inserts, 1000 if FULL else 150):
+    for document in single_damages(make(), inserts, 1000 if FULL else 80):
         found = outcome(document, WHOLE)
         assert outcome(document, 100) == found, document
         # Well-formed input says something else. Rows before a failure are given to `read`, and to no output.

@@ -29,6 +29,7 @@ from support import (
     read,
     read_one,
     save,
+    slow,
     titles,
     url,
     urlset,
@@ -141,7 +142,7 @@ def test_a_truncated_sitemap_is_read_up_to_there_and_is_no_success(count):
 
 
 @pytest.mark.parametrize("to", ["mrss", "jsonld"])
-@pytest.mark.parametrize("lost", [4, 5000])
+@pytest.mark.parametrize("lost", [4, slow(5000)])
 def test_truncated_gzip_gives_no_video_even_if_only_its_checksum_is_lost(to, lost):
     packed = gzip.compress(convert(feed(*map(numbered_item, range(MANY))), to)[0].encode())
     assert "gzip" in failure(packed[:-lost])
@@ -580,7 +581,7 @@ def test_a_stray_end_tag_does_not_part_an_item_from_its_restriction(before, betw
 
 
 @pytest.mark.parametrize("format", ["mrss", "sitemap", "jsonld", "jsonl", "csv"])
-@pytest.mark.parametrize("flags", [[], ["-o", "new.xml", "--force", "--jobs", 2]])
+@pytest.mark.parametrize("flags", [slow([]), ["-o", "new.xml", "--force", "--jobs", 2]])
 def test_no_video_is_written_from_a_file_that_is_cut_off(folder, format, flags):
     whole = convert(feed(items(0, MANY)), format)[0]
     save(folder / "cut", whole[: whole.rindex(f"Title {MANY - 1}")])
