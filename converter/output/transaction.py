@@ -76,6 +76,8 @@ def recover(marker: Path) -> None:
     if hasattr(os, "geteuid") and owner != os.geteuid():
         raise PermissionError(0, "another user's run was killed while it wrote there, and has to run again", marker)
     journal = os.fsdecode(marker.read_bytes())
+    if os.path.exists(journal) and not _is_own_journal(journal):
+        raise PermissionError(0, "it leads to no journal of vidcross, and has to be deleted", marker)
     with _signals_held():
         if not _is_done(journal):
             _undo(journal)
@@ -88,6 +90,23 @@ def flush_to_disk(paths: Iterable[str | Path]) -> None:
     for path in paths:
         with open(path, "rb+") as file:
             os.fsync(file.fileno())
+
+
+def _is_own_journal(journal: str) -> bool:
+    """False for a file that would have a run remove or move other files, as one in an unpacked archive might."""
+    with suppress(ValueError, TypeError):
+        return _is_temporary(journal) and all(map(_is_own_step, _steps(journal)))
+    return False
+
+
+def _is_own_step(step: _Step) -> bool:
+    if step.backup and not (_is_temporary(step.backup) and Path(step.backup).parent == Path(step.final).parent):
+        return False
+    return step.temporary is None or _is_temporary(step.temporary)
+
+
+def _is_temporary(path: str) -> bool:
+    return Path(path).match(".vidcross-*.tmp")
 
 
 def _take(step: _Step) -> None:

@@ -1,5 +1,6 @@
 """All files of a run are replaced, or none."""
 
+import json
 import os
 import signal
 from itertools import count
@@ -185,3 +186,13 @@ def test_no_file_of_an_output_folder_takes_the_path_of_the_rejects(folder):
     with pytest.raises(vidcross.UsageError, match="would both be written"):
         vidcross.convert(save(folder / "one.xml", feed(numbered_item(1))), "o/", "csv", rejects="o/one.csv")
     assert not contents(folder / "o")
+
+
+@pytest.mark.parametrize("step", [["mine.txt", "x", None, None], [None, "moved.txt", "mine.txt", None], "nonsense"])
+def test_a_journal_that_came_with_a_folder_cannot_touch_other_files(folder, step):
+    save(folder / "mine.txt", "mine")
+    save(folder / "out/.vidcross-1.tmp", json.dumps(step) + "\n")
+    save(folder / "out/.vidcross.journal", "out/.vidcross-1.tmp")
+    with pytest.raises(vidcross.OutputError, match="no journal of vidcross"):
+        vidcross.write([video()], "out/", to="html")
+    assert (folder / "mine.txt").read_text() == "mine"
