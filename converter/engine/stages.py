@@ -5,6 +5,7 @@
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
@@ -120,6 +121,8 @@ class Stages:
             for transform in self.transforms:
                 transform.apply(records, run_state.used)
             normalize_all(records)
+            if batch.origin.lacks_query and batch.origin.kind == "page":
+                _reject_without_address(records)
             for record in records:
                 if record.is_private:
                     # No report may show what a private video says.
@@ -172,6 +175,19 @@ def _open_status_to_default(records: list[Record]) -> None:
             video.unreadable = without_unknown_status(video.unreadable)
             notes = record.notes
             notes.found = [note for note in notes if (note.code, note.field) != (Code.VALUE_SUSPICIOUS, "status")]
+
+
+def _reject_without_address(records: list[Record]) -> None:
+    """Reject the videos of a page whose address is not known, since its URL's query could not be used."""
+    how = (
+        "The page does not state its address, and the query of its URL may hold a secret. "
+        "Give the page a canonical link, or pass --set page_url=URL."
+    )
+    for record in records:
+        if isinstance(video := record.item, Video) and not video.page_url:
+            record.name = record.label
+            record.item = Damaged(msgspec.json.encode(video).decode())
+            record.notes.add(Code.VIDEO_INCOMPLETE, "page_url", how)
 
 
 def _is_held(record: Record) -> bool:

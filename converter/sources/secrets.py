@@ -18,14 +18,16 @@ class Secrets:
 
     def add(self, url: str) -> None:
         table = {key: str(words).split() for key, words in read_toml(directory() / "urls/parameters.toml").items()}
-        for name, value in parameters_of(url):
-            name = name.removesuffix("=").lower()
+        for written, value in parameters_of(url):
+            name = written.removesuffix("=").lower()
+            is_named_as_secret = name not in table["public"] and any(word in name for word in table["secret"])
             # A shorter value is in any document by chance.
-            if len(value) < len(MASK) or not is_secret(value) or name in table["public"]:
-                continue
-            if any(word in name for word in table["secret"]):
+            is_long = len(value) >= len(MASK) and is_secret(value)
+            if is_named_as_secret and is_long:
                 self._add(value)
-            else:
+            elif is_named_as_secret and len(written + value) >= len(MASK):
+                self._add(written + value, before="(?<=[?&;])", after=r"(?![\w-])")
+            elif is_long and name not in table["public"]:
                 self._add(value, before=r"(?:(?<=[=?&;])|(?<=%3[Dd]))", after=r"(?![\w-])")
         if login := re.match(r"\w+://([^/?#]+)@", url):
             self._add(login[1], before="(?<=/)", after="(?=@)")

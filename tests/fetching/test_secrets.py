@@ -67,14 +67,14 @@ def test_the_address_of_a_page(site, path, head, address):
 
 
 @pytest.mark.parametrize("query", ["v=abc", f"v=12&x={SECRET}"])
-def test_a_page_that_does_not_state_its_address_is_not_filed_without_its_query(site, query):
+@pytest.mark.parametrize("to", ["sitemap", "mrss", "jsonld"])
+def test_a_page_that_does_not_state_its_address_is_not_filed_without_its_query(site, query, to):
     source = site.serve(f"/watch?{query}", page(node()))
     with pytest.raises(vidcross.OutputError) as raised:
-        vidcross.convert(source, io.BytesIO())
+        vidcross.convert(source, io.BytesIO(), to)
     assert raised.value.report.rejected == 1
     assert "canonical link" in found(raised.value.report, "video-incomplete").message
-    assert fetch(source)[0][0].page_url is None
-    assert vidcross.convert(source, io.BytesIO(), set={"page_url": PAGE}).written == 1
+    assert vidcross.convert(source, io.BytesIO(), to, set={"page_url": PAGE}).written == 1
 
 
 @pytest.mark.parametrize("name", ["out.xml", "out.rss", "out.jsonl", "out.csv"])
@@ -96,6 +96,16 @@ def test_a_token_is_withheld_in_a_path_too_and_a_setting_is_not(folder, site):
     items = [item(link=f"{PAGE}/{n}", content=f'<media:content url="{file}"/>') for n, file in enumerate(files)]
     videos, _ = fetch(site.serve(f"/f?playlist_id=PLcooking&access_token={SECRET}", feed(*items), XML))
     assert [each.content_url for each in videos] == [files[1]]
+
+
+@pytest.mark.parametrize(("login", "query"), [("", "?key=k9z"), ("", "?token=4711"), ("ann:k9z@", "")])
+def test_a_short_secret_is_not_in_the_feeds_own_link(site, login, query):
+    source = f"{site.url}/f{query}".replace("//", f"//{login}")
+    site.serve(f"/f{query}", feed(item(), channel=f'<atom:link rel="self" href="{source}"/>'), XML)
+    output = io.BytesIO()
+    report = vidcross.convert(source, output, "mrss")
+    assert (login or query[1:]).encode() not in output.getvalue()
+    assert "repeats a secret" in found(report, "value-invalid", "channel.feed_url").message
 
 
 def test_the_next_page_is_still_asked_with_the_token(site):

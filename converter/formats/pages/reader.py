@@ -31,10 +31,6 @@ from .videos import PageVideos
 
 _NO_MARKUP = "it has no VideoObject or og:video"
 _MAYBE_SCRIPTED = f"{_NO_MARKUP}. If JavaScript adds the markup, save the rendered HTML and convert that"
-_NO_ADDRESS = (
-    "the page does not state its address, and the query of the URL that was given may hold a secret. Give the page a "
-    "canonical link, or pass --set page_url=URL"
-)
 # A VideoObject that has none of these is a template's stub.
 _SUBSTANCE = frozenset({"title", "description", "thumbnail_url", "content_url", "player_url", "renditions"})
 
@@ -125,26 +121,19 @@ class PageReader(NodeReader):
         for record in records:
             source = record.source
             if isinstance(source, PageEnd):
-                completed += [_with_address_checked(each, source.videos.page) for each in source.videos.finish(record)]
+                completed += source.videos.finish(record)
                 continue
             completed.append(record)
             if isinstance(source, SeenPage):
                 completed.append(Record(None, Notes(), seen_page=source))
             elif isinstance(source, MarkupSource) and isinstance(record.item, Video):
                 source.videos.complete(record, source.marked)
-                _with_address_checked(record, source.videos.page)
         return completed
 
     def resolve(
         self, held: Iterable[tuple[Origin, Record]], seen_pages: Iterable[tuple[Origin, SeenPage]]
     ) -> Iterator[tuple[Origin, Record]]:
         return place_all(held, seen_pages)
-
-
-def _with_address_checked(record: Record, page: WebPage) -> Record:
-    if page.origin.lacks_query and isinstance(record.item, Video) and not record.item.page_url:
-        record.notes.add(Code.VALUE_INVALID, "page_url", _NO_ADDRESS, page.origin.name)
-    return record
 
 
 def _why_no_markup(data: bytes) -> str:
