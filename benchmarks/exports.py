@@ -28,6 +28,7 @@ def plain(n: int) -> Record:
 
 def yt_dlp(n: int) -> Record:
     texts = {"id": str(n), "title": words(5), "description": words(22), "tags": words(4).split()}
+    texts["availability"] = "public"
     file = {"url": _file(n), "ext": "mp4", "protocol": "https", "width": 1280, "height": 720}
     source = {"extractor": "generic", "webpage_url": f"https://www.example.com/watch/{n}", "formats": [file]}
     return texts | source | {"thumbnail": _image(n), "duration": 90, "timestamp": int(moment(n).timestamp())}
@@ -54,6 +55,7 @@ def vimeo(n: int) -> Record:
 
 def brightcove(n: int) -> Record:
     texts = {"id": str(n), "account_id": "1", "name": words(5), "description": words(22), "tags": words(4).split()}
+    texts["state"] = "ACTIVE"
     sources = [{"src": _file(n), "container": "MP4", "width": 1280, "height": 720}]
     return texts | {"sources": sources, "poster": _image(n), "duration": 90_000, "published_at": moment(n).isoformat()}
 
