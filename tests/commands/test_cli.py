@@ -195,6 +195,7 @@ def test_fields_says_what_a_conversion_loses():
     assert re.search(r"bitrate\n  mrss     media:content/@bitrate.*\n  sitemap  lost: ", blocks)
 
 
+@pytest.mark.slow
 def test_only_a_terminal_gets_a_progress_bar(site):
     def slowly(handler):
         site.closing.wait(1)

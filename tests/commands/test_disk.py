@@ -51,7 +51,7 @@ def titles_on_disk(folder, to):
 
 
 @pytest.mark.parametrize(
-    ("to", "number"), [("sitemap", "SIGKILL"), slow("sitemap", "SIGINT"), slow("jsonld", "SIGKILL")]
+    ("to", "number"), [slow("sitemap", "SIGKILL"), slow("sitemap", "SIGINT"), slow("jsonld", "SIGKILL")]
 )
 def test_a_kill_at_each_step_leaves_one_set_whole(tmp_path, monkeypatch, to, number):
     monkeypatch.setattr(vidcross.limits, "SITEMAP_URLS", 2)

@@ -7,7 +7,20 @@ from itertools import count
 
 import pytest
 import vidcross
-from support import cli, contents, feed, item_without_page, numbered_item, page, python, save, small_disk, titles, video
+from support import (
+    cli,
+    contents,
+    feed,
+    item_without_page,
+    numbered_item,
+    page,
+    python,
+    save,
+    slow,
+    small_disk,
+    titles,
+    video,
+)
 
 # Signals itself just before its nth rename, link or removal.
 INTERRUPTED_RUN = """
@@ -58,7 +71,7 @@ def old_and_new(folder, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-@pytest.mark.parametrize("step", [1, 4, 7])
+@pytest.mark.parametrize("step", [slow(1), 4, slow(7)])
 def test_a_signal_waits_for_the_last_rename(folder, old_and_new, name, step):
     result = python(INTERRUPTED_RUN, step, int(signal.Signals[name]), *job("new.xml"))
     assert result.returncode not in (0, 1, 2)

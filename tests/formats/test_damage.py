@@ -580,7 +580,7 @@ def test_a_stray_end_tag_does_not_part_an_item_from_its_restriction(before, betw
     assert failure(feed(*items)).startswith(f"at line {before + 3}, </item> has no start tag")
 
 
-@pytest.mark.parametrize("format", ["mrss", "sitemap", "jsonld", "jsonl", "csv"])
+@pytest.mark.parametrize("format", ["mrss", "sitemap", slow("jsonld"), slow("jsonl"), "csv"])
 @pytest.mark.parametrize("flags", [slow([]), ["-o", "new.xml", "--force", "--jobs", 2]])
 def test_no_video_is_written_from_a_file_that_is_cut_off(folder, format, flags):
     whole = convert(feed(items(0, MANY)), format)[0]
